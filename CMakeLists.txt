@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.25)
+project(shmsim VERSION 0.1.0 DESCRIPTION "Ascend C and CANN SHMEM on simulated NPUs" LANGUAGES C CXX)
+
+option(SHMSIM_WERROR "Treat compiler warnings as errors" OFF)
+option(SHMSIM_BUILD_TESTS "Build the examples and the tests" ${PROJECT_IS_TOP_LEVEL})
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+include(tools/cmake/components.cmake)
+include(tools/cmake/kernels.cmake OPTIONAL)
+
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(PkgConfig REQUIRED)
+
+# One library holds every component, since a program and its kernel libraries must share a machine.
+add_library(shmsim SHARED)
+target_link_options(shmsim PRIVATE LINKER:-Bsymbolic-functions)
+target_link_libraries(shmsim PUBLIC shmsim_headers)
+
+shmsim_add_subdirectories(proto bootstrap device runtime tools)
+if(SHMSIM_BUILD_TESTS)
+  enable_testing()
+  shmsim_add_subdirectories(examples tests)
+endif()

@@ -1,0 +1,134 @@
+// The boundary between compiled kernels and the simulator. The compiler plugin emits these records
+// and calls; everything behind them is in the library.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+namespace shmsim::abi {
+
+// Raised when a record or a hook below changes. A kernel of another version is refused at launch.
+inline constexpr uint32_t kVersion = 1;
+
+// A place in the user's code: never inside shmsim's headers or the system's.
+struct SourceSite {
+  const char* file;
+  const char* function;  // Qualified, without parameters.
+  const char* callee;    // What is called here, as the user spells it; null for a load or store.
+  uint32_t line;
+  uint32_t column;
+};
+
+enum class Arch : uint32_t { dav_2002 = 2002, dav_2201 = 2201, dav_3510 = 3510 };
+
+// Which cores one block of a kernel occupies; the numbers are cube and vector cores.
+enum class KernelType : uint32_t {
+  vector_only,
+  cube_only,
+  mix_0_1,
+  mix_1_0,
+  mix_1_1,
+  mix_1_2,
+  unified,  // dav-2002: one core owns every buffer, and runs the vector entry.
+};
+
+enum KernelFlag : uint32_t {
+  kAutoSync = 1U << 0,          // The compiler orders tensor element access against the pipes.
+  kFlushCacheAtExit = 1U << 1,  // Dirty scalar lines are written back when a block ends.
+  kStartTogether = 1U << 2,     // No block starts until there are cores for all.
+};
+
+using KernelEntry = void (*)(const void* arguments);
+
+struct Kernel {
+  uint32_t version;
+  Arch arch;
+  KernelType type;
+  uint32_t flags;
+  uint32_t static_ub_bytes;  // Taken from the start of UB by `__ubuf__` arrays.
+  const SourceSite* site;    // The definition; `function` is the kernel's name.
+  KernelEntry vector_entry;
+  KernelEntry cube_entry;
+};
+
+// What stands between <<< and >>>.
+struct LaunchShape {
+  uint32_t grid[3];     // Blocks; only pure SIMT kernels use the last two.
+  uint32_t threads[3];  // All 0 unless the kernel is pure SIMT.
+  uint64_t dynamic_ub_bytes;
+  void* stream;
+};
+
+// The running core, as compiled code sees it. One thread runs all device code of a process, so
+// this is a plain global.
+struct CoreRegisters {
+  const SourceSite* site;  // Stored before each call into shmsim, the hooks included.
+  // Scalar instructions left until the next loop hook. Each back-edge subtracts its turn's cost,
+  // which is also how scalar work reaches the simulated clock.
+  int64_t budget;
+  // Compiled code touches [stack_low, stack_low + stack_bytes) itself. Any other plain pointer may
+  // be GM, and goes to the hooks.
+  uintptr_t stack_low;
+  uint64_t stack_bytes;
+  // A `__ubuf__` pointer holds an offset. An access that ends within `ub_direct_bytes` goes to
+  // `ub + offset`, any other to the hooks; the limit is 0 while the simulator wants to see all.
+  unsigned char* ub;
+  uint64_t ub_direct_bytes;
+  // Nonzero during a load or call whose value decides whether a loop around it goes on.
+  uint32_t deciding;
+  uint32_t block_index;      // `block_idx`: the pair's number in a mixed kernel.
+  uint32_t block_count;      // `block_num`.
+  uint32_t sub_block_index;  // Which vector core of the pair.
+  uint32_t sub_block_count;
+};
+
+enum LoopFlag : uint32_t {
+  kExitReadsMemory = 1U << 0,  // The exit depends on a load of non-local memory or on a call.
+  kExitReadsClock = 1U << 1,   // The exit may depend on shmsim_system_cycle().
+};
+
+struct Loop {
+  const SourceSite* site;
+  uint32_t flags;
+};
+
+enum AccessFlag : uint32_t {
+  kViaTensor = 1U << 0,    // GetValue and its kin, which automatic synchronisation covers.
+  kBypassCache = 1U << 1,  // Goes to GM without the scalar cache.
+};
+
+}  // namespace shmsim::abi
+
+extern "C" {
+
+extern shmsim::abi::CoreRegisters* shmsim_core;
+
+// Scalar accesses. The hooks carry them out, so that they can redirect as well as watch. The word
+// forms take 1 to 8 bytes. `flags` is a set of AccessFlag.
+uint64_t shmsim_load(const void* address, uint32_t bytes, uint32_t flags);
+void shmsim_store(void* address, uint64_t value, uint32_t bytes, uint32_t flags);
+void shmsim_load_bytes(void* into, const void* address, uint64_t bytes, uint32_t flags);
+void shmsim_store_bytes(void* address, const void* from, uint64_t bytes, uint32_t flags);
+uint64_t shmsim_ub_load(uint64_t offset, uint32_t bytes, uint32_t flags);
+void shmsim_ub_store(uint64_t offset, uint64_t value, uint32_t bytes, uint32_t flags);
+void shmsim_ub_load_bytes(void* into, uint64_t offset, uint64_t bytes, uint32_t flags);
+void shmsim_ub_store_bytes(uint64_t offset, const void* from, uint64_t bytes, uint32_t flags);
+
+// Called at a back-edge once the budget is negative. `turn` counts back-edges since the loop was
+// entered. `state` is a hash of all that this frame carries round the loop and that can influence
+// its exit or its effects; the stack from `callers` upward belongs to the calling frames.
+void shmsim_loop_turn(const shmsim::abi::Loop* loop, uint64_t turn, uint64_t state,
+                      const void* callers);
+
+// The core's simulated time in ticks of the chip's system counter.
+int64_t shmsim_system_cycle(void);
+
+// Queues a kernel and copies its arguments. A null `shape` is a kernel called as a plain function:
+// one block, finished on return. `caller` is a return address in the user's code.
+void shmsim_launch(const shmsim::abi::Kernel* kernel, const shmsim::abi::LaunchShape* shape,
+                   const void* arguments, size_t argument_bytes, const void* caller);
+
+// Called as each file with kernels is loaded, so that the default chip follows the program.
+void shmsim_note_arch(shmsim::abi::Arch arch);
+
+}  // extern "C"

@@ -1,0 +1,106 @@
+// Agents are what has a clock and a program order: host threads, streams, pipes, engine queues.
+// All order inside a process is one agent following a milestone of another, so time and
+// happens-before travel together. Between processes they travel with the stamps of memory.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "device/base/operation.h"
+#include "device/base/units.h"
+
+namespace shmsim {
+
+class Agent;
+class Core;
+class Device;
+
+// Names an agent to any process of the job.
+struct AgentName {
+  AgentKind kind = AgentKind::host;
+  CoreType core_type = CoreType::vector;  // For pipes and engines.
+  Pipe pipe = Pipe::scalar;
+  // The host thread or stream, in order of creation; for pipes and engines, the core's
+  // GetBlockIdx().
+  std::uint32_t index = 0;
+
+  bool operator==(const AgentName&) const = default;
+};
+
+// "core 2", "cube core 0", "core 2 (MTE3)", "SDMA queue of core 2", "stream 1", "the host".
+std::string describe(const AgentName& name);
+
+// Dense, and never reused within a process. The pipes of a physical core keep theirs from block to
+// block.
+enum class AgentId : std::uint32_t {};
+
+// A point in an agent's life, after everything that the agent has done so far.
+struct Milestone {
+  Time time{};
+  const Agent* agent = nullptr;         // Null for the start of time. Agents are never destroyed.
+  std::shared_ptr<const void> history;  // Belongs to the observer that tracks order, if one runs.
+};
+
+// Why one agent comes after another.
+enum class Edge : std::uint8_t {
+  issue,       // A pipe, stream or engine takes up work that the other handed to it.
+  flag,        // SetFlag and WaitFlag, a queue, a mutex, or automatic synchronisation.
+  drain,       // PipeBarrier<PIPE_ALL>, a quiet, the end of a block, synchronising a stream.
+  cross_core,  // A cross-core flag or SyncAll.
+  event,       // An ACL event or notify.
+  reuse,       // A block takes over a core.
+};
+
+class Agent {
+ public:
+  // The agent lives as long as the process. `device` is null for hosts, `core` for all but pipes.
+  static Agent& create(AgentName name, Device* device, Core* core = nullptr);
+
+  AgentId id() const { return id_; }
+  const AgentName& name() const { return name_; }
+  void rename(std::uint32_t index) { name_.index = index; }
+  Device* device() const { return device_; }
+  Core* core() const { return core_; }
+
+  Time now() const { return done_; }         // All its work so far is complete.
+  Time free_at() const { return free_at_; }  // It can start more; earlier where work overlaps.
+
+  void spend(Duration duration) { occupy(free_at_ + duration, free_at_ + duration); }
+  void occupy(Time released, Time done) {
+    free_at_ = std::max(free_at_, released);
+    done_ = std::max(done_, done);
+  }
+  void advance_to(Time time) { occupy(time, time); }
+
+  Milestone mark() { return observed_ ? observed_mark() : Milestone{done_, this, nullptr}; }
+
+  // `site` is the call that waits.
+  void follow(const Milestone& milestone, Edge edge, Site site = {}) {
+    if (observed_) {
+      announce_follow(milestone, edge, site);
+    }
+    advance_to(milestone.time);
+  }
+
+  bool observed() const { return observed_; }
+
+ private:
+  Agent(AgentId id, AgentName name, Device* device, Core* core);
+  Milestone observed_mark();
+  void announce_follow(const Milestone& milestone, Edge edge, Site site);
+
+  Time free_at_{};
+  Time done_{};
+  bool observed_;
+  AgentId id_;
+  AgentName name_;
+  Device* device_;
+  Core* core_;
+};
+
+// "PE 3 core 2"; without a PE outside a job.
+std::string describe(const Agent& agent);
+
+}  // namespace shmsim

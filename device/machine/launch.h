@@ -1,0 +1,39 @@
+// Running a kernel on the cores of a device.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "device/base/site.h"
+#include "device/machine/agent.h"
+#include "shmsim/abi.h"
+
+namespace shmsim {
+
+struct Launch {
+  const abi::Kernel* kernel;
+  abi::LaunchShape shape;
+  std::vector<std::byte> arguments;
+  Site site;
+  bool called_directly = false;  // As a plain function, so its GM may be any host memory.
+  // For the runtime's own kernels, which are library code: findings name the host call instead.
+  bool internal = false;
+
+  const char* name() const { return kernel->site->function; }
+  std::uint32_t blocks() const { return shape.grid[0] * shape.grid[1] * shape.grid[2]; }
+};
+
+// A core trapped, and the kernel's other cores were stopped where they stood.
+struct KernelFault {
+  CoreType core_type;
+  std::string message;
+};
+
+// On a stream's fiber. No more blocks are resident than the chip has cores; the rest run in waves.
+// Returns when all have ended, with the stream ordered after them.
+std::optional<KernelFault> run_kernel(Agent& stream, const Launch& launch);
+
+}  // namespace shmsim

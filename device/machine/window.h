@@ -1,0 +1,31 @@
+// A stretch of the GM address space with one kind of memory behind it.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "device/base/units.h"
+
+namespace shmsim {
+
+class Device;
+class Fabric;
+
+struct Window {
+  GmRange range;
+  std::byte* backing;    // Where the bytes are. Under --check the range itself cannot be touched.
+  std::uint64_t stride;  // From one PE's part to the next; the whole range if it is private.
+  Fabric* fabric;        // Null for a device's private memory.
+  Device* device;
+  bool in_host_memory;
+
+  PeId owner(GmAddress address) const {
+    return PeId{static_cast<std::uint32_t>((address - range.start) / stride)};
+  }
+  std::uint64_t offset(GmAddress address) const { return (address - range.start) % stride; }
+};
+
+// Null for host memory. For the machine's thread only.
+const Window* window_at(GmAddress address);
+
+}  // namespace shmsim

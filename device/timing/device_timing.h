@@ -1,0 +1,65 @@
+// The cost model of one device, as the machine sees it.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "device/base/operation.h"
+#include "device/base/units.h"
+#include "device/timing/chip.h"
+
+namespace shmsim {
+
+struct Charge {
+  Time released;  // The agent may start its next operation.
+  Time done;      // The results are in place.
+  std::uint64_t l2_hit_bytes = 0;
+  std::uint64_t l2_miss_bytes = 0;
+};
+
+// Fixed costs that no operation describes.
+enum class Overhead : std::uint8_t {
+  scalar_instruction,
+  issue,             // The scalar unit hands one operation or flag to a pipe.
+  ub_access,         // One scalar load or store in UB.
+  cached_gm_access,  // One that hits the scalar cache.
+  clock_read,
+  cross_core_flag,  // From the set to its arrival; SyncAll is made of these.
+  engine_post,      // A core posts one request to SDMA, RDMA or UDMA.
+  host_call,        // Any call of the host API.
+  kernel_start,     // From the stream to the first block.
+  block_start,      // Between two blocks' starts.
+};
+inline constexpr std::size_t kOverheadCount = 10;
+
+// Requests come in roughly, not exactly, in time order: cores run ahead of each other by up to a
+// scheduling quantum, and in a plain run PEs are not ordered at all.
+class DeviceTiming {
+ public:
+  explicit DeviceTiming(const Chip& chip);
+  ~DeviceTiming();
+
+  // Books the operation on the resources that it shares with others, and updates L2. An operation
+  // on the scalar pipe is a miss or a write-back of the scalar cache, or bypasses it.
+  Charge charge(AgentKind agent, const Operation& operation, Time start);
+
+  Duration overhead(Overhead which) const { return overheads_[raw(which)]; }
+
+  // A freed block leaves L2.
+  void forget(GmRange range);
+
+  // The links between the PEs of a job live in zeroed memory that all of them map.
+  static std::size_t link_state_bytes(std::uint32_t members);
+  void join(PeId self, std::uint32_t members, std::span<std::byte> link_state);
+  void leave();
+
+ private:
+  struct Model;
+
+  std::array<Duration, kOverheadCount> overheads_;
+  std::unique_ptr<Model> model_;
+};
+
+}  // namespace shmsim

@@ -1,0 +1,5 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+shmsim_add_subdirectories(support)
+shmsim_add_subdirectories(bootstrap device runtime tools examples)

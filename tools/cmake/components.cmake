@@ -1,0 +1,52 @@
+# How the project's own code is compiled. The build tree is laid out like an installed one.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+
+set(SHMSIM_WARNINGS -Wall -Wextra)
+if(SHMSIM_WERROR)
+  list(APPEND SHMSIM_WARNINGS -Werror)
+endif()
+
+# What users include.
+add_library(shmsim_headers INTERFACE)
+target_include_directories(shmsim_headers INTERFACE
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/device/include>"
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/runtime/include>"
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/runtime/include/compat>")
+
+# What the project's own targets link: its headers by their paths from the root, and its flags.
+add_library(shmsim_internal INTERFACE)
+target_include_directories(shmsim_internal INTERFACE "${PROJECT_SOURCE_DIR}")
+target_compile_options(shmsim_internal INTERFACE ${SHMSIM_WARNINGS} -fno-semantic-interposition)
+target_link_libraries(shmsim_internal INTERFACE shmsim_headers fmt::fmt Threads::Threads)
+
+# shmsim_component(<name> [<library>...])
+# Makes the .cpp files of the current folder a part of libshmsim, as the target shmsim_<name>.
+function(shmsim_component name)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  add_library(shmsim_${name} OBJECT ${sources})
+  target_link_libraries(shmsim_${name} PUBLIC shmsim_internal ${ARGN})
+  target_link_libraries(shmsim PRIVATE shmsim_${name})
+endfunction()
+
+# Adds the named folders, or else all below the current one, that have a CMakeLists.txt.
+function(shmsim_add_subdirectories)
+  set(folders ${ARGN})
+  if(NOT folders)
+    set(folders *)
+  endif()
+  foreach(folder IN LISTS folders)
+    file(GLOB lists CONFIGURE_DEPENDS "${folder}/CMakeLists.txt")
+    foreach(list IN LISTS lists)
+      cmake_path(GET list PARENT_PATH found)
+      add_subdirectory("${found}")
+    endforeach()
+  endforeach()
+endfunction()
