@@ -1,0 +1,28 @@
+// An address and a secret, in the bytes that a program hands from PE 0 to the others.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include "bootstrap/address.h"
+
+namespace shmsim::bootstrap {
+
+using UniqueId = std::array<std::byte, 124>;  // The `internal` field of the vendor's struct.
+
+// Binds the port now, so that it is still free when this process, or a child that it forks, joins
+// as PE 0. The address follows SHMEM_UID_SESSION_ID, then SHMEM_UID_SOCK_IFNAME, and is otherwise
+// loopback. Throws Error.
+UniqueId create_unique_id();
+
+struct Invitation {
+  Address address;
+  std::uint64_t secret;  // Never 0.
+};
+
+// Empty for bytes that create_unique_id did not make.
+std::optional<Invitation> read_unique_id(const UniqueId& id);
+
+}  // namespace shmsim::bootstrap
