@@ -1,0 +1,105 @@
+// Handles, element types and general error codes of the ACL runtime.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "acl/error_codes/rt_error_codes.h"
+
+#define ACL_FUNC_VISIBILITY
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef int aclError;
+typedef uint16_t aclFloat16;
+typedef void* aclrtContext;
+typedef void* aclrtStream;
+typedef void* aclrtEvent;
+typedef void* aclrtNotify;
+
+// C++ programs pass these to templates together with an aclError, so there they must be ints.
+#ifdef __cplusplus
+#define SHMSIM_ACL_CODE(name, value) constexpr aclError name = value
+#else
+#define SHMSIM_ACL_CODE(name, value) enum { name = value }
+#endif
+SHMSIM_ACL_CODE(ACL_SUCCESS, 0);
+SHMSIM_ACL_CODE(ACL_ERROR_NONE, 0);
+SHMSIM_ACL_CODE(ACL_ERROR_INVALID_PARAM, 100000);
+SHMSIM_ACL_CODE(ACL_ERROR_UNINITIALIZE, 100001);
+SHMSIM_ACL_CODE(ACL_ERROR_REPEAT_INITIALIZE, 100002);
+SHMSIM_ACL_CODE(ACL_ERROR_INVALID_FILE, 100003);
+SHMSIM_ACL_CODE(ACL_ERROR_WRITE_FILE, 100004);
+SHMSIM_ACL_CODE(ACL_ERROR_INVALID_FILE_SIZE, 100005);
+SHMSIM_ACL_CODE(ACL_ERROR_PARSE_FILE, 100006);
+SHMSIM_ACL_CODE(ACL_ERROR_UNSUPPORTED_DATA_TYPE, 100026);
+SHMSIM_ACL_CODE(ACL_ERROR_REPEAT_SUBSCRIBE, 100033);
+SHMSIM_ACL_CODE(ACL_ERROR_STREAM_NOT_SUBSCRIBE, 100034);
+SHMSIM_ACL_CODE(ACL_ERROR_THREAD_NOT_SUBSCRIBE, 100035);
+SHMSIM_ACL_CODE(ACL_ERROR_WAIT_CALLBACK_TIMEOUT, 100036);
+SHMSIM_ACL_CODE(ACL_ERROR_REPEAT_FINALIZE, 100037);
+SHMSIM_ACL_CODE(ACL_ERROR_BAD_ALLOC, 200000);
+SHMSIM_ACL_CODE(ACL_ERROR_API_NOT_SUPPORT, 200001);
+SHMSIM_ACL_CODE(ACL_ERROR_INVALID_DEVICE, 200002);
+SHMSIM_ACL_CODE(ACL_ERROR_MEMORY_ADDRESS_UNALIGNED, 200003);
+SHMSIM_ACL_CODE(ACL_ERROR_RESOURCE_NOT_MATCH, 200004);
+SHMSIM_ACL_CODE(ACL_ERROR_INVALID_RESOURCE_HANDLE, 200005);
+SHMSIM_ACL_CODE(ACL_ERROR_FEATURE_UNSUPPORTED, 200006);
+SHMSIM_ACL_CODE(ACL_ERROR_STORAGE_OVER_LIMIT, 300000);
+SHMSIM_ACL_CODE(ACL_ERROR_INTERNAL_ERROR, 500000);
+SHMSIM_ACL_CODE(ACL_ERROR_FAILURE, 500001);
+SHMSIM_ACL_CODE(ACL_ERROR_RT_FAILURE, 500003);
+SHMSIM_ACL_CODE(ACL_ERROR_DRV_FAILURE, 500004);
+#undef SHMSIM_ACL_CODE
+
+typedef enum aclDataType {
+  ACL_DT_UNDEFINED = -1,
+  ACL_FLOAT = 0,
+  ACL_FLOAT16 = 1,
+  ACL_INT8 = 2,
+  ACL_INT32 = 3,
+  ACL_UINT8 = 4,
+  ACL_INT16 = 6,
+  ACL_UINT16 = 7,
+  ACL_UINT32 = 8,
+  ACL_INT64 = 9,
+  ACL_UINT64 = 10,
+  ACL_DOUBLE = 11,
+  ACL_BOOL = 12,
+  ACL_STRING = 13,
+  ACL_COMPLEX64 = 16,
+  ACL_COMPLEX128 = 17,
+  ACL_BF16 = 27,
+  ACL_INT4 = 29,
+  ACL_UINT1 = 30,
+  ACL_COMPLEX32 = 33,
+  ACL_HIFLOAT8 = 34,
+  ACL_FLOAT8_E5M2 = 35,
+  ACL_FLOAT8_E4M3FN = 36,
+  ACL_FLOAT8_E8M0 = 37,
+  ACL_FLOAT6_E3M2 = 38,
+  ACL_FLOAT6_E2M3 = 39,
+  ACL_FLOAT4_E2M1 = 40,
+  ACL_FLOAT4_E1M2 = 41,
+} aclDataType;
+
+typedef enum aclDeviceInfo {
+  ACL_DEVICE_INFO_UNDEFINED = -1,
+  ACL_DEVICE_INFO_AI_CORE_NUM = 0,
+  ACL_DEVICE_INFO_VECTOR_CORE_NUM = 1,
+  ACL_DEVICE_INFO_L2_SIZE = 2,
+} aclDeviceInfo;
+
+float aclFloat16ToFloat(aclFloat16 value);
+aclFloat16 aclFloatToFloat16(float value);
+size_t aclDataTypeSize(aclDataType type);  // 0 where an element is not a whole number of bytes.
+
+const char* aclrtGetSocName(void);
+aclError aclGetDeviceCapability(uint32_t device, aclDeviceInfo what, int64_t* value);
+
+#ifdef __cplusplus
+}
+#endif
