@@ -1,0 +1,28 @@
+// Writes to GM that combine with what is there.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "device/machine/port.h"
+#include "shmsim/numbers.h"
+
+namespace shmsim::ascendc {
+
+enum class AtomicKind : std::uint8_t { none, add, max, min };
+
+struct Atomic {
+  AtomicKind kind = AtomicKind::none;
+  ElementType type = ElementType::float32;  // Any type of a byte or more.
+
+  explicit operator bool() const { return kind != AtomicKind::none; }
+  AccessMode mode() const { return *this ? AccessMode::atomic : AccessMode::write; }
+};
+
+// Combines whole elements of `operand` into `target`. Integers wrap.
+void combine(Atomic atomic, std::byte* target, const std::byte* operand, std::uint64_t bytes);
+
+// A plain write where `atomic` is none.
+void write_gm(Port& port, Atomic atomic, GmAddress to, const std::byte* from, std::uint64_t bytes);
+
+}  // namespace shmsim::ascendc

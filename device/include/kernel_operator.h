@@ -1,0 +1,4 @@
+// The Ascend C interface.
+#pragma once
+
+#include "shmsim/ascendc/tensor.h"

@@ -1,0 +1,55 @@
+// What every Ascend C header builds on: the language, the number types and the unit sizes.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "shmsim/ascendc/operand.h"
+#include "shmsim/language.h"
+#include "shmsim/numbers.h"
+
+namespace shmsim::ascendc {
+
+// Counts and offsets of tensors are in elements, and a 4-bit element takes half a byte.
+template <typename T>
+inline constexpr uint32_t kElementBits = 8 * sizeof(T);
+template <ElementType kType, typename Bits>
+inline constexpr uint32_t kElementBits<StoredNumber<kType, Bits>> = bits_of(kType);
+
+// The arch of this pass; 0 in the host's.
+#ifdef __NPU_ARCH__
+constexpr int kArch = __NPU_ARCH__;
+#else
+constexpr int kArch = 0;
+#endif
+
+// False, but only once a template is used: for refusing what is not simulated.
+template <typename...>
+inline constexpr bool kSimulated = false;
+
+}  // namespace shmsim::ascendc
+
+namespace AscendC {
+
+inline constexpr int32_t ONE_BLK_SIZE = 32;
+inline constexpr int32_t DEFAULT_C0_SIZE = 32;
+inline constexpr int32_t ONE_BYTE_BIT_SIZE = 8;
+inline constexpr int32_t BLOCK_CUBE = 16;
+inline constexpr int32_t CUBE_MAX_SIZE = 256;
+inline constexpr int32_t BYTE_PER_FRACTAL = 512;
+inline constexpr int32_t DEFAULT_BLK_NUM = 8;
+inline constexpr int32_t DEFAULT_BLK_STRIDE = 1;
+inline constexpr int32_t DEFAULT_REPEAT_STRIDE = 8;
+inline constexpr int32_t ONE_REPEAT_BYTE_SIZE = 256;
+inline constexpr int32_t MAX_REPEAT_TIMES = 255;
+inline constexpr int32_t DEFAULT_DATA_COPY_NBURST = 1;
+inline constexpr int32_t DEFAULT_DATA_COPY_STRIDE = 0;
+
+template <typename T>
+using PrimT = T;
+
+__aicore__ constexpr Hardware GetPhyType(TPosition position) {
+  return shmsim::ascendc::hardware_of(position, shmsim::ascendc::kArch == 2002);
+}
+
+}  // namespace AscendC
