@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <string>
+#include <string_view>
 
 #include "device/base/operation.h"
 #include "device/base/units.h"
@@ -28,6 +29,9 @@ struct Chip {
   std::uint64_t capacity(Space space) const { return capacities[raw(space)]; }
   Duration time_of(Cycles cycles) const { return cycle * static_cast<std::int64_t>(raw(cycles)); }
 };
+
+std::string name_of(abi::Arch arch);  // As in --npu-arch.
+std::string_view default_chip_for(abi::Arch arch);
 
 // The chip of this run: the one that the settings name, or else the default for the program's
 // arch. It starts nothing, so it is safe before a fork. A bad profile ends the process.

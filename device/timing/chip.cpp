@@ -1,0 +1,60 @@
+#include "device/timing/chip.h"
+
+#include <fmt/core.h>
+
+#include <atomic>
+
+#include "device/base/process.h"
+#include "device/base/settings.h"
+#include "device/timing/chip_builder.h"
+
+namespace shmsim {
+namespace {
+
+constexpr abi::Arch kNoArch{};
+std::atomic<abi::Arch> program_arch = kNoArch;
+
+// Never freed: devices and exit handlers keep referring to a chip.
+struct Loaded {
+  std::shared_ptr<const Chip> chip;
+  const Loaded* earlier;
+};
+std::atomic<const Loaded*> latest = nullptr;
+
+}  // namespace
+
+std::string name_of(abi::Arch arch) { return fmt::format("dav-{}", raw(arch)); }
+
+std::string_view default_chip_for(abi::Arch arch) {
+  switch (arch) {
+    case abi::Arch::dav_2002:
+      return "310P3";
+    case abi::Arch::dav_3510:
+      return "950PR_9589";
+    default:
+      return "910B1";
+  }
+}
+
+const Chip& chip() {
+  const std::string_view named = settings().chip;
+  const std::string_view name = named.empty() ? default_chip_for(program_arch) : named;
+  const Loaded* loaded = latest;
+  // The choice can change: a kernel library may be loaded late, and a forked child may have
+  // settings of its own.
+  if (loaded == nullptr || loaded->chip->name != name) {
+    try {
+      latest = loaded = new Loaded{build_chip(read_profile(name)), loaded};
+    } catch (const ProfileError& error) {
+      give_up(ExitStatus::usage, error.what());
+    }
+  }
+  return *loaded->chip;
+}
+
+}  // namespace shmsim
+
+void shmsim_note_arch(shmsim::abi::Arch arch) {
+  shmsim::abi::Arch none = shmsim::kNoArch;
+  shmsim::program_arch.compare_exchange_strong(none, arch);
+}

@@ -1,0 +1,218 @@
+// Each operation keeps its agent busy for as long as its bytes or repeats take, and is done one
+// latency later. Independent operations of one pipe thus overlap, and dependent ones do not.
+#include "device/timing/device_timing.h"
+
+#include <algorithm>
+
+#include "device/base/settings.h"
+#include "device/timing/figures.h"
+#include "device/timing/memory_system.h"
+
+namespace shmsim {
+namespace {
+
+Charge busy_for(Duration busy, Duration latency, Time start) {
+  return {start + busy, start + busy + latency};
+}
+
+const Access* find_local(const Operation& operation, bool written) {
+  for (const Access& access : operation.accesses()) {
+    if (access.space != Space::gm && access.writes() == written) {
+      return &access;
+    }
+  }
+  return nullptr;
+}
+
+bool touches_gm(const Operation& operation) {
+  return std::ranges::any_of(operation.accesses(),
+                             [](const Access& access) { return access.space == Space::gm; });
+}
+
+}  // namespace
+
+struct DeviceTiming::Model {
+  explicit Model(const Chip& chip)
+      : cycle(chip.cycle),
+        figures(*chip.figures),
+        ub_loader(core_mover(figures.copy.gm_to_ub, false)),
+        memory(chip) {}
+
+  Mover core_mover(Rate rate, bool bypasses_l2) const {
+    return {rate, figures.copy.beyond_l2, figures.copy.row, bypasses_l2, Links::Network::nearest};
+  }
+
+  // The commonest operation by far: a short load into UB.
+  bool is_line_load(const Operation& operation) const {
+    const auto accesses = operation.accesses();
+    return operation.pipe == Pipe::mte2 && accesses.size() == 2 && !operation.bypasses_l2 &&
+           accesses[0].space == Space::gm && accesses[0].mode == AccessMode::read &&
+           accesses[0].home.kind == Home::Kind::own && accesses[1].space == Space::ub &&
+           memory.within_one_line(accesses[0].extent);
+  }
+
+  Charge line_load(const Extent& extent, Time start) {
+    const Traffic traffic =
+        memory.read_line({GmAddress{extent.start}, extent.row_bytes}, ub_loader, start);
+    const Time released = std::max(traffic.passage.sent, start + figures.copy.least);
+    return {released, released + traffic.passage.latency, traffic.hit_bytes, traffic.miss_bytes};
+  }
+
+  // The accesses of one operation stream side by side, so the slowest decides.
+  Charge move_gm(const Operation& operation, const Mover& mover, Time start, Duration least) {
+    Charge charge{start + least, {}};
+    Duration latency{};
+    for (const Access& access : operation.accesses()) {
+      if (access.space == Space::gm) {
+        const Traffic traffic = memory.move(access, mover, start);
+        charge.released = std::max(charge.released, traffic.passage.sent);
+        latency = std::max(latency, traffic.passage.latency);
+        charge.l2_hit_bytes += traffic.hit_bytes;
+        charge.l2_miss_bytes += traffic.miss_bytes;
+      }
+    }
+    charge.done = charge.released + latency;
+    return charge;
+  }
+
+  Charge local_copy(const Operation& operation, Time start) const {
+    const CopyFigures& copy = figures.copy;
+    const Access* target = find_local(operation, true);
+    const Access* source = find_local(operation, false);
+    if (target == nullptr) {
+      return busy_for(cycle, {}, start);
+    }
+    const Rate rate = target->space == Space::l0a             ? copy.to_l0a
+                      : target->space == Space::l0b           ? copy.to_l0b
+                      : source && source->space == Space::l0c ? copy.from_l0c
+                                                              : copy.within_core;
+    return busy_for(rate.time_for(target->extent.bytes()), copy.local_latency, start);
+  }
+
+  Charge core_copy(const Operation& operation, Time start) {
+    if (!touches_gm(operation)) {
+      return local_copy(operation, start);
+    }
+    const CopyFigures& copy = figures.copy;
+    const Access* target = find_local(operation, true);
+    const Rate rate = operation.pipe == Pipe::fixpipe ? copy.from_l0c
+                      : target == nullptr             ? copy.to_gm
+                      : target->space == Space::ub    ? copy.gm_to_ub
+                                                      : copy.gm_to_l1;
+    Charge charge = move_gm(operation, core_mover(rate, operation.bypasses_l2), start, copy.least);
+    if (operation.pipe == Pipe::scalar) {
+      charge.released = charge.done;
+    }
+    return charge;
+  }
+
+  Charge engine_copy(AgentKind agent, const Operation& operation, Time start) {
+    const Path& engine = figures.engines.sdma;
+    const auto network = agent == AgentKind::rdma ? Links::Network::roce : Links::Network::nearest;
+    const Mover mover{engine.rate, engine.rate, {}, operation.bypasses_l2, network};
+    Charge charge = move_gm(operation, mover, start, {});
+    charge.done += engine.latency;
+    return charge;
+  }
+
+  Charge maintain_l2(const Operation& operation, Time start) {
+    Time end = start;
+    for (const Access& access : operation.accesses()) {
+      if (access.space != Space::gm || access.home.kind != Home::Kind::own) {
+        continue;
+      }
+      access.extent.for_each_row([&](std::uint64_t row) {
+        const GmRange range{GmAddress{row}, access.extent.row_bytes};
+        if (operation.work.kind == WorkKind::prefetch) {
+          end = memory.prefetch(range, end);
+        } else if (operation.work.kind == WorkKind::write_back) {
+          end = memory.write_back(range, end);
+        } else {
+          memory.drop(range);
+          end += figures.engines.resident_prefetch.time_for(range.bytes);
+        }
+      });
+    }
+    return {end, end + figures.engines.sdma.latency};
+  }
+
+  // SIMT code reaches GM itself, so its accesses can bound it as well as its instructions.
+  Charge simt(const Operation& operation, Time start) {
+    const Path& unit = figures.compute.simt;
+    Charge charge = move_gm(operation, core_mover(figures.copy.gm_to_ub, operation.bypasses_l2),
+                            start, unit.rate.time_for(operation.work.amount));
+    charge.done += unit.latency;
+    return charge;
+  }
+
+  [[gnu::noinline]] Charge any(AgentKind agent, const Operation& operation, Time start) {
+    const ComputeFigures& compute = figures.compute;
+    const auto on_vector = [&](Rate rate) {
+      return busy_for(rate.time_for(operation.work.amount), compute.vector_latency, start);
+    };
+    const auto on_cube = [&](Rate rate) {
+      return busy_for(rate.time_for(operation.work.amount), compute.cube_latency, start);
+    };
+    switch (operation.work.kind) {
+      case WorkKind::transfer:
+        return agent == AgentKind::pipe ? core_copy(operation, start)
+                                        : engine_copy(agent, operation, start);
+      case WorkKind::prefetch:
+      case WorkKind::write_back:
+      case WorkKind::invalidate:
+        return maintain_l2(operation, start);
+      case WorkKind::vector_simple:
+        return on_vector(compute.vector_simple);
+      case WorkKind::vector_slow:
+        return on_vector(compute.vector_slow);
+      case WorkKind::vector_reduce:
+        return on_vector(compute.vector_reduce);
+      case WorkKind::vector_gather:
+        return on_vector(compute.vector_gather);
+      case WorkKind::simt:
+        return simt(operation, start);
+      case WorkKind::cube_8bit:
+        return on_cube(compute.cube_8bit);
+      case WorkKind::cube_16bit:
+        return on_cube(compute.cube_16bit);
+      case WorkKind::cube_32bit:
+        return on_cube(compute.cube_32bit);
+      case WorkKind::cycles:
+        break;
+    }
+    return busy_for(cycle * static_cast<std::int64_t>(operation.work.amount), {}, start);
+  }
+
+  const Duration cycle;
+  const TimingFigures figures;
+  const Mover ub_loader;
+  MemorySystem memory;
+};
+
+DeviceTiming::DeviceTiming(const Chip& chip)
+    : overheads_(chip.figures->overheads), model_(std::make_unique<Model>(chip)) {}
+
+DeviceTiming::~DeviceTiming() = default;
+
+Charge DeviceTiming::charge(AgentKind agent, const Operation& operation, Time start) {
+  if (agent == AgentKind::pipe && operation.work.kind == WorkKind::transfer &&
+      model_->is_line_load(operation)) {
+    return model_->line_load(operation.accesses()[0].extent, start);
+  }
+  return model_->any(agent, operation, start);
+}
+
+void DeviceTiming::forget(GmRange range) { model_->memory.drop(range); }
+
+std::size_t DeviceTiming::link_state_bytes(std::uint32_t members) {
+  return Links::state_bytes(members);
+}
+
+void DeviceTiming::join(PeId self, std::uint32_t members, std::span<std::byte> link_state) {
+  model_->memory.links().emplace(model_->figures.links, self, members, settings().pes_per_server,
+                                 link_state);
+}
+
+void DeviceTiming::leave() { model_->memory.links().reset(); }
+
+}  // namespace shmsim

@@ -1,0 +1,154 @@
+#include "device/timing/l2_cache.h"
+
+#include <utility>
+
+namespace shmsim {
+namespace {
+
+// Bounds the host's memory and the chains' length when only a few lines of each sector are used.
+constexpr std::uint64_t kMaxSectorsPerChain = 4;
+
+std::uint64_t count(std::uint64_t lines) {
+  return static_cast<std::uint64_t>(std::popcount(lines));
+}
+
+// The lines from `first` to `last` that lie in a sector.
+std::uint64_t mask_of(std::uint64_t sector, std::uint64_t first, std::uint64_t last) {
+  constexpr std::uint64_t kAll = ~std::uint64_t{0};
+  return (first / 64 == sector ? kAll << first % 64 : kAll) &
+         (last / 64 == sector ? kAll >> (63 - last % 64) : kAll);
+}
+
+}  // namespace
+
+L2Cache::L2Cache(std::uint64_t bytes, std::uint64_t line_bytes)
+    : line_bits_(static_cast<unsigned>(std::countr_zero(line_bytes))),
+      capacity_(bytes / line_bytes),
+      sectors_(1),
+      chains_(std::bit_ceil(2 * ceil_div(capacity_, kSectorLines))) {}
+
+void L2Cache::access_lines(std::uint64_t first, std::uint64_t last, Use use, LineCounts& counts) {
+  std::uint64_t hits = 0;
+  for (std::uint64_t number = first / kSectorLines; number <= last / kSectorLines; ++number) {
+    const std::uint64_t wanted = mask_of(number, first, last);
+    if (use == Use::look) {
+      hits += count(sectors_[find(number)].present & wanted);
+      continue;
+    }
+    Sector& sector = sectors_[make_newest(number)];
+    hits += count(sector.present & wanted);
+    lines_ += count(wanted & ~sector.present);
+    sector.present |= wanted;
+    sector.dirty |= use == Use::write ? wanted : 0;
+    while (lines_ > capacity_ || resident_sectors_ > kMaxSectorsPerChain * chains_.size()) {
+      const Index oldest = sectors_[kEnds].newer;
+      counts.written_back += count(sectors_[oldest].dirty);
+      remove(oldest);
+    }
+  }
+  counts.hits += hits;
+  counts.misses += last - first + 1 - hits;
+}
+
+// Walks the range or the cache, whichever is shorter. `visit(index, lines)` may remove its sector.
+template <typename Visit>
+void L2Cache::for_each_resident(GmRange range, Visit visit) {
+  if (range.bytes == 0) {
+    return;
+  }
+  const std::uint64_t first = raw(range.start) >> line_bits_;
+  const std::uint64_t last = (raw(range.end()) - 1) >> line_bits_;
+  const std::uint64_t lowest = first / kSectorLines;
+  const std::uint64_t highest = last / kSectorLines;
+  if (highest - lowest < resident_sectors_) {
+    for (std::uint64_t number = lowest; number <= highest; ++number) {
+      if (const Index index = find(number); index != kEnds) {
+        visit(index, mask_of(number, first, last));
+      }
+    }
+    return;
+  }
+  for (Index index = sectors_[kEnds].older; index != kEnds;) {
+    const Sector sector = sectors_[index];
+    if (sector.number >= lowest && sector.number <= highest) {
+      visit(index, mask_of(sector.number, first, last));
+    }
+    index = sector.older;
+  }
+}
+
+std::uint64_t L2Cache::clean(GmRange range) {
+  std::uint64_t cleaned = 0;
+  for_each_resident(range, [&](Index index, std::uint64_t lines) {
+    cleaned += count(sectors_[index].dirty & lines);
+    sectors_[index].dirty &= ~lines;
+  });
+  return cleaned;
+}
+
+void L2Cache::drop(GmRange range) {
+  for_each_resident(range, [&](Index index, std::uint64_t lines) {
+    Sector& sector = sectors_[index];
+    lines_ -= count(sector.present & lines);
+    sector.present &= ~lines;
+    sector.dirty &= ~lines;
+    if (sector.present == 0) {
+      remove(index);
+    }
+  });
+}
+
+L2Cache::Index& L2Cache::chain_of(std::uint64_t number) {
+  // Neighbouring sectors get neighbouring chains, and each lap of the table starts elsewhere.
+  constexpr std::uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;
+  const std::uint64_t lap = number >> std::countr_zero(chains_.size());
+  return chains_[(number + (lap * kGoldenRatio >> 32)) & (chains_.size() - 1)];
+}
+
+L2Cache::Index L2Cache::find(std::uint64_t number) {
+  Index index = chain_of(number);
+  while (index != kEnds && sectors_[index].number != number) {
+    index = sectors_[index].next;
+  }
+  return index;
+}
+
+L2Cache::Index L2Cache::make_newest(std::uint64_t number) {
+  Index index = find(number);
+  if (index != kEnds) {
+    unlink(index);
+  } else {
+    if (spare_ == kEnds) {
+      spare_ = static_cast<Index>(sectors_.size());
+      sectors_.emplace_back();
+    }
+    index = std::exchange(spare_, sectors_[spare_].next);
+    sectors_[index] = {.number = number, .next = std::exchange(chain_of(number), index)};
+    ++resident_sectors_;
+  }
+  const Index previous = std::exchange(sectors_[kEnds].older, index);
+  sectors_[index].older = previous;
+  sectors_[index].newer = kEnds;
+  sectors_[previous].newer = index;
+  return index;
+}
+
+void L2Cache::unlink(Index index) {
+  const Sector& sector = sectors_[index];
+  sectors_[sector.older].newer = sector.newer;
+  sectors_[sector.newer].older = sector.older;
+}
+
+void L2Cache::remove(Index index) {
+  Sector& sector = sectors_[index];
+  unlink(index);
+  Index* link = &chain_of(sector.number);
+  while (*link != index) {
+    link = &sectors_[*link].next;
+  }
+  *link = std::exchange(sector.next, std::exchange(spare_, index));
+  lines_ -= count(sector.present);
+  --resident_sectors_;
+}
+
+}  // namespace shmsim

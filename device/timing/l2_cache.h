@@ -1,0 +1,91 @@
+// Which lines of a device's GM are in its L2, and which of them are dirty.
+//
+// Lines are grouped in sectors of 64, with one bit each. Capacity is counted in lines, but recency
+// is kept per sector, and the least recently used sector leaves whole. That keeps a copy's cost in
+// host time far below that of its bytes. The cache is fully associative, and holds no data.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <vector>
+
+#include "device/base/units.h"
+
+namespace shmsim {
+
+// What some accesses did, in lines.
+struct LineCounts {
+  std::uint64_t hits = 0;
+  std::uint64_t misses = 0;
+  std::uint64_t written_back = 0;
+};
+
+class L2Cache {
+ public:
+  enum class Use : std::uint8_t {
+    read,
+    write,
+    look,  // A read that bypasses the cache: it hits what is there, and brings nothing in.
+  };
+
+  L2Cache(std::uint64_t bytes, std::uint64_t line_bytes);
+
+  std::uint64_t bytes_of(std::uint64_t lines) const { return lines << line_bits_; }
+
+  // The range is not empty.
+  void access(GmRange range, Use use, LineCounts& counts) {
+    const std::uint64_t first = raw(range.start) >> line_bits_;
+    const std::uint64_t last = (raw(range.end()) - 1) >> line_bits_;
+    Sector& newest = sectors_[sectors_[kEnds].older];
+    if (first != last || newest.number != first / kSectorLines || use != Use::read ||
+        lines_ == capacity_) {
+      access_lines(first, last, use, counts);
+      return;
+    }
+    const std::uint64_t line = std::uint64_t{1} << first % kSectorLines;
+    const bool missed = (newest.present & line) == 0;
+    newest.present |= line;
+    lines_ += missed;
+    counts.misses += missed;
+    counts.hits += !missed;
+  }
+
+  // Returns how many lines were dirty.
+  std::uint64_t clean(GmRange range);
+  void drop(GmRange range);
+
+ private:
+  using Index = std::uint32_t;
+  static constexpr std::uint64_t kSectorLines = 64;
+  // Sector 0 holds nothing. It closes the ring of recency, and ends every chain.
+  static constexpr Index kEnds = 0;
+
+  struct Sector {
+    std::uint64_t number = ~std::uint64_t{0};
+    std::uint64_t present = 0;
+    std::uint64_t dirty = 0;
+    Index older = kEnds;
+    Index newer = kEnds;
+    Index next = kEnds;  // In its chain, or among the spare ones.
+  };
+
+  void access_lines(std::uint64_t first, std::uint64_t last, Use use, LineCounts& counts);
+  template <typename Visit>
+  void for_each_resident(GmRange range, Visit visit);
+
+  Index& chain_of(std::uint64_t number);
+  Index find(std::uint64_t number);
+  Index make_newest(std::uint64_t number);
+  void unlink(Index index);
+  void remove(Index index);
+
+  unsigned line_bits_;
+  std::uint64_t capacity_;
+  std::uint64_t lines_ = 0;
+  std::uint64_t resident_sectors_ = 0;
+  std::vector<Sector> sectors_;
+  std::vector<Index> chains_;
+  Index spare_ = kEnds;
+};
+
+}  // namespace shmsim

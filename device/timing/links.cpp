@@ -1,0 +1,68 @@
+#include "device/timing/links.h"
+
+#include <algorithm>
+
+#include "device/timing/ledger.h"
+
+namespace shmsim {
+namespace {
+
+// Buckets of about a microsecond.
+using PortLedger = Ledger<20, 256>;
+
+enum WireKind : std::uint32_t { kDirect, kDiePair, kRoce };
+
+constexpr std::uint32_t kDiePairPort = LinkFigures::kMaxPorts;
+constexpr std::uint32_t kRocePort = kDiePairPort + 1;
+
+}  // namespace
+
+struct Links::Ports {
+  std::array<PortLedger, kRocePort + 1> outgoing;
+  std::array<PortLedger, kRocePort + 1> incoming;
+};
+
+std::size_t Links::state_bytes(std::uint32_t members) { return members * sizeof(Ports); }
+
+Links::Links(const LinkFigures& figures, PeId self, std::uint32_t members,
+             std::uint32_t pes_per_server, std::span<std::byte> state)
+    : figures_(figures),
+      self_(raw(self)),
+      server_size_(pes_per_server == 0 ? members : std::min(members, pes_per_server)),
+      ports_(reinterpret_cast<Ports*>(state.data())) {
+  const auto wire = [&](const Path& path) {
+    return Wire{path.rate.scaled(figures.read_efficiency),
+                path.rate.scaled(figures.write_efficiency), path.latency};
+  };
+  wires_[kDirect] = wire(figures.port);
+  wires_[kDiePair] = wire(figures.die_pair);
+  wires_[kRoce] = wire(figures.roce);
+}
+
+Links::Route Links::route(std::uint32_t from, std::uint32_t to, Network network) const {
+  if (network == Network::roce || from / server_size_ != to / server_size_) {
+    return {kRocePort, kRoce};
+  }
+  if (from / figures_.dies_per_card == to / figures_.dies_per_card) {
+    return {kDiePairPort, kDiePair};
+  }
+  const std::uint32_t distance = to > from ? to - from : to + server_size_ - from;
+  return {(distance - 1) % figures_.ports, kDirect};
+}
+
+Passage Links::carry(PeId peer, Direction direction, Network network, std::uint64_t bytes,
+                     Time start, Duration alone) {
+  const bool reads = direction == Direction::read;
+  const std::uint32_t from = reads ? raw(peer) : self_;
+  const std::uint32_t to = reads ? self_ : raw(peer);
+  const auto [port, kind] = route(from, to, network);
+  const Wire& wire = wires_[kind];
+  const Duration service = (reads ? wire.read : wire.write).time_for(bytes);
+  alone = std::max(alone, service);
+  const Time left = ports_[from].outgoing[port].book(start, service, alone);
+  const Time entered = ports_[to].incoming[port].book(start, service, alone);
+  // A read is a request and its answer; a write is over once it has been acknowledged.
+  return {std::max(left, entered), 2 * wire.latency};
+}
+
+}  // namespace shmsim

@@ -1,0 +1,123 @@
+#include "device/timing/memory_system.h"
+
+namespace shmsim {
+namespace {
+
+// Rows that follow each other without a gap move as one.
+Extent merged(Extent extent) {
+  if (extent.rows == 1 || extent.row_stride == static_cast<std::int64_t>(extent.row_bytes)) {
+    extent = Extent::strided(extent.start, extent.row_bytes * extent.rows, extent.planes,
+                             extent.plane_stride);
+  }
+  return extent;
+}
+
+Duration rows_time(const Extent& extent, const Mover& mover) {
+  return mover.row * extent.rows * extent.planes;
+}
+
+std::uint64_t part_of(std::uint64_t whole, std::uint64_t numerator, std::uint64_t denominator) {
+  if (numerator == 0 || numerator == denominator) {
+    return numerator == 0 ? 0 : whole;
+  }
+  return static_cast<std::uint64_t>(static_cast<double>(whole) * static_cast<double>(numerator) /
+                                    static_cast<double>(denominator));
+}
+
+}  // namespace
+
+MemorySystem::MemorySystem(const Chip& chip)
+    : figures_(chip.figures->memory),
+      engines_(chip.figures->engines),
+      l2_(chip.l2_bytes, figures_.line_bytes) {}
+
+Traffic MemorySystem::move(const Access& access, const Mover& mover, Time start) {
+  if (access.home.kind == Home::Kind::own) {
+    return move_own(access, mover, start);
+  }
+  return {move_far(access, mover, start)};
+}
+
+// A row that touches one line more than its length needs wastes that line, up to the loss that the
+// worst alignment is known to cause.
+std::uint64_t MemorySystem::misalignment_bytes(const Extent& extent,
+                                               std::uint64_t straddling_rows) const {
+  const double worst =
+      static_cast<double>(extent.row_bytes) * (1 / figures_.misaligned_efficiency - 1);
+  return straddling_rows * std::min(figures_.line_bytes, static_cast<std::uint64_t>(worst));
+}
+
+Traffic MemorySystem::move_own(const Access& access, const Mover& mover, Time start) {
+  using Use = L2Cache::Use;
+  const Extent extent = merged(access.extent);
+  const Use use = mover.bypasses_l2 ? Use::look : access.writes() ? Use::write : Use::read;
+  const std::uint64_t line_mask = figures_.line_bytes - 1;
+  const std::uint64_t last_in_line = (extent.row_bytes - 1) & line_mask;
+  LineCounts lines;
+  std::uint64_t straddling_rows = 0;
+  extent.for_each_row([&](std::uint64_t row) {
+    l2_.access({GmAddress{row}, extent.row_bytes}, use, lines);
+    straddling_rows += (row & line_mask) + last_in_line > line_mask;
+  });
+
+  const std::uint64_t touched = lines.hits + lines.misses;
+  const std::uint64_t waste = straddling_rows ? misalignment_bytes(extent, straddling_rows) : 0;
+  const std::uint64_t moved =
+      round_up(extent.row_bytes, kBlockBytes) * extent.rows * extent.planes + waste;
+  // A store takes its lines without fetching them.
+  const std::uint64_t fetched = access.reads() ? lines.misses : 0;
+  const std::uint64_t slow = part_of(moved, fetched, touched);
+  const Duration service = figures_.l2.time_for(moved);
+  const Duration alone =
+      std::max({service, rows_time(extent, mover),
+                mover.rate.time_for(moved - slow) + mover.beyond_l2.time_for(slow)});
+  Time sent = l2_ledger_.book(start, service, alone);
+
+  const std::uint64_t through = mover.bypasses_l2 && access.writes() ? touched : fetched;
+  if (const std::uint64_t hbm_lines = through + lines.written_back; hbm_lines != 0) {
+    const std::uint64_t wasted_lines = through ? waste / l2_.bytes_of(1) : 0;
+    sent = std::max(sent, use_hbm(hbm_lines + wasted_lines, start, alone));
+  }
+  const Duration latency = !access.reads() ? figures_.store_latency
+                           : fetched != 0  ? figures_.miss_latency
+                                           : figures_.hit_latency;
+  const std::uint64_t miss_bytes = part_of(extent.bytes(), lines.misses, touched);
+  return {{sent, latency}, extent.bytes() - miss_bytes, miss_bytes};
+}
+
+Passage MemorySystem::move_far(const Access& access, const Mover& mover, Time start) {
+  const Extent extent = merged(access.extent);
+  const std::uint64_t bytes = round_up(extent.row_bytes, kBlockBytes) * extent.rows * extent.planes;
+  const bool writes = access.writes();
+  const Duration alone =
+      std::max(rows_time(extent, mover), (writes ? mover.rate : mover.beyond_l2).time_for(bytes));
+  const Duration far_end = writes ? figures_.store_latency : figures_.miss_latency;
+  if (access.home.kind == Home::Kind::peer && links_) {
+    const auto direction = writes ? Links::Direction::write : Links::Direction::read;
+    const Passage passage =
+        links_->carry(access.home.pe, direction, mover.network, bytes, start, alone);
+    return {passage.sent, passage.latency + far_end};
+  }
+  const Duration service = engines_.host.rate.time_for(bytes);
+  return {(writes ? to_host_ : from_host_).book(start, service, std::max(alone, service)),
+          2 * engines_.host.latency + far_end};
+}
+
+Time MemorySystem::prefetch(GmRange range, Time start) {
+  LineCounts lines;
+  l2_.access(range, L2Cache::Use::read, lines);
+  const Duration service = engines_.prefetch.time_for(l2_.bytes_of(lines.misses)) +
+                           engines_.resident_prefetch.time_for(l2_.bytes_of(lines.hits));
+  const Time end = prefetch_ledger_.book(start, service, service);
+  return std::max(end, use_hbm(lines.misses + lines.written_back, end - service, service));
+}
+
+Time MemorySystem::write_back(GmRange range, Time start) {
+  const std::uint64_t lines = l2_.clean(range);
+  const Duration service = engines_.prefetch.time_for(l2_.bytes_of(lines)) +
+                           engines_.resident_prefetch.time_for(range.bytes);
+  const Time end = prefetch_ledger_.book(start, service, service);
+  return std::max(end, use_hbm(lines, end - service, service));
+}
+
+}  // namespace shmsim

@@ -1,0 +1,88 @@
+// Everything that a device's GM accesses share: L2, HBM, the links and the path to the host.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+
+#include "device/base/operation.h"
+#include "device/timing/figures.h"
+#include "device/timing/l2_cache.h"
+#include "device/timing/ledger.h"
+#include "device/timing/links.h"
+
+namespace shmsim {
+
+// Who moves the bytes of an access, and how fast it could if nothing were shared.
+struct Mover {
+  Rate rate;
+  Rate beyond_l2;  // For reads.
+  Duration row;
+  bool bypasses_l2;
+  Links::Network network;
+};
+
+struct Traffic {
+  Passage passage;
+  std::uint64_t hit_bytes = 0;
+  std::uint64_t miss_bytes = 0;
+};
+
+class MemorySystem {
+ public:
+  explicit MemorySystem(const Chip& chip);
+
+  Traffic move(const Access& access, const Mover& mover, Time start);
+
+  // The same as move, for a cached read of own GM that stays within one line.
+  Traffic read_line(GmRange range, const Mover& mover, Time start) {
+    LineCounts lines;
+    l2_.access(range, L2Cache::Use::read, lines);
+    const bool hit = lines.hits != 0;
+    const Duration service = figures_.l2.time_for(round_up(range.bytes, kBlockBytes));
+    const Duration alone =
+        std::max({service, mover.row, (hit ? mover.rate : mover.beyond_l2).time_for(range.bytes)});
+    const Time sent = l2_ledger_.book(start, service, alone);
+    if (hit) {
+      return {{sent, figures_.hit_latency}, range.bytes, 0};
+    }
+    const Time fetched = use_hbm(1 + lines.written_back, start, alone);
+    return {{std::max(sent, fetched), figures_.miss_latency}, 0, range.bytes};
+  }
+  bool within_one_line(const Extent& extent) const {
+    return extent.rows == 1 && extent.planes == 1 &&
+           (extent.start & (figures_.line_bytes - 1)) + extent.row_bytes <= figures_.line_bytes;
+  }
+
+  // These return when they end.
+  Time prefetch(GmRange range, Time start);
+  Time write_back(GmRange range, Time start);
+  void drop(GmRange range) { l2_.drop(range); }
+
+  std::optional<Links>& links() { return links_; }
+
+ private:
+  // Buckets of about a quarter of a microsecond.
+  using DeviceLedger = Ledger<18, 2048>;
+
+  Traffic move_own(const Access& access, const Mover& mover, Time start);
+  Passage move_far(const Access& access, const Mover& mover, Time start);
+  std::uint64_t misalignment_bytes(const Extent& extent, std::uint64_t straddling_rows) const;
+
+  Time use_hbm(std::uint64_t lines, Time start, Duration alone) {
+    const Duration service = figures_.hbm.time_for(l2_.bytes_of(lines));
+    return hbm_ledger_.book(start, service, std::max(alone, service));
+  }
+
+  const MemoryFigures figures_;
+  const EngineFigures& engines_;
+  L2Cache l2_;
+  std::optional<Links> links_;
+  DeviceLedger l2_ledger_{};
+  DeviceLedger hbm_ledger_{};
+  DeviceLedger prefetch_ledger_{};
+  Ledger<20, 256> from_host_{};
+  Ledger<20, 256> to_host_{};
+};
+
+}  // namespace shmsim

@@ -1,0 +1,152 @@
+#include "device/timing/profile.h"
+
+#include <fmt/core.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <toml++/toml.h>
+
+#include <array>
+#include <optional>
+
+#include "device/base/units.h"
+
+namespace shmsim {
+namespace {
+
+constexpr std::array<std::string_view, 3> kProvenanceNames = {"published", "fitted", "assumed"};
+constexpr int kMaxBases = 16;
+constexpr off_t kMaxFileBytes = kMiB;
+
+std::string place_of(const toml::source_region& region) {
+  return fmt::format("{}:{}:{}", region.path ? *region.path : "", region.begin.line,
+                     region.begin.column);
+}
+
+[[noreturn]] void refuse(const toml::node& node, std::string_view why) {
+  throw ProfileError(fmt::format("{}: {}", place_of(node.source()), why));
+}
+
+// People write a part with or without its maker's prefix, and in either case.
+bool same_part(std::string_view left, std::string_view right) {
+  constexpr std::string_view kPrefix = "Ascend";
+  for (std::string_view* name : {&left, &right}) {
+    if (name->size() > kPrefix.size() &&
+        ::strncasecmp(name->data(), kPrefix.data(), kPrefix.size()) == 0) {
+      name->remove_prefix(kPrefix.size());
+    }
+  }
+  return left.size() == right.size() && ::strncasecmp(left.data(), right.data(), left.size()) == 0;
+}
+
+toml::table parse(const BuiltInProfile& profile) {
+  return toml::parse(profile.text, fmt::format("{}.toml", profile.name));
+}
+
+std::optional<toml::table> parse_built_in(std::string_view name) {
+  for (const BuiltInProfile& profile : built_in_profiles()) {
+    if (same_part(profile.name, name)) {
+      return parse(profile);
+    }
+  }
+  for (const BuiltInProfile& profile : built_in_profiles()) {
+    if (toml::table table = parse(profile); same_part(table["soc_name"].value_or(""), name)) {
+      return table;
+    }
+  }
+  return std::nullopt;
+}
+
+// `asker` is the start of any message.
+toml::table parse_file(const std::string& path, const std::string& asker) {
+  struct stat status{};
+  if (::stat(path.c_str(), &status) != 0) {
+    std::string names;
+    for (const BuiltInProfile& profile : built_in_profiles()) {
+      names += fmt::format("{}{}", names.empty() ? "" : ", ", profile.name);
+    }
+    throw ProfileError(
+        fmt::format("{}'{}' is neither a file nor one of the chips {}", asker, path, names));
+  }
+  if (!S_ISREG(status.st_mode) || status.st_size > kMaxFileBytes) {
+    throw ProfileError(
+        fmt::format("{}'{}' is not a chip profile, which is a file of at most 1 MiB", asker, path));
+  }
+  return toml::parse_file(path);
+}
+
+std::optional<Provenance> provenance_named(std::string_view name) {
+  for (std::size_t index = 0; index < kProvenanceNames.size(); ++index) {
+    if (kProvenanceNames[index] == name) {
+      return static_cast<Provenance>(index);
+    }
+  }
+  return std::nullopt;
+}
+
+void add_entry(Profile& profile, const std::string& key, const toml::node& node,
+               Provenance provenance) {
+  const std::string where = place_of(node.source());
+  if (const auto* word = node.as_string()) {
+    profile.figures.erase(key);
+    profile.words[key] = {word->get(), provenance, where};
+  } else if (const auto number = node.value<double>(); number && node.is_number()) {
+    profile.words.erase(key);
+    profile.figures[key] = {*number, provenance, where};
+  } else {
+    refuse(node, fmt::format("'{}' must be a number or a string", key));
+  }
+}
+
+void add_entries(Profile& profile, const std::string& prefix, const toml::table& table) {
+  for (const auto& [name, node] : table) {
+    const std::string key = prefix + std::string(name.str());
+    if (const auto provenance = provenance_named(name.str()); provenance && !prefix.empty()) {
+      if (table.size() != 1) {
+        refuse(node, "a figure takes exactly one of published, fitted and assumed");
+      }
+      add_entry(profile, prefix.substr(0, prefix.size() - 1), node, *provenance);
+    } else if (const auto* inner = node.as_table(); inner && !inner->empty()) {
+      add_entries(profile, key + ".", *inner);
+    } else if (key != "base" && !(inner && prefix.empty())) {
+      add_entry(profile, key, node, Provenance::assumed);
+    }
+  }
+}
+
+// A base that is a file lies relative to `folder`, that of the profile which names it.
+void merge(Profile& profile, const std::string& name, const std::string& folder,
+           const std::string& asker, int depth) {
+  const std::string path = name.starts_with('/') ? name : folder + name;
+  std::optional<toml::table> table = name.ends_with(".toml") ? std::nullopt : parse_built_in(name);
+  if (!table) {
+    table = parse_file(path, asker);
+  }
+  if (const toml::node* base = table->get("base")) {
+    if (!base->is_string()) {
+      refuse(*base, "'base' must be the name of a chip or the path of a profile");
+    }
+    if (depth == kMaxBases) {
+      refuse(*base, fmt::format("the bases form a circle, or are more than {} deep", kMaxBases));
+    }
+    merge(profile, base->as_string()->get(), path.substr(0, path.rfind('/') + 1),
+          place_of(base->source()) + ": ", depth + 1);
+  }
+  add_entries(profile, "", *table);
+}
+
+}  // namespace
+
+std::string_view name_of(Provenance provenance) { return kProvenanceNames[raw(provenance)]; }
+
+Profile read_profile(std::string_view name) {
+  Profile profile;
+  profile.name = name;
+  try {
+    merge(profile, profile.name, "", "", 0);
+  } catch (const toml::parse_error& error) {
+    throw ProfileError(fmt::format("{}: {}", place_of(error.source()), error.description()));
+  }
+  return profile;
+}
+
+}  // namespace shmsim
