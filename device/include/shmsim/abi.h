@@ -5,6 +5,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// Marks a function that is compiled in libshmsim and that kernels call, or an inline function for
+// both host and device code.
+#ifdef SHMSIM_KERNEL_LANGUAGE
+#define SHMSIM_HOST_DEVICE __attribute__((host, device))
+#else
+#define SHMSIM_HOST_DEVICE
+#endif
+
 namespace shmsim::abi {
 
 // Raised when a record or a hook below changes. A kernel of another version is refused at launch.
@@ -31,6 +39,12 @@ enum class KernelType : uint32_t {
   mix_1_2,
   unified,  // dav-2002: one core owns every buffer, and runs the vector entry.
 };
+
+// The address spaces of the qualifiers. A pointer into one holds an offset.
+enum class AddressSpace : uint32_t { generic, ub, l1, l0a, l0b, l0c, bias, fixpipe, ssbuf };
+
+// A plain pointer into UB is its offset with this bit set.
+inline constexpr uint64_t kUbWindow = uint64_t{1} << 62;
 
 enum KernelFlag : uint32_t {
   kAutoSync = 1U << 0,          // The compiler orders tensor element access against the pipes.
@@ -80,6 +94,11 @@ struct CoreRegisters {
   uint32_t block_count;      // `block_num`.
   uint32_t sub_block_index;  // Which vector core of the pair.
   uint32_t sub_block_count;
+  // Set while SIMT threads run.
+  uint32_t thread_index[3];  // `threadIdx`.
+  uint32_t thread_count[3];  // `blockDim`.
+  uint32_t grid_index[3];    // `blockIdx`.
+  uint32_t grid_count[3];    // `gridDim`.
 };
 
 enum LoopFlag : uint32_t {
@@ -101,6 +120,10 @@ enum AccessFlag : uint32_t {
 
 extern "C" {
 
+#ifdef SHMSIM_KERNEL_LANGUAGE
+#pragma clang force_cuda_host_device begin
+__attribute__((device))
+#endif
 extern shmsim::abi::CoreRegisters* shmsim_core;
 
 // Scalar accesses. The hooks carry them out, so that they can redirect as well as watch. The word
@@ -130,5 +153,29 @@ void shmsim_launch(const shmsim::abi::Kernel* kernel, const shmsim::abi::LaunchS
 
 // Called as each file with kernels is loaded, so that the default chip follows the program.
 void shmsim_note_arch(shmsim::abi::Arch arch);
+
+// ---- Built on the hooks above ----
+
+// Keeps a shape for the next kernel that this thread calls, which takes it from there.
+void shmsim_configure_launch(const shmsim::abi::LaunchShape& shape);
+void shmsim_call_kernel(const shmsim::abi::Kernel* kernel, const void* arguments,
+                        size_t argument_bytes, const void* caller);
+
+// Accesses through a plain pointer, which may lead to GM, to UB or to the core's private memory.
+uint64_t shmsim_generic_load(const void* address, uint32_t bytes);
+void shmsim_generic_store(void* address, uint64_t value, uint32_t bytes);
+void shmsim_generic_copy(void* to, const void* from, uint64_t bytes);
+void shmsim_generic_fill(void* to, uint32_t value, uint64_t bytes);
+
+// The running block's copy of a `[[block_local]]` variable.
+void* shmsim_block_local(const void* initial_value, uint64_t bytes, uint64_t alignment);
+
+// Parts of the `state` of a loop.
+uint64_t shmsim_hash_bytes(uint64_t seed, const void* bytes, uint64_t count);
+uint64_t shmsim_hash_private_memory(uint64_t seed);
+
+#ifdef SHMSIM_KERNEL_LANGUAGE
+#pragma clang force_cuda_host_device end
+#endif
 
 }  // extern "C"
