@@ -73,7 +73,7 @@ typedef struct aclrtPtrAttributes {
   uint32_t rsv[4];
 } aclrtPtrAttributes;
 
-// Pads the size to a multiple of 32, and adds 32 bytes more.
+// Pads the size to a multiple of 32, and before dav-3510 adds 32 bytes more.
 aclError aclrtMalloc(void** address, size_t bytes, aclrtMemMallocPolicy policy);
 aclError aclrtMallocCached(void** address, size_t bytes, aclrtMemMallocPolicy policy);
 // Only pads the size to a multiple of 32.

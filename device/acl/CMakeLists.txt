@@ -1,0 +1,1 @@
+shmsim_component(acl nlohmann_json::nlohmann_json)

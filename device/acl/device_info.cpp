@@ -1,0 +1,192 @@
+// Questions about the simulated chip and its number formats.
+#include <array>
+
+#include "device/acl/context.h"
+#include "device/acl/memory.h"
+#include "device/timing/chip.h"
+#include "runtime/rt_ffts.h"
+#include "shmsim/numbers.h"
+
+namespace shmsim::acl {
+namespace {
+
+// What a server reports. Any higher number can be set as well, so that a job of any size can give
+// each PE the device of its own number.
+constexpr std::uint32_t kDevicesPerServer = 8;
+constexpr std::int64_t kWarpSize = 32;
+constexpr std::int64_t kThreadsPerCore = 2048;
+
+std::int64_t attribute(DeviceId device, aclrtDevAttr what) {
+  const Chip& part = chip();
+  const bool has_threads = part.arch == abi::Arch::dav_3510;
+  switch (what) {
+    case ACL_DEV_ATTR_AICORE_CORE_NUM:
+    case ACL_DEV_ATTR_CUBE_CORE_NUM:
+      return part.cube_cores;
+    case ACL_DEV_ATTR_VECTOR_CORE_NUM:
+      return part.vector_cores;
+    case ACL_DEV_ATTR_WARP_SIZE:
+      return has_threads ? kWarpSize : 0;
+    case ACL_DEV_ATTR_MAX_THREAD_PER_VECTOR_CORE:
+    case ACL_DEV_ATTR_MAX_THREADS_PER_BLOCK:
+      return has_threads ? kThreadsPerCore : 0;
+    case ACL_DEV_ATTR_UBUF_PER_VECTOR_CORE:
+      return static_cast<std::int64_t>(part.capacity(Space::ub));
+    case ACL_DEV_ATTR_TOTAL_GLOBAL_MEM_SIZE:
+      return static_cast<std::int64_t>(part.capacity(Space::gm));
+    case ACL_DEV_ATTR_L2_CACHE_SIZE:
+      return static_cast<std::int64_t>(part.l2_bytes);
+    case ACL_DEV_ATTR_PHY_CHIP_ID:
+      return raw(device);
+    case ACL_DEV_ATTR_IS_VIRTUAL:
+      return 0;
+    case ACL_DEV_ATTR_NPU_ARCH:
+      return raw(part.arch);
+  }
+  refuse(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "attribute {} is not simulated", static_cast<int>(what));
+}
+
+std::uint32_t core_limit(aclrtDevResLimitType what) {
+  require(static_cast<unsigned>(what) <= ACL_RT_DEV_RES_VECTOR_CORE, ACL_ERROR_INVALID_PARAM,
+          "there is no resource {}", static_cast<int>(what));
+  return what == ACL_RT_DEV_RES_CUBE_CORE ? chip().cube_cores : chip().vector_cores;
+}
+
+// A device has one number, whoever counts.
+aclError same_number(const char* name, std::int32_t device, std::int32_t* result) {
+  return answer(name, [&] { output(result) = static_cast<std::int32_t>(raw(device_id(device))); });
+}
+
+// Kernels pass this on for their cross-core flags, which the machine keeps elsewhere.
+GmRange hardware_sync_area(Host& host) {
+  struct SyncArea {
+    GmRange range;
+  };
+  Device& device = current_context(host)->device;
+  GmRange& range = device.state<SyncArea>().range;
+  if (range.bytes == 0) {
+    range = {allocate_block(host, device, kBlockBytes, kBlockBytes, AllocationKind::library),
+             kBlockBytes};
+  }
+  return range;
+}
+
+}  // namespace
+
+extern "C" {
+
+const char* aclrtGetSocName() { return chip().soc_name.c_str(); }
+
+aclError aclrtGetVersion(int32_t* major, int32_t* minor, int32_t* patch) {
+  return answer(__func__, [&] {
+    output(major) = ACL_MAJOR_VERSION;
+    output(minor) = ACL_MINOR_VERSION;
+    output(patch) = ACL_PATCH_VERSION;
+  });
+}
+
+aclError aclrtGetRunMode(aclrtRunMode* mode) {
+  return answer(__func__, [&] { output(mode) = ACL_HOST; });
+}
+
+aclError aclrtGetDeviceCount(uint32_t* count) {
+  return answer(__func__, [&] { output(count) = kDevicesPerServer; });
+}
+
+aclError aclrtGetDeviceInfo(uint32_t device, aclrtDevAttr what, int64_t* value) {
+  return answer(__func__, [&] { output(value) = attribute(device_id(device), what); });
+}
+
+aclError aclGetDeviceCapability(uint32_t device, aclDeviceInfo what, int64_t* value) {
+  return answer(__func__, [&] {
+    constexpr std::array kAttributes = {ACL_DEV_ATTR_AICORE_CORE_NUM, ACL_DEV_ATTR_VECTOR_CORE_NUM,
+                                        ACL_DEV_ATTR_L2_CACHE_SIZE};
+    const auto index = static_cast<std::size_t>(what);
+    require(index < kAttributes.size(), ACL_ERROR_INVALID_PARAM, "there is no capability {}",
+            static_cast<int>(what));
+    output(value) = attribute(device_id(device), kAttributes[index]);
+  });
+}
+
+aclError aclrtGetDeviceResLimit(int32_t device, aclrtDevResLimitType what, uint32_t* value) {
+  return answer(__func__, [&] {
+    device_id(device);
+    output(value) = core_limit(what);
+  });
+}
+
+aclError aclrtGetResInCurrentThread(aclrtDevResLimitType what, uint32_t* value) {
+  return answer(__func__, [&] { output(value) = core_limit(what); });
+}
+
+aclError aclrtGetLogicDevIdByUserDevId(int32_t device, int32_t* result) {
+  return same_number(__func__, device, result);
+}
+
+aclError aclrtGetUserDevIdByLogicDevId(int32_t device, int32_t* result) {
+  return same_number(__func__, device, result);
+}
+
+aclError aclrtGetLogicDevIdByPhyDevId(int32_t device, int32_t* result) {
+  return same_number(__func__, device, result);
+}
+
+aclError aclrtGetPhyDevIdByLogicDevId(int32_t device, int32_t* result) {
+  return same_number(__func__, device, result);
+}
+
+aclError aclrtGetHardwareSyncAddr(void** address) {
+  return call(SHMSIM_HOST_CALL,
+              [&](Host& host) { output(address) = to_pointer(hardware_sync_area(host).start); });
+}
+
+rtError_t rtGetC2cCtrlAddr(uint64_t* address, uint32_t* bytes) {
+  return call(SHMSIM_HOST_CALL, [&](Host& host) {
+    const GmRange area = hardware_sync_area(host);
+    output(address) = raw(area.start);
+    output(bytes) = static_cast<uint32_t>(area.bytes);
+  });
+}
+
+float aclFloat16ToFloat(aclFloat16 value) {
+  return static_cast<float>(decode_element(ElementType::float16, value));
+}
+
+aclFloat16 aclFloatToFloat16(float value) {
+  return static_cast<aclFloat16>(encode_element(ElementType::float16, value));
+}
+
+size_t aclDataTypeSize(aclDataType type) {
+  switch (type) {
+    case ACL_BOOL:
+    case ACL_INT8:
+    case ACL_UINT8:
+    case ACL_HIFLOAT8:
+    case ACL_FLOAT8_E5M2:
+    case ACL_FLOAT8_E4M3FN:
+    case ACL_FLOAT8_E8M0:
+      return 1;
+    case ACL_INT16:
+    case ACL_UINT16:
+    case ACL_FLOAT16:
+    case ACL_BF16:
+      return 2;
+    case ACL_INT32:
+    case ACL_UINT32:
+    case ACL_FLOAT:
+    case ACL_COMPLEX32:
+      return 4;
+    case ACL_INT64:
+    case ACL_UINT64:
+    case ACL_DOUBLE:
+    case ACL_COMPLEX64:
+      return 8;
+    case ACL_COMPLEX128:
+      return 16;
+    default:
+      return 0;
+  }
+}
+
+}  // extern "C"
+}  // namespace shmsim::acl

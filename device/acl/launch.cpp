@@ -1,0 +1,114 @@
+// Kernel launches. `<<<>>>` has no result, so a launch that a card would reject is a finding too.
+#include "device/machine/launch.h"
+
+#include "device/acl/services.h"
+#include "device/acl/stream.h"
+#include "device/base/finding.h"
+
+namespace shmsim::acl {
+namespace {
+
+constexpr std::uint64_t kMaxBlocks = 65535;
+constexpr std::uint64_t kMaxThreads = 2048;
+
+// Runs the kernels that are called as plain functions.
+struct DirectCalls {
+  std::unique_ptr<Stream> stream;
+};
+
+Command command_for(Launch launch) {
+  const char* name = launch.name();
+  const Site site = launch.site;
+  return {name, site, [launch = std::move(launch)](Agent& stream) {
+            if (const std::optional<KernelFault> fault = run_kernel(stream, launch)) {
+              refuse(fault->core_type == CoreType::vector ? ACL_ERROR_RT_VECTOR_CORE_EXCEPTION
+                                                          : ACL_ERROR_RT_AICORE_EXCEPTION,
+                     "kernel {} faulted: {}", launch.name(), fault->message);
+            }
+          }};
+}
+
+// Saturates far above any limit.
+std::uint64_t volume(const std::uint32_t (&sides)[3]) {
+  return std::min(std::uint64_t{sides[0]} * sides[1], kGiB) * sides[2];
+}
+
+void require_valid_shape(const Launch& launch) {
+  const std::uint64_t blocks = volume(launch.shape.grid);
+  require(blocks >= 1 && blocks <= kMaxBlocks, ACL_ERROR_RT_PARAM_INVALID,
+          "it asks for {} blocks, and a launch has 1 to {}", blocks, kMaxBlocks);
+  const std::uint64_t threads = volume(launch.shape.threads);
+  require(threads <= kMaxThreads, ACL_ERROR_RT_PARAM_INVALID,
+          "it asks for {} threads, and a block has at most {}", threads, kMaxThreads);
+  const std::uint64_t capacity = chip().capacity(Space::ub);
+  const std::uint64_t fixed = launch.kernel->static_ub_bytes;
+  const std::uint64_t dynamic = launch.shape.dynamic_ub_bytes;
+  require(dynamic <= capacity && fixed + dynamic <= capacity, ACL_ERROR_RT_PARAM_INVALID,
+          "it asks for {} bytes of static and {} of dynamic UB, and a core has {}", fixed, dynamic,
+          capacity);
+}
+
+void require_fitting_chip(const Launch& launch) {
+  if (launch.kernel->arch != chip().arch) {
+    fail(FindingKind::unsupported, launch.site,
+         fmt::format("kernel {} was built for dav-{}, but the chip {} is dav-{}", launch.name(),
+                     raw(launch.kernel->arch), chip().name, raw(chip().arch)),
+         {{{}, "change --npu-arch or --chip, so that they agree"}});
+  }
+}
+
+void call_directly(Host& host, Launch launch) {
+  Device* current = current_device(host);
+  Device& device = current != nullptr ? *current : Device::get(DeviceId{0});
+  std::unique_ptr<Stream>& stream = device.state<DirectCalls>().stream;
+  if (!stream) {
+    stream = std::make_unique<Stream>(device, nullptr);
+  }
+  stream->submit(host, command_for(std::move(launch)));
+  stream->wait(host);
+  stream->pass_on_failure();
+}
+
+void launch_for_user(Host& host, Launch launch) {
+  require_fitting_chip(launch);
+  try {
+    require_valid_shape(launch);
+    if (launch.called_directly) {
+      call_directly(host, std::move(launch));
+    } else {
+      const std::shared_ptr<Stream> stream = stream_for_work(host, launch.shape.stream);
+      stream->submit(host, command_for(std::move(launch)));
+    }
+  } catch (const Failure& failure) {
+    report(FindingKind::api_misuse, Gravity::certain, host.call.site,
+           fmt::format("the launch of {} failed: {}", host.call.name, failure.why));
+    throw;
+  }
+}
+
+}  // namespace
+
+aclError launch(Host& host, aclrtStream stream, Launch launch) {
+  return submit(host, stream, command_for(std::move(launch)));
+}
+
+extern "C" void shmsim_launch(const abi::Kernel* kernel, const abi::LaunchShape* shape,
+                              const void* arguments, size_t argument_bytes, const void* caller) {
+  const Site site = Site::returning_to(caller);
+  if (kernel->version != abi::kVersion) {
+    fail(FindingKind::unsupported, site,
+         fmt::format("this kernel was built for version {} of shmsim's kernel interface, and the "
+                     "library has version {}; build it again",
+                     kernel->version, abi::kVersion));
+  }
+  constexpr abi::LaunchShape kOneBlock{{1, 1, 1}, {}, 0, nullptr};
+  const auto* bytes = static_cast<const std::byte*>(arguments);
+  Launch launch{.kernel = kernel,
+                .shape = shape != nullptr ? *shape : kOneBlock,
+                .arguments = {bytes, bytes + argument_bytes},
+                .site = site,
+                .called_directly = shape == nullptr};
+  call({launch.name(), site}, [&](Host& host) { launch_for_user(host, std::move(launch)); });
+}
+
+}  // namespace shmsim::acl

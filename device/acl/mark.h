@@ -1,0 +1,42 @@
+// A point in a queue's work that others can wait for, before or after the queue gets there.
+#pragma once
+
+#include <optional>
+
+#include "device/base/site.h"
+#include "device/machine/agent.h"
+#include "device/machine/waiting.h"
+
+namespace shmsim::acl {
+
+class Mark {
+ public:
+  bool reached() const { return milestone_.has_value(); }
+  Time time() const { return milestone_->time; }
+
+  void reach(Agent& queue) {
+    milestone_ = queue.mark();
+    waiters_.notify(milestone_->time);
+  }
+  void clear() { milestone_.reset(); }
+
+  // `what` completes "waiting for ...". Returns false if the timeout passed first.
+  bool wait(Agent& waiter, Site site, const char* what, std::optional<Duration> timeout = {}) {
+    const auto words = [&] { return std::string("waiting for ") + what; };
+    const WaitReason reason{site, words};
+    const auto ready = [&] { return reached(); };
+    if (!timeout) {
+      waiters_.wait(waiter, reason, ready);
+    } else if (!waiters_.wait_for(waiter, reason, *timeout, ready)) {
+      return false;
+    }
+    waiter.follow(*milestone_, Edge::event, site);
+    return true;
+  }
+
+ private:
+  std::optional<Milestone> milestone_;
+  WaitList waiters_;
+};
+
+}  // namespace shmsim::acl

@@ -1,0 +1,259 @@
+#include "device/acl/memory.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <map>
+#include <system_error>
+
+#include "device/acl/arena.h"
+#include "device/acl/context.h"
+#include "device/acl/services.h"
+#include "device/base/finding.h"
+#include "device/base/settings.h"
+
+namespace shmsim::acl {
+namespace {
+
+constexpr std::uint64_t kAlignment = 512;
+constexpr std::uint64_t kGuardBytes = 4 * kKiB;  // Behind each block under --check.
+constexpr std::uint64_t kLargeBlockBytes = 2 * kMiB;
+constexpr std::uint64_t kComfortableResidentBytes = 256 * kMiB;
+
+struct Block {
+  Device* device;  // Null for pinned memory.
+  std::uint64_t taken_bytes;
+  AllocationKind kind;
+};
+
+std::map<GmAddress, Block>& live_blocks() { return machine_state<std::map<GmAddress, Block>>(); }
+
+struct DeviceHeap {
+  std::optional<Arena> arena;
+  GmAddress last_end{};
+};
+
+Arena& arena_of(Device& device) {
+  std::optional<Arena>& arena = device.state<DeviceHeap>().arena;
+  try {
+    return arena ? *arena : arena.emplace(device.memory().range);
+  } catch (const std::system_error& error) {
+    refuse(ACL_ERROR_RT_MEMORY_ALLOCATION, "{}", error.what());
+  }
+}
+
+std::uint64_t private_resident_bytes() {
+  unsigned long resident_pages = 0;
+  unsigned long shared_pages = 0;
+  if (std::FILE* file = std::fopen("/proc/self/statm", "re")) {
+    if (std::fscanf(file, "%*u %lu %lu", &resident_pages, &shared_pages) != 2) {
+      resident_pages = shared_pages = 0;
+    }
+    std::fclose(file);
+  }
+  return (resident_pages - shared_pages) * static_cast<std::uint64_t>(getpagesize());
+}
+
+// Touching a page again after giving it back is slow, and benchmarks allocate and free the same
+// large block around every launch. So pages go back only once the process has grown large. Under
+// --check, addresses are reused as late as possible, so there is nothing to gain by keeping them.
+bool worth_discarding(std::uint64_t bytes) {
+  return settings().check ||
+         (bytes >= kLargeBlockBytes && private_resident_bytes() > kComfortableResidentBytes);
+}
+
+void release_block(Host& host, GmAddress start) {
+  const Block block = live_blocks().extract(start).mapped();
+  const GmRange range{start, block.taken_bytes};
+  announce_free(host.agent, start, host.call);
+  if (block.device == nullptr) {
+    munmap(to_pointer(start), range.bytes);
+    return;
+  }
+  block.device->timing().forget(range);
+  if (worth_discarding(range.bytes)) {
+    block.device->discard(range);
+  }
+  arena_of(*block.device).give_back(range);
+}
+
+const char* proper_release(AllocationKind kind) {
+  switch (kind) {
+    case AllocationKind::device:
+      return "aclrtFree";
+    case AllocationKind::pinned:
+      return "aclrtFreeHost";
+    case AllocationKind::symmetric:
+      return "aclshmem_free";
+    case AllocationKind::library:
+      break;
+  }
+  return "the library that owns it";
+}
+
+[[noreturn]] void refuse_wrong_free(Host& host, GmAddress address) {
+  std::string why = "is not a live block: it was freed before, or never allocated";
+  std::vector<Note> notes;
+  if (const Allocation* block = allocation_at(address)) {
+    why = block->range.start == address
+              ? fmt::format("must be freed by {}", proper_release(block->kind))
+              : "is not the start of its block";
+    notes.push_back(
+        {block->call.site.locate(), fmt::format("{} allocated the block here", block->call.name)});
+  }
+  report(FindingKind::api_misuse, Gravity::fault, host.call.site,
+         fmt::format("the address given to {} {}", host.call.name, why), std::move(notes));
+  refuse(ACL_ERROR_RT_PARAM_INVALID, "the address {}", why);
+}
+
+void free_user_block(Host& host, void* address, AllocationKind kind) {
+  require(address != nullptr, ACL_ERROR_INVALID_PARAM, "the address is null");
+  const auto found = live_blocks().find(gm_address(address));
+  if (found == live_blocks().end() || found->second.kind != kind) {
+    refuse_wrong_free(host, gm_address(address));
+  }
+  release_block(host, found->first);
+}
+
+aclError free_after_device(const HostCall& host_call, void* address, AllocationKind kind) {
+  return call(host_call, [&](Host& host) {
+    wait_for_device(host);
+    free_user_block(host, address, kind);
+  });
+}
+
+void allocate_for_user(Host& host, void** address, std::uint64_t bytes, bool extra_block) {
+  output(address) = nullptr;
+  require(bytes != 0, ACL_ERROR_INVALID_PARAM, "the size is 0");
+  Device& device = current_context(host)->device;
+  const std::uint64_t padded_bytes = round_up(bytes, kBlockBytes) + (extra_block ? kBlockBytes : 0);
+  *address = to_pointer(allocate_block(host, device, bytes, padded_bytes, AllocationKind::device));
+}
+
+bool adds_extra_block(aclrtMemMallocPolicy policy) {
+  return chip().arch != abi::Arch::dav_3510 && policy != ACL_MEM_MALLOC_HUGE1G_ONLY &&
+         policy != ACL_MEM_MALLOC_HUGE1G_ONLY_P2P;
+}
+
+}  // namespace
+
+GmAddress allocate_block(Host& host, Device& device, std::uint64_t bytes,
+                         std::uint64_t padded_bytes, AllocationKind kind) {
+  Arena& arena = arena_of(device);
+  GmAddress& last_end = device.state<DeviceHeap>().last_end;
+  // The checker can name a stray access only while no live block covers it.
+  const bool spread_out = settings().check;
+  const std::uint64_t taken = round_up(padded_bytes, kAlignment) + (spread_out ? kGuardBytes : 0);
+  std::optional<GmAddress> start;
+  if (bytes <= arena.free_bytes()) {  // Any larger size may have wrapped round.
+    start = arena.take(taken, spread_out ? last_end : GmAddress{});
+  }
+  require(start.has_value(), ACL_ERROR_RT_MEMORY_ALLOCATION,
+          "device {} has no room for {} bytes; {} are free", raw(device.id()), bytes,
+          arena.free_bytes());
+  last_end = *start + taken;
+  live_blocks().emplace(*start, Block{&device, taken, kind});
+  if (kind == AllocationKind::library) {
+    const Window& memory = device.memory();
+    std::fill_n(memory.backing + memory.offset(*start), padded_bytes, std::byte{});
+  }
+  announce_allocation(host.agent, {{*start, bytes}, padded_bytes, kind, host.call});
+  return *start;
+}
+
+Device* device_at(GmAddress address) {
+  const Window* window = window_at(address);
+  return window != nullptr && !window->in_host_memory ? window->device : nullptr;
+}
+
+std::optional<GmAddress> allocate(Host& host, Device& device, std::uint64_t bytes) {
+  std::optional<GmAddress> start;
+  code_of([&] { start = allocate_block(host, device, bytes, bytes, AllocationKind::library); });
+  return start;
+}
+
+void release(Host& host, GmAddress start) { release_block(host, start); }
+
+extern "C" {
+
+aclError aclrtMalloc(void** address, size_t bytes, aclrtMemMallocPolicy policy) {
+  return call(SHMSIM_HOST_CALL, [&](Host& host) {
+    allocate_for_user(host, address, bytes, adds_extra_block(policy));
+  });
+}
+
+// The host's cache of device memory is not simulated.
+aclError aclrtMallocCached(void** address, size_t bytes, aclrtMemMallocPolicy policy)
+    __attribute__((alias("aclrtMalloc")));
+
+aclError aclrtMallocAlign32(void** address, size_t bytes, aclrtMemMallocPolicy) {
+  return call(SHMSIM_HOST_CALL,
+              [&](Host& host) { allocate_for_user(host, address, bytes, false); });
+}
+
+aclError aclrtMallocHost(void** address, size_t bytes) {
+  return call(SHMSIM_HOST_CALL, [&](Host& host) {
+    output(address) = nullptr;
+    require(bytes != 0, ACL_ERROR_INVALID_PARAM, "the size is 0");
+    void* pages = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    require(pages != MAP_FAILED, ACL_ERROR_RT_MEMORY_ALLOCATION,
+            "the host has no room for {} bytes", bytes);
+    const GmRange range{gm_address(pages), bytes};
+    live_blocks().emplace(range.start, Block{nullptr, bytes, AllocationKind::pinned});
+    announce_allocation(host.agent, {range, bytes, AllocationKind::pinned, host.call});
+    *address = pages;
+  });
+}
+
+aclError aclrtFree(void* address) {
+  return call(SHMSIM_HOST_CALL,
+              [&](Host& host) { free_user_block(host, address, AllocationKind::device); });
+}
+
+aclError aclrtFreeHost(void* address) {
+  return call(SHMSIM_HOST_CALL,
+              [&](Host& host) { free_user_block(host, address, AllocationKind::pinned); });
+}
+
+aclError aclrtFreeWithDevSync(void* address) {
+  return free_after_device(SHMSIM_HOST_CALL, address, AllocationKind::device);
+}
+
+aclError aclrtFreeHostWithDevSync(void* address) {
+  return free_after_device(SHMSIM_HOST_CALL, address, AllocationKind::pinned);
+}
+
+aclError aclrtGetMemInfo(aclrtMemAttr, size_t* free_bytes, size_t* total_bytes) {
+  return call(SHMSIM_HOST_CALL, [&](Host& host) {
+    Device& device = current_context(host)->device;
+    output(free_bytes) = arena_of(device).free_bytes();
+    output(total_bytes) = device.memory().range.bytes;
+  });
+}
+
+aclError aclrtPointerGetAttributes(const void* address, aclrtPtrAttributes* attributes) {
+  return call(SHMSIM_HOST_CALL, [&](Host&) {
+    require(address != nullptr, ACL_ERROR_INVALID_PARAM, "the address is null");
+    aclrtPtrAttributes& result = output(attributes);
+    result = {{0, ACL_MEM_LOCATION_TYPE_UNREGISTERED}, 0, {}};
+    if (const Device* device = device_at(gm_address(address))) {
+      result = {{raw(device->id()), ACL_MEM_LOCATION_TYPE_DEVICE}, kLargeBlockBytes, {}};
+    } else if (allocation_at(gm_address(address)) != nullptr) {
+      result = {{0, ACL_MEM_LOCATION_TYPE_HOST}, static_cast<uint32_t>(getpagesize()), {}};
+    }
+  });
+}
+
+aclError aclrtMemGetAddressRange(void* address, void** start, size_t* bytes) {
+  return call(SHMSIM_HOST_CALL, [&](Host&) {
+    const Allocation* block = allocation_at(gm_address(address));
+    require(block != nullptr, ACL_ERROR_RT_PARAM_INVALID, "no live block holds {}", address);
+    output(start) = to_pointer(block->range.start);
+    output(bytes) = block->range.bytes;
+  });
+}
+
+}  // extern "C"
+}  // namespace shmsim::acl

@@ -1,0 +1,18 @@
+// Blocks of device memory and of pinned host memory.
+#pragma once
+
+#include <cstdint>
+
+#include "device/machine/allocation.h"
+#include "device/machine/host.h"
+
+namespace shmsim::acl {
+
+// Refuses if GM is full.
+GmAddress allocate_block(Host& host, Device& device, std::uint64_t bytes,
+                         std::uint64_t padded_bytes, AllocationKind kind);
+
+// The device whose GM holds an address; null for host memory of any kind.
+Device* device_at(GmAddress address);
+
+}  // namespace shmsim::acl
