@@ -22,15 +22,25 @@ void write_all(int file, std::string_view text) {
   }
 }
 
+// Under the launcher the output is a pipe, for which stdio would hold back whole lines until exit,
+// and lose them in a crash.
+[[gnu::constructor]] void print_by_lines_under_launcher() {
+  if (std::getenv(kLauncherPipeVariable) != nullptr) {
+    std::setvbuf(stdout, nullptr, _IOLBF, 0);
+  }
+}
+
 }  // namespace
 
 void tell_launcher(LauncherNews news) {
-  const char* number = std::getenv(kLauncherPipeVariable);
+  const char* variable = std::getenv(kLauncherPipeVariable);
+  int pipe = -1;
+  LauncherLetter letter{news, 0};
   // A wrapper may have closed the pipe, and the number may now be a file of the program's.
   struct stat status{};
-  if (number != nullptr && ::fstat(std::atoi(number), &status) == 0 && S_ISFIFO(status.st_mode)) {
-    const char byte = static_cast<char>(news);
-    write_all(std::atoi(number), {&byte, 1});
+  if (variable != nullptr && std::sscanf(variable, "%d:%u", &pipe, &letter.pe) == 2 &&
+      ::fstat(pipe, &status) == 0 && S_ISFIFO(status.st_mode)) {
+    write_all(pipe, {reinterpret_cast<const char*>(&letter), sizeof letter});
   }
 }
 

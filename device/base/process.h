@@ -1,6 +1,7 @@
 // How a PE's process ends, and how it tells the launcher and the user.
 #pragma once
 
+#include <cstdint>
 #include <string_view>
 
 namespace shmsim {
@@ -12,13 +13,17 @@ enum class ExitStatus : int {
   timed_out = 124,
 };
 
-// The launcher passes each PE the writing end of a pipe under this name. A PE writes one
-// LauncherNews byte to it, as its own status is lost if it later dies by a signal.
+// The launcher passes each PE the writing end of a pipe under this name, as "descriptor:PE". A PE
+// writes LauncherLetters to it, as its own status is lost if it later dies by a signal.
 inline constexpr const char* kLauncherPipeVariable = "SHMSIM_LAUNCHER_FD";
 enum class LauncherNews : char {
   found_error = 'E',
   timed_out = 'T',
   following_peer = 'F',  // This PE stops only because another has: its status is not the job's.
+};
+struct LauncherLetter {
+  LauncherNews news;
+  std::uint32_t pe;  // All PEs share the pipe.
 };
 void tell_launcher(LauncherNews news);
 
