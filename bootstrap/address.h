@@ -15,6 +15,8 @@ struct Address {
   std::uint16_t port = 0;
   bool ipv6 = false;
 
+  static Address loopback(std::uint16_t port = 0) { return {"127.0.0.1", port}; }
+
   std::string to_string() const;  // "tcp://host:port" or "tcp6://[host]:port".
   bool operator==(const Address&) const = default;
 };

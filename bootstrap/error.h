@@ -7,10 +7,11 @@
 
 namespace shmsim::bootstrap {
 
+// The values travel between PEs, so new ones go at the end.
 enum class Cause : std::uint8_t {
   bad_address,       // Malformed, or a name that does not resolve; also a damaged unique ID.
   cannot_listen,     // The port is busy, or the address is not one of this host's.
-  missing_pe,        // The rendezvous timed out.
+  missing_pe,        // The rendezvous timed out with PE 0 present.
   duplicate_pe,      // Two processes claim one number.
   other_host,        // The PEs cannot share memory.
   other_job,         // What answers at the address is another job, version or program.
@@ -20,6 +21,7 @@ enum class Cause : std::uint8_t {
   mpi_unavailable,   // No MPI library could be loaded or started.
   mpi_disagrees,     // The PE's number or count is not the communicator's.
   out_of_resources,  // Descriptors, mostly.
+  unreachable,       // PE 0 did not listen, or answer, in time.
 };
 
 // The text is a whole sentence for the user, without "shmsim: " or a line end.

@@ -22,9 +22,6 @@
 
 namespace shmsim::bootstrap {
 
-// A launcher gives all PEs of a job one value of this variable, to tell them from other jobs'.
-inline constexpr const char* kJobVariable = "SHMSIM_JOB";
-
 struct AtAddress {
   Address address;
   int bound_socket = -1;  // On PE 0, a socket already bound there. It stays the caller's.
@@ -71,8 +68,9 @@ class Session {
   Descriptor share(int file);
 
   // From now on `ended` is called once for each peer whose process ends, or has ended, without
-  // leaving, on a thread of the session, whichever PEs remain. No call is running or will start
-  // once an empty function has replaced it, leave has returned, or the session is destroyed.
+  // leaving, whichever PEs remain: by this call, or later on a thread of the session. No call is
+  // running or will start once an empty function has replaced it, leave has returned, or the
+  // session is destroyed.
   void watch_peers(std::function<void(std::uint32_t pe)> ended);
 
   // A last barrier. When it returns on any PE, the port is free for the next job.

@@ -16,13 +16,18 @@ using UniqueId = std::array<std::byte, 124>;  // The `internal` field of the ven
 // as PE 0. The address follows SHMEM_UID_SESSION_ID, then SHMEM_UID_SOCK_IFNAME, and is otherwise
 // loopback. Throws Error.
 UniqueId create_unique_id();
+UniqueId create_unique_id(const Address& address);  // Port 0 means any free one.
 
 struct Invitation {
   Address address;
   std::uint64_t secret;  // Never 0.
+  std::uint64_t host;    // The maker's host_identity.
 };
 
 // Empty for bytes that create_unique_id did not make.
 std::optional<Invitation> read_unique_id(const UniqueId& id);
+
+// Gives up this process's hold on the port, if it has one.
+void release_port(const Invitation& invitation);
 
 }  // namespace shmsim::bootstrap

@@ -1,0 +1,57 @@
+#include "bootstrap/launch_record.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/mman.h>
+
+#include <cstdlib>
+
+#include "bootstrap/error.h"
+
+namespace shmsim::bootstrap {
+namespace {
+
+constexpr const char* kJob = "SHMSIM_JOB";
+constexpr const char* kAddress = "SHMSIM_IPPORT";
+constexpr const char* kPes = "SHMSIM_NPES";
+constexpr const char* kDepartures = "SHMSIM_DEPARTURES";
+
+std::string variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+}  // namespace
+
+LaunchRecord::LaunchRecord(const std::string& job, const Address& address, std::uint32_t pes)
+    : departures_(::memfd_create("shmsim-departures", MFD_CLOEXEC)) {
+  if (!departures_) {
+    throw_system_error("make the job's record");
+  }
+  ::setenv(kJob, job.c_str(), 1);
+  ::setenv(kAddress, address.to_string().c_str(), 1);
+  ::setenv(kPes, std::to_string(pes).c_str(), 1);
+  // A path, since a wrapper between the launcher and the PE may close descriptors.
+  ::setenv(kDepartures, fmt::format("/proc/{}/fd/{}", ::getpid(), departures_.get()).c_str(), 1);
+}
+
+void LaunchRecord::note_departure(std::uint32_t pe) {
+  if (::write(departures_.get(), &pe, sizeof pe) < 0) {
+    throw_system_error("write the job's record");
+  }
+}
+
+std::string launched_job(const Address& address) {
+  return variable(kAddress) == address.to_string() ? variable(kJob) : "";
+}
+
+std::optional<std::uint32_t> departed_pe(const Address& address, std::uint32_t pes) {
+  if (launched_job(address).empty() || variable(kPes) != std::to_string(pes)) {
+    return std::nullopt;
+  }
+  const Descriptor file(::open(variable(kDepartures).c_str(), O_RDONLY | O_CLOEXEC));
+  std::uint32_t pe = 0;
+  return ::read(file.get(), &pe, sizeof pe) == sizeof pe ? std::optional(pe) : std::nullopt;
+}
+
+}  // namespace shmsim::bootstrap

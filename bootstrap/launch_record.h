@@ -1,0 +1,33 @@
+// What a launcher knows about its job, and the rendezvous at the launcher's address can use.
+//
+// The job's name tells its PEs from those of any other. The list of departures spares them the wait
+// for a PE that has ended without ever calling.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "bootstrap/address.h"
+#include "bootstrap/descriptor.h"
+
+namespace shmsim::bootstrap {
+
+// The launcher's side. It sets variables in this process's environment, for the PEs to inherit.
+class LaunchRecord {
+ public:
+  LaunchRecord(const std::string& job, const Address& address, std::uint32_t pes);
+
+  void note_departure(std::uint32_t pe);
+
+ private:
+  Descriptor departures_;
+};
+
+// Empty unless a launcher has given this process the address.
+std::string launched_job(const Address& address);
+
+// A PE that has ended, if a launcher has started this process as one of `pes` at the address.
+std::optional<std::uint32_t> departed_pe(const Address& address, std::uint32_t pes);
+
+}  // namespace shmsim::bootstrap

@@ -1,0 +1,195 @@
+#include "bootstrap/link.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <asio/generic/stream_protocol.hpp>
+#include <asio/io_context.hpp>
+#include <asio/steady_timer.hpp>
+#include <asio/write.hpp>
+#include <optional>
+
+#include "bootstrap/error.h"
+#include "bootstrap/framing.h"
+#include "bootstrap/guest.h"
+#include "bootstrap/launch_record.h"
+
+namespace shmsim::bootstrap {
+namespace {
+
+using namespace std::chrono_literals;
+using rendezvous::Reply;
+using rendezvous::Request;
+using Clock = std::chrono::steady_clock;
+using Stream = asio::generic::stream_protocol;
+
+// The hub keeps the deadlines, as only it knows who is absent. A PE waits this much longer for it.
+constexpr auto kHubsDelay = 3s;
+constexpr auto kLongestPause = 100ms;
+
+// Pauses grow with the wait, so that they add little to it, and cost little when it is long.
+Clock::duration pause_after(Clock::duration waited) {
+  return std::clamp<Clock::duration>(waited / 8, 200us, kLongestPause);
+}
+
+}  // namespace
+
+class Link::Client {
+ public:
+  explicit Client(const Endpoint& hub) : hub_(hub) {}
+
+  Reply join(Request& request, Clock::time_point deadline) {
+    awaited_pes_ = request.hello().pes();
+    call(request, deadline);
+    Reply welcome = expect(Reply::kWelcome, deadline);
+    awaited_pes_.reset();
+    return welcome;
+  }
+
+  bool send(Request& request, Clock::time_point deadline) {
+    const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now());
+    request.set_version(kProtocolVersion);
+    request.set_patience_ms(std::max(left, 0ms).count());
+    std::error_code error;
+    asio::write(socket_, asio::buffer(frame(request.SerializeAsString())), error);
+    return !error;
+  }
+
+  Reply expect(Reply::BodyCase kind, Clock::time_point deadline) {
+    if (auto reply = receive(kind, deadline)) {
+      return *std::move(reply);
+    }
+    throw Error(Cause::peer_gone, "PE 0 has gone, while the other PEs still need it");
+  }
+
+ private:
+  // Returns once the hub has admitted this PE.
+  void call(Request& request, Clock::time_point deadline) {
+    const Clock::time_point start = Clock::now();
+    while (!(connect(deadline) && send(request, deadline) && receive(Reply::kAdmitted, deadline))) {
+      if (Clock::now() >= deadline) {
+        throw Error(Cause::unreachable,
+                    fmt::format("the rendezvous timed out: PE 0 did not come to listen on {}",
+                                hub_.address.to_string()));
+      }
+      throw_if_hopeless();
+      asio::steady_timer(context_, pause_after(Clock::now() - start)).wait();
+    }
+  }
+
+  void throw_if_hopeless() const {
+    if (const auto pe = awaited_pes_ ? departed_pe(hub_.address, *awaited_pes_) : std::nullopt) {
+      throw Error(Cause::peer_gone,
+                  fmt::format("PE {} has ended without coming to the rendezvous", *pe));
+    }
+  }
+
+  bool connect(Clock::time_point deadline) {
+    guard_.reset();
+    socket_.close();
+    Descriptor fresh = open_socket(hub_);
+    const Stream::endpoint target(hub_.data(), hub_.bytes);
+    socket_.assign(target.protocol(), fresh.get());
+    guard_.emplace(fresh.release());
+    reader_ = FrameReader(kMaxReplyBytes);
+    std::error_code error;
+    socket_.async_connect(target, [&](std::error_code result) { error = result; });
+    finish_by(deadline + kHubsDelay);
+    // While nobody listens, TCP can draw the very port that we call, and connect us to ourselves.
+    return !error && socket_.local_endpoint(error) != socket_.remote_endpoint(error);
+  }
+
+  // Empty if the hub has hung up.
+  std::optional<Reply> receive(Reply::BodyCase kind, Clock::time_point deadline) {
+    try {
+      std::optional<std::string> message;
+      while (!(message = reader_.next())) {
+        if (!read_some(deadline + kHubsDelay)) {
+          return std::nullopt;
+        }
+      }
+      return decode(*message, kind);
+    } catch (const FrameReader::TooLong&) {
+      throw not_a_hub();
+    }
+  }
+
+  bool read_some(Clock::time_point deadline) {
+    std::error_code error;
+    socket_.async_read_some(asio::buffer(buffer_), [&](std::error_code result, std::size_t bytes) {
+      error = result;
+      reader_.feed({buffer_.data(), bytes});
+    });
+    finish_by(deadline);
+    if (error == asio::error::operation_aborted) {
+      throw Error(Cause::unreachable,
+                  fmt::format("timed out: PE 0 does not answer on {}", hub_.address.to_string()));
+    }
+    return !error;
+  }
+
+  Reply decode(const std::string& message, Reply::BodyCase kind) const {
+    Reply reply;
+    if (!reply.ParseFromString(message)) {
+      throw not_a_hub();
+    }
+    if (reply.has_failure()) {
+      throw Error(static_cast<Cause>(reply.failure().cause()), reply.failure().text());
+    }
+    if (reply.version() != kProtocolVersion || reply.body_case() != kind) {
+      throw not_a_hub();
+    }
+    return reply;
+  }
+
+  // Runs the one pending operation, and aborts it at the deadline.
+  void finish_by(Clock::time_point deadline) {
+    context_.restart();
+    while (context_.run_until(std::min(deadline, Clock::now() + kLongestPause)) == 0 &&
+           Clock::now() < deadline) {
+      throw_if_hopeless();
+    }
+    context_.poll();  // A process that was stopped past the deadline may have its answer by now.
+    if (!context_.stopped()) {
+      socket_.cancel();
+      context_.run();
+    }
+  }
+
+  Error not_a_hub() const {
+    return Error(Cause::other_job,
+                 fmt::format("the port is busy: what answers on {} is not a job of shmsim",
+                             hub_.address.to_string()));
+  }
+
+  const Endpoint hub_;
+  std::optional<std::uint32_t> awaited_pes_;  // During the rendezvous.
+  asio::io_context context_{1};
+  Stream::socket socket_{context_};
+  std::optional<ClosedInChildren> guard_;
+  FrameReader reader_{kMaxReplyBytes};
+  std::array<char, 8192> buffer_{};
+};
+
+Link::Link(const Endpoint& hub) : client_(std::make_unique<Client>(hub)) {}
+
+Link::~Link() = default;
+
+rendezvous::Welcome Link::join(const rendezvous::Hello& hello, std::chrono::milliseconds patience) {
+  const Clock::time_point deadline = Clock::now() + patience;
+  Request request;
+  *request.mutable_hello() = hello;
+  return std::move(*client_->join(request, deadline).mutable_welcome());
+}
+
+rendezvous::Gathered Link::exchange(const rendezvous::Contribution& contribution,
+                                    std::chrono::milliseconds patience) {
+  const Clock::time_point deadline = Clock::now() + patience;
+  Request request;
+  *request.mutable_contribution() = contribution;
+  client_->send(request, deadline);  // If that fails, so does the read, and it says why.
+  return std::move(*client_->expect(Reply::kGathered, deadline).mutable_gathered());
+}
+
+}  // namespace shmsim::bootstrap

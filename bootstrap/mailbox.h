@@ -1,0 +1,32 @@
+// Passing an open file from one process to another, over a Unix socket with no name on any disk.
+//
+// The sender pushes, so there is nothing that a stranger could ask. Each side has the kernel vouch
+// for the other's process and user. Neither side blocks: the receiver is told when to look.
+#pragma once
+
+#include <sys/types.h>
+
+#include <string>
+#include <string_view>
+
+#include "bootstrap/descriptor.h"
+
+namespace shmsim::bootstrap {
+
+class Mailbox {
+ public:
+  Mailbox();
+
+  std::string name() const;
+
+  // The file that this process of our user has delivered. Throws Error if there is none.
+  Descriptor collect(pid_t sender);
+
+ private:
+  Descriptor listener_;
+};
+
+// False, with nothing sent, unless the mailbox belongs to this process of our user.
+bool deliver(int file, std::string_view mailbox, pid_t owner);
+
+}  // namespace shmsim::bootstrap

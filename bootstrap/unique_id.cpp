@@ -1,0 +1,101 @@
+#include "bootstrap/unique_id.h"
+
+#include <fmt/core.h>
+
+#include <bit>
+#include <cstdlib>
+#include <cstring>
+#include <deque>
+#include <mutex>
+#include <random>
+
+#include "bootstrap/endpoint.h"
+#include "bootstrap/error.h"
+
+namespace shmsim::bootstrap {
+namespace {
+
+struct [[gnu::packed]] Layout {
+  std::uint64_t tag;
+  std::uint64_t secret;
+  std::uint64_t host;
+  char address[100];  // Padded with zeros.
+};
+
+constexpr std::uint64_t kTag = 0x3175'6d69'736d'6873;  // "shmsimu1"
+
+// The ports of the IDs that this process has made and not yet joined with. A program may make IDs
+// that it never uses, so only the latest keep theirs.
+class HeldPorts {
+ public:
+  void hold(std::uint64_t secret, Descriptor socket) {
+    const std::scoped_lock lock(mutex_);
+    ports_.emplace_back(secret, std::move(socket));
+    if (ports_.size() > kMost) {
+      ports_.pop_front();
+    }
+  }
+
+  void release(std::uint64_t secret) {
+    const std::scoped_lock lock(mutex_);
+    std::erase_if(ports_, [&](const auto& port) { return port.first == secret; });
+  }
+
+ private:
+  static constexpr std::size_t kMost = 64;
+
+  std::mutex mutex_;
+  std::deque<std::pair<std::uint64_t, Descriptor>> ports_;
+};
+
+HeldPorts& held_ports() {
+  static HeldPorts ports;
+  return ports;
+}
+
+Address address_from_environment() {
+  if (const char* session = std::getenv("SHMEM_UID_SESSION_ID"); session && *session) {
+    return parse_host_and_port(session, PortZero::allowed);
+  }
+  if (const char* interface = std::getenv("SHMEM_UID_SOCK_IFNAME"); interface && *interface) {
+    return address_of_interface(interface);
+  }
+  return Address::loopback();
+}
+
+}  // namespace
+
+UniqueId create_unique_id() { return create_unique_id(address_from_environment()); }
+
+UniqueId create_unique_id(const Address& address) {
+  ReservedPort port = reserve_port(address);
+  std::random_device entropy;
+  Layout layout{.tag = kTag,
+                .secret = std::uniform_int_distribution<std::uint64_t>(1)(entropy),
+                .host = host_identity(),
+                .address = {}};
+  const std::string text = port.address.to_string();
+  if (text.size() >= sizeof layout.address) {
+    throw Error(Cause::bad_address, fmt::format("{} is too long for a unique ID", text));
+  }
+  text.copy(layout.address, text.size());
+  held_ports().hold(layout.secret, std::move(port.socket));
+  return std::bit_cast<UniqueId>(layout);
+}
+
+std::optional<Invitation> read_unique_id(const UniqueId& id) {
+  const auto layout = std::bit_cast<Layout>(id);
+  if (layout.tag != kTag || layout.secret == 0) {
+    return std::nullopt;
+  }
+  try {
+    const std::string_view text(layout.address, ::strnlen(layout.address, sizeof layout.address));
+    return Invitation{parse_address(text), layout.secret, layout.host};
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+void release_port(const Invitation& invitation) { held_ports().release(invitation.secret); }
+
+}  // namespace shmsim::bootstrap
