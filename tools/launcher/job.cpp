@@ -1,0 +1,304 @@
+#include "tools/launcher/job.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <poll.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <cstring>
+#include <map>
+#include <random>
+#include <thread>
+
+#include "bootstrap/endpoint.h"
+#include "bootstrap/launch_record.h"
+#include "device/base/process.h"
+#include "device/base/units.h"
+#include "tools/launcher/line_relay.h"
+#include "tools/launcher/process_group.h"
+
+namespace shmsim::launcher {
+namespace {
+
+using namespace std::chrono_literals;
+using bootstrap::Descriptor;
+using Clock = std::chrono::steady_clock;
+
+// PEs stop by themselves, flushing their output and saying where they stand. These are the times
+// after which they are killed instead.
+constexpr auto kGraceAfterFailure = 700ms;
+constexpr auto kGraceForPicture = 4s;
+// A PE's own timeout may start later than the launcher's, or never.
+constexpr auto kLateTimeout = 1s;
+
+constexpr Clock::time_point kNotPlanned = Clock::time_point::max();
+constexpr int kAfterSignal = 128;
+constexpr rlim_t kSpareFiles = 24;
+
+std::string fill_in(std::string word, std::string_view name, const std::string& value) {
+  for (auto at = word.find(name); at != word.npos; at = word.find(name, at + value.size())) {
+    word.replace(at, name.size(), value);
+  }
+  return word;
+}
+
+int status_of(int wait_status) {
+  return WIFEXITED(wait_status) ? WEXITSTATUS(wait_status) : kAfterSignal + WTERMSIG(wait_status);
+}
+
+std::string describe(int wait_status) {
+  if (WIFEXITED(wait_status)) {
+    return fmt::format("exited with status {}", WEXITSTATUS(wait_status));
+  }
+  const int number = WTERMSIG(wait_status);
+  const char* name = ::sigabbrev_np(number);
+  return fmt::format("was killed by signal {} (SIG{}: {})", number, name != nullptr ? name : "RT",
+                     ::strsignal(number));
+}
+
+// The signals stay blocked afterwards, so that none is lost between two runs.
+Descriptor open_signals() {
+  sigset_t set;
+  ::sigemptyset(&set);
+  for (const int number : {SIGCHLD, SIGINT, SIGTERM, SIGTSTP}) {
+    ::sigaddset(&set, number);
+  }
+  ::sigprocmask(SIG_BLOCK, &set, nullptr);
+  return Descriptor(::signalfd(-1, &set, SFD_CLOEXEC | SFD_NONBLOCK));
+}
+
+bootstrap::ReservedPort choose_port(const JobPlan& plan) {
+  return plan.outer ? bootstrap::ReservedPort{{}, plan.outer->address()}
+                    : bootstrap::reserve_port(bootstrap::Address::loopback());
+}
+
+std::string choose_name(const JobPlan& plan) {
+  return plan.outer ? plan.outer->name : fmt::format("{} {}", ::getpid(), std::random_device{}());
+}
+
+class Job {
+ public:
+  explicit Job(const JobPlan& plan)
+      : plan_(plan),
+        port_(choose_port(plan)),
+        record_(choose_name(plan), port_.address, plan.pes),
+        group_(2 * (plan.outer ? 1 : plan.pes) + kSpareFiles) {}
+
+  JobResult run() {
+    if (plan_.timeout) {
+      time_out_at_ = Clock::now() + std::chrono::ceil<Clock::duration>(*plan_.timeout);
+    }
+    start_all();
+    while (!group_.empty() || awaits_picture()) {
+      wait_for_events();
+      keep_deadlines();
+    }
+    for (LineRelay& relay : relays_) {
+      relay.finish();
+    }
+    read_news();
+    return {verdict(), interruption_ != 0};
+  }
+
+ private:
+  struct Pe {
+    std::uint32_t number;
+    std::size_t first_relay;
+  };
+
+  void start_all() {
+    ::fcntl(news_.writing.get(), F_SETFD, 0);
+    const Descriptor no_input(::open("/dev/null", O_RDONLY | O_CLOEXEC));
+    if (plan_.outer) {
+      return start(plan_.outer->rank, STDIN_FILENO);
+    }
+    for (std::uint32_t pe = 0; pe < plan_.pes; ++pe) {
+      start(pe, pe == 0 ? STDIN_FILENO : no_input.get());
+    }
+  }
+
+  void start(std::uint32_t pe, int input) {
+    std::vector<std::string> command = plan_.command;
+    for (std::string& word : command) {
+      word = fill_in(word, "{npes}", std::to_string(plan_.pes));
+      word = fill_in(word, "{pe}", std::to_string(pe));
+      word = fill_in(word, "{ipport}", port_.address.to_string());
+    }
+    ::setenv("SHMSIM_PE", std::to_string(pe).c_str(), 1);
+    ::setenv(kLauncherPipeVariable, fmt::format("{}:{}", news_.writing.get(), pe).c_str(), 1);
+    Pipe out;
+    Pipe err;
+    const pid_t process = group_.start(command, {input, out.writing.get(), err.writing.get()});
+    pes_[process] = {pe, relays_.size()};
+    const std::string tag = plan_.tag_output ? fmt::format("[PE {}] ", pe) : "";
+    relays_.emplace_back(std::move(out.reading), STDOUT_FILENO, tag);
+    relays_.emplace_back(std::move(err.reading), STDERR_FILENO, tag);
+  }
+
+  // A wrapper script ends at a signal, while the PE behind it has yet to say where it stands.
+  bool awaits_picture() const {
+    return (interruption_ != 0 || timed_out_) && !killed_ &&
+           std::ranges::any_of(relays_, [](const LineRelay& relay) { return relay.source() >= 0; });
+  }
+
+  void wait_for_events() {
+    std::vector<pollfd> sources;
+    for (const LineRelay& relay : relays_) {
+      sources.push_back({relay.source(), POLLIN, 0});
+    }
+    sources.push_back({news_.reading.get(), POLLIN, 0});
+    sources.push_back({signals_.get(), POLLIN, 0});
+    const auto left = std::min({time_out_at_, terminate_at_, kill_at_}) - Clock::now();
+    const auto limit = std::chrono::ceil<std::chrono::milliseconds>(
+        std::clamp<Clock::duration>(left, Clock::duration::zero(), 1h));
+    ::poll(sources.data(), sources.size(), static_cast<int>(limit.count()));
+    for (std::size_t index = 0; index < relays_.size(); ++index) {
+      if (sources[index].revents != 0) {
+        relays_[index].pump();
+      }
+    }
+    read_news();
+    for (signalfd_siginfo signal; ::read(signals_.get(), &signal, sizeof signal) > 0;) {
+      handle(static_cast<int>(signal.ssi_signo));
+    }
+  }
+
+  void read_news() {
+    for (LauncherLetter letter; ::read(news_.reading.get(), &letter, sizeof letter) > 0;) {
+      switch (letter.news) {
+        case LauncherNews::found_error:
+          found_error_ = true;
+          break;
+        case LauncherNews::timed_out:
+          time_out();
+          terminate_at_ = kNotPlanned;
+          break;
+        case LauncherNews::following_peer:
+          followers_.insert(letter.pe);
+          break;
+      }
+    }
+  }
+
+  void handle(int signal) {
+    if (signal == SIGCHLD) {
+      while (const auto exit = group_.reap()) {
+        note(*exit);
+      }
+    } else if (signal == SIGTSTP) {
+      group_.signal(SIGSTOP);
+      ::raise(SIGSTOP);
+      group_.signal(SIGCONT);
+    } else if (interruption_ == 0) {
+      interruption_ = signal;
+      ask_to_stop(signal);
+      kill_within(kGraceForPicture);
+    } else {
+      kill_within(kGraceAfterFailure);  // `timeout` and mpirun send their signal twice at once.
+    }
+  }
+
+  void note(const Exit& exit) {
+    const Pe& pe = pes_.at(exit.process);
+    read_news();
+    const int status = status_of(exit.wait_status);
+    if (status == 0) {
+      return record_.note_departure(pe.number);
+    }
+    if (interruption_ != 0 || timed_out_ || failure_ || (killed_ && status == kKilled)) {
+      return;
+    }
+    kill_within(kGraceAfterFailure);
+    if (followers_.contains(pe.number)) {
+      follower_status_ = status;
+      return;
+    }
+    failure_ = status;
+    if (!found_error_ || status != raw(ExitStatus::found_error)) {
+      relays_[pe.first_relay].pump();
+      relays_[pe.first_relay + 1].pump();
+      print_error(fmt::format("shmsim: PE {} {}\n", pe.number, describe(exit.wait_status)));
+    }
+  }
+
+  void keep_deadlines() {
+    const auto is_due = [now = Clock::now()](Clock::time_point& deadline) {
+      return deadline <= now && std::exchange(deadline, kNotPlanned) != kNotPlanned;
+    };
+    if (!group_.empty() && is_due(time_out_at_)) {
+      time_out();
+    }
+    if (is_due(terminate_at_)) {
+      ask_to_stop(SIGTERM);
+    }
+    if (is_due(kill_at_)) {
+      killed_ = true;
+      group_.signal(SIGKILL);
+    }
+  }
+
+  void time_out() {
+    time_out_at_ = kNotPlanned;
+    if (!timed_out_ && !failure_ && interruption_ == 0) {
+      timed_out_ = true;
+      terminate_at_ = Clock::now() + kLateTimeout;
+      kill_within(kGraceForPicture);
+    }
+  }
+
+  void ask_to_stop(int signal) {
+    group_.signal(signal);
+    group_.signal(SIGCONT);
+  }
+
+  void kill_within(Clock::duration grace) { kill_at_ = std::min(kill_at_, Clock::now() + grace); }
+
+  int verdict() const {
+    if (interruption_ != 0) {
+      return kAfterSignal + interruption_;
+    }
+    if (timed_out_) {
+      print_error("shmsim: the job timed out, and was stopped\n");
+    }
+    if (found_error_ || timed_out_) {
+      return raw(found_error_ ? ExitStatus::found_error : ExitStatus::timed_out);
+    }
+    if (!failure_ && follower_status_ != 0 && plan_.outer) {
+      // The outer job's status is the first rank's to fail, or a mix of all. Leave it to the cause.
+      std::this_thread::sleep_for(kGraceAfterFailure);
+      return 0;
+    }
+    return failure_.value_or(follower_status_);
+  }
+
+  static constexpr int kKilled = kAfterSignal + SIGKILL;
+
+  const JobPlan& plan_;
+  const bootstrap::ReservedPort port_;
+  bootstrap::LaunchRecord record_;
+  const Descriptor signals_ = open_signals();
+  Pipe news_;
+  std::vector<LineRelay> relays_;
+  ProcessGroup group_;
+  std::map<pid_t, Pe> pes_;
+
+  Clock::time_point time_out_at_ = kNotPlanned;
+  Clock::time_point terminate_at_ = kNotPlanned;
+  Clock::time_point kill_at_ = kNotPlanned;
+
+  std::set<std::uint32_t> followers_;  // PEs that stop only because another has.
+  std::optional<int> failure_;         // The status of the first PE to fail of its own accord.
+  int follower_status_ = 0;
+  int interruption_ = 0;
+  bool found_error_ = false;
+  bool timed_out_ = false;
+  bool killed_ = false;
+};
+
+}  // namespace
+
+JobResult run_job(const JobPlan& plan) { return Job(plan).run(); }
+
+}  // namespace shmsim::launcher

@@ -1,0 +1,112 @@
+// The `shmsim` command. Only this file knows the parser.
+#include <fmt/core.h>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include "device/base/process.h"
+#include "tools/launcher/subcommand.h"
+
+namespace shmsim::launcher {
+namespace {
+
+std::vector<Subcommand> subcommands() {
+  return {
+      run_command(),
+  };
+}
+
+class UsageLine : public CLI::Formatter {
+ public:
+  explicit UsageLine(std::string operands) : operands_(std::move(operands)) { column_width(28); }
+
+  std::string make_usage(const CLI::App*, std::string name) const override {
+    return fmt::format("Usage: {} [OPTIONS] {}\n", name, operands_);
+  }
+
+ private:
+  std::string operands_;
+};
+
+void declare(CLI::App& app, const Subcommand& subcommand, Arguments& arguments) {
+  CLI::App& parser = *app.add_subcommand(subcommand.name, subcommand.summary);
+  parser.formatter(std::make_shared<UsageLine>(subcommand.operands));
+  parser.footer(subcommand.examples);
+  parser.allow_extras(!subcommand.operands.empty());
+  parser.prefix_command(subcommand.operands_are_a_command);
+  for (const Flag& flag : subcommand.flags) {
+    const auto note = [&](const std::string& value) { arguments.flags[flag.name] = value; };
+    if (flag.value_name.empty()) {
+      parser.add_flag_callback(flag.name, [note] { note("1"); }, flag.help);
+    } else {
+      parser.add_option_function<std::string>(flag.name, note, flag.help)
+          ->type_name(flag.value_name)
+          ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+    }
+  }
+}
+
+// `verbatim` starts at "--", which the parser never sees.
+std::vector<std::string> operands_of(const CLI::App& parser, const Subcommand& subcommand,
+                                     const std::vector<std::string>& verbatim) {
+  std::vector<std::string> operands = parser.remaining();
+  for (const std::string& operand : operands) {
+    if (operand.starts_with('-')) {
+      throw UsageError(fmt::format("there is no option {}", operand));
+    }
+    if (subcommand.operands_are_a_command) {
+      break;
+    }
+  }
+  const bool dashes_are_ours = operands.empty() || !subcommand.operands_are_a_command;
+  operands.insert(operands.end(), verbatim.begin() + (dashes_are_ours && !verbatim.empty()),
+                  verbatim.end());
+  return operands;
+}
+
+int dispatch(int argc, char** argv) {
+  CLI::App app("Runs Ascend C and CANN SHMEM programs on simulated NPUs.", "shmsim");
+  app.set_version_flag("--version", "shmsim " SHMSIM_VERSION);
+  app.require_subcommand(0, 1);
+  const std::vector<Subcommand> all = subcommands();
+  Arguments arguments;
+  for (const Subcommand& subcommand : all) {
+    declare(app, subcommand, arguments);
+  }
+  app.footer(
+      "Examples:\n"
+      "  shmsim-c++ main.cpp -o app\n"
+      "  shmsim run -n 8 -- ./app {npes} {pe} {ipport}\n"
+      "  shmsim run --help");
+
+  char** const dashes = std::find(argv, argv + argc, std::string_view("--"));
+  try {
+    app.parse(static_cast<int>(dashes - argv), argv);
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    throw UsageError(error.what());
+  }
+  for (const Subcommand& subcommand : all) {
+    if (const CLI::App& parser = *app.get_subcommand(subcommand.name); parser.parsed()) {
+      arguments.operands = operands_of(parser, subcommand, {dashes, argv + argc});
+      return subcommand.run(arguments);
+    }
+  }
+  throw UsageError("a subcommand is needed, such as 'run'");
+}
+
+}  // namespace
+}  // namespace shmsim::launcher
+
+int main(int argc, char** argv) {
+  using namespace shmsim;
+  try {
+    return launcher::dispatch(argc, argv);
+  } catch (const launcher::UsageError& error) {
+    give_up(ExitStatus::usage, fmt::format("{} (see --help)", error.what()));
+  } catch (const std::exception& error) {
+    give_up(ExitStatus::cannot_run, error.what());
+  }
+}

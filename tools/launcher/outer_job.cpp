@@ -1,0 +1,111 @@
+#include "tools/launcher/outer_job.h"
+
+#include <fmt/core.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <charconv>
+#include <cstdlib>
+#include <utility>
+
+#include "tools/launcher/subcommand.h"
+
+namespace shmsim::launcher {
+namespace {
+
+std::string_view text_of(const char* variable) {
+  const char* value = std::getenv(variable);
+  return value != nullptr ? value : "";
+}
+
+std::optional<std::uint32_t> number_in(const char* variable) {
+  const std::string_view text = text_of(variable);
+  if (text.empty()) {
+    return std::nullopt;
+  }
+  std::uint32_t number = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  if (error != std::errc{} || end != text.end()) {
+    throw UsageError(fmt::format("{} is '{}', but must be a number", variable, text));
+  }
+  return number;
+}
+
+// Open MPI's job numbers have 16 bits, but it also gives each job a random key.
+std::string open_mpi_name() {
+  return fmt::format("{}{}{}", text_of("PMIX_NAMESPACE"), text_of("OMPI_MCA_ess_base_jobid"),
+                     text_of("OMPI_MCA_orte_precondition_transports"));
+}
+
+// MPICH names no job in the environment, but one process per job made every rank's socket.
+std::string mpich_name() {
+  ucred maker{};
+  socklen_t bytes = sizeof maker;
+  const auto socket = number_in("PMI_FD");
+  if (socket &&
+      ::getsockopt(static_cast<int>(*socket), SOL_SOCKET, SO_PEERCRED, &maker, &bytes) == 0) {
+    return std::to_string(maker.pid);
+  }
+  return {};
+}
+
+std::string slurm_name() {
+  return fmt::format("{}.{}", text_of("SLURM_JOB_ID"), text_of("SLURM_STEP_ID"));
+}
+
+struct Starter {
+  const char* rank;
+  const char* size;
+  const char* ranks_here;  // On this host.
+  const char* hosts;
+  std::string (*name)();
+};
+
+// An mpirun inside a Slurm allocation sets its own variables as well as passing on Slurm's.
+constexpr Starter kStarters[] = {
+    {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_LOCAL_SIZE", "",
+     open_mpi_name},
+    {"PMI_RANK", "PMI_SIZE", "MPI_LOCALNRANKS", "SLURM_STEP_NUM_NODES", mpich_name},
+    {"SLURM_PROCID", "SLURM_NTASKS", "", "SLURM_STEP_NUM_NODES", slurm_name},
+};
+
+}  // namespace
+
+bootstrap::Address OuterJob::address() const {
+  constexpr std::uint16_t kFirstPort = 20000;  // These lie below the ports that Linux hands out.
+  constexpr std::uint16_t kPorts = 12000;
+  std::size_t hash = std::hash<std::string>{}(name);
+  const auto draw = [&](std::size_t choices) {
+    return std::exchange(hash, hash / choices) % choices;
+  };
+  std::string host = "127";
+  for (int part = 0; part < 3; ++part) {
+    host += fmt::format(".{}", 1 + draw(254));
+  }
+  return {host, static_cast<std::uint16_t>(kFirstPort + draw(kPorts))};
+}
+
+std::optional<OuterJob> find_outer_job() {
+  for (const Starter& starter : kStarters) {
+    const auto rank = number_in(starter.rank);
+    const auto size = number_in(starter.size);
+    if (!rank || !size) {
+      continue;
+    }
+    if (*rank >= *size) {
+      throw UsageError(
+          fmt::format("{} is {}, but {} is {}", starter.rank, *rank, starter.size, *size));
+    }
+    if (number_in(starter.ranks_here).value_or(*size) != *size ||
+        number_in(starter.hosts).value_or(1) != 1) {
+      throw UsageError("the ranks are on different hosts, but all PEs of a job must run on one");
+    }
+    const std::string name = starter.name();
+    return OuterJob{*rank, *size,
+                    fmt::format("{} {} {}", starter.rank, ::geteuid(),
+                                name.empty() ? std::to_string(::getppid()) : name)};
+  }
+  return std::nullopt;
+}
+
+}  // namespace shmsim::launcher

@@ -1,0 +1,138 @@
+#include "tools/launcher/process_group.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/ioctl.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+
+#include <cerrno>
+#include <fstream>
+
+#include "bootstrap/error.h"
+
+namespace shmsim::launcher {
+namespace {
+
+// Includes the orphans that this process has adopted.
+std::vector<pid_t> children() {
+  std::ifstream list(fmt::format("/proc/self/task/{}/children", ::getpid()));
+  std::vector<pid_t> found;
+  for (pid_t child = 0; list >> child;) {
+    found.push_back(child);
+  }
+  return found;
+}
+
+}  // namespace
+
+Pipe::Pipe() {
+  int ends[2];
+  if (::pipe2(ends, O_CLOEXEC) != 0) {
+    bootstrap::throw_system_error("make a pipe");
+  }
+  reading = bootstrap::Descriptor(ends[0]);
+  writing = bootstrap::Descriptor(ends[1]);
+  ::fcntl(reading.get(), F_SETFL, O_NONBLOCK);
+}
+
+ProcessGroup::ProcessGroup(rlim_t open_files) {
+  ::getrlimit(RLIMIT_NOFILE, &usual_files_);
+  if (usual_files_.rlim_max < open_files) {
+    throw std::runtime_error(
+        fmt::format("this many PEs need {} open files, but the limit is {} (see 'ulimit -n')",
+                    open_files, usual_files_.rlim_max));
+  }
+  const rlimit raised{usual_files_.rlim_max, usual_files_.rlim_max};
+  ::setrlimit(RLIMIT_NOFILE, &raised);
+  ::prctl(PR_SET_CHILD_SUBREAPER, 1);
+  ::signal(SIGCHLD, SIG_DFL);
+  ::fcntl(lifeline_.reading.get(), F_SETFD, 0);
+  ::fcntl(lifeline_.reading.get(), F_SETSIG, SIGKILL);
+  ::fcntl(lifeline_.reading.get(), F_SETFL, O_ASYNC);
+}
+
+ProcessGroup::~ProcessGroup() {
+  signal(SIGKILL);
+  for (auto left = children(); !left.empty(); left = children()) {
+    for (const pid_t child : left) {
+      ::kill(child, SIGKILL);
+      ::waitpid(child, nullptr, 0);
+    }
+  }
+  ::setrlimit(RLIMIT_NOFILE, &usual_files_);
+}
+
+pid_t ProcessGroup::start(const std::vector<std::string>& command, const Streams& streams) {
+  std::vector<char*> arguments;
+  for (const std::string& word : command) {
+    arguments.push_back(const_cast<char*>(word.c_str()));
+  }
+  arguments.push_back(nullptr);
+
+  // posix_spawn cannot ask for a signal on the parent's death, and fork copies the page tables.
+  const pid_t launcher = ::getpid();
+  volatile int exec_error = 0;
+  const pid_t child = ::vfork();
+  if (child == 0) {
+    prepare_child(streams, launcher);
+    ::execvp(arguments[0], arguments.data());
+    exec_error = errno;
+    ::_exit(EXIT_FAILURE);
+  }
+  if (child < 0) {
+    bootstrap::throw_system_error("start another PE");
+  }
+  running_.insert(child);
+  if (group_ == 0) {
+    group_ = child;
+  }
+  if (exec_error != 0) {
+    throw CannotExecute(exec_error, std::generic_category(),
+                        fmt::format("cannot run '{}'", command[0]));
+  }
+  return child;
+}
+
+// Shares the launcher's memory, so it makes system calls and nothing else.
+void ProcessGroup::prepare_child(const Streams& streams, pid_t launcher) const {
+  ::setpgid(0, group_);
+  ::fcntl(lifeline_.reading.get(), F_SETOWN, -::getpgrp());
+  ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (::getppid() != launcher) {
+    ::_exit(EXIT_FAILURE);
+  }
+  // Outside the foreground group, a process is stopped when it reads its controlling terminal.
+  ::ioctl(streams.in, TIOCNOTTY);
+  ::dup2(streams.in, STDIN_FILENO);
+  ::dup2(streams.out, STDOUT_FILENO);
+  ::dup2(streams.err, STDERR_FILENO);
+  ::setrlimit(RLIMIT_NOFILE, &usual_files_);
+  ::signal(SIGINT, SIG_DFL);  // A shell has its background jobs ignore it.
+  sigset_t none;
+  ::sigemptyset(&none);
+  ::sigprocmask(SIG_SETMASK, &none, nullptr);
+}
+
+void ProcessGroup::signal(int number) const {
+  if (group_ != 0) {
+    ::kill(-group_, number);
+  }
+  for (const pid_t child : running_) {
+    if (::getpgid(child) != group_) {
+      ::kill(child, number);
+    }
+  }
+}
+
+std::optional<Exit> ProcessGroup::reap() {
+  Exit exit{};
+  while ((exit.process = ::waitpid(-1, &exit.wait_status, WNOHANG)) > 0) {
+    if (running_.erase(exit.process) != 0) {
+      return exit;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace shmsim::launcher

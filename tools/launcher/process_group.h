@@ -1,0 +1,69 @@
+// The processes of a job, none of which may outlive the launcher.
+//
+// They share a process group, so that a signal also reaches a PE behind a wrapper script. Each
+// holds the reading end of a pipe that only the launcher can write, set up so that the kernel kills
+// the group when the other end closes. That works even if the launcher gets SIGKILL.
+#pragma once
+
+#include <signal.h>
+#include <sys/resource.h>
+#include <sys/types.h>
+
+#include <optional>
+#include <set>
+#include <string>
+#include <system_error>
+#include <vector>
+
+#include "bootstrap/descriptor.h"
+
+namespace shmsim::launcher {
+
+struct Pipe {
+  Pipe();  // Both ends are closed on exec, and the reading end does not block.
+
+  bootstrap::Descriptor reading;
+  bootstrap::Descriptor writing;
+};
+
+struct Streams {
+  int in;
+  int out;
+  int err;
+};
+
+struct CannotExecute : std::system_error {
+  using std::system_error::system_error;
+};
+
+struct Exit {
+  pid_t process;
+  int wait_status;
+};
+
+class ProcessGroup {
+ public:
+  // Raises the launcher's own limit on open files to at least this, or throws.
+  explicit ProcessGroup(rlim_t open_files);
+  ProcessGroup(const ProcessGroup&) = delete;
+  ~ProcessGroup();  // Kills and reaps all descendants, even those that have left the group.
+
+  // With this process's environment. Throws CannotExecute.
+  pid_t start(const std::vector<std::string>& command, const Streams& streams);
+
+  void signal(int number) const;
+  bool empty() const { return running_.empty(); }
+
+  // One started process that has ended, if any has.
+  std::optional<Exit> reap();
+
+ private:
+  void prepare_child(const Streams& streams, pid_t launcher) const;
+
+  Pipe lifeline_;
+  rlimit usual_files_{};
+  pid_t group_ = 0;
+  std::set<pid_t> running_;
+};
+
+}  // namespace shmsim::launcher

@@ -1,0 +1,39 @@
+// A subcommand of `shmsim`, as data. Each has a file, and main.cpp lists them.
+#pragma once
+
+#include <map>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace shmsim::launcher {
+
+struct Flag {
+  std::string name;        // "--trace" or "-n".
+  std::string value_name;  // Empty for a switch.
+  std::string help;
+};
+
+struct Arguments {
+  std::map<std::string, std::string> flags;  // Those given, by name. A switch has "1".
+  std::vector<std::string> operands;
+};
+
+// Ends the command with status 2. Any other exception ends it with 1.
+struct UsageError : std::invalid_argument {
+  using std::invalid_argument::invalid_argument;
+};
+
+struct Subcommand {
+  std::string name;
+  std::string summary;
+  std::string operands;  // For the usage line, such as "TRACE". Empty if it takes none.
+  std::string examples;
+  std::vector<Flag> flags;
+  int (*run)(const Arguments&);
+  bool operands_are_a_command = false;  // Then all after the first operand is left as it is.
+};
+
+Subcommand run_command();
+
+}  // namespace shmsim::launcher
