@@ -1,4 +1,11 @@
 // The Ascend C interface.
 #pragma once
 
-#include "shmsim/ascendc/tensor.h"
+#include "shmsim/ascendc/control.h"
+#include "shmsim/ascendc/cross_core.h"
+#include "shmsim/ascendc/data_copy.h"
+#include "shmsim/ascendc/dump.h"
+#include "shmsim/ascendc/pipe.h"
+#include "shmsim/ascendc/scalar.h"
+#include "shmsim/ascendc/scalar_memory.h"
+#include "shmsim/ascendc/system.h"

@@ -22,6 +22,7 @@ struct Padding {
   std::uint8_t element_bytes = 1;
   bool repeats_first = false;  // The row's first element stands in for `value`.
   std::uint64_t value = 0;
+  bool joined = false;  // The rows of a plane lie end to end in the target, and are padded as one.
 
   // As DataCopyPad fills the last block of a row when nothing else is asked for.
   static Padding to_whole_blocks(std::uint64_t row_bytes, std::uint8_t element_bytes) {
@@ -41,7 +42,25 @@ struct RowCopy {
   bool via_tensor = false;
   bool bypasses_l2 = false;
   bool signals = false;
+
+  Extent source() const;
+  Extent target() const;  // With its padding.
+  void operator()(Port& port) const;
+
+  // Calls `visit(to, from)` with the addresses of each row.
+  template <typename Visit>
+  void for_each_row(Visit visit) const {
+    for (std::int64_t plane = 0; plane < planes; ++plane) {
+      for (std::int64_t row = 0; row < rows; ++row) {
+        visit(to.place.address + plane * to.plane_stride + row * to.row_stride,
+              from.place.address + plane * from.plane_stride + row * from.row_stride);
+      }
+    }
+  }
 };
+
+// The pipe that moves data from one memory to another.
+Pipe pipe_between(const Core& core, Space from, Space to);
 
 // Issues the copy on the pipe that joins its two memories; it does nothing on a core that lacks
 // one of them. Both sides start at a multiple of 32 bytes unless they are in GM. Where the copy

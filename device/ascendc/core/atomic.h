@@ -5,11 +5,9 @@
 #include <cstdint>
 
 #include "device/machine/port.h"
-#include "shmsim/numbers.h"
+#include "shmsim/ascendc/control.h"
 
 namespace shmsim::ascendc {
-
-enum class AtomicKind : std::uint8_t { none, add, max, min };
 
 struct Atomic {
   AtomicKind kind = AtomicKind::none;

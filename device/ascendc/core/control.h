@@ -29,7 +29,6 @@ struct Control {
 
   // What SetAtomicAdd and its kin have asked of copies into GM.
   Atomic atomic() const;
-  void set_atomic(Atomic atomic);
 
   std::uint64_t bits = kDefault;
 

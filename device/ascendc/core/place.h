@@ -47,4 +47,14 @@ inline void require_aligned(Core& core, const char* call, Place place,
   }
 }
 
+void report_buffer_overrun(Core& core, const char* call, const Operand& operand, std::uint64_t end);
+
+// For a write that ends at `end`. Beyond a buffer of a TPipe it lands in the next one.
+inline void check_within_buffer(Core& core, const char* call, const Operand& operand,
+                                std::uint64_t end) {
+  if (operand.buffer_end != 0 && end > operand.buffer_end) [[unlikely]] {
+    report_buffer_overrun(core, call, operand, end);
+  }
+}
+
 }  // namespace shmsim::ascendc

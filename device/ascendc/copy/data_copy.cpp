@@ -1,0 +1,140 @@
+#include "shmsim/ascendc/data_copy.h"
+
+#include <fmt/core.h>
+
+#include "device/ascendc/copy/tensor_copy.h"
+#include "device/ascendc/core/modes.h"
+
+namespace shmsim::ascendc {
+namespace {
+
+constexpr std::uint32_t kMaxBursts = 4095;
+constexpr std::uint32_t kMaxBurstBytes = (1U << 21) - 1;
+
+struct PadValue {
+  std::uint64_t bits = 0;
+};
+
+void check_limit(Core& core, const char* field, std::uint64_t value, std::uint64_t limit) {
+  if (value > limit) [[unlikely]] {
+    core.report(FindingKind::api_misuse, Gravity::fault, [&] {
+      return fmt::format("gives a copy a {} of {}; the hardware takes at most {}", field, value,
+                         limit);
+    });
+  }
+}
+
+void issue_in_loops(Core& core, RowCopy& copy, const Operand& to, const LoopModeParams& loops) {
+  copy.planes = loops.loop1Size;
+  copy.to.plane_stride = static_cast<std::int64_t>(loops.loop1DstStride);
+  copy.from.plane_stride = static_cast<std::int64_t>(loops.loop1SrcStride);
+  for (std::uint32_t turn = 0; turn < loops.loop2Size; ++turn) {
+    issue_copy(core, copy, to);
+    copy.to.place.address += loops.loop2DstStride;
+    copy.from.place.address += loops.loop2SrcStride;
+  }
+}
+
+// The loops round a copy; null where it has none.
+const LoopModeParams* loops_of(Core& core, const RowCopy& copy) {
+  const Space from = copy.from.place.space;
+  const Space to = copy.to.place.space;
+  const bool in = from == Space::gm && to == Space::ub;
+  if (arch_of(core) != abi::Arch::dav_3510 || !(in || (from == Space::ub && to == Space::gm))) {
+    return nullptr;
+  }
+  return &core.state<LoopModes>()
+              .by_direction[raw(in ? DataCopyMVType::OUT_TO_UB : DataCopyMVType::UB_TO_OUT)];
+}
+
+void issue_bursts(Core& core, RowCopy& copy, const Operand& to) {
+  check_limit(core, "blockCount", copy.rows, kMaxBursts);
+  if (const LoopModeParams* loops = loops_of(core, copy)) {
+    issue_in_loops(core, copy, to, *loops);
+  } else {
+    issue_copy(core, copy, to);
+  }
+}
+
+void set_rows(RowCopy& copy, std::uint32_t rows, std::int64_t bytes, std::int64_t source_gap,
+              std::int64_t target_gap) {
+  copy.rows = rows;
+  copy.row_bytes = bytes;
+  copy.from.row_stride = bytes + source_gap;
+  copy.to.row_stride = bytes + target_gap;
+}
+
+std::int64_t blocks_to_bytes(std::int64_t blocks) { return blocks * std::int64_t{kBlockBytes}; }
+
+// What fills a row of `bytes` up to whole blocks.
+Padding padding_for(Core& core, std::uint64_t bytes, const PadRequest& pad) {
+  if (pad.left == 0 && pad.right == 0) {
+    return Padding::to_whole_blocks(bytes, pad.element_bytes);
+  }
+  const std::uint32_t left = pad.left * pad.element_bytes;
+  const std::uint32_t right = pad.right * pad.element_bytes;
+  check_limit(core, "padding in bytes", std::max(left, right), kBlockBytes);
+  return {left,
+          static_cast<std::uint32_t>(round_up(left + bytes + right, kBlockBytes) - left - bytes),
+          pad.element_bytes, false, pad.use_value ? pad.value : core.state<PadValue>().bits};
+}
+
+// Rows follow each other with no gap, and only the last is padded.
+void copy_compact_in(Core& core, RowCopy& copy, const Operand& to, const Bursts& bursts,
+                     const PadRequest& pad) {
+  const std::uint64_t bytes = std::uint64_t{bursts.count} * bursts.length;
+  set_rows(copy, bursts.count, bursts.length, bursts.source_gap, 0);
+  copy.padding = {0,     static_cast<std::uint32_t>(-bytes % kBlockBytes),        pad.element_bytes,
+                  false, pad.use_value ? pad.value : core.state<PadValue>().bits, true};
+  issue_bursts(core, copy, to);
+}
+
+}  // namespace
+
+void copy_bytes(Operand to, Operand from, std::uint64_t bytes) {
+  Core& core = Core::current();
+  RowCopy copy = copy_between(core, "DataCopy", to, from);
+  copy.row_bytes = round_down(bytes, kBlockBytes);
+  issue_bursts(core, copy, to);
+}
+
+void copy_blocks(Operand to, Operand from, const Bursts& bursts) {
+  Core& core = Core::current();
+  RowCopy copy = copy_between(core, "DataCopy", to, from);
+  set_rows(copy, bursts.count, blocks_to_bytes(bursts.length), blocks_to_bytes(bursts.source_gap),
+           blocks_to_bytes(bursts.target_gap));
+  issue_bursts(core, copy, to);
+}
+
+void copy_padded_in(Operand to, Operand from, const Bursts& bursts, PadRequest pad) {
+  Core& core = Core::current();
+  RowCopy copy = copy_between(core, "DataCopyPad", to, from);
+  check_limit(core, "blockLen", bursts.length, kMaxBurstBytes);
+  if (pad.mode == PaddingMode::Compact) [[unlikely]] {
+    copy_compact_in(core, copy, to, bursts, pad);
+    return;
+  }
+  copy.padding = padding_for(core, bursts.length, pad);
+  set_rows(copy, bursts.count, bursts.length, bursts.source_gap,
+           copy.padding.left + copy.padding.right + blocks_to_bytes(bursts.target_gap));
+  issue_bursts(core, copy, to);
+}
+
+void copy_padded_out(Operand to, Operand from, const Bursts& bursts, PaddingMode mode) {
+  Core& core = Core::current();
+  RowCopy copy = copy_between(core, "DataCopyPad", to, from);
+  check_limit(core, "blockLen", bursts.length, kMaxBurstBytes);
+  const std::int64_t unused = -bursts.length % kBlockBytes;
+  set_rows(copy, bursts.count, bursts.length,
+           mode == PaddingMode::Compact ? 0 : unused + blocks_to_bytes(bursts.source_gap),
+           bursts.target_gap);
+  issue_bursts(core, copy, to);
+}
+
+void set_pad_value(std::uint64_t bits) { Core::current().state<PadValue>().bits = bits; }
+
+void set_loop_mode(DataCopyMVType direction, LoopModeParams loops) {
+  Core::current().state<LoopModes>().by_direction.at(raw(direction)) = loops;
+}
+
+}  // namespace shmsim::ascendc

@@ -1,0 +1,31 @@
+// What the copies between tensors have in common.
+#pragma once
+
+#include "device/ascendc/copy/row_copy.h"
+#include "device/ascendc/core/control.h"
+
+namespace shmsim::ascendc {
+
+// One row of no bytes yet, with the core's atomic mode and the tensors' hints.
+inline RowCopy copy_between(Core& core, const char* name, const Operand& to, const Operand& from) {
+  RowCopy copy = {.name = name,
+                  .to = {place_of(core, to)},
+                  .from = {place_of(core, from)},
+                  .row_bytes = 0,
+                  .via_tensor = true,
+                  .bypasses_l2 = to.uncached || from.uncached};
+  if (copy.to.place.space == Space::gm) {
+    copy.atomic = core.state<Control>().atomic();
+  }
+  return copy;
+}
+
+// Also reports a copy that leaves the buffer of the tensor `to`.
+inline void issue_copy(Core& core, const RowCopy& copy, const Operand& to) {
+  if (to.buffer_end != 0 && core.has(copy.to.place.space) && copy.source().bytes() != 0) {
+    check_within_buffer(core, copy.name, to, copy.target().end());
+  }
+  issue_copy(core, copy);
+}
+
+}  // namespace shmsim::ascendc

@@ -1,0 +1,99 @@
+#include "device/ascendc/core/atomic.h"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+#include "device/ascendc/numbers/convert.h"
+
+namespace shmsim::ascendc {
+namespace {
+
+template <typename T, typename Combine>
+void combine_each(std::byte* target, const std::byte* operand, std::uint64_t bytes,
+                  Combine combine) {
+  for (std::uint64_t at = 0; at + sizeof(T) <= bytes; at += sizeof(T)) {
+    T left;
+    T right;
+    std::memcpy(&left, target + at, sizeof(T));
+    std::memcpy(&right, operand + at, sizeof(T));
+    left = combine(left, right);
+    std::memcpy(target + at, &left, sizeof(T));
+  }
+}
+
+// `Sum` is unsigned for integers, where overflow has to wrap.
+template <typename T, typename Sum = T>
+void combine_as(AtomicKind kind, std::byte* target, const std::byte* operand, std::uint64_t bytes) {
+  switch (kind) {
+    case AtomicKind::none:
+      std::memcpy(target, operand, bytes);
+      break;
+    case AtomicKind::add:
+      combine_each<Sum>(target, operand, bytes, [](Sum a, Sum b) { return Sum(a + b); });
+      break;
+    case AtomicKind::max:
+      combine_each<T>(target, operand, bytes, [](T a, T b) { return std::max(a, b); });
+      break;
+    case AtomicKind::min:
+      combine_each<T>(target, operand, bytes, [](T a, T b) { return std::min(a, b); });
+      break;
+  }
+}
+
+// A float has more than twice the digits of these types, so rounding twice rounds correctly.
+void combine_as_floats(Atomic atomic, std::byte* target, const std::byte* operand,
+                       std::uint64_t bytes) {
+  constexpr std::uint64_t kBatch = 256;
+  const std::uint64_t width = bits_of(atomic.type) / 8;
+  alignas(float) std::array<std::byte, kBatch * sizeof(float)> left;
+  alignas(float) std::array<std::byte, kBatch * sizeof(float)> right;
+  for (std::uint64_t at = 0; at < bytes; at += kBatch * width) {
+    const std::uint64_t count = std::min(kBatch, (bytes - at) / width);
+    convert({ElementType::float32, atomic.type}, left.data(), target + at, count);
+    convert({ElementType::float32, atomic.type}, right.data(), operand + at, count);
+    combine_as<float>(atomic.kind, left.data(), right.data(), count * sizeof(float));
+    convert({atomic.type, ElementType::float32}, target + at, left.data(), count);
+  }
+}
+
+}  // namespace
+
+void combine(Atomic atomic, std::byte* target, const std::byte* operand, std::uint64_t bytes) {
+  switch (atomic.type) {
+    case ElementType::int8:
+      return combine_as<std::int8_t, std::uint8_t>(atomic.kind, target, operand, bytes);
+    case ElementType::uint8:
+      return combine_as<std::uint8_t>(atomic.kind, target, operand, bytes);
+    case ElementType::int16:
+      return combine_as<std::int16_t, std::uint16_t>(atomic.kind, target, operand, bytes);
+    case ElementType::uint16:
+      return combine_as<std::uint16_t>(atomic.kind, target, operand, bytes);
+    case ElementType::int32:
+      return combine_as<std::int32_t, std::uint32_t>(atomic.kind, target, operand, bytes);
+    case ElementType::uint32:
+      return combine_as<std::uint32_t>(atomic.kind, target, operand, bytes);
+    case ElementType::int64:
+      return combine_as<std::int64_t, std::uint64_t>(atomic.kind, target, operand, bytes);
+    case ElementType::uint64:
+      return combine_as<std::uint64_t>(atomic.kind, target, operand, bytes);
+    case ElementType::float32:
+      return combine_as<float>(atomic.kind, target, operand, bytes);
+    case ElementType::float64:
+      return combine_as<double>(atomic.kind, target, operand, bytes);
+    default:
+      return combine_as_floats(atomic, target, operand, bytes);
+  }
+}
+
+void write_gm(Port& port, Atomic atomic, GmAddress to, const std::byte* from, std::uint64_t bytes) {
+  if (!atomic) {
+    port.write(to, from, bytes);
+    return;
+  }
+  port.update({to, bytes}, [&](std::byte* piece, std::uint64_t offset, std::uint64_t length) {
+    combine(atomic, piece, from + offset, length);
+  });
+}
+
+}  // namespace shmsim::ascendc

@@ -1,0 +1,88 @@
+#include "device/ascendc/core/control.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "device/ascendc/core/modes.h"
+#include "device/ascendc/core/place.h"
+#include "device/ascendc/numbers/convert.h"
+#include "shmsim/ascendc/system.h"
+
+namespace shmsim::ascendc {
+namespace {
+
+// Bits 6 to 8 hold 0, or one more than an index of this table. Bits 9 and 10 hold the kind.
+constexpr std::array kAtomicTypes = {ElementType::float32, ElementType::float16,
+                                     ElementType::int16,   ElementType::int32,
+                                     ElementType::int8,    ElementType::bfloat16};
+constexpr unsigned kAtomicTypeBit = 6;
+constexpr unsigned kAtomicKindBit = 9;
+
+Control& control() { return Core::current().state<Control>(); }
+
+}  // namespace
+
+Atomic Control::atomic() const {
+  const std::uint64_t type = field(kAtomicTypeBit, 3);
+  if (type == 0 || type > kAtomicTypes.size()) {
+    return {};
+  }
+  const std::uint64_t kind = std::min<std::uint64_t>(field(kAtomicKindBit, 2), 2);
+  return {static_cast<AtomicKind>(kind + 1), kAtomicTypes[type - 1]};
+}
+
+void set_atomic_kind(AtomicKind kind) {
+  if (kind == AtomicKind::none) {
+    control().set_field(kAtomicTypeBit, 5, 0);
+  } else {
+    control().set_field(kAtomicKindBit, 2, raw(kind) - 1);
+  }
+}
+
+void set_atomic_type(ElementType type) {
+  const auto* found = std::ranges::find(kAtomicTypes, type);
+  if (found == kAtomicTypes.end()) {
+    Core::current().fail(FindingKind::unsupported,
+                         fmt::format("asks for atomic copies of {}; the hardware has them for "
+                                     "int8_t, int16_t, int32_t, half, bfloat16_t and float",
+                                     name_of(type)));
+  }
+  control().set_field(kAtomicTypeBit, 3, found - kAtomicTypes.begin() + 1);
+}
+
+void set_control_bits(std::uint32_t first, std::uint32_t last, std::uint64_t value) {
+  control().set_field(first, last - first + 1, value);
+}
+
+std::uint64_t control_bits(std::uint32_t first, std::uint32_t last) {
+  return control().field(first, last - first + 1);
+}
+
+void reset_control_bits(std::uint32_t first, std::uint32_t last) {
+  set_control_bits(first, last, Control::kDefault >> first);
+}
+
+void init_soc_state() {
+  Core& core = Core::current();
+  Control& bits = core.state<Control>();
+  const bool kept = bits.test(ControlBit::float_keeps_infinity);
+  bits = {};
+  bits.set_field(raw(ControlBit::float_keeps_infinity), 1, kept);
+  core.state<LoopModes>() = {};
+}
+
+std::uint32_t usable_ub_bytes() {
+  const Core& core = Core::current();
+  constexpr std::uint64_t kOfferedOn3510 = 248 * kKiB;
+  const std::uint64_t capacity = core.chip().capacity(Space::ub);
+  return arch_of(core) == abi::Arch::dav_3510 ? std::min(capacity, kOfferedOn3510) : capacity;
+}
+
+void spend_cycles(std::uint32_t cycles) {
+  Core& core = Core::current();
+  core.spend(core.chip().time_of(Cycles{cycles}));
+}
+
+}  // namespace shmsim::ascendc

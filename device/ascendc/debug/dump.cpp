@@ -1,0 +1,79 @@
+#include <fmt/core.h>
+
+#include <span>
+#include <vector>
+
+#include "device/ascendc/core/place.h"
+#include "device/ascendc/debug/print.h"
+#include "device/ascendc/numbers/convert.h"
+#include "utils/debug/asc_dump.h"
+
+namespace shmsim::ascendc {
+namespace {
+
+struct Elements {
+  ElementType type;
+  std::uint64_t count;
+  std::vector<std::byte> bytes;
+};
+
+// Nested lists, with a dash for each element that the shape has and the dump lacks.
+void append_list(std::string& text, const Elements& elements, std::span<const std::uint32_t> shape,
+                 const char* separator, std::uint64_t& index) {
+  if (shape.empty()) {
+    text +=
+        index < elements.count
+            ? to_text({elements.type, load_element(elements.type, elements.bytes.data(), index)})
+            : "-";
+    ++index;
+    return;
+  }
+  text += '[';
+  for (std::uint32_t item = 0; item < shape.front(); ++item) {
+    text += item == 0 ? "" : shape.size() == 1 ? separator : ",\n";
+    append_list(text, elements, shape.subspan(1), separator, index);
+  }
+  text += ']';
+}
+
+// The vendor's call drains the pipes first, and so can hide a missing wait.
+std::vector<std::byte> fetch(Core& core, Place from, std::uint64_t size) {
+  std::vector<std::byte> bytes(size);
+  core.barrier_all();
+  Operation operation("DumpTensor", from.space == Space::l0c ? Pipe::cube : Pipe::mte2);
+  operation.touch(from.space, AccessMode::read, Extent::contiguous(from.address, size), true);
+  core.issue(operation, [from, size, into = bytes.data()](Port& port) {
+    if (from.space == Space::gm) {
+      port.read(into, GmAddress{from.address}, size);
+    } else {
+      std::copy_n(port.local(from.space, LocalAddress{from.address}), size, into);
+    }
+  });
+  core.barrier_all();
+  return bytes;
+}
+
+}  // namespace
+
+void dump_elements(Operand from, ElementType type, std::uint32_t tag, std::uint32_t count,
+                   const std::uint32_t* shape, std::uint32_t dimensions) {
+  Core& core = Core::current();
+  const Place place = place_of(core, from);
+  if (!reaches(core, place.space)) {
+    return;
+  }
+  const Elements elements = {type, count,
+                             fetch(core, place, ceil_div(std::uint64_t{count} * bits_of(type), 8))};
+  std::string text =
+      fmt::format("DumpTensor: desc={}, addr={:#x}, data_type={}, position={}, dump_size={}\n", tag,
+                  place.address, name_of(type), name_of(place.space), count);
+  std::uint64_t index = 0;
+  if (dimensions == 0) {
+    append_list(text, elements, {&count, 1}, ", ", index);
+  } else {
+    append_list(text, elements, {shape, dimensions}, ",", index);
+  }
+  write_lines(text + '\n');
+}
+
+}  // namespace shmsim::ascendc
