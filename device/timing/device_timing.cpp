@@ -99,7 +99,11 @@ struct DeviceTiming::Model {
                       : target == nullptr             ? copy.to_gm
                       : target->space == Space::ub    ? copy.gm_to_ub
                                                       : copy.gm_to_l1;
-    Charge charge = move_gm(operation, core_mover(rate, operation.bypasses_l2), start, copy.least);
+    Mover mover = core_mover(rate, operation.bypasses_l2);
+    mover.overtakes =
+        operation.pipe == Pipe::scalar ||
+        (operation.signals && operation.accesses()[0].extent.bytes() <= kCacheLineBytes);
+    Charge charge = move_gm(operation, mover, start, copy.least);
     if (operation.pipe == Pipe::scalar) {
       charge.released = charge.done;
     }
@@ -128,8 +132,7 @@ struct DeviceTiming::Model {
         } else if (operation.work.kind == WorkKind::write_back) {
           end = memory.write_back(range, end);
         } else {
-          memory.drop(range);
-          end += figures.engines.resident_prefetch.time_for(range.bytes);
+          end = memory.invalidate(range, end);
         }
       });
     }

@@ -57,12 +57,16 @@ Passage Links::carry(PeId peer, Direction direction, Network network, std::uint6
   const std::uint32_t to = reads ? self_ : raw(peer);
   const auto [port, kind] = route(from, to, network);
   const Wire& wire = wires_[kind];
+  // A read is a request and its answer; a write is over once it has been acknowledged.
+  const Duration round_trip = 2 * wire.latency;
+  if (bytes == 0) {
+    return {start + alone, round_trip};
+  }
   const Duration service = (reads ? wire.read : wire.write).time_for(bytes);
   alone = std::max(alone, service);
   const Time left = ports_[from].outgoing[port].book(start, service, alone);
   const Time entered = ports_[to].incoming[port].book(start, service, alone);
-  // A read is a request and its answer; a write is over once it has been acknowledged.
-  return {std::max(left, entered), 2 * wire.latency};
+  return {std::max(left, entered), round_trip};
 }
 
 }  // namespace shmsim

@@ -66,17 +66,21 @@ Traffic MemorySystem::move_own(const Access& access, const Mover& mover, Time st
       round_up(extent.row_bytes, kBlockBytes) * extent.rows * extent.planes + waste;
   // A store takes its lines without fetching them.
   const std::uint64_t fetched = access.reads() ? lines.misses : 0;
-  const std::uint64_t slow = part_of(moved, fetched, touched);
   const Duration service = figures_.l2.time_for(moved);
-  const Duration alone =
-      std::max({service, rows_time(extent, mover),
-                mover.rate.time_for(moved - slow) + mover.beyond_l2.time_for(slow)});
+  // A line that is fetched holds one of the mover's reads, however little of it is wanted.
+  const Duration alone = std::max({service, rows_time(extent, mover),
+                                   mover.rate.time_for(part_of(moved, touched - fetched, touched)) +
+                                       mover.beyond_l2.time_for(l2_.bytes_of(fetched))});
   Time sent = l2_ledger_.book(start, service, alone);
 
-  const std::uint64_t through = mover.bypasses_l2 && access.writes() ? touched : fetched;
-  if (const std::uint64_t hbm_lines = through + lines.written_back; hbm_lines != 0) {
-    const std::uint64_t wasted_lines = through ? waste / l2_.bytes_of(1) : 0;
-    sent = std::max(sent, use_hbm(hbm_lines + wasted_lines, start, alone));
+  std::uint64_t hbm_bytes = l2_.bytes_of(lines.written_back);
+  if (mover.bypasses_l2) {
+    hbm_bytes += access.writes() ? moved : part_of(moved, fetched, touched);
+  } else if (fetched != 0) {
+    hbm_bytes += l2_.bytes_of(fetched) + waste;
+  }
+  if (hbm_bytes != 0) {
+    sent = std::max(sent, use_hbm(hbm_bytes, start, alone));
   }
   const Duration latency = !access.reads() ? figures_.store_latency
                            : fetched != 0  ? figures_.miss_latency
@@ -94,8 +98,8 @@ Passage MemorySystem::move_far(const Access& access, const Mover& mover, Time st
   const Duration far_end = writes ? figures_.store_latency : figures_.miss_latency;
   if (access.home.kind == Home::Kind::peer && links_) {
     const auto direction = writes ? Links::Direction::write : Links::Direction::read;
-    const Passage passage =
-        links_->carry(access.home.pe, direction, mover.network, bytes, start, alone);
+    const Passage passage = links_->carry(access.home.pe, direction, mover.network,
+                                          mover.overtakes ? 0 : bytes, start, alone);
     return {passage.sent, passage.latency + far_end};
   }
   const Duration service = engines_.host.rate.time_for(bytes);
@@ -103,21 +107,28 @@ Passage MemorySystem::move_far(const Access& access, const Mover& mover, Time st
           2 * engines_.host.latency + far_end};
 }
 
+Time MemorySystem::maintain(std::uint64_t moved_bytes, std::uint64_t checked_bytes,
+                            std::uint64_t evicted_bytes, Time start) {
+  const Duration service =
+      engines_.prefetch.time_for(moved_bytes) + engines_.resident_prefetch.time_for(checked_bytes);
+  const Time end = prefetch_ledger_.book(start, service, service);
+  return std::max(end, use_hbm(moved_bytes + evicted_bytes, end - service, service));
+}
+
 Time MemorySystem::prefetch(GmRange range, Time start) {
   LineCounts lines;
   l2_.access(range, L2Cache::Use::read, lines);
-  const Duration service = engines_.prefetch.time_for(l2_.bytes_of(lines.misses)) +
-                           engines_.resident_prefetch.time_for(l2_.bytes_of(lines.hits));
-  const Time end = prefetch_ledger_.book(start, service, service);
-  return std::max(end, use_hbm(lines.misses + lines.written_back, end - service, service));
+  return maintain(l2_.bytes_of(lines.misses), l2_.bytes_of(lines.hits),
+                  l2_.bytes_of(lines.written_back), start);
 }
 
 Time MemorySystem::write_back(GmRange range, Time start) {
-  const std::uint64_t lines = l2_.clean(range);
-  const Duration service = engines_.prefetch.time_for(l2_.bytes_of(lines)) +
-                           engines_.resident_prefetch.time_for(range.bytes);
-  const Time end = prefetch_ledger_.book(start, service, service);
-  return std::max(end, use_hbm(lines, end - service, service));
+  return maintain(l2_.bytes_of(l2_.clean(range)), range.bytes, 0, start);
+}
+
+Time MemorySystem::invalidate(GmRange range, Time start) {
+  l2_.drop(range);
+  return maintain(0, range.bytes, 0, start);
 }
 
 }  // namespace shmsim

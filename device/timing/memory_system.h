@@ -20,6 +20,8 @@ struct Mover {
   Duration row;
   bool bypasses_l2;
   Links::Network network;
+  // A link takes its senders in turn, so a lone word does not wait for the bulk that is queued.
+  bool overtakes = false;
 };
 
 struct Traffic {
@@ -39,14 +41,16 @@ class MemorySystem {
     LineCounts lines;
     l2_.access(range, L2Cache::Use::read, lines);
     const bool hit = lines.hits != 0;
-    const Duration service = figures_.l2.time_for(round_up(range.bytes, kBlockBytes));
-    const Duration alone =
-        std::max({service, mover.row, (hit ? mover.rate : mover.beyond_l2).time_for(range.bytes)});
+    const std::uint64_t moved = round_up(range.bytes, kBlockBytes);
+    const Duration service = figures_.l2.time_for(moved);
+    const Duration alone = std::max(
+        {service, mover.row,
+         hit ? mover.rate.time_for(moved) : mover.beyond_l2.time_for(figures_.line_bytes)});
     const Time sent = l2_ledger_.book(start, service, alone);
     if (hit) {
       return {{sent, figures_.hit_latency}, range.bytes, 0};
     }
-    const Time fetched = use_hbm(1 + lines.written_back, start, alone);
+    const Time fetched = use_hbm(l2_.bytes_of(1 + lines.written_back), start, alone);
     return {{std::max(sent, fetched), figures_.miss_latency}, 0, range.bytes};
   }
   bool within_one_line(const Extent& extent) const {
@@ -57,6 +61,8 @@ class MemorySystem {
   // These return when they end.
   Time prefetch(GmRange range, Time start);
   Time write_back(GmRange range, Time start);
+  Time invalidate(GmRange range, Time start);
+
   void drop(GmRange range) { l2_.drop(range); }
 
   std::optional<Links>& links() { return links_; }
@@ -69,8 +75,11 @@ class MemorySystem {
   Passage move_far(const Access& access, const Mover& mover, Time start);
   std::uint64_t misalignment_bytes(const Extent& extent, std::uint64_t straddling_rows) const;
 
-  Time use_hbm(std::uint64_t lines, Time start, Duration alone) {
-    const Duration service = figures_.hbm.time_for(l2_.bytes_of(lines));
+  Time maintain(std::uint64_t moved_bytes, std::uint64_t checked_bytes, std::uint64_t evicted_bytes,
+                Time start);
+
+  Time use_hbm(std::uint64_t bytes, Time start, Duration alone) {
+    const Duration service = figures_.hbm.time_for(bytes);
     return hbm_ledger_.book(start, service, std::max(alone, service));
   }
 

@@ -92,9 +92,16 @@ void add_entry(Profile& profile, const std::string& key, const toml::node& node,
   } else if (const auto number = node.value<double>(); number && node.is_number()) {
     profile.words.erase(key);
     profile.figures[key] = {*number, provenance, where};
+  } else if (node.is_table() && !profile.figures.contains(key)) {
+    refuse(node, fmt::format("unknown section '{}'", key));
   } else {
     refuse(node, fmt::format("'{}' must be a number or a string", key));
   }
+}
+
+bool has_section(const Profile& profile, const std::string& name) {
+  const auto next = profile.figures.lower_bound(name + ".");
+  return next != profile.figures.end() && next->first.starts_with(name + ".");
 }
 
 void add_entries(Profile& profile, const std::string& prefix, const toml::table& table) {
@@ -107,7 +114,7 @@ void add_entries(Profile& profile, const std::string& prefix, const toml::table&
       add_entry(profile, prefix.substr(0, prefix.size() - 1), node, *provenance);
     } else if (const auto* inner = node.as_table(); inner && !inner->empty()) {
       add_entries(profile, key + ".", *inner);
-    } else if (key != "base" && !(inner && prefix.empty())) {
+    } else if (key != "base" && !(inner && has_section(profile, key))) {
       add_entry(profile, key, node, Provenance::assumed);
     }
   }

@@ -1,0 +1,88 @@
+#include "device/timing/l2_cache.h"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <map>
+#include <random>
+
+namespace shmsim {
+namespace {
+
+using Use = L2Cache::Use;
+constexpr std::uint64_t kLine = 128;
+constexpr std::uint64_t kCapacity = 512;
+
+// The same policy, line by line and with no thought for speed.
+class PlainCache {
+ public:
+  void access(std::uint64_t first, std::uint64_t last, Use use, LineCounts& counts) {
+    for (std::uint64_t line = first; line <= last; ++line) {
+      ++(dirty_.contains(line) ? counts.hits : counts.misses);
+      if (use == Use::look) {
+        continue;
+      }
+      dirty_[line] |= use == Use::write;
+      std::erase(recency_, line / 64);
+      recency_.push_back(line / 64);
+      while (dirty_.size() > kCapacity) {
+        const std::uint64_t oldest = recency_.front() * 64;
+        recency_.erase(recency_.begin());
+        counts.written_back += clean(oldest, oldest + 63);
+        drop(oldest, oldest + 63);
+      }
+    }
+  }
+  std::uint64_t clean(std::uint64_t first, std::uint64_t last) {
+    return std::count_if(dirty_.lower_bound(first), dirty_.upper_bound(last),
+                         [](auto& line) { return std::exchange(line.second, false); });
+  }
+  void drop(std::uint64_t first, std::uint64_t last) {
+    dirty_.erase(dirty_.lower_bound(first), dirty_.upper_bound(last));
+  }
+
+ private:
+  std::map<std::uint64_t, bool> dirty_;
+  std::vector<std::uint64_t> recency_;
+};
+
+TEST(L2Cache, AgreesWithALineByLineModel) {
+  L2Cache cache(kCapacity * kLine, kLine);
+  PlainCache plain;
+  LineCounts got;
+  LineCounts expected;
+  std::mt19937 random(7);
+  std::uint64_t start = 0;
+  for (int step = 0; step < 20000; ++step) {
+    start = (random() % 2 ? start + kLine : random()) % (3 * kCapacity * kLine);
+    const std::uint64_t longest = std::array{kLine, 100 * kLine, 2000 * kLine}[random() % 41 / 20];
+    const GmRange range{GmAddress{start}, random() % longest + 1};
+    const std::uint64_t first = start / kLine;
+    const std::uint64_t last = (raw(range.end()) - 1) / kLine;
+    if (const auto choice = random() % 20; choice == 0) {
+      cache.drop(range);
+      plain.drop(first, last);
+    } else if (choice == 1) {
+      ASSERT_EQ(cache.clean(range), plain.clean(first, last)) << step;
+    } else {
+      cache.access(range, static_cast<Use>(choice % 3), got);
+      plain.access(first, last, static_cast<Use>(choice % 3), expected);
+    }
+    ASSERT_EQ(std::tie(got.hits, got.misses, got.written_back),
+              std::tie(expected.hits, expected.misses, expected.written_back))
+        << step;
+  }
+}
+
+TEST(L2Cache, ACycleHitsOnlyIfItFits) {
+  for (const auto& [lines, hits] : {std::pair{kCapacity, kCapacity}, {kCapacity * 3 / 2, 0}}) {
+    L2Cache cache(kCapacity * kLine, kLine);
+    LineCounts counts;
+    cache.access({GmAddress{kGiB}, lines * kLine}, Use::read, counts);
+    cache.access({GmAddress{kGiB}, lines * kLine}, Use::read, counts);
+    EXPECT_EQ(counts.hits, hits);
+  }
+}
+
+}  // namespace
+}  // namespace shmsim
