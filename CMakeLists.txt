@@ -9,7 +9,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
 endif()
 
 include(tools/cmake/components.cmake)
-include(tools/cmake/kernels.cmake OPTIONAL)
+include(tools/cmake/kernels.cmake)
 
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)

@@ -73,6 +73,12 @@ struct LaunchShape {
   void* stream;
 };
 
+enum Deciding : uint32_t {
+  kPolls =
+      1,  // The loop can bring in a new value: it flushes, copies, waits or bypasses the cache.
+  kSpins = 2,  // It cannot: it searches data, or would spin for ever on a cached line.
+};
+
 // The running core, as compiled code sees it. One thread runs all device code of a process, so
 // this is a plain global.
 struct CoreRegisters {
@@ -88,7 +94,7 @@ struct CoreRegisters {
   // `ub + offset`, any other to the hooks; the limit is 0 while the simulator wants to see all.
   unsigned char* ub;
   uint64_t ub_direct_bytes;
-  // Nonzero during a load or call whose value decides whether a loop around it goes on.
+  // A Deciding during a load or call whose value decides whether a loop around it goes on, else 0.
   uint32_t deciding;
   uint32_t block_index;      // `block_idx`: the pair's number in a mixed kernel.
   uint32_t block_count;      // `block_num`.

@@ -1,0 +1,26 @@
+// From `kernel<<<shape>>>(arguments)` to a launch.
+#include <vector>
+
+#include "shmsim/abi.h"
+
+namespace {
+
+// A stack, because a kernel's arguments are evaluated after its shape, and may launch others.
+thread_local std::vector<shmsim::abi::LaunchShape> pending_shapes;
+
+}  // namespace
+
+void shmsim_configure_launch(const shmsim::abi::LaunchShape& shape) {
+  pending_shapes.push_back(shape);
+}
+
+void shmsim_call_kernel(const shmsim::abi::Kernel* kernel, const void* arguments,
+                        size_t argument_bytes, const void* caller) {
+  if (pending_shapes.empty()) {
+    shmsim_launch(kernel, nullptr, arguments, argument_bytes, caller);
+    return;
+  }
+  const shmsim::abi::LaunchShape shape = pending_shapes.back();
+  pending_shapes.pop_back();
+  shmsim_launch(kernel, &shape, arguments, argument_bytes, caller);
+}

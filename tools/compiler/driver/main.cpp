@@ -1,0 +1,148 @@
+// shmsim-c++: translates a bisheng command line, and becomes clang with shmsim's plugin.
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstring>
+
+#include "tools/compiler/driver/request.h"
+
+namespace shmsim::compiler {
+namespace {
+
+constexpr char kHelp[] = R"(Compiles and links Ascend C for simulated NPUs, in place of bisheng.
+
+Usage: shmsim-c++ [options] file...
+
+  --npu-arch=ARCH         dav-2201 (the default), dav-3510 or dav-2002
+  -dc                     compile an object whose device code other files can use
+  -shared, -lib           make a shared or a static library
+  --enable-simt           kernels are pure SIMT
+  --cce-auto-sync=off     do not order tensor element access against the pipes
+  --cce-no-dcache-flush   do not write back the scalar cache when a block ends
+  -Xhost-start ... -Xhost-end, -Xaicore-start ... -Xaicore-end
+                          flags for one side only
+
+Other options of bisheng are accepted, and all the rest go to clang.
+
+Examples:
+  shmsim-c++ --npu-arch=dav-2201 main.cpp -o app
+  shmsim-c++ -O0 -g -shared kernels.asc -o libkernels.so
+)";
+
+// The tree that this program stands in: bin, include and lib.
+std::string find_prefix(const char* program) {
+  const std::string path = llvm::sys::fs::getMainExecutable(program, nullptr);
+  return llvm::sys::path::parent_path(llvm::sys::path::parent_path(path)).str();
+}
+
+void append(Arguments& arguments, const Arguments& more) {
+  arguments.insert(arguments.end(), more.begin(), more.end());
+}
+
+// CUDA mode supplies the language; nothing of CUDA itself is wanted.
+Arguments language_flags(const std::string& prefix, const Request& request) {
+  Arguments flags = {SHMSIM_LANGUAGE_FLAGS, "--cuda-path=" + prefix, "-include",
+                     "shmsim/language.h"};
+  for (const char* folder : {SHMSIM_INCLUDE_FOLDERS}) {
+    append(flags, {"-isystem", prefix + "/" + folder});
+  }
+  if (request.pure_simt) {
+    flags.emplace_back("-DSHMSIM_PURE_SIMT");
+  }
+  return flags;
+}
+
+Arguments plugin_flags(const std::string& prefix, const Request& request) {
+  Arguments flags = {"-fplugin=" + prefix + "/lib/shmsim/compiler.so"};
+  const auto add = [&](const std::string& argument, bool wanted = true) {
+    if (wanted) {
+      flags.push_back("-fplugin-arg-shmsim-" + argument);
+    }
+  };
+  add("arch=" + std::to_string(static_cast<unsigned>(request.arch)));
+  add("flags=" + std::to_string(request.kernel_flags));
+  add("relocatable", request.relocatable);
+  add("simt", request.pure_simt);
+  add("no_inference", !request.infer_kernel_type);
+  for (const std::string& flag : request.device_flags) {
+    add("device=" + flag);
+  }
+  return flags;
+}
+
+// Defaults, which the user's own flags override.
+Arguments code_flags(const Request& request) {
+  // Findings name a host call by its return address, and that by the line table.
+  Arguments flags = {"-std=c++17", "-fPIC", "-ftrivial-auto-var-init=zero", "-gline-tables-only",
+                     "-fno-optimize-sibling-calls"};
+  if (!request.names_optimization && !request.wants_debug_info) {
+    flags.emplace_back("-O2");
+  }
+  return flags;
+}
+
+// Ahead of the user's libraries, since libshmsim stands in front of MPI.
+Arguments link_flags(const std::string& prefix) {
+  const std::string folder = prefix + "/lib";
+  return {"-fuse-ld=lld", "-L" + folder, "-Xlinker", "-rpath", "-Xlinker", folder, "-lshmsim"};
+}
+
+Arguments clang_command(const std::string& prefix, const Request& request) {
+  Arguments command = {SHMSIM_CLANG, "--start-no-unused-arguments"};
+  append(command, language_flags(prefix, request));
+  append(command, plugin_flags(prefix, request));
+  append(command, code_flags(request));
+  if (request.links && request.has_inputs) {
+    append(command, link_flags(prefix));
+  }
+  command.emplace_back("--end-no-unused-arguments");
+  append(command, request.clang_arguments);
+  // After -Wall, which would turn them on again.
+  append(command, {"--start-no-unused-arguments", SHMSIM_LENIENCY_FLAGS});
+  return command;
+}
+
+int run(int count, char** values) {
+  llvm::BumpPtrAllocator storage;
+  llvm::SmallVector<const char*> arguments(values + 1, values + count);
+  if (llvm::Error error = llvm::cl::ExpansionContext(storage, llvm::cl::TokenizeGNUCommandLine)
+                              .expandResponseFiles(arguments)) {
+    throw UsageError(llvm::toString(std::move(error)));
+  }
+  const Request request = parse_request(arguments);
+  if (request.wants_help) {
+    std::fputs(kHelp, stdout);
+    return 0;
+  }
+  if (request.wants_version) {
+    // Build files choose their flags by the date that bisheng prints here.
+    std::puts("shmsim-c++ " SHMSIM_VERSION ", for the language of bisheng 2026-03-27");
+    std::fflush(stdout);
+  }
+
+  Arguments command = clang_command(find_prefix(values[0]), request);
+  std::vector<char*> pointers;
+  for (std::string& argument : command) {
+    pointers.push_back(argument.data());
+  }
+  pointers.push_back(nullptr);
+  execv(pointers.front(), pointers.data());
+  std::fprintf(stderr, "shmsim-c++: error: cannot run %s: %s\n", pointers.front(),
+               std::strerror(errno));
+  return 1;
+}
+
+}  // namespace
+}  // namespace shmsim::compiler
+
+int main(int count, char** values) {
+  try {
+    return shmsim::compiler::run(count, values);
+  } catch (const shmsim::compiler::UsageError& error) {
+    std::fprintf(stderr, "shmsim-c++: error: %s\n", error.what());
+    return 2;
+  }
+}

@@ -1,0 +1,222 @@
+// An attribute leaves what the lowering needs as an annotation, "fact" or "fact=value", which
+// redeclarations and template instances inherit.
+#include "tools/compiler/frontend/attributes.h"
+
+#include <clang/AST/Attr.h>
+#include <clang/Sema/ParsedAttr.h>
+#include <clang/Sema/Sema.h>
+
+#include "tools/compiler/frontend/lending.h"
+#include "tools/compiler/lowering/lowering.h"
+
+namespace shmsim::compiler {
+namespace {
+
+using clang::ParsedAttr;
+using clang::Sema;
+using Spelling = clang::ParsedAttrInfo::Spelling;
+
+void annotate(Sema& sema, clang::Decl& declaration, const llvm::Twine& text) {
+  if (sema.getLangOpts().CUDAIsDevice) {
+    declaration.addAttr(clang::AnnotateAttr::Create(sema.Context, text.str(), nullptr, 0));
+  }
+}
+
+void put_on_device(Sema& sema, clang::Decl& declaration, const ParsedAttr& attribute) {
+  if (!declaration.hasAttr<clang::CUDADeviceAttr>()) {
+    declaration.addAttr(clang::CUDADeviceAttr::Create(sema.Context, attribute.getRange()));
+  }
+}
+
+template <std::size_t kLength>
+void refuse(Sema& sema, const ParsedAttr& attribute, const char (&text)[kLength]) {
+  sema.Diag(attribute.getLoc(), sema.Diags.getCustomDiagID(clang::DiagnosticsEngine::Error, text));
+}
+
+// The variable, if a qualifier on it speaks of its own storage and not of what it points to.
+clang::VarDecl* as_object(clang::Decl& declaration) {
+  auto* variable = llvm::dyn_cast<clang::VarDecl>(&declaration);
+  if (variable == nullptr || llvm::isa<clang::ParmVarDecl>(variable)) {
+    return nullptr;
+  }
+  const clang::QualType element = variable->getASTContext().getBaseElementType(variable->getType());
+  const bool points = element->isPointerType() || element->isReferenceType() ||
+                      element->getContainedAutoType() != nullptr;
+  return points ? nullptr : variable;
+}
+
+// The work is done while clang asks whether the attribute applies, and the answer is no. An
+// attribute can then pass for a stock one where clang matches an explicit instantiation, without
+// the stock handler's checks, which refuse `__global__` beside `__aicore__`.
+class Qualifier : public clang::ParsedAttrInfo {
+ public:
+  explicit Qualifier(llvm::ArrayRef<Spelling> spellings,
+                     ParsedAttr::Kind kind = ParsedAttr::NoSemaHandlerAttribute)
+      : ParsedAttrInfo(kind) {
+    Spellings = spellings;
+  }
+
+  bool diagAppertainsToDecl(Sema& sema, const ParsedAttr& attribute,
+                            const clang::Decl* declaration) const final {
+    apply(sema, const_cast<clang::Decl&>(*declaration), attribute);
+    return false;
+  }
+
+ private:
+  virtual void apply(Sema& sema, clang::Decl& declaration, const ParsedAttr& attribute) const = 0;
+};
+
+class Kernel : public Qualifier {
+  static constexpr Spelling kSpellings[] = {{ParsedAttr::AS_GNU, "shmsim_kernel"}};
+
+  void apply(Sema& sema, clang::Decl& declaration, const ParsedAttr& attribute) const override {
+    auto* function = llvm::dyn_cast<clang::FunctionDecl>(&declaration);
+    const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(&declaration);
+    if (function == nullptr || (method != nullptr && method->isInstance())) {
+      return refuse(sema, attribute, "only a free function can be a kernel");
+    }
+    if (!function->getReturnType()->isVoidType() && !function->getReturnType()->isDependentType()) {
+      return refuse(sema, attribute, "a kernel must return void");
+    }
+    lend_c_library(*function);
+    kernel_was_declared() = true;
+    function->dropAttr<clang::CUDADeviceAttr>();
+    function->addAttr(clang::CUDAGlobalAttr::Create(sema.Context, attribute.getRange()));
+    if (!sema.getLangOpts().CUDAIsDevice) {
+      // A breakpoint on the kernel must not stop in its stub.
+      function->addAttr(clang::NoDebugAttr::CreateImplicit(sema.Context));
+    }
+  }
+
+ public:
+  Kernel() : Qualifier(kSpellings, ParsedAttr::AT_CUDAGlobal) {}
+};
+
+class Device : public Qualifier {
+  static constexpr Spelling kSpellings[] = {{ParsedAttr::AS_GNU, "shmsim_device"}};
+
+  void apply(Sema& sema, clang::Decl& declaration, const ParsedAttr& attribute) const override {
+    if (const auto* function = llvm::dyn_cast<clang::FunctionDecl>(&declaration)) {
+      lend_c_library(*function);
+    }
+    if (!declaration.hasAttr<clang::CUDAGlobalAttr>()) {
+      put_on_device(sema, declaration, attribute);
+    }
+  }
+
+ public:
+  Device() : Qualifier(kSpellings, ParsedAttr::AT_CUDADevice) {}
+};
+
+class GlobalMemory : public Qualifier {
+  static constexpr Spelling kSpellings[] = {{ParsedAttr::AS_GNU, "shmsim_gm"}};
+
+  void apply(Sema& sema, clang::Decl& declaration, const ParsedAttr& attribute) const override {
+    const clang::VarDecl* variable = as_object(declaration);
+    if (variable != nullptr && variable->hasGlobalStorage()) {
+      put_on_device(sema, declaration, attribute);
+    }
+  }
+
+ public:
+  GlobalMemory() : Qualifier(kSpellings) {}
+};
+
+class Buffer : public Qualifier {
+  static constexpr Spelling kSpellings[] = {{ParsedAttr::AS_GNU, "shmsim_buffer"}};
+
+  void apply(Sema& sema, clang::Decl& declaration, const ParsedAttr& attribute) const override {
+    clang::VarDecl* variable = as_object(declaration);
+    if (variable == nullptr) {
+      return;
+    }
+    if (variable->hasLocalStorage()) {
+      variable->setStorageClass(clang::SC_Static);
+    }
+    put_on_device(sema, declaration, attribute);
+    const clang::LangAS space =
+        sema.Context.getBaseElementType(variable->getType()).getAddressSpace();
+    const unsigned number = clang::isTargetAddressSpace(space)
+                                ? clang::toTargetAddressSpace(space)
+                                : static_cast<unsigned>(abi::AddressSpace::ub);
+    annotate(sema, declaration, fact::kBuffer + "=" + llvm::Twine(number));
+  }
+
+ public:
+  Buffer() : Qualifier(kSpellings) {}
+};
+
+class BlockLocal : public Qualifier {
+  static constexpr Spelling kSpellings[] = {{ParsedAttr::AS_GNU, "shmsim_block_local"},
+                                            {ParsedAttr::AS_CXX11, "block_local"}};
+
+  void apply(Sema& sema, clang::Decl& declaration, const ParsedAttr& attribute) const override {
+    const auto* variable = llvm::dyn_cast<clang::VarDecl>(&declaration);
+    if (variable == nullptr || variable->hasLocalStorage()) {
+      return refuse(sema, attribute, "only a global or static variable can be block-local");
+    }
+    put_on_device(sema, declaration, attribute);
+    annotate(sema, declaration, fact::kBlockLocal);
+  }
+
+ public:
+  BlockLocal() : Qualifier(kSpellings) {}
+};
+
+class KernelType : public Qualifier {
+  // The first six are in the order of abi::KernelType.
+  static constexpr Spelling kSpellings[] = {
+      {ParsedAttr::AS_GNU, "shmsim_vector_only"},
+      {ParsedAttr::AS_GNU, "shmsim_cube_only"},
+      {ParsedAttr::AS_GNU, "shmsim_mix_0_1"},
+      {ParsedAttr::AS_GNU, "shmsim_mix_1_0"},
+      {ParsedAttr::AS_GNU, "shmsim_mix_1_1"},
+      {ParsedAttr::AS_GNU, "shmsim_mix_1_2"},
+      {ParsedAttr::AS_CXX11, "bisheng::shmsim_mix_0_1"},
+      {ParsedAttr::AS_CXX11, "bisheng::shmsim_mix_1_0"},
+      {ParsedAttr::AS_CXX11, "bisheng::shmsim_mix_1_1"},
+      {ParsedAttr::AS_CXX11, "bisheng::shmsim_mix_1_2"},
+  };
+
+  void apply(Sema& sema, clang::Decl& declaration, const ParsedAttr& attribute) const override {
+    const Spelling* found = llvm::find_if(kSpellings, [&](const Spelling& spelling) {
+      return attribute.getAttrName()->getName() == spelling.NormalizedFullName;
+    });
+    annotate(sema, declaration, fact::kKernelType + "=" + llvm::Twine(found - kSpellings));
+  }
+
+ public:
+  KernelType() : Qualifier(kSpellings) {}
+};
+
+class ScheduleMode : public Qualifier {
+  static constexpr Spelling kSpellings[] = {{ParsedAttr::AS_GNU, "shmsim_schedmode_0"},
+                                            {ParsedAttr::AS_GNU, "shmsim_schedmode_1"}};
+
+  void apply(Sema& sema, clang::Decl& declaration, const ParsedAttr& attribute) const override {
+    annotate(sema, declaration, attribute.getAttrName()->getName());
+  }
+
+ public:
+  ScheduleMode() : Qualifier(kSpellings) {}
+};
+
+template <typename Attribute>
+using Register = clang::ParsedAttrInfoRegistry::Add<Attribute>;
+
+const Register<Kernel> kKernel("shmsim_kernel", "");
+const Register<Device> kDevice("shmsim_device", "");
+const Register<GlobalMemory> kGlobalMemory("shmsim_gm", "");
+const Register<Buffer> kBuffer("shmsim_buffer", "");
+const Register<BlockLocal> kBlockLocal("shmsim_block_local", "");
+const Register<KernelType> kKernelType("shmsim_kernel_type", "");
+const Register<ScheduleMode> kScheduleMode("shmsim_schedmode", "");
+
+}  // namespace
+
+bool& kernel_was_declared() {
+  static bool declared = false;
+  return declared;
+}
+
+}  // namespace shmsim::compiler

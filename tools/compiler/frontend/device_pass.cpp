@@ -1,0 +1,265 @@
+#include "tools/compiler/frontend/device_pass.h"
+
+#include <clang/AST/Attr.h>
+#include <clang/CodeGen/CodeGenAction.h>
+#include <clang/CodeGen/ModuleBuilder.h>
+#include <clang/Lex/HeaderSearchOptions.h>
+#include <clang/Lex/Preprocessor.h>
+#include <clang/Lex/PreprocessorOptions.h>
+#include <llvm/IR/Module.h>
+
+namespace shmsim::compiler {
+namespace {
+
+void define_pass_macros(clang::PreprocessorOptions& macros, abi::Arch arch, CoreKind core) {
+  for (const char* name :
+       {"__NPU_HOST__", "__ASC_NPU_HOST__", "__CUDA_ARCH__", "_FORTIFY_SOURCE"}) {
+    macros.addMacroUndef(name);
+  }
+  macros.addMacroDef("__NPU_DEVICE__");
+  macros.addMacroDef("__NPU_ARCH__=" + std::to_string(static_cast<unsigned>(arch)));
+  if (arch == abi::Arch::dav_2002) {
+    macros.addMacroDef("__CCE_AICORE__=200");
+    macros.addMacroDef("__DAV_M200__");
+    return;
+  }
+  const std::string family = arch == abi::Arch::dav_2201 ? "220" : "310";
+  const std::string type = core == CoreKind::vector ? "VEC" : "CUBE";
+  macros.addMacroDef("__CCE_AICORE__=" + family);
+  macros.addMacroDef("__DAV_" + type + "__");
+  macros.addMacroDef("__DAV_C" + family + "_" + type + "__");
+}
+
+void apply_flags(clang::CompilerInvocation& invocation, llvm::ArrayRef<std::string> flags) {
+  for (llvm::StringRef flag : flags) {
+    if (flag.consume_front("-D")) {
+      invocation.getPreprocessorOpts().addMacroDef(flag);
+    } else if (flag.consume_front("-U")) {
+      invocation.getPreprocessorOpts().addMacroUndef(flag);
+    } else if (flag.consume_front("-I")) {
+      invocation.getHeaderSearchOpts().AddPath(flag, clang::frontend::Angled, false, true);
+    }
+  }
+}
+
+// The card's arithmetic, and none of the host's hardening or instrumentation.
+void set_device_language(clang::LangOptions& language) {
+  using clang::LangOptions;
+  language.CUDAIsDevice = true;
+  language.setSignedOverflowBehavior(LangOptions::SOB_Defined);
+  language.setDefaultFPContractMode(LangOptions::FPM_Off);
+  language.setFloat16ExcessPrecision(LangOptions::FPP_None);
+  language.setBFloat16ExcessPrecision(LangOptions::FPP_None);
+  language.setStackProtector(LangOptions::SSPOff);
+  language.MathErrno = false;
+  language.ThreadsafeStatics = false;
+  language.OpenMP = 0;
+  language.Sanitize.clear();
+}
+
+void set_device_code_generation(clang::CodeGenOptions& generation) {
+  generation.DisableLLVMPasses = true;
+  generation.ClearASTBeforeBackend = false;
+  generation.PassBuilderCallbacks.clear();
+  generation.CXXCtorDtorAliases = false;
+  generation.RelaxedAliasing = true;
+  generation.NullPointerIsValid = true;  // UB starts at address 0.
+  generation.setFiniteLoops(clang::CodeGenOptions::FiniteLoopsKind::Never);
+  generation.setProfileInstr(clang::CodeGenOptions::ProfileNone);
+  generation.CoverageMapping = false;
+  generation.DebugColumnInfo = true;
+  if (!generation.hasReducedDebugInfo()) {
+    generation.setDebugInfo(llvm::codegenoptions::DebugLineTablesOnly);
+  }
+}
+
+std::shared_ptr<clang::CompilerInvocation> device_invocation(clang::CompilerInstance& host) {
+  auto invocation = std::make_shared<clang::CompilerInvocation>(host.getInvocation());
+  set_device_language(invocation->getLangOpts());
+  set_device_code_generation(invocation->getCodeGenOpts());
+  invocation->getDependencyOutputOpts() = {};
+  clang::FrontendOptions& frontend = invocation->getFrontendOpts();
+  frontend.ProgramAction = clang::frontend::EmitLLVMOnly;
+  frontend.AuxTriple = invocation->getTargetOpts().Triple;
+  frontend.AuxTargetCPU.reset();
+  frontend.AuxTargetFeatures.reset();
+  if (frontend.Inputs.front().getFile() == "-") {
+    const clang::SourceManager& sources = host.getSourceManager();
+    frontend.Inputs = {
+        {sources.getBufferOrFake(sources.getMainFileID()), frontend.Inputs.front().getKind()}};
+  }
+  return invocation;
+}
+
+// Notices whether the code asks which core type it is for, and tells the host's dependency file of
+// the headers that this pass reads.
+class PassWatcher : public clang::PPCallbacks {
+ public:
+  PassWatcher(const clang::SourceManager& sources, clang::CompilerInstance& host,
+              bool& tested_core_type)
+      : sources_(sources), host_(host), tested_core_type_(tested_core_type) {}
+
+  void MacroExpands(const clang::Token& name, const clang::MacroDefinition& /*definition*/,
+                    clang::SourceRange /*range*/, const clang::MacroArgs* /*arguments*/) override {
+    note(name);
+  }
+  void Defined(const clang::Token& name, const clang::MacroDefinition& /*definition*/,
+               clang::SourceRange /*range*/) override {
+    note(name);
+  }
+  void Ifdef(clang::SourceLocation /*at*/, const clang::Token& name,
+             const clang::MacroDefinition& /*definition*/) override {
+    note(name);
+  }
+  void Ifndef(clang::SourceLocation /*at*/, const clang::Token& name,
+              const clang::MacroDefinition& /*definition*/) override {
+    note(name);
+  }
+  void If(clang::SourceLocation /*at*/, clang::SourceRange condition,
+          ConditionValueKind /*value*/) override {
+    note_undefined_names(condition);
+  }
+  void Elif(clang::SourceLocation /*at*/, clang::SourceRange condition,
+            ConditionValueKind /*value*/, clang::SourceLocation /*start*/) override {
+    note_undefined_names(condition);
+  }
+
+  void LexedFileChanged(clang::FileID file, LexedFileChangeReason reason,
+                        clang::SrcMgr::CharacteristicKind kind, clang::FileID /*previous*/,
+                        clang::SourceLocation /*at*/) override {
+    const clang::OptionalFileEntryRef entry = sources_.getFileEntryRefForID(file);
+    if (reason == LexedFileChangeReason::EnterFile && entry) {
+      host_.getPreprocessor().getPPCallbacks()->HasInclude({}, entry->getName(), false, entry,
+                                                           kind);
+    }
+  }
+
+ private:
+  bool in_prelude(clang::SourceLocation location) const {
+    return sources_.getFilename(sources_.getExpansionLoc(location)).ends_with("shmsim/language.h");
+  }
+
+  void note(const clang::Token& token) {
+    const llvm::StringRef name = token.getIdentifierInfo()->getName();
+    if ((name == "g_coreType" || name.starts_with("__DAV_")) && !in_prelude(token.getLocation())) {
+      tested_core_type_ = true;
+    }
+  }
+
+  // `#if __DAV_CUBE__` expands nothing in the vector pass.
+  void note_undefined_names(clang::SourceRange condition) {
+    const llvm::StringRef text = clang::Lexer::getSourceText(sources_.getExpansionRange(condition),
+                                                             sources_, host_.getLangOpts());
+    if (text.contains("__DAV_") && !in_prelude(condition.getBegin())) {
+      tested_core_type_ = true;
+    }
+  }
+
+  const clang::SourceManager& sources_;
+  clang::CompilerInstance& host_;
+  bool& tested_core_type_;
+};
+
+void attach_facts(llvm::GlobalObject& object, const clang::NamedDecl& declaration) {
+  const auto add = [&](llvm::StringRef fact, llvm::StringRef value = {}) {
+    if (auto* function = llvm::dyn_cast<llvm::Function>(&object)) {
+      function->addFnAttr(fact, value);
+    } else {
+      llvm::cast<llvm::GlobalVariable>(object).addAttribute(fact, value);
+    }
+  };
+  const clang::ASTContext& context = declaration.getASTContext();
+  clang::PrintingPolicy policy = context.getPrintingPolicy();
+  policy.SuppressUnwrittenScope = true;
+  policy.AnonymousTagLocations = false;
+  std::string name;
+  llvm::raw_string_ostream stream(name);
+  declaration.printQualifiedName(stream, policy);
+  add(fact::kName, name);
+
+  if (declaration.getLocation().isValid() &&
+      !context.getSourceManager().isInSystemHeader(declaration.getLocation())) {
+    add(fact::kUser);
+  }
+  if (declaration.hasAttr<clang::CUDAGlobalAttr>()) {
+    add(fact::kKernel);
+  }
+  if (declaration.hasAttr<clang::CUDADeviceAttr>() && !declaration.hasAttr<clang::CUDAHostAttr>()) {
+    add(fact::kDeviceOnly);
+  }
+  for (const auto* annotation : declaration.specific_attrs<clang::AnnotateAttr>()) {
+    const auto [fact, value] = annotation->getAnnotation().split('=');
+    add(fact, value);
+  }
+}
+
+class DeviceAction : public clang::EmitLLVMOnlyAction {
+ public:
+  DeviceAction(llvm::LLVMContext& context, clang::CompilerInstance& host)
+      : EmitLLVMOnlyAction(&context), host_(host) {}
+
+  bool tested_core_type() const { return tested_core_type_; }
+
+ private:
+  bool BeginSourceFileAction(clang::CompilerInstance& compiler) override {
+    compiler.getPreprocessor().addPPCallbacks(
+        std::make_unique<PassWatcher>(compiler.getSourceManager(), host_, tested_core_type_));
+    return EmitLLVMOnlyAction::BeginSourceFileAction(compiler);
+  }
+
+  void EndSourceFileAction() override {
+    if (!getCompilerInstance().getDiagnostics().hasErrorOccurred()) {
+      clang::CodeGenerator& generator = *getCodeGenerator();
+      for (llvm::GlobalObject& object : generator.GetModule()->global_objects()) {
+        if (const clang::Decl* declaration = generator.GetDeclForMangledName(object.getName())) {
+          attach_facts(object, *llvm::cast<clang::NamedDecl>(declaration));
+        }
+      }
+    }
+    EmitLLVMOnlyAction::EndSourceFileAction();
+  }
+
+  clang::CompilerInstance& host_;
+  bool tested_core_type_ = false;
+};
+
+void report(clang::CompilerInstance& compiler, const Problem& problem) {
+  clang::SourceLocation location;
+  if (const auto file = compiler.getFileManager().getOptionalFileRef(problem.place.file)) {
+    location = compiler.getSourceManager().translateFileLineCol(*file, problem.place.line,
+                                                                std::max(problem.place.column, 1U));
+  }
+  clang::DiagnosticsEngine& diagnostics = compiler.getDiagnostics();
+  diagnostics.Report(location, diagnostics.getCustomDiagID(clang::DiagnosticsEngine::Error, "%0"))
+      << problem.text;
+}
+
+}  // namespace
+
+std::optional<DevicePass> run_device_pass(clang::CompilerInstance& host, CoreKind core,
+                                          const Options& options,
+                                          llvm::ArrayRef<std::string> flags) {
+  clang::CompilerInstance compiler;
+  compiler.setInvocation(device_invocation(host));
+  define_pass_macros(compiler.getPreprocessorOpts(), options.arch, core);
+  apply_flags(compiler.getInvocation(), flags);
+  compiler.createDiagnostics(new clang::ForwardingDiagnosticConsumer(host.getDiagnosticClient()));
+  compiler.setFileManager(&host.getFileManager());
+  compiler.setVerboseOutputStream(llvm::nulls());
+
+  // The action is never destroyed, and neither is its context: the process is about to end.
+  auto& action = *new DeviceAction(*new llvm::LLVMContext, host);
+  compiler.ExecuteAction(action);
+  llvm::Module* module = action.takeModule().release();
+  if (module == nullptr || compiler.getDiagnostics().hasErrorOccurred()) {
+    return std::nullopt;
+  }
+  Problems problems;
+  DevicePass pass{lower_device_code(*module, core, options, problems), action.tested_core_type()};
+  for (const Problem& problem : problems) {
+    report(host, problem);
+  }
+  return problems.empty() ? std::optional(std::move(pass)) : std::nullopt;
+}
+
+}  // namespace shmsim::compiler

@@ -1,0 +1,148 @@
+// The plugin's entry. clang compiles a file for the host; once that has parsed, the plugin compiles
+// it for each core type that needs it, and the results join the host's module before optimisation.
+#include <clang/Frontend/FrontendPluginRegistry.h>
+#include <clang/Frontend/MultiplexConsumer.h>
+#include <llvm/ADT/StringSet.h>
+
+#include "tools/compiler/frontend/attributes.h"
+#include "tools/compiler/frontend/device_pass.h"
+#include "tools/compiler/frontend/lending.h"
+
+namespace shmsim::compiler {
+namespace {
+
+// Most code is seen by every pass, but each warning should be printed once.
+class RepeatFilter : public clang::DiagnosticConsumer {
+ public:
+  explicit RepeatFilter(std::unique_ptr<clang::DiagnosticConsumer> printer)
+      : printer_(std::move(printer)) {}
+
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
+                        const clang::Diagnostic& diagnostic) override {
+    if (level != clang::DiagnosticsEngine::Note) {
+      repeated_ = !seen_.insert(key_of(diagnostic)).second;
+    }
+    if (!repeated_) {
+      DiagnosticConsumer::HandleDiagnostic(level, diagnostic);
+      printer_->HandleDiagnostic(level, diagnostic);
+    }
+  }
+  void EndSourceFile() override { printer_->EndSourceFile(); }
+  void finish() override { printer_->finish(); }
+
+ private:
+  static llvm::SmallString<256> key_of(const clang::Diagnostic& diagnostic) {
+    llvm::SmallString<256> key;
+    diagnostic.FormatDiagnostic(key);
+    if (diagnostic.getLocation().isValid()) {
+      key += diagnostic.getLocation().printToString(diagnostic.getSourceManager());
+    }
+    return key;
+  }
+
+  std::unique_ptr<clang::DiagnosticConsumer> printer_;
+  llvm::StringSet<> seen_;
+  bool repeated_ = false;
+};
+
+// What the driver asked for, and what came of it.
+struct Job {
+  Options options;
+  std::vector<std::string> device_flags;
+  std::vector<DeviceCode> device_code;
+};
+
+class DeviceCompiler : public clang::ASTConsumer {
+ public:
+  DeviceCompiler(clang::CompilerInstance& host, std::shared_ptr<Job> job)
+      : host_(host), job_(std::move(job)) {}
+
+  void HandleTranslationUnit(clang::ASTContext& /*context*/) override {
+    if (host_.getDiagnostics().hasErrorOccurred() ||
+        !(kernel_was_declared() || job_->options.relocatable)) {
+      return;
+    }
+    std::optional<DevicePass> vector = run(CoreKind::vector);
+    if (!vector) {
+      return;
+    }
+    std::optional<DevicePass> cube;
+    if (needs_cube_pass(*vector) && !(cube = run(CoreKind::cube))) {
+      return;
+    }
+    job_->device_code.push_back(std::move(vector->code));
+    if (cube) {
+      job_->device_code.push_back(std::move(cube->code));
+    }
+  }
+
+ private:
+  std::optional<DevicePass> run(CoreKind core) {
+    return run_device_pass(host_, core, job_->options, job_->device_flags);
+  }
+
+  bool needs_cube_pass(const DevicePass& vector) const {
+    if (job_->options.relocatable) {
+      return job_->options.arch != abi::Arch::dav_2002 && !job_->options.pure_simt;
+    }
+    return vector.tested_core_type && llvm::any_of(vector.code.kernels, [](const auto& kernel) {
+             return kernel.second.uses_cube();
+           });
+  }
+
+  clang::CompilerInstance& host_;
+  std::shared_ptr<Job> job_;
+};
+
+class Plugin : public clang::PluginASTAction {
+ public:
+  ActionType getActionType() override { return AddBeforeMainAction; }
+
+  // The driver is the only source of these.
+  bool ParseArgs(const clang::CompilerInstance& compiler,
+                 const std::vector<std::string>& arguments) override {
+    Options& options = job_->options;
+    for (llvm::StringRef argument : arguments) {
+      if (argument.consume_front("arch=")) {
+        options.arch = static_cast<abi::Arch>(std::stoul(argument.str()));
+        generates_code_ = true;
+      } else if (argument.consume_front("flags=")) {
+        options.kernel_flags = std::stoul(argument.str());
+      } else if (argument.consume_front("device=")) {
+        job_->device_flags.push_back(argument.str());
+      }
+    }
+    options.relocatable = llvm::is_contained(arguments, "relocatable");
+    options.pure_simt = llvm::is_contained(arguments, "simt");
+    options.infer_kernel_type = !llvm::is_contained(arguments, "no_inference");
+    options.optimize = compiler.getCodeGenOpts().OptimizationLevel > 0;
+    options.keep_debug_info = compiler.getCodeGenOpts().hasReducedDebugInfo();
+    return compiler.getLangOpts().CUDA;
+  }
+
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
+                                                        llvm::StringRef /*file*/) override {
+    std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
+    consumers.push_back(start_lending(compiler));
+    if (generates_code_ && !compiler.getLangOpts().CUDAIsDevice) {
+      kernel_was_declared() = false;
+      clang::DiagnosticsEngine& diagnostics = compiler.getDiagnostics();
+      diagnostics.setClient(new RepeatFilter(diagnostics.takeClient()));
+      compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back(
+          [job = job_](llvm::PassBuilder& pipeline) {
+            join_with_host(pipeline, job->device_code, job->options);
+          });
+      consumers.push_back(std::make_unique<DeviceCompiler>(compiler, job_));
+    }
+    return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
+  }
+
+ private:
+  std::shared_ptr<Job> job_ = std::make_shared<Job>();
+  bool generates_code_ = false;  // A linter loads the plugin for the language alone.
+};
+
+const clang::FrontendPluginRegistry::Add<Plugin> kPlugin("shmsim", "Compiles Ascend C");
+
+}  // namespace
+}  // namespace shmsim::compiler

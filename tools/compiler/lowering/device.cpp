@@ -1,0 +1,157 @@
+// The steps that device code goes through.
+//
+// It is instrumented after inlining, so that variables on the stack cost nothing, but before any
+// optimisation that could merge, move or invent an access to GM or UB. The host's pipeline then
+// optimises the instrumented code.
+#include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/IR/AttributeMask.h>
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Transforms/IPO/GlobalDCE.h>
+#include <llvm/Transforms/IPO/Inliner.h>
+#include <llvm/Transforms/Scalar/InstSimplifyPass.h>
+#include <llvm/Transforms/Scalar/SROA.h>
+#include <llvm/Transforms/Scalar/SimplifyCFG.h>
+
+#include "tools/compiler/lowering/accesses.h"
+#include "tools/compiler/lowering/kernels.h"
+#include "tools/compiler/lowering/linkage.h"
+#include "tools/compiler/lowering/loops.h"
+#include "tools/compiler/lowering/variables.h"
+
+namespace shmsim::compiler {
+namespace {
+
+// Without these promises no load can be made ahead of the test that guards it.
+void forget_dereferenceability(llvm::Module& module) {
+  llvm::AttributeMask promises;
+  promises.addAttribute(llvm::Attribute::Dereferenceable);
+  promises.addAttribute(llvm::Attribute::DereferenceableOrNull);
+  const auto forget = [&](auto& callable) {
+    callable.removeRetAttrs(promises);
+    for (unsigned index = 0; index < callable.arg_size(); ++index) {
+      callable.removeParamAttrs(index, promises);
+    }
+  };
+  for (llvm::Function& function : module) {
+    forget(function);
+    for (llvm::Instruction& instruction : llvm::instructions(function)) {
+      if (auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction)) {
+        forget(*call);
+      }
+    }
+  }
+}
+
+void inline_and_promote(llvm::Module& module) {
+  llvm::LoopAnalysisManager loops;
+  llvm::FunctionAnalysisManager functions;
+  llvm::CGSCCAnalysisManager components;
+  llvm::ModuleAnalysisManager modules;
+  llvm::PassBuilder builder;
+  builder.registerModuleAnalyses(modules);
+  builder.registerCGSCCAnalyses(components);
+  builder.registerFunctionAnalyses(functions);
+  builder.registerLoopAnalyses(loops);
+  builder.crossRegisterProxies(loops, functions, components, modules);
+
+  llvm::FunctionPassManager tidy;
+  tidy.addPass(llvm::SROAPass(llvm::SROAOptions::PreserveCFG));
+  tidy.addPass(llvm::InstSimplifyPass());
+  tidy.addPass(llvm::SimplifyCFGPass(llvm::SimplifyCFGOptions().speculateBlocks(false)));
+  llvm::ModuleInlinerWrapperPass inliner;
+  inliner.getPM().addPass(llvm::createCGSCCToFunctionPassAdaptor(std::move(tidy)));
+  llvm::ModulePassManager passes;
+  passes.addPass(std::move(inliner));
+  passes.addPass(llvm::GlobalDCEPass());
+  passes.run(module, modules);
+}
+
+// A call that leaves user code, or may.
+bool needs_site(const llvm::Instruction& instruction) {
+  if (!is_real_call(&instruction)) {
+    return false;
+  }
+  const llvm::Function* callee = llvm::cast<llvm::CallBase>(instruction).getCalledFunction();
+  return callee == nullptr || callee->isDeclaration() || !callee->hasFnAttribute(fact::kUser);
+}
+
+void announce_call(llvm::CallBase& call, Sites& sites, Registers& registers) {
+  Builder builder(&call);
+  const llvm::Function* callee = call.getCalledFunction();
+  sites.announce(builder, registers, callee != nullptr ? name_of(*callee) : "");
+}
+
+void instrument(llvm::Function& function, const LoopPlanner& planner, bool has_block_locals,
+                Sites& sites, Problems& problems) {
+  const std::vector<LoopPlan> loops = planner.plan(function);
+  std::vector<llvm::Instruction*> accesses;
+  std::vector<llvm::CallBase*> calls;
+  for (llvm::Instruction& instruction : llvm::instructions(function)) {
+    if (is_shared_access(instruction)) {
+      accesses.push_back(&instruction);
+    } else if (needs_site(instruction)) {
+      calls.push_back(llvm::cast<llvm::CallBase>(&instruction));
+    }
+  }
+
+  Registers registers(function);
+  Instructions deciding;
+  Instructions polling;
+  std::vector<llvm::Instruction*> back_edges;
+  for (const LoopPlan& loop : loops) {
+    deciding.set_union(loop.deciding);
+    if (loop.refreshes) {
+      polling.set_union(loop.deciding);
+    }
+    back_edges.push_back(isolate_back_edge(loop));
+  }
+  for (const auto [loop, back_edge] : llvm::zip(loops, back_edges)) {
+    instrument_back_edge(loop, *back_edge, has_block_locals, sites, registers);
+  }
+  for (llvm::Instruction* read : deciding) {
+    raise_deciding_around(*read, polling.contains(read) ? abi::kPolls : abi::kSpins, registers);
+  }
+  for (llvm::CallBase* call : calls) {
+    announce_call(*call, sites, registers);
+  }
+  for (llvm::Instruction* access : accesses) {
+    lower_access(*access, sites, registers, problems);
+  }
+}
+
+}  // namespace
+
+DeviceCode lower_device_code(llvm::Module& module, CoreKind core, const Options& options,
+                             Problems& problems) {
+  keep_reachable(module, options);
+  Kernels kernels = describe_kernels(module, options, problems);
+  place_buffers(module, kernels, problems);
+  lower_address_space_casts(module);
+  lower_built_in_variables(module);
+  const bool has_block_locals = lower_block_locals(module) || options.relocatable;
+
+  Sites sites(module);
+  if (options.optimize) {
+    forget_dereferenceability(module);
+    inline_and_promote(module);
+  }
+  const LoopPlanner planner(module, sites);
+  for (llvm::Function& function : module) {
+    if (!function.isDeclaration()) {
+      instrument(function, planner, has_block_locals, sites, problems);
+    }
+  }
+  name_for_core(module, core, options, problems);
+  if (!options.keep_debug_info) {
+    llvm::StripDebugInfo(module);
+  }
+
+  DeviceCode code{core, {}, std::move(kernels)};
+  llvm::raw_string_ostream stream(code.bitcode);
+  llvm::WriteBitcodeToFile(module, stream);
+  return code;
+}
+
+}  // namespace shmsim::compiler

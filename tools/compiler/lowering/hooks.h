@@ -1,0 +1,46 @@
+// Emitting the records and calls of shmsim/abi.h.
+#pragma once
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/Module.h>
+
+#include <cstddef>
+
+#include "tools/compiler/lowering/lowering.h"
+
+namespace shmsim::compiler {
+
+using Builder = llvm::IRBuilder<>;
+
+// The hook's signature follows from the arguments.
+llvm::CallInst* call_hook(Builder& builder, llvm::StringRef name, llvm::Type* result,
+                          llvm::ArrayRef<llvm::Value*> arguments);
+
+// A private constant struct with the natural layout of its fields.
+llvm::GlobalVariable* emit_record(llvm::Module& module, llvm::StringRef name,
+                                  llvm::ArrayRef<llvm::Constant*> fields);
+
+// The running core's abi::CoreRegisters, as one function sees them.
+class Registers {
+ public:
+  explicit Registers(llvm::Function& function) : function_(function) {}
+
+  llvm::Value* address(Builder& builder, std::size_t offset);
+  llvm::Value* load(Builder& builder, llvm::Type* type, std::size_t offset);
+  void store(Builder& builder, llvm::Value* value, std::size_t offset);
+  // Returns the sum.
+  llvm::Value* add(Builder& builder, llvm::Constant* amount, std::size_t offset);
+
+ private:
+  llvm::Function& function_;
+  llvm::Value* base_ = nullptr;
+};
+
+// Whether a pointer certainly leads to the stack, a constant or the registers, which compiled code
+// touches itself.
+bool is_private(const llvm::Value* pointer);
+
+// A call that runs code, unlike an intrinsic or inline assembly.
+bool is_real_call(const llvm::Value* value);
+
+}  // namespace shmsim::compiler

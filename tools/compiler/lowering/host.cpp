@@ -1,0 +1,216 @@
+// Launches. For each kernel clang gives the host a stub with the kernel's own signature. The stub
+// is rewritten to pack its arguments, and each core type gets an entry that unpacks them.
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
+
+#include "tools/compiler/lowering/linkage.h"
+#include "tools/compiler/lowering/sites.h"
+
+namespace shmsim::compiler {
+namespace {
+
+constexpr llvm::StringLiteral kStubMark = "__device_stub__";
+
+// The same for a kernel and its stub.
+std::string signature_of(llvm::StringRef symbol) {
+  std::string signature = llvm::demangle(symbol);
+  const std::size_t mark = signature.find(kStubMark);
+  return mark == std::string::npos ? signature : signature.erase(mark, kStubMark.size());
+}
+
+// How a kernel's arguments travel: one field each, holding the object itself where the calling
+// convention passes its address.
+struct Packing {
+  explicit Packing(const llvm::Function& stub) {
+    llvm::SmallVector<llvm::Type*> fields;
+    for (const llvm::Argument& argument : stub.args()) {
+      llvm::Type* object = object_behind(argument);
+      indirect.push_back(object != nullptr);
+      fields.push_back(object != nullptr ? object : argument.getType());
+    }
+    type = llvm::StructType::get(stub.getContext(), fields, /*isPacked=*/true);
+  }
+
+  // clang's stub announces each argument by its address and size.
+  static llvm::Type* object_behind(const llvm::Argument& argument) {
+    for (const llvm::User* user : argument.users()) {
+      const auto* call = llvm::dyn_cast<llvm::CallBase>(user);
+      if (call != nullptr && call->getCalledOperand()->getName() == "cudaSetupArgument") {
+        return llvm::ArrayType::get(
+            llvm::Type::getInt8Ty(argument.getContext()),
+            llvm::cast<llvm::ConstantInt>(call->getArgOperand(1))->getZExtValue());
+      }
+    }
+    return nullptr;
+  }
+
+  llvm::StructType* type;
+  llvm::SmallVector<bool> indirect;
+};
+
+void copy_object(Builder& builder, llvm::Value* to, llvm::Value* from, llvm::Type* object) {
+  builder.CreateMemCpy(to, llvm::Align(1), from, llvm::Align(1), object->getArrayNumElements());
+}
+
+llvm::Constant* emit_entry(llvm::Function& kernel, const Packing& packing) {
+  Builder builder(kernel.getContext());
+  auto* type = llvm::FunctionType::get(builder.getVoidTy(), {builder.getPtrTy()}, false);
+  auto* entry = llvm::Function::createWithDefaultAttr(
+      type, llvm::GlobalValue::InternalLinkage, 0, kernel.getName() + ".entry", kernel.getParent());
+  builder.SetInsertPoint(llvm::BasicBlock::Create(kernel.getContext(), "", entry));
+  llvm::SmallVector<llvm::Value*> arguments;
+  for (const auto [index, field] : llvm::enumerate(packing.type->elements())) {
+    llvm::Value* packed = builder.CreateStructGEP(packing.type, entry->getArg(0), index);
+    if (packing.indirect[index]) {
+      llvm::AllocaInst* copy = builder.CreateAlloca(field);
+      copy->setAlignment(kernel.getParamAlign(index).value_or(llvm::Align(16)));
+      copy_object(builder, copy, packed, field);
+      arguments.push_back(copy);
+    } else {
+      arguments.push_back(builder.CreateAlignedLoad(field, packed, llvm::Align(1)));
+    }
+  }
+  kernel.setLinkage(llvm::GlobalValue::InternalLinkage);
+  kernel.removeFnAttr(llvm::Attribute::AlwaysInline);
+  kernel.addFnAttr(llvm::Attribute::NoInline);
+  builder.CreateCall(&kernel, arguments)
+      ->setAttributes(kernel.getAttributes().removeFnAttributes(kernel.getContext()));
+  builder.CreateRetVoid();
+  return entry;
+}
+
+void rewrite_stub(llvm::Function& stub, const Packing& packing, llvm::Constant* record) {
+  const llvm::GlobalValue::LinkageTypes linkage = stub.getLinkage();
+  stub.deleteBody();
+  stub.setLinkage(linkage);
+  if (stub.hasLinkOnceLinkage()) {
+    // Another library may hold a different kernel of the same name.
+    stub.setVisibility(llvm::GlobalValue::HiddenVisibility);
+  }
+  stub.removeFnAttr(llvm::Attribute::AlwaysInline);
+  stub.addFnAttr(llvm::Attribute::NoInline);
+
+  Builder builder(llvm::BasicBlock::Create(stub.getContext(), "", &stub));
+  llvm::Value* packed = builder.CreateAlloca(packing.type);
+  for (const auto [index, field] : llvm::enumerate(packing.type->elements())) {
+    llvm::Value* slot = builder.CreateStructGEP(packing.type, packed, index);
+    if (packing.indirect[index]) {
+      copy_object(builder, slot, stub.getArg(index), field);
+    } else {
+      builder.CreateAlignedStore(stub.getArg(index), slot, llvm::Align(1));
+    }
+  }
+  llvm::Value* bytes = builder.getInt64(stub.getDataLayout().getTypeAllocSize(packing.type));
+  llvm::Value* caller =
+      builder.CreateIntrinsic(llvm::Intrinsic::returnaddress, {}, {builder.getInt32(0)});
+  call_hook(builder, "shmsim_call_kernel", builder.getVoidTy(), {record, packed, bytes, caller});
+  builder.CreateRetVoid();
+}
+
+void note_arch_on_load(llvm::Module& module, abi::Arch arch) {
+  Builder builder(module.getContext());
+  auto* constructor = llvm::Function::createWithDefaultAttr(
+      llvm::FunctionType::get(builder.getVoidTy(), false), llvm::GlobalValue::InternalLinkage, 0,
+      "shmsim.note_arch", &module);
+  builder.SetInsertPoint(llvm::BasicBlock::Create(module.getContext(), "", constructor));
+  call_hook(builder, "shmsim_note_arch", builder.getVoidTy(),
+            {builder.getInt32(static_cast<std::uint32_t>(arch))});
+  builder.CreateRetVoid();
+  constexpr int kBeforeUserConstructors = 101;
+  llvm::appendToGlobalCtors(module, constructor, kBeforeUserConstructors);
+}
+
+class JoinPass : public llvm::PassInfoMixin<JoinPass> {
+ public:
+  JoinPass(const std::vector<DeviceCode>& device_code, const Options& options)
+      : device_code_(device_code), options_(options) {}
+
+  static bool isRequired() { return true; }
+
+  llvm::PreservedAnalyses run(llvm::Module& module, llvm::ModuleAnalysisManager& /*unused*/) {
+    std::map<std::string, llvm::Function*> stubs;
+    for (llvm::Function& function : module) {
+      const bool is_stub = function.getName().contains(kStubMark);
+      if (is_stub && !function.isDeclaration()) {
+        stubs[signature_of(function.getName())] = &function;
+      }
+      // Findings name a host call by its return address, so two calls must not become one.
+      if (is_stub || (function.isDeclaration() && function.getName().contains("acl"))) {
+        function.addFnAttr(llvm::Attribute::NoMerge);
+      }
+    }
+    if (!device_code_.empty()) {
+      link_into_host(module, device_code_);
+      connect_kernels(module, stubs);
+      note_arch_on_load(module, options_.arch);
+    }
+    return llvm::PreservedAnalyses::none();
+  }
+
+ private:
+  void connect_kernels(llvm::Module& module, std::map<std::string, llvm::Function*>& stubs) const {
+    SiteRecords sites(module);
+    for (const auto& [symbol, info] : device_code_.front().kernels) {
+      if (auto stub = stubs.extract(signature_of(symbol))) {
+        connect(*stub.mapped(), symbol, info, sites);
+      }
+    }
+    for (const auto& [signature, stub] : stubs) {
+      module.getContext().emitError("kernel '" + signature + "' exists only in the host pass");
+    }
+    for (llvm::Function& function : module) {
+      if (function.hasFnAttribute(fact::kKernel) && !function.isDeclaration()) {
+        function.setLinkage(llvm::GlobalValue::InternalLinkage);
+      }
+    }
+  }
+
+  llvm::Constant* entry_of(llvm::Module& module, const std::string& symbol, CoreKind core,
+                           const Packing& packing) const {
+    llvm::Function* kernel = module.getFunction(symbol + suffix_of(core).str());
+    if (kernel == nullptr) {
+      module.getContext().emitError("kernel '" + signature_of(symbol) +
+                                    "' does not exist in the cube pass");
+      return llvm::ConstantPointerNull::get(llvm::PointerType::get(module.getContext(), 0));
+    }
+    return emit_entry(*kernel, packing);
+  }
+
+  void connect(llvm::Function& stub, const std::string& symbol, const KernelInfo& info,
+               SiteRecords& sites) const {
+    llvm::Module& module = *stub.getParent();
+    const Packing packing(stub);
+    llvm::Constant* vector = entry_of(module, symbol, CoreKind::vector, packing);
+    llvm::Constant* cube = info.uses_cube() && device_code_.size() > 1
+                               ? entry_of(module, symbol, CoreKind::cube, packing)
+                               : vector;
+    const auto word = [&](auto value) {
+      return Builder(module.getContext()).getInt32(static_cast<std::uint32_t>(value));
+    };
+    rewrite_stub(
+        stub, packing,
+        emit_record(module, "shmsim.kernel",
+                    {word(abi::kVersion), word(options_.arch), word(info.type), word(info.flags),
+                     word(info.static_ub_bytes), sites.get(info.place), vector, cube}));
+    // Files that an ordinary compiler built know the kernel as a plain function.
+    if (!stub.isDiscardableIfUnused() && module.getNamedValue(symbol) == nullptr) {
+      llvm::GlobalAlias::create(llvm::GlobalValue::WeakAnyLinkage, symbol, &stub);
+    }
+  }
+
+  const std::vector<DeviceCode>& device_code_;
+  const Options& options_;
+};
+
+}  // namespace
+
+void join_with_host(llvm::PassBuilder& pipeline, const std::vector<DeviceCode>& device_code,
+                    const Options& options) {
+  pipeline.registerPipelineStartEPCallback(
+      [&](llvm::ModulePassManager& passes, llvm::OptimizationLevel /*unused*/) {
+        passes.addPass(JoinPass(device_code, options));
+      });
+}
+
+}  // namespace shmsim::compiler

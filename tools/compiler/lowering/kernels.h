@@ -1,0 +1,19 @@
+// The kernels of a file: their types, and what they can reach.
+#pragma once
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/IR/Module.h>
+
+#include "tools/compiler/lowering/lowering.h"
+
+namespace shmsim::compiler {
+
+using Kernels = std::map<std::string, KernelInfo>;
+
+// Also removes the calls that stand for KERNEL_TASK_TYPE_DEFAULT.
+Kernels describe_kernels(llvm::Module& module, const Options& options, Problems& problems);
+
+// A function, and the functions and variables that it names, directly or not.
+llvm::SetVector<const llvm::GlobalObject*> reachable_from(const llvm::Function& function);
+
+}  // namespace shmsim::compiler

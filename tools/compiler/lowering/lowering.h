@@ -1,0 +1,88 @@
+// Turns what clang emits for a core type into code for the simulated machine, and joins it to the
+// host's. This folder knows LLVM and nothing of clang.
+#pragma once
+
+#include <llvm/ADT/StringRef.h>
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "shmsim/abi.h"
+
+namespace llvm {
+class Module;
+class PassBuilder;
+}  // namespace llvm
+
+namespace shmsim::compiler {
+
+// What the front end knows of a function or a variable, as string attributes on it.
+namespace fact {
+inline constexpr llvm::StringLiteral kName = "shmsim_name";  // Qualified, without parameters.
+inline constexpr llvm::StringLiteral kUser = "shmsim_user";  // Not from a system or shmsim header.
+inline constexpr llvm::StringLiteral kDeviceOnly = "shmsim_device";
+inline constexpr llvm::StringLiteral kKernel = "shmsim_kernel";
+inline constexpr llvm::StringLiteral kKernelType = "shmsim_type";  // An abi::KernelType.
+inline constexpr llvm::StringLiteral kStartTogether = "shmsim_schedmode_1";
+inline constexpr llvm::StringLiteral kBuffer = "shmsim_buffer";  // An abi::AddressSpace.
+inline constexpr llvm::StringLiteral kBlockLocal = "shmsim_block_local";
+}  // namespace fact
+
+struct Options {
+  abi::Arch arch = abi::Arch::dav_2201;
+  std::uint32_t kernel_flags = abi::kAutoSync | abi::kFlushCacheAtExit;
+  bool relocatable = false;  // -dc: device functions and variables are shared between files.
+  bool pure_simt = false;
+  bool infer_kernel_type = true;
+  bool optimize = false;
+  bool keep_debug_info = false;
+};
+
+enum class CoreKind : std::uint8_t { vector, cube };
+
+// Appended to the names of device functions.
+constexpr llvm::StringRef suffix_of(CoreKind core) {
+  return core == CoreKind::vector ? ".vector" : ".cube";
+}
+
+struct Place {
+  std::string file;
+  std::string function;
+  std::uint32_t line = 0;
+  std::uint32_t column = 0;
+};
+
+// An error in the user's program.
+struct Problem {
+  Place place;
+  std::string text;
+};
+using Problems = std::vector<Problem>;
+
+struct KernelInfo {
+  Place place;
+  abi::KernelType type;
+  std::uint32_t flags = 0;
+  std::uint32_t static_ub_bytes = 0;
+
+  bool uses_cube() const;
+};
+
+// The device code of one file for one core type.
+struct DeviceCode {
+  CoreKind core;
+  std::string bitcode;
+  std::map<std::string, KernelInfo> kernels;  // By symbol, without the suffix.
+};
+
+DeviceCode lower_device_code(llvm::Module& module, CoreKind core, const Options& options,
+                             Problems& problems);
+
+// Makes the host's pipeline link in the device code and turn each kernel's stub into a launch. The
+// vector code comes first, and serves cube cores too if it is alone.
+void join_with_host(llvm::PassBuilder& pipeline, const std::vector<DeviceCode>& device_code,
+                    const Options& options);
+
+}  // namespace shmsim::compiler
