@@ -155,6 +155,7 @@ class Operation {
   // For scalar accesses only.
   bool cached = false;    // It goes through the core's scalar cache.
   bool deciding = false;  // Its value decides whether a loop of the program goes on.
+  bool spins = false;     // It decides a loop that has no way to fetch a new value.
 
  private:
   std::uint8_t count_ = 0;

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
@@ -11,6 +12,8 @@
 
 namespace shmsim {
 namespace {
+
+std::atomic<void (*)(int)> g_before_end = nullptr;
 
 void write_all(int file, std::string_view text) {
   while (!text.empty()) {
@@ -46,7 +49,12 @@ void tell_launcher(LauncherNews news) {
 
 void print_error(std::string_view lines) { write_all(STDERR_FILENO, lines); }
 
+void before_process_ends(void (*hook)(int status)) { g_before_end = hook; }
+
 void end_process(int status) {
+  if (const auto hook = g_before_end.exchange(nullptr)) {
+    hook(status);
+  }
   // Not fflush(nullptr): it would wait for a host thread that holds the lock of stdin.
   std::cout.flush();
   std::fflush(stdout);

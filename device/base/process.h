@@ -30,6 +30,9 @@ void tell_launcher(LauncherNews news);
 // Writes whole lines to standard error in one piece.
 void print_error(std::string_view lines);
 
+// The hook runs first in every end_process, on the thread that ends it.
+void before_process_ends(void (*hook)(int status));
+
 // Flushes the program's output and ends the process without running its exit handlers, which
 // could wait for a device that will not answer.
 [[noreturn]] void end_process(int status);

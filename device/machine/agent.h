@@ -31,6 +31,7 @@ struct AgentName {
 
 // "core 2", "cube core 0", "core 2 (MTE3)", "SDMA queue of core 2", "stream 1", "the host".
 std::string describe(const AgentName& name);
+std::string describe(PeId pe, const AgentName& name);
 
 // Dense, and never reused within a process. The pipes of a physical core keep theirs from block to
 // block.

@@ -130,7 +130,7 @@ class Core {
   void update(GmRange word, FunctionRef<void(std::byte*)> change, ScalarAccess how = {});
 
   // dcci: write back and invalidate the lines of a range, or all lines.
-  void flush_cache(GmRange range, ScalarAccess how = {});
+  void flush_cache(GmRange range);
   void flush_whole_cache();
 
   // A library wait: flushes the range's lines, then waits as wait_for_memory does.
@@ -153,8 +153,11 @@ class Core {
   std::byte* buffer(Space space) const { return buffers_[raw(space)]; }
   CoreParts& parts() const { return *parts_; }
   static void make_current(Core* core);
-  void begin_block(const Launch& launch, std::uint32_t block, std::uint32_t sub_block);
-  void end_block();
+  void assign(const Launch& launch, std::uint32_t block, std::uint32_t sub_block,
+              std::uint32_t sub_blocks);
+  void begin_block();   // On the block's fiber, as is the next.
+  void end_block();     //
+  void forget_block();  // Also for one that was stopped.
 
  private:
   enum class Admission : std::uint8_t { now, queued, dropped };

@@ -63,6 +63,9 @@ class BlockedOutside {
   BlockedOutside(const BlockedOutside&) = delete;
   BlockedOutside& operator=(const BlockedOutside&) = delete;
   ~BlockedOutside();
+
+ private:
+  bool announced_;  // It starts no machine: a program may still fork.
 };
 
 // Threads that start while one lives belong to a library, and will not act for the program. Any

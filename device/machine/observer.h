@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <vector>
 
 #include "device/base/finding.h"
 #include "device/base/operation.h"
@@ -83,6 +84,9 @@ using ObserverFactory = std::unique_ptr<Observer> (*)(const Settings&);
 // the order of their names.
 bool register_observer(const char* name, ObserverFactory factory);
 
+std::vector<std::unique_ptr<Observer>> make_observers();
+
+// Those of the running machine.
 std::span<const std::unique_ptr<Observer>> observers();
 
 }  // namespace shmsim

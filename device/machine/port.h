@@ -12,6 +12,7 @@
 namespace shmsim {
 
 class GlobalMemory;
+struct Charge;
 
 // An aligned block of 512 bytes becomes visible whole, in any process. Writes leave their stamps
 // and wake whoever waits for them.
@@ -32,7 +33,7 @@ class Port {
   using Change = FunctionRef<void(std::byte*, std::uint64_t, std::uint64_t)>;
   void update(GmRange range, Change change);
 
-  // An operation starts no earlier than the last write that it read.
+  // An operation ends after the last write that it read.
   Time done() const;
   const Stamp& latest_read() const { return latest_read_; }
 
@@ -51,5 +52,9 @@ using EffectRef = FunctionRef<void(Port&)>;
 // Carries out an operation now, on a fiber of the machine: charges its time to the agent, announces
 // it and applies its effect. Other fibers may run first. A host's operation is charged to `device`.
 void perform(Agent& agent, Device& device, Operation& operation, EffectRef effect);
+
+// The second half of perform, for the machine's own accesses, whose cost is already known.
+void apply_announced(Agent& agent, const Operation& operation, const Charge& charge, Time start,
+                     EffectRef effect);
 
 }  // namespace shmsim

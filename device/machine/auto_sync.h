@@ -1,0 +1,82 @@
+// The flags that the vendor's compiler inserts on a vector core: between GetValue or SetValue and
+// those operations of V, MTE2 and MTE3 whose operands are tensors.
+//
+// It keeps only the bounds of what each side has touched, so like a compiler it sometimes orders
+// more than it must.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <limits>
+
+#include "device/base/operation.h"
+
+namespace shmsim {
+
+class AutoSync {
+ public:
+  static constexpr std::array kPipes = {Pipe::vector, Pipe::mte2, Pipe::mte3};
+
+  // Each notes an access, and returns whether the pipe must first follow the scalar unit, or the
+  // scalar unit the pipe.
+  bool note_operation(const Operation& operation) {
+    Between& between = between_[raw(operation.pipe)];
+    bool conflict = false;
+    for (const Access& access : operation.accesses()) {
+      if (access.space <= Space::ub) {
+        const Bounds bounds{access.extent.lowest(), access.extent.end()};
+        conflict |= between.scalar.conflicts(access.space, bounds, access.writes());
+        between.pipe.add(access.space, bounds, access.writes());
+      }
+    }
+    if (conflict) {
+      between.scalar = {};
+    }
+    return conflict;
+  }
+
+  bool note_scalar(Pipe pipe, Space space, std::uint64_t start, std::uint64_t bytes, bool writes) {
+    Between& between = between_[raw(pipe)];
+    const Bounds bounds{start, start + bytes};
+    between.scalar.add(space, bounds, writes);
+    const bool conflict = between.pipe.conflicts(space, bounds, writes);
+    if (conflict) {
+      between.pipe = {};
+    }
+    return conflict;
+  }
+
+  void reset() { between_ = {}; }
+
+ private:
+  struct Bounds {
+    std::uint64_t low = std::numeric_limits<std::uint64_t>::max();
+    std::uint64_t end = 0;
+
+    bool overlaps(const Bounds& other) const { return low < other.end && other.low < end; }
+  };
+
+  // Since the two sides were last ordered; for GM and UB.
+  struct Touched {
+    std::array<Bounds, 2> read{};
+    std::array<Bounds, 2> written{};
+
+    void add(Space space, const Bounds& more, bool writes) {
+      Bounds& bounds = (writes ? written : read)[raw(space)];
+      bounds = {std::min(bounds.low, more.low), std::max(bounds.end, more.end)};
+    }
+    bool conflicts(Space space, const Bounds& bounds, bool writes) const {
+      return written[raw(space)].overlaps(bounds) || (writes && read[raw(space)].overlaps(bounds));
+    }
+  };
+
+  struct Between {
+    Touched pipe;
+    Touched scalar;
+  };
+
+  std::array<Between, kPipeCount> between_{};
+};
+
+}  // namespace shmsim

@@ -1,0 +1,40 @@
+// The choices of a hostile schedule. All are drawn from --seed, so a seed replays its run; without
+// one there are no delays and no garbage.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "device/base/units.h"
+
+namespace shmsim {
+
+class Chaos {
+ public:
+  explicit Chaos(std::optional<std::uint64_t> seed) : seed_(seed), state_(seed.value_or(0)) {}
+
+  bool enabled() const { return seed_.has_value(); }
+
+  // Gives each PE of a job choices of its own.
+  void become(PeId pe) { state_ ^= (raw(pe) + std::uint64_t{1}) * 0xD1B54A32D192ED03; }
+
+  std::uint64_t below(std::uint64_t bound) { return next() % bound; }
+
+  // Mostly nothing, sometimes long enough for the others to get several steps ahead.
+  Duration short_delay() { return delay(std::chrono::microseconds(20)); }
+  // The same, on the scale of whole kernels.
+  Duration long_delay() { return delay(std::chrono::microseconds(500)); }
+
+  void scramble(std::span<std::byte> bytes);
+
+ private:
+  std::uint64_t next();
+  Duration delay(Duration longest);
+
+  std::optional<std::uint64_t> seed_;
+  std::uint64_t state_;
+};
+
+}  // namespace shmsim

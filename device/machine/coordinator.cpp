@@ -1,0 +1,356 @@
+#include "device/machine/coordinator.h"
+
+#include <algorithm>
+
+#include "device/base/settings.h"
+#include "device/machine/command_queue.h"
+#include "device/machine/hang.h"
+#include "device/machine/machine.h"
+
+namespace shmsim {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto kLookInterval = 500ms;
+constexpr auto kShortPatience = 50ms;
+constexpr int kStepsBetweenLooks = 64;
+
+std::int64_t wall_stamp() { return WallClock::now().time_since_epoch().count(); }
+
+std::chrono::nanoseconds since(std::int64_t stamp) {
+  return WallClock::duration(wall_stamp() - stamp);
+}
+
+std::optional<WallClock::time_point> job_deadline() {
+  if (!settings().timeout) {
+    return std::nullopt;
+  }
+  return process_start() + std::chrono::ceil<WallClock::duration>(*settings().timeout);
+}
+
+}  // namespace
+
+Coordinator::Coordinator()
+    : takes_turns_(settings().takes_turns()),
+      own_memory_(SparseMemory::anonymous("the machine", Board::bytes_for(1))),
+      own_board_(own_memory_.data(), PeId{0}, 1),
+      board_(&own_board_) {
+  answer_to(own_board_);
+}
+
+void Coordinator::run() {
+  for (int steps = 0;; ++steps) {
+    if (board().rings() != rings_) {
+      attend();
+    }
+    if (!step()) {
+      rest();
+    } else if (steps % kStepsBetweenLooks == 0) {
+      note_progress();
+      if (WallClock::now() >= next_look_) {
+        look_at_the_wall();
+      }
+    }
+  }
+}
+
+void Coordinator::attend() {
+  rings_ = board().rings();
+  if (const int signal = signal_.exchange(0)) {
+    stop_on_signal(signal);
+  }
+  answer_picture_request(board());
+  for (Board* joined : joined_) {
+    end_if_job_has_ended(*joined);
+  }
+  machine().hosts.accept_calls();
+  if (!takes_turns_) {
+    grant_ = {};
+    machine().parking.suspect_change();
+  }
+  take_grant();
+}
+
+void Coordinator::take_grant() {
+  Slot& own = board().own();
+  if (own.granted.exchange(0) == 0) {
+    return;
+  }
+  grant_ = own.grant;
+  own.poked = 0;
+  machine().parking.suspect_change();
+}
+
+Time Coordinator::turn_end() const { return takes_turns_ ? grant_.until : kNever; }
+
+// Runs the earliest thing that may run, and returns false if there is none.
+bool Coordinator::step() {
+  Machine& here = machine();
+  if (turn_end() == Time::min()) {
+    return false;
+  }
+  here.parking.wake_changed_if_suspect();
+  const Time host = takes_turns_ ? here.hosts.next_time() : kNever;
+  const Time fiber = here.scheduler.next_time();
+  if (grant_.may_retry) {
+    const Time retry = here.parking.next_retry();
+    if (retry < std::min(host, fiber) && retry <= grant_.until) {
+      here.parking.retry_next();
+      return true;
+    }
+  }
+  if (host != kNever && host <= std::min(fiber, turn_end())) {
+    return here.hosts.start_next_call();
+  }
+  if (fiber == kNever && !here.held_queues.empty() && !here.hosts.any_away()) {
+    here.held_queues.back()->hurry();
+    return true;
+  }
+  if (fiber == kNever || fiber > turn_end()) {
+    return false;
+  }
+  here.parking.expire_before(fiber);
+  if (here.scheduler.run_next(std::min(host, turn_end()))) {
+    progressed_ = true;
+    grant_.may_retry = grant_.may_retry && takes_turns_;
+  }
+  return true;
+}
+
+void Coordinator::note_progress() {
+  if (std::exchange(progressed_, false)) {
+    board().header().progress_at = wall_stamp();
+  }
+}
+
+void Coordinator::rest() {
+  Machine& here = machine();
+  const auto rung = [&] { return board().rings() != rings_; };
+  if (!takes_turns_ && yield_briefly_until(rung)) {
+    return;
+  }
+  note_progress();
+  // A host that runs its own code may call at any moment. While PEs take turns its clock says how
+  // early that can be, so it holds up the job only when it is next.
+  const bool awaits_host = takes_turns_
+                               ? here.hosts.next_time() <= turn_end() && here.hosts.any_away()
+                               : here.hosts.any_away();
+  if (!awaits_host) {
+    grant_ = {};
+    board().own().standing = standing();
+    if (board().become_idle(rings_) && board().all_idle()) {
+      decide();
+    }
+  }
+  if (takes_turns_ && yield_briefly_until(rung)) {
+    return;
+  }
+  for (const auto& observer : here.observers) {
+    observer->on_idle();
+  }
+  while (!board().sleep(rings_, time_to_next_look())) {
+    look_at_the_wall();
+  }
+}
+
+Standing Coordinator::standing() {
+  Machine& here = machine();
+  Standing own = here.hosts.standing();
+  if (takes_turns_) {
+    own.next = std::min(here.scheduler.next_time(), here.hosts.next_time());
+  }
+  own.retry = here.parking.next_retry();
+  own.may_act = own.may_act || !guests_are_members();
+  return own;
+}
+
+// Whether every process that can write to this one's memory is on its board.
+bool Coordinator::guests_are_members() const {
+  const auto is_member = [&](const Slot& peer) {
+    return std::ranges::any_of(
+        board().slots(), [&](const Slot& member) { return member.process_id == peer.process_id; });
+  };
+  return std::ranges::all_of(joined_, [&](const Board* other) {
+    return other == board_ || std::ranges::all_of(other->slots(), is_member);
+  });
+}
+
+void Coordinator::decide() {
+  BoardHeader& header = board().header();
+  yield_until([&] { return !header.deciding.exchange(true); });
+  const Verdict verdict = board().all_idle() ? judge(board().slots(), quiet_time(), patience_)
+                                             : Verdict{Verdict::Kind::wait};
+  const std::int64_t progress = header.progress_at;
+  // Before the word is final, every PE looks once more at the bytes that it waits for.
+  const bool is_final = verdict.kind == Verdict::Kind::stuck &&
+                        std::exchange(header.confirmed_progress, progress) == progress;
+  if (verdict.kind == Verdict::Kind::grant) {
+    Slot& chosen = board().slot(verdict.pe);
+    chosen.grant = verdict.grant;
+    chosen.granted = 1;
+    board().ring(verdict.pe);
+  } else if (verdict.kind == Verdict::Kind::stuck && !is_final) {
+    board().ring_all();
+  }
+  header.deciding = false;
+  if (is_final) {
+    stop_on_deadlock();
+  }
+}
+
+std::chrono::nanoseconds Coordinator::quiet_time() const {
+  return since(board().header().progress_at);
+}
+
+std::chrono::nanoseconds Coordinator::time_to_next_look() const {
+  const Machine& here = machine();
+  std::chrono::nanoseconds wait = kLookInterval;
+  if (here.hosts.any_away()) {
+    const bool holds_up_turn = takes_turns_ && here.hosts.next_time() <= turn_end();
+    wait = here.parking.watches_host_memory() ? 1ms : holds_up_turn ? 10ms : wait;
+    wait = here.held_queues.empty() ? wait : 10ms;
+  }
+  if (here.parking.next_retry() != kNever) {
+    wait = std::min(wait, patience_);
+  }
+  for (const auto deadline : {job_deadline(), here.parking.next_wall_deadline()}) {
+    if (deadline) {
+      wait = std::clamp<std::chrono::nanoseconds>(*deadline - WallClock::now(), 0ms, wait);
+    }
+  }
+  return wait;
+}
+
+// Everything that depends on the wall. It rings this PE's own bell where it finds work.
+void Coordinator::look_at_the_wall() {
+  Machine& here = machine();
+  const WallClock::time_point now = WallClock::now();
+  const auto deadline = job_deadline();
+  if (deadline && now >= *deadline) {
+    stop_on_timeout();
+  }
+  next_look_ = std::min(now + kLookInterval, deadline.value_or(WallClock::time_point::max()));
+  for (Board* joined : joined_) {
+    end_if_job_has_ended(*joined);
+  }
+
+  // A process that was stopped, or sat in a debugger, has not been stalled for that time.
+  const bool was_stopped =
+      since(board().own().heartbeat.exchange(wall_stamp())) > 4 * kLookInterval;
+  progressed_ = here.hosts.look_at_threads() || was_stopped || progressed_;
+  note_progress();
+
+  const bool was_idle = here.scheduler.next_time() == kNever;
+  if (was_idle) {
+    here.parking.expire_on_wall();
+    if (!here.held_queues.empty()) {
+      here.held_queues.back()->hurry();
+    }
+  }
+  if (here.parking.changed_unannounced()) {
+    wake_for_write();
+  }
+  if (was_idle && (here.scheduler.next_time() != kNever || here.hosts.take_news())) {
+    wake();
+  }
+  watch_for_stall();
+  if (board().all_idle()) {
+    // A thread of the program may have ended since the standing was worked out.
+    board().own().standing.may_act == standing().may_act ? decide() : wake();
+  }
+}
+
+void Coordinator::watch_for_stall() {
+  const auto is_alive = [](const Slot& slot) {
+    return Board::is_retired(slot) || since(slot.heartbeat) < 4 * kLookInterval;
+  };
+  const std::chrono::nanoseconds quiet = quiet_time();
+  if (quiet < patience_ || !std::ranges::all_of(board().slots(), is_alive)) {
+    return;
+  }
+  BoardHeader& header = board().header();
+  const std::int64_t progress = header.progress_at;
+  if (quiet >= kStallTime && header.warned_at.exchange(progress) != progress) {
+    warn_of_stall();
+  }
+  if (machine().parking.next_retry() != kNever && !board().all_idle() && !takes_turns_) {
+    patience_ = kShortPatience;
+    board().own().grant = {kNever, true};
+    board().own().granted = 1;
+    wake();
+  }
+}
+
+bool Coordinator::join(Board& joined) {
+  const bool is_first = joined_.empty();
+  joined_.push_back(&joined);
+  joined.own().process_id = ::getpid();
+  if (is_first) {
+    answer_to(joined);
+    share_findings(&joined.header().findings);
+  } else {
+    joined.own().is_guest = true;
+    joined.retire(joined.self());
+  }
+  return is_first;
+}
+
+void Coordinator::leave(Board& left) {
+  std::erase(joined_, &left);
+  if (&left == board_) {
+    share_findings(nullptr);
+    answer_to(own_board_);
+  }
+  left.own().fate = Fate::left;
+  left.retire(left.self());
+}
+
+void Coordinator::answer_to(Board& next) {
+  const std::lock_guard lock(board_change_);
+  next.own().heartbeat = wall_stamp();
+  next.header().progress_at = wall_stamp();
+  board_ = &next;
+  rings_ = next.rings();
+  next.ring(next.self());  // A call may have been announced on the old bell.
+  grant_ = {};
+  if (takes_turns_ && machine_started()) {
+    machine().scheduler.stop_at(Time::min());
+  }
+}
+
+void Coordinator::tell_of_write(Board& where, PeId watcher, Time time) {
+  if (watcher == where.self()) {
+    machine().parking.suspect_change();
+    return;
+  }
+  if (takes_turns_) {
+    where.poke(watcher, time);
+  }
+  if (takes_turns_ && &where == board_ && !where.slot(watcher).is_guest) {
+    grant_.until = std::min(grant_.until, time + Scheduler::kQuantum);
+    machine().scheduler.stop_at(grant_.until);
+  } else {
+    where.ring(watcher);
+  }
+}
+
+void Coordinator::wake() {
+  const std::lock_guard lock(board_change_);
+  board().ring(board().self());
+}
+
+void Coordinator::wake_for_write() {
+  const std::lock_guard lock(board_change_);
+  if (takes_turns_) {
+    board().poke(board().self(), Time{});
+  }
+  board().ring(board().self());
+}
+
+void Coordinator::interrupt(int signal) {
+  signal_ = signal;
+  board().ring(board().self());
+}
+
+}  // namespace shmsim

@@ -1,0 +1,49 @@
+// The inside of a core, for the machine's own files.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "device/machine/auto_sync.h"
+#include "device/machine/core.h"
+#include "device/machine/flags.h"
+#include "device/machine/pipes.h"
+#include "device/machine/poll_detector.h"
+#include "device/machine/scalar_cache.h"
+#include "device/machine/sparse_memory.h"
+
+namespace shmsim {
+
+class KernelRun;
+
+struct CoreParts {
+  // A vector function that is running.
+  struct VectorFunction {
+    const char* name;
+    WorkKind scalar_work;
+  };
+
+  explicit CoreParts(Core& core);
+
+  // Sets the registers that decide when compiled code calls the hooks.
+  void refresh_hooks();
+
+  Core& core;
+  Duration instruction_time;
+  Duration issue_time;
+  std::int64_t budget_when_settled = 0;
+  std::uint64_t unsettled_instructions = 0;
+  std::uint32_t pipes_present;
+  bool auto_sync_on = false;
+  std::optional<VectorFunction> on_vector_pipe;
+  KernelRun* run = nullptr;
+  Fiber* fiber = nullptr;
+  Pipes pipes;
+  Flags flags;
+  AutoSync auto_sync;
+  PollDetector polls;
+  ScalarCache cache;
+  SparseMemory buffers;
+};
+
+}  // namespace shmsim

@@ -1,0 +1,60 @@
+// Sleeping on a word, which may lie in memory that processes share.
+#pragma once
+
+#include <linux/futex.h>
+#include <sched.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <chrono>
+#include <climits>
+#include <cstdint>
+#include <ctime>
+
+namespace shmsim {
+
+// Time on the wall. It bounds patience, and never reaches a simulated clock.
+using WallClock = std::chrono::steady_clock;
+
+// May return early for no reason.
+inline void futex_wait(std::atomic<std::uint32_t>& word, std::uint32_t expected,
+                       std::chrono::nanoseconds limit) {
+  const timespec time{limit.count() / std::nano::den, limit.count() % std::nano::den};
+  ::syscall(SYS_futex, &word, FUTEX_WAIT, expected, &time, nullptr, 0);
+}
+
+inline void futex_wake(std::atomic<std::uint32_t>& word) {
+  ::syscall(SYS_futex, &word, FUTEX_WAKE, INT_MAX, nullptr, nullptr, 0);
+}
+
+// A hand-off through a futex costs several microseconds, and most waits are shorter than that.
+// Yielding, not spinning, lets the other side use this CPU if it needs it.
+template <typename Ready>
+bool yield_briefly_until(Ready ready) {
+  constexpr int kTries = 100;
+  for (int i = 0; i < kTries; ++i) {
+    if (ready()) {
+      return true;
+    }
+    ::sched_yield();
+  }
+  return ready();
+}
+
+// For a lock whose holder is another process, and may have been stopped.
+template <typename Ready>
+void yield_until(Ready ready) {
+  while (!yield_briefly_until(ready)) {
+    ::usleep(500);
+  }
+}
+
+template <typename Number>
+void raise_to(std::atomic<Number>& word, Number value) {
+  Number seen = word.load(std::memory_order_relaxed);
+  while (seen < value && !word.compare_exchange_weak(seen, value)) {
+  }
+}
+
+}  // namespace shmsim

@@ -1,0 +1,121 @@
+#include "device/machine/hang.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <csignal>
+#include <thread>
+
+#include "device/base/finding_text.h"
+#include "device/base/process.h"
+#include "device/machine/machine.h"
+#include "device/machine/picture.h"
+#include "device/machine/waiter_records.h"
+
+namespace shmsim {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto kAnswerTime = 2s;  // A PE that takes longer is stopped, or in a debugger.
+constexpr int kSignalStatusBase = 128;
+
+// Nothing if another PE is drawing.
+std::optional<std::vector<WaiterGroup>> collect_picture(Board& board) {
+  BoardHeader& header = board.header();
+  if (header.picture_taken.exchange(true)) {
+    return std::nullopt;
+  }
+  const std::uint32_t round = ++header.picture_round;
+  board.ring_all();
+  answer_picture_request(board);
+  const auto has_answered = [&](const Slot& slot) {
+    return Board::is_retired(slot) || slot.picture_round == round;
+  };
+  const auto deadline = WallClock::now() + kAnswerTime;
+  while (!std::ranges::all_of(board.slots(), has_answered) && WallClock::now() < deadline) {
+    std::this_thread::sleep_for(1ms);
+  }
+  return group_waiters(board, machine().pe.has_value());
+}
+
+void print_picture(const std::string& heading, const std::vector<WaiterGroup>& groups) {
+  std::vector<Note> notes;
+  for (const WaiterGroup& group : groups) {
+    append_notes(group, notes);
+  }
+  print_error(fmt::format("shmsim: {}\n{}", heading, as_text(notes)));
+}
+
+[[noreturn]] void end_with(int status) {
+  close_finding_log();
+  end_process(status);
+}
+
+}  // namespace
+
+void stop_on_deadlock() {
+  Board& board = machine().coordinator.board();
+  const auto groups = collect_picture(board);
+  if (!groups) {
+    return;
+  }
+  for (const Finding& finding : deadlock_findings(*groups)) {
+    report_fatal(finding);
+  }
+  end_job(board, static_cast<int>(ExitStatus::found_error));
+}
+
+void stop_on_timeout() {
+  Board& board = machine().coordinator.board();
+  if (const auto groups = collect_picture(board)) {
+    tell_launcher(LauncherNews::timed_out);
+    print_picture(fmt::format("timed out after {:g} s; this is where the job stood",
+                              settings().timeout->count()),
+                  *groups);
+    end_job(board, static_cast<int>(ExitStatus::timed_out));
+  }
+}
+
+void stop_on_signal(int signal) {
+  Board& board = machine().coordinator.board();
+  if (const auto groups = collect_picture(board)) {
+    print_picture(fmt::format("{}; this is where the job stood",
+                              signal == SIGINT ? "interrupted" : "terminated"),
+                  *groups);
+    end_job(board, kSignalStatusBase + signal);
+  }
+}
+
+void warn_of_stall() {
+  Board& board = machine().coordinator.board();
+  if (const auto groups = collect_picture(board)) {
+    if (const std::optional<Finding> warning = stall_finding(*groups)) {
+      report(*warning);
+    }
+    board.header().picture_taken = false;
+  }
+}
+
+void answer_picture_request(Board& board) {
+  const std::uint32_t round = board.header().picture_round;
+  if (board.own().picture_round != round) {
+    record_waiters(board.picture(board.self()));
+    board.own().picture_round = round;
+  }
+}
+
+void end_job(Board& board, int status) {
+  std::uint32_t running = 0;
+  board.header().end_status.compare_exchange_strong(running, (status & 0xFF) + 1);
+  board.ring_all();
+  end_with(status);
+}
+
+void end_if_job_has_ended(Board& board) {
+  if (const std::uint32_t ended = board.header().end_status) {
+    end_with(static_cast<int>(ended - 1));
+  }
+}
+
+}  // namespace shmsim

@@ -1,0 +1,88 @@
+#include "device/machine/waiting.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "device/machine/core_parts.h"
+#include "device/machine/device.h"
+#include "device/machine/machine.h"
+#include "device/machine/port.h"
+
+namespace shmsim {
+namespace {
+
+// What a core has queued may be just what another is waiting for, so it runs before the core parks.
+// Returns whether anything ran.
+bool finish_queued_work() {
+  Core* core = machine().scheduler.running()->core;
+  if (core == nullptr) {
+    return false;
+  }
+  core->parts().polls.note_progress();
+  return core->parts().pipes.run_all_that_can();
+}
+
+}  // namespace
+
+void WaitList::wait(const Agent& waiter, const WaitReason& reason, FunctionRef<bool()> ready) {
+  while (!ready()) {
+    if (!finish_queued_work()) {
+      waiters_.push_back(machine().scheduler.running());
+      machine().scheduler.block(waiter.now(), reason);
+    }
+  }
+}
+
+bool WaitList::wait_for(Agent& waiter, const WaitReason& reason, Duration timeout,
+                        FunctionRef<bool()> ready) {
+  // Long enough to mean never, and short enough not to overflow.
+  timeout = std::min<Duration>(timeout, std::chrono::hours(24));
+  const Retry deadline{waiter.now() + timeout,
+                       WallClock::now() + std::chrono::ceil<WallClock::duration>(timeout)};
+  while (!ready()) {
+    waiters_.push_back(machine().scheduler.running());
+    if (machine().parking.park(waiter.now(), reason, {}, deadline) == Parking::Waking::retry &&
+        !ready()) {
+      waiter.advance_to(deadline.time);
+      return false;
+    }
+  }
+  return true;
+}
+
+void WaitList::notify(Time time) {
+  for (Fiber* fiber : waiters_) {
+    machine().scheduler.wake(*fiber, time);
+  }
+  waiters_.clear();
+}
+
+void wait_for_memory(Agent& waiter, Device& device, GmRange range, const WaitReason& reason,
+                     FunctionRef<bool(std::span<const std::byte>)> satisfied) {
+  Machine& here = machine();
+  Watch watch{range, std::vector<std::byte>(range.bytes)};
+  for (here.scheduler.pace(waiter.now());;) {
+    here.memory.peek(watch.seen.data(), range);
+    if (satisfied(watch.seen)) {
+      break;
+    }
+    if (!finish_queued_work()) {
+      here.parking.park(waiter.now(), reason, {&watch, 1});
+    }
+  }
+  // Only the read that succeeds is charged, so the time does not depend on how many failed.
+  Operation read("wait", Pipe::scalar);
+  read.reads(range);
+  read.site = reason.site;
+  read.signals = true;
+  read.accesses()[0].home = here.memory.home_of(range.start);
+  const Time start = waiter.free_at();
+  const Charge charge = device.timing().charge(waiter.name().kind, read, start);
+  apply_announced(waiter, read, {charge.done, charge.done}, start,
+                  [&](Port& port) { port.read(watch.seen.data(), range.start, range.bytes); });
+  waiter.advance_to(waiter.now());
+}
+
+void pace(Time time) { machine().scheduler.pace(time); }
+
+}  // namespace shmsim
