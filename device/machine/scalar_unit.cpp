@@ -11,8 +11,6 @@
 namespace shmsim {
 namespace {
 
-constexpr std::uint32_t kDecidingWithoutFetch = 2;
-
 Pipe acting_pipe(const Core& core) {
   return core.parts().on_vector_pipe ? Pipe::vector : Pipe::scalar;
 }
@@ -24,7 +22,7 @@ void describe_access(Operation& operation, const Core& core, Space space, Access
   operation.via_tensor = how.via_tensor;
   operation.signals = how.signals;
   operation.deciding = core.registers().deciding != 0 && mode != AccessMode::write;
-  operation.spins = operation.deciding && core.registers().deciding == kDecidingWithoutFetch;
+  operation.spins = operation.deciding && core.registers().deciding == abi::kSpins;
 }
 
 void synchronise_automatically(Core& core, Space space, std::uint64_t start, std::uint64_t bytes,
