@@ -74,7 +74,8 @@ class Link::Client {
                                 hub_.address.to_string()));
       }
       throw_if_hopeless();
-      asio::steady_timer(context_, pause_after(Clock::now() - start)).wait();
+      std::error_code interrupted;  // A signal only shortens the pause.
+      asio::steady_timer(context_, pause_after(Clock::now() - start)).wait(interrupted);
     }
   }
 
