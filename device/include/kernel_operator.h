@@ -9,3 +9,4 @@
 #include "shmsim/ascendc/scalar.h"
 #include "shmsim/ascendc/scalar_memory.h"
 #include "shmsim/ascendc/system.h"
+#include "shmsim/ascendc/vector.h"

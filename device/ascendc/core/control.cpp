@@ -7,6 +7,7 @@
 
 #include "device/ascendc/core/modes.h"
 #include "device/ascendc/core/place.h"
+#include "device/ascendc/vector/unit.h"
 #include "device/ascendc/numbers/convert.h"
 #include "shmsim/ascendc/system.h"
 
@@ -54,6 +55,8 @@ void set_atomic_type(ElementType type) {
 
 void set_control_bits(std::uint32_t first, std::uint32_t last, std::uint64_t value) {
   control().set_field(first, last - first + 1, value);
+  const std::uint32_t mode_bit = raw(ControlBit::float_keeps_infinity);
+  control().float_mode_chosen |= first <= mode_bit && mode_bit <= last;
 }
 
 std::uint64_t control_bits(std::uint32_t first, std::uint32_t last) {
@@ -68,9 +71,10 @@ void init_soc_state() {
   Core& core = Core::current();
   Control& bits = core.state<Control>();
   const bool kept = bits.test(ControlBit::float_keeps_infinity);
-  bits = {};
+  bits.bits = Control::kDefault;
   bits.set_field(raw(ControlBit::float_keeps_infinity), 1, kept);
   core.state<LoopModes>() = {};
+  core.state<VectorUnit>().settings = {};
 }
 
 std::uint32_t usable_ub_bytes() {

@@ -31,6 +31,8 @@ struct Control {
   Atomic atomic() const;
 
   std::uint64_t bits = kDefault;
+  // Until a program says whether floats saturate, casts do and arithmetic does not.
+  bool float_mode_chosen = false;
 
  private:
   static std::uint64_t ones(unsigned width) { return ~std::uint64_t{0} >> (64 - width); }

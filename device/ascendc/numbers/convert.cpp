@@ -23,15 +23,11 @@ constexpr std::uint64_t low_bits(std::uint32_t count) {
 
 // ---- Integers ----
 
-bool is_signed(ElementType type) {
-  using enum ElementType;
-  return type == int4 || type == int8 || type == int16 || type == int32 || type == int64;
-}
-
 Real integer_value(ElementType type, std::uint64_t bits) {
   const std::uint32_t unused = 64 - bits_of(type);
-  return is_signed(type) ? static_cast<Real>(static_cast<std::int64_t>(bits << unused) >> unused)
-                         : static_cast<Real>(bits << unused >> unused);
+  return is_signed_integer(type)
+             ? static_cast<Real>(static_cast<std::int64_t>(bits << unused) >> unused)
+             : static_cast<Real>(bits << unused >> unused);
 }
 
 std::uint64_t integer_bits(ElementType type, Real value, Rounding rounding, Overflow overflow) {
@@ -40,9 +36,9 @@ std::uint64_t integer_bits(ElementType type, Real value, Rounding rounding, Over
   }
   const std::uint64_t all = low_bits(bits_of(type));
   value = round_to_integer(value, rounding);
-  if (overflow == Overflow::saturate || std::isinf(value)) {
-    const auto largest = static_cast<Real>(is_signed(type) ? all >> 1 : all);
-    value = std::clamp(value, is_signed(type) ? -largest - 1 : 0, largest);
+  if (overflow != Overflow::wrap || std::isinf(value)) {
+    const auto largest = static_cast<Real>(is_signed_integer(type) ? all >> 1 : all);
+    value = std::clamp(value, is_signed_integer(type) ? -largest - 1 : 0, largest);
   } else if (std::fabs(value) >= 0x1p64L) {
     value = std::fmod(value, 0x1p64L);
   }
@@ -125,7 +121,8 @@ std::uint64_t float_bits(ElementType type, Real value, Rounding rounding, Overfl
   if (code <= format.largest) {
     return sign | code;
   }
-  return sign | (saturate || rounds_inward(value, rounding) ? format.largest : format.infinity);
+  const bool stays_finite = overflow != Overflow::wrap || rounds_inward(value, rounding);
+  return sign | (stays_finite ? format.largest : format.infinity);
 }
 
 // ---- A bare exponent ----
@@ -139,10 +136,11 @@ Real scale_value(std::uint64_t bits) {
 
 // The cards keep the exponent field of the source and drop the rest.
 std::uint64_t scale_bits(Real value) {
-  if (!std::isfinite(value)) {
+  if (std::isnan(value)) {
     return kScaleNan;
   }
-  return static_cast<std::uint64_t>(std::clamp(std::ilogb(value), -kScaleBias, 128) + kScaleBias);
+  return static_cast<std::uint64_t>(std::clamp(std::ilogb(value), -kScaleBias, kScaleBias) +
+                                    kScaleBias);
 }
 
 // ---- hifloat8, which trades mantissa bits for exponent bits away from 1 ----
@@ -215,12 +213,44 @@ std::uint64_t hifloat_bits(Real value, Rounding rounding, Overflow overflow) {
     magnitude = std::ldexp(std::fabs(round_to_integer(std::ldexp(value, -scale), rounding)), scale);
   }
   if (magnitude > 1 << kHifloatLargestExponent) {
-    return sign | (saturate ? kHifloatInfinity - 1 : kHifloatInfinity);
+    const bool stays_finite = saturate || (overflow != Overflow::wrap && std::isfinite(value));
+    return sign | (stays_finite ? kHifloatInfinity - 1 : kHifloatInfinity);
   }
   return magnitude == 0 ? 0 : sign | hifloat_code(magnitude);
 }
 
+// The directed rounding that the hybrid mode comes to for one float or half.
+Rounding hybrid_rounding(ElementType from, std::uint64_t bits, Real value) {
+  constexpr int kLargestNearestExponent = 3;
+  if (!std::isnormal(value) || std::abs(std::ilogb(value)) <= kLargestNearestExponent) {
+    return Rounding::nearest_away;
+  }
+  const bool is_half = from == ElementType::float16;
+  const int threshold_bits = is_half ? 2 : 14;
+  const std::uint64_t threshold = is_half ? (bits & 1) << 1 | 1 : bits & low_bits(threshold_bits);
+  const int exponent = std::max(std::ilogb(value), kHifloatZeroExponent + 1);
+  const int scale = exponent - hifloat_mantissa_bits(exponent) - threshold_bits;
+  const std::uint64_t dropped =
+      steps_in(value, scale, Rounding::toward_zero) & low_bits(threshold_bits);
+  if (dropped < threshold || std::ilogb(value) < kHifloatZeroExponent) {
+    return Rounding::toward_zero;
+  }
+  return value < 0 ? Rounding::down : Rounding::up;
+}
+
 }  // namespace
+
+std::uint64_t Conversion::operator()(std::uint64_t bits) const {
+  const Real value = value_of(from, bits);
+  return round_to(to, value,
+                  rounding == Rounding::hybrid ? hybrid_rounding(from, bits, value) : rounding,
+                  overflow);
+}
+
+bool is_signed_integer(ElementType type) {
+  using enum ElementType;
+  return type == int4 || type == int8 || type == int16 || type == int32 || type == int64;
+}
 
 std::string_view name_of(ElementType type) {
   constexpr std::array kNames = {"int4b_t",    "int8_t",       "uint8_t",      "int16_t",
@@ -236,6 +266,7 @@ Real round_to_integer(Real value, Rounding rounding) {
     case Rounding::nearest_even:
       return std::rint(value);
     case Rounding::nearest_away:
+    case Rounding::hybrid:
       return std::round(value);
     case Rounding::down:
       return std::floor(value);

@@ -11,16 +11,29 @@
 
 namespace shmsim {
 
-enum class Rounding : std::uint8_t { nearest_even, nearest_away, down, up, toward_zero, odd };
+enum class Rounding : std::uint8_t {
+  nearest_even,
+  nearest_away,
+  down,
+  up,
+  toward_zero,
+  odd,
+  // For hifloat8: away from 1, the source's own low bits are the threshold for rounding up.
+  hybrid,
+};
 
 enum class Overflow : std::uint8_t {
   // Integers keep their low bits. Floats become infinite, or NaN in a type without infinities.
   wrap,
   // The largest finite value stands for anything beyond it, and 0 for NaN.
   saturate,
+  // The same for finite values, but a float that is infinite or NaN stays so.
+  saturate_finite,
 };
 
 std::string_view name_of(ElementType type);  // As kernels spell it.
+
+bool is_signed_integer(ElementType type);
 
 long double value_of(ElementType type, std::uint64_t bits);
 std::uint64_t round_to(ElementType type, long double value,
@@ -38,9 +51,7 @@ struct Conversion {
   Rounding rounding = Rounding::nearest_even;
   Overflow overflow = Overflow::wrap;
 
-  std::uint64_t operator()(std::uint64_t bits) const {
-    return round_to(to, value_of(from, bits), rounding, overflow);
-  }
+  std::uint64_t operator()(std::uint64_t bits) const;
 };
 
 // Converts a packed array into another. The usual pairs run on the host's vector unit.

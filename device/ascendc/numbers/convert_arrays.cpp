@@ -34,26 +34,52 @@ HWY_INLINE float half_to_float(std::uint16_t bits) {
   return std::bit_cast<float>(magnitude | (bits & 0x8000U) << 16);
 }
 
+template <Rounding kRounding>
+HWY_INLINE float rounded(float value) {
+  if constexpr (kRounding == Rounding::nearest_even) {
+    return __builtin_rintf(value);
+  } else if constexpr (kRounding == Rounding::nearest_away) {
+    return __builtin_roundf(value);
+  } else if constexpr (kRounding == Rounding::down) {
+    return __builtin_floorf(value);
+  } else {
+    return kRounding == Rounding::up ? __builtin_ceilf(value) : value;
+  }
+}
+
+// Drops low bits of a magnitude, rounding to the nearest.
+template <Rounding kRounding>
+HWY_INLINE std::uint32_t shortened(std::uint32_t bits, int dropped) {
+  const std::uint32_t ties_go_up = kRounding == Rounding::nearest_away ? 1 : bits >> dropped & 1;
+  return (bits + (1U << (dropped - 1)) - 1 + ties_go_up) >> dropped;
+}
+
+template <Rounding kRounding>
 HWY_INLINE std::uint16_t float_to_half(float value) {
   const auto bits = std::bit_cast<std::uint32_t>(value);
   const std::uint32_t magnitude = bits & 0x7FFFFFFF;
-  // Adding 0.5 leaves a subnormal's rounded mantissa in the low bits.
-  const std::uint32_t subnormal =
-      std::bit_cast<std::uint32_t>(std::bit_cast<float>(magnitude) + 0.5F) - 0x3F000000;
-  const std::uint32_t normal = (magnitude - 0x38000000 + 0xFFF + (magnitude >> 13 & 1)) >> 13;
-  const std::uint32_t code = magnitude < 0x38800000 ? subnormal : std::min(normal, 0x7C00U);
-  return static_cast<std::uint16_t>(magnitude > 0x7F800000 ? 0x7FFF : code | (bits >> 16 & 0x8000));
+  const auto small = std::bit_cast<float>(std::min(magnitude, 0x38800000U));
+  const auto subnormal = static_cast<std::int32_t>(rounded<kRounding>(small * 0x1p24F));
+  const std::uint32_t normal = std::min(shortened<kRounding>(magnitude - 0x38000000, 13), 0x7C00U);
+  const std::uint32_t code = magnitude < 0x38800000 ? subnormal : normal;
+  return static_cast<std::uint16_t>(value == value ? code | (bits >> 16 & 0x8000) : 0x7FFF);
+}
+
+template <Rounding kRounding>
+HWY_INLINE std::uint16_t float_to_brain(float value) {
+  const std::uint32_t code = shortened<kRounding>(std::bit_cast<std::uint32_t>(value), 16);
+  return static_cast<std::uint16_t>(value == value ? code : 0x7FFF);
 }
 
 HWY_INLINE float saturated(float value, float lowest, float highest) {
   return value == value ? std::min(std::max(value, lowest), highest) : 0;
 }
 
-bool widen(ElementType type, float* into, const void* from, std::uint64_t count) {
+bool widen(ElementType type, void* into, const void* from, std::uint64_t count) {
   const auto plain = [](auto value) { return static_cast<float>(value); };
   switch (type) {
     case ElementType::float32:
-      std::memcpy(into, from, count * sizeof(float));
+      std::memmove(into, from, count * sizeof(float));
       return true;
     case ElementType::float16:
       transform<float, std::uint16_t>(into, from, count,
@@ -80,89 +106,97 @@ bool widen(ElementType type, float* into, const void* from, std::uint64_t count)
   }
 }
 
+template <typename Integer, Rounding kRounding>
+void to_integers(void* into, const float* from, std::uint64_t count) {
+  using Limits = std::numeric_limits<Integer>;
+  transform<Integer, float>(into, from, count, [](float value) {
+    constexpr auto kHighest = static_cast<float>(Limits::max());
+    const float whole = rounded<kRounding>(saturated(value, Limits::min(), kHighest));
+    return whole >= kHighest ? Limits::max() : static_cast<Integer>(whole);
+  });
+}
+
+template <std::uint16_t (*kEncode)(float)>
+void to_short_floats(void* into, const float* from, std::uint64_t count) {
+  transform<std::uint16_t, float>(into, from, count, [](float value) { return kEncode(value); });
+}
+
+void to_floats(void* into, const float* from, std::uint64_t count) {
+  std::memcpy(into, from, count * sizeof(float));
+}
+
+using Narrow = void (*)(void*, const float*, std::uint64_t);
+
 template <typename Integer>
-HWY_INLINE void narrow_to_integers(Rounding rounding, void* into, const float* from,
-                                   std::uint64_t count) {
-  constexpr auto kLowest = static_cast<float>(std::numeric_limits<Integer>::min());
-  constexpr auto kHighest = static_cast<float>(std::numeric_limits<Integer>::max());
-  const auto rounded_by = [&](auto round) {
-    transform<Integer, float>(into, from, count, [round](float value) {
-      const float whole = round(saturated(value, kLowest, kHighest));
-      return whole >= kHighest ? std::numeric_limits<Integer>::max() : static_cast<Integer>(whole);
-    });
-  };
-  if (rounding == Rounding::nearest_even) {
-    rounded_by([](float value) { return __builtin_rintf(value); });
-  } else if (rounding == Rounding::nearest_away) {
-    rounded_by([](float value) { return __builtin_roundf(value); });
-  } else {
-    rounded_by([](float value) { return value; });
-  }
+Narrow integer_narrowing(Rounding rounding) {
+  using enum Rounding;
+  constexpr Narrow kByRounding[] = {to_integers<Integer, nearest_even>,
+                                    to_integers<Integer, nearest_away>, to_integers<Integer, down>,
+                                    to_integers<Integer, up>, to_integers<Integer, toward_zero>};
+  return rounding <= toward_zero ? kByRounding[static_cast<int>(rounding)] : nullptr;
 }
 
-bool narrow_to_integers(const Conversion& conversion, void* into, const float* from,
-                        std::uint64_t count) {
-  const Rounding rounding = conversion.rounding;
-  if (conversion.overflow != Overflow::saturate ||
-      (rounding > Rounding::nearest_away && rounding != Rounding::toward_zero)) {
-    return false;
-  }
-  if (conversion.to == ElementType::int8) {
-    narrow_to_integers<std::int8_t>(rounding, into, from, count);
-  } else if (conversion.to == ElementType::int32 && conversion.from != ElementType::int32) {
-    narrow_to_integers<std::int32_t>(rounding, into, from, count);
-  } else {
-    return false;
-  }
-  return true;
-}
-
-bool narrow(const Conversion& conversion, void* into, const float* from, std::uint64_t count) {
-  if (!is_floating(conversion.to)) {
-    return narrow_to_integers(conversion, into, from, count);
-  }
+// Null where the way through `float` is missing, or would round twice.
+Narrow narrowing(const Conversion& conversion) {
+  using enum Rounding;
   const bool exact = bits_of(conversion.from) < bits_of(conversion.to);
-  if (!exact && conversion.rounding != Rounding::nearest_even) {
-    return false;
+  const bool even = exact || conversion.rounding == nearest_even;
+  const bool away = conversion.rounding == nearest_away;
+  if (conversion.from == ElementType::int32) {
+    return conversion.to == ElementType::float32 && even ? to_floats : nullptr;
   }
-  const auto narrowed = [&]<typename Bits>(float largest, auto encode) {
-    if (conversion.overflow == Overflow::saturate) {
-      transform<Bits, float>(into, from, count, [=](float value) {
-        return encode(saturated(value, -largest, largest));
-      });
-    } else {
-      transform<Bits, float>(into, from, count, encode);
-    }
-    return true;
-  };
-  // An int32_t that `float` has already rounded is beyond the range of a half.
-  if (conversion.to == ElementType::float16) {
-    return narrowed.template operator()<std::uint16_t>(
-        65504.0F, [](float value) { return float_to_half(value); });
+  const bool saturates = conversion.overflow != Overflow::wrap;
+  switch (conversion.to) {
+    case ElementType::int8:
+      return saturates ? integer_narrowing<std::int8_t>(conversion.rounding) : nullptr;
+    case ElementType::int32:
+      return saturates ? integer_narrowing<std::int32_t>(conversion.rounding) : nullptr;
+    case ElementType::float16:
+      return even   ? to_short_floats<float_to_half<nearest_even>>
+             : away ? to_short_floats<float_to_half<nearest_away>>
+                    : nullptr;
+    case ElementType::bfloat16:
+      return even   ? to_short_floats<float_to_brain<nearest_even>>
+             : away ? to_short_floats<float_to_brain<nearest_away>>
+                    : nullptr;
+    case ElementType::float32:
+      return saturates ? nullptr : to_floats;
+    default:
+      return nullptr;
   }
-  if (conversion.to == ElementType::bfloat16 && conversion.from != ElementType::int32) {
-    return narrowed.template operator()<std::uint16_t>(
-        0x1.FEp127F, [](float value) { return float_to_bfloat16(value); });
+}
+
+void saturate(float* values, std::uint64_t count, float largest, bool finite_only) {
+  for (std::uint64_t index = 0; index < count; ++index) {
+    const float value = values[index];
+    const bool stays =
+        finite_only && !(__builtin_fabsf(value) <= std::numeric_limits<float>::max());
+    values[index] = stays ? value : saturated(value, -largest, largest);
   }
-  return conversion.to == ElementType::float32 &&
-         narrowed.template operator()<float>(0x1.FFFFFEp127F, [](float value) { return value; });
 }
 
 // Does nothing and returns false unless there is a short cut.
 bool convert_through_float(const Conversion& conversion, std::byte* into, const std::byte* from,
                            std::uint64_t count) {
-  if (conversion.to == ElementType::float32 && conversion.overflow == Overflow::wrap &&
-      conversion.rounding == Rounding::nearest_even) {
-    return widen(conversion.from, reinterpret_cast<float*>(into), from, count);
+  const Narrow narrow = narrowing(conversion);
+  if (narrow == nullptr) {
+    return false;
+  }
+  if (narrow == to_floats) {
+    return widen(conversion.from, into, from, count);
   }
   constexpr std::uint64_t kPiece = 512;
   float wide[kPiece];
   for (std::uint64_t done = 0; done < count; done += kPiece) {
     const std::uint64_t piece = std::min(kPiece, count - done);
-    if (!widen(conversion.from, wide, from + done * bits_of(conversion.from) / 8, piece) ||
-        !narrow(conversion, into + done * bits_of(conversion.to) / 8, wide, piece)) {
+    if (!widen(conversion.from, wide, from + done * bits_of(conversion.from) / 8, piece)) {
       return false;
     }
+    if (is_floating(conversion.to) && conversion.overflow != Overflow::wrap) {
+      saturate(wide, piece, conversion.to == ElementType::float16 ? 65504.0F : 0x1.FEp127F,
+               conversion.overflow == Overflow::saturate_finite);
+    }
+    narrow(into + done * bits_of(conversion.to) / 8, wide, piece);
   }
   return true;
 }
@@ -173,12 +207,54 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace shmsim {
 
+namespace {
+
 HWY_EXPORT(convert_through_float);
+
+template <typename From>
+std::int64_t integer_at(const std::byte* array, std::uint64_t index) {
+  From value;
+  std::memcpy(&value, array + index * sizeof(From), sizeof(From));
+  return value;
+}
+
+template <typename To, typename From>
+void convert_integers(bool saturates, std::byte* into, const std::byte* from, std::uint64_t count) {
+  using Limits = std::numeric_limits<To>;
+  const std::int64_t highest = std::min<std::uint64_t>(Limits::max(), INT64_MAX);
+  for (std::uint64_t index = 0; index < count; ++index) {
+    const std::int64_t value = integer_at<From>(from, index);
+    const auto result = static_cast<To>(
+        saturates ? std::clamp<std::int64_t>(value, Limits::min(), highest) : value);
+    std::memcpy(into + index * sizeof(To), &result, sizeof(To));
+  }
+}
+
+// Integers compute as int64_t, so the ways there and back are quick.
+bool convert_integers(const Conversion& conversion, std::byte* into, const std::byte* from,
+                      std::uint64_t count) {
+  const auto with = [&]<typename T>(T) {
+    if (conversion.to == element_type_of<T> && conversion.from == ElementType::int64) {
+      convert_integers<T, std::int64_t>(conversion.overflow != Overflow::wrap, into, from, count);
+    } else if (conversion.from == element_type_of<T> && conversion.to == ElementType::int64) {
+      convert_integers<std::int64_t, T>(false, into, from, count);
+    } else {
+      return false;
+    }
+    return true;
+  };
+  return with(std::int32_t{}) || with(std::uint32_t{}) || with(std::int16_t{}) ||
+         with(std::uint16_t{}) || with(std::int8_t{}) || with(std::uint8_t{}) ||
+         with(std::int64_t{});
+}
+
+}  // namespace
 
 void convert(const Conversion& conversion, void* into, const void* from, std::uint64_t count) {
   auto* results = static_cast<std::byte*>(into);
   const auto* sources = static_cast<const std::byte*>(from);
-  if (HWY_DYNAMIC_DISPATCH(convert_through_float)(conversion, results, sources, count)) {
+  if (HWY_DYNAMIC_DISPATCH(convert_through_float)(conversion, results, sources, count) ||
+      convert_integers(conversion, results, sources, count)) {
     return;
   }
   for (std::uint64_t index = 0; index < count; ++index) {

@@ -1,0 +1,75 @@
+// What the vector unit does to packed arrays of elements, whether they come from tensors or from
+// registers.
+//
+// Floats of up to 32 bits are computed as `float` and rounded to their type, which for + - * / and
+// the square root gives the correctly rounded result. Exponentials and logarithms are the host's,
+// and may differ from a card's in the last place.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "device/ascendc/numbers/convert.h"
+#include "device/ascendc/vector/lane_mask.h"
+#include "shmsim/ascendc/vector/engine.h"
+
+namespace shmsim::ascendc {
+
+// A formula, with its types and the core's modes at the time of issue.
+struct Arithmetic {
+  ElementOp op;
+  ElementType result;
+  ElementType first;
+  ElementType second;
+  std::uint8_t flags = 0;
+  Rounding rounding = Rounding::nearest_even;
+  Overflow overflow = Overflow::wrap;
+  float scale = 1;
+
+  bool reads_result() const {
+    return op == ElementOp::add_product || op == ElementOp::scale_and_add;
+  }
+  bool is_defined() const;  // For these types.
+};
+
+// An operation of one operand ignores `second`, yet it must be readable. The result may be one of
+// the operands, but must not otherwise overlap them.
+void apply(const Arithmetic& arithmetic, std::byte* result, const std::byte* first,
+           const std::byte* second, std::uint64_t count);
+
+void fill(ElementType type, std::byte* elements, std::uint64_t bits, std::uint32_t count);
+void copy_lanes(ElementType type, std::byte* into, const std::byte* from, const LaneMask& lanes);
+// `first + offset`, rising by 1 from element to element.
+void number(ElementType type, std::byte* elements, std::uint64_t first, std::uint64_t offset,
+            std::uint32_t count);
+LaneMask compare(AscendC::CMPMODE mode, ElementType type, const std::byte* first,
+                 const std::byte* second, std::uint32_t count);
+
+// Adds neighbours, level by level, until each group has become one element at the start of the
+// array. Groups are a power of two long.
+void sum_groups(ElementType type, Overflow overflow, std::byte* elements, std::uint32_t count,
+                std::uint32_t group);
+
+struct Extreme {
+  std::uint64_t bits;
+  std::uint32_t index;
+};
+
+// The first of the highest or lowest among some active lanes. NaN beats everything, and -0 is below
+// +0. Without a candidate, the result is the value that loses to all.
+Extreme find_extreme(AscendC::ReduceType kind, ElementType type, const std::byte* elements,
+                     const LaneMask& active, std::uint32_t first, std::uint32_t count);
+bool beats(AscendC::ReduceType kind, long double value, long double other);
+
+// ---- The tables behind `apply` ----
+
+// For a result that will be rounded again, fused steps keep a trace of the bits that they drop.
+void apply_to_floats(ElementOp op, bool rounded_again, float* result, const float* first,
+                     const float* second, std::uint64_t count);
+
+template <typename Integer>
+void apply_to_integers(ElementOp op, Integer* result, const Integer* first, const Integer* second,
+                       std::uint64_t count);
+
+}  // namespace shmsim::ascendc

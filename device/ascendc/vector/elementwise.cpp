@@ -1,0 +1,186 @@
+// The element-wise walker: each result comes from the same lane of the operands.
+#include "device/ascendc/vector/walk.h"
+
+namespace shmsim::ascendc {
+namespace {
+
+struct Computation {
+  // Whether the repeats can be run together, straight on UB.
+  bool runs_in_bulk() const {
+    const auto allows = [this](const Source& source) {
+      const Stream& from = source.stream;
+      const bool apart = from.start >= result.start + result.bytes_of(walk.span()) ||
+                         result.start >= from.start + from.bytes_of(walk.span());
+      const bool in_place =
+          from.start == result.start && bits_of(from.type) == bits_of(result.type);
+      return !source.is_tensor() || (from.is_dense(walk) && (apart || in_place));
+    };
+    return walk.is_unbroken() && result.is_dense(walk) && allows(first) && allows(second);
+  }
+
+  void run_in_bulk(std::byte* ub) const {
+    const std::uint64_t count = walk.span();
+    const bool unary = second.kind == Vector::Kind::none;
+    std::uint64_t piece = count;
+    Row scalar;
+    if (const Source& other = first.is_tensor() ? second : first;
+        other.kind > Vector::Kind::tensor) {
+      piece = std::min<std::uint64_t>(count, sizeof scalar / bytes_of(other.stream.type));
+      other.read(ub, 0, static_cast<std::uint32_t>(piece), scalar);
+    }
+    for (std::uint64_t done = 0; done < count; done += piece) {
+      const auto at = [&](const Source& source) {
+        return source.is_tensor() ? ub + source.stream.start + source.stream.bytes_of(done)
+                                  : scalar.data();
+      };
+      apply(arithmetic, ub + result.start + result.bytes_of(done), at(first),
+            at(unary ? first : second), std::min(piece, count - done));
+    }
+  }
+
+  void run_by_repeat(std::byte* ub) const {
+    Row a;
+    Row b;
+    Row d;
+    for (std::uint32_t repeat = 0; repeat < walk.repeats; ++repeat) {
+      const LaneMask& mask = walk.mask_of(repeat);
+      const std::uint32_t lanes = mask.end();
+      first.read(ub, repeat, lanes, a);
+      second.read(ub, repeat, lanes, b);
+      if (arithmetic.reads_result()) {
+        result.read(ub, repeat, lanes, d.data());
+      }
+      apply(arithmetic, d.data(), a.data(), second.kind == Vector::Kind::none ? a.data() : b.data(),
+            lanes);
+      result.write(ub, repeat, mask, d.data());
+    }
+  }
+
+  void operator()(Port& port) const {
+    std::byte* ub = port.local(Space::ub);
+    runs_in_bulk() ? run_in_bulk(ub) : run_by_repeat(ub);
+  }
+
+  Arithmetic arithmetic;
+  Walk walk;
+  Stream result;
+  Source first;
+  Source second;
+};
+
+// One lane of CastDequant. The word holds a float with 10 bits of mantissa, a 9-bit offset, and
+// whether the result has a sign.
+std::byte requantized(long double value, std::uint64_t word) {
+  const long double scale = value_of(ElementType::float32, word & 0xFFFFE000);
+  const auto offset = static_cast<std::int64_t>(word << 18) >> 55;
+  const long double scaled =
+      round_to_integer(std::clamp(value * scale, -256.0L, 255.0L), Rounding::nearest_even);
+  return static_cast<std::byte>(round_to(word >> 46 & 1 ? ElementType::int8 : ElementType::uint8,
+                                         scaled + offset, Rounding::nearest_even,
+                                         Overflow::saturate));
+}
+
+}  // namespace
+
+void compute(const Formula& formula, const Repeats& repeats, const Vector& result,
+             const Vector& first, const Vector& second) {
+  Core* core = vector_core();
+  if (core == nullptr) {
+    return;
+  }
+  const char* name = formula.name;
+  const Walk walk =
+      walk_of(*core, name, repeats, std::max(bits_of(result.type), bits_of(first.type)));
+  if (walk.repeats == 0) {
+    return;
+  }
+  check_supported(*core, formula, result.type, first.type);
+  const Computation computation{
+      arithmetic_of(*core, formula, result.type, first.type,
+                    second.kind == Vector::Kind::none ? first.type : second.type),
+      walk, stream_of(*core, name, result, repeats, walk),
+      Source(*core, name, first, repeats, walk), Source(*core, name, second, repeats, walk)};
+  Operation operation = vector_operation(name, work_of(formula.op), walk.repeats);
+  computation.first.announce(operation, walk);
+  computation.second.announce(operation, walk);
+  computation.result.announce(
+      operation, computation.arithmetic.reads_result() ? AccessMode::update : AccessMode::write,
+      walk);
+  check_result(*core, operation, result);
+  core->issue(operation, computation);
+}
+
+void number_elements(const Repeats& repeats, const Vector& result, const Vector& first) {
+  constexpr const char* kName = "CreateVecIndex";
+  Core* core = vector_core();
+  if (core == nullptr) {
+    return;
+  }
+  const Walk walk = walk_of(*core, kName, repeats, bits_of(result.type));
+  const Stream into = stream_of(*core, kName, result, repeats, walk);
+  Operation operation = vector_operation(kName, WorkKind::vector_simple, walk.repeats);
+  into.announce(operation, AccessMode::write, walk);
+  check_result(*core, operation, result);
+  core->issue(operation, [walk, into, start = first.at.address](Port& port) {
+    Row row;
+    for (std::uint32_t repeat = 0; repeat < walk.repeats; ++repeat) {
+      number(into.type, row.data(), start, std::uint64_t{repeat} * walk.lanes, walk.lanes);
+      into.write(port.local(Space::ub), repeat, walk.mask_of(repeat), row.data());
+    }
+  });
+}
+
+void requantize(const Repeats& repeats, const Vector& result, const Vector& source, bool per_lane,
+                bool upper_half) {
+  constexpr const char* kName = "CastDequant";
+  constexpr std::uint32_t kBlockLanes = 16;
+  Core* core = vector_core();
+  if (core == nullptr) {
+    return;
+  }
+  const Walk walk = walk_of(*core, kName, repeats, bits_of(source.type));
+  const Stream from = stream_of(*core, kName, source);
+  Stream into = stream_of(*core, kName, result);
+  into.block_bytes = kBlockLanes;
+  into.start += upper_half ? kBlockLanes : 0;
+  const std::uint64_t word = core->state<VectorUnit>().settings.dequantization;
+  const std::uint64_t table = (word & 0x3FFF) * kBlockBytes;
+  Operation operation = vector_operation(kName, WorkKind::vector_simple, walk.repeats);
+  operation.reads(Space::ub, Extent::contiguous(table, per_lane ? kBlockLanes * sizeof word : 0));
+  from.announce(operation, AccessMode::read, walk);
+  into.announce(operation, AccessMode::write, walk);
+  core->issue(operation, [=](Port& port) {
+    std::byte* ub = port.local(Space::ub);
+    Row row;
+    for (std::uint32_t repeat = 0; repeat < walk.repeats; ++repeat) {
+      const LaneMask& mask = walk.mask_of(repeat);
+      from.read(ub, repeat, mask.end(), row.data());
+      for (std::uint32_t lane = 0; lane < mask.end(); ++lane) {
+        row[lane] = requantized(
+            value_of(from.type, load_element(from.type, row.data(), lane)),
+            per_lane ? load_element(ElementType::uint64, ub + table, lane % kBlockLanes) : word);
+      }
+      into.write(ub, repeat, mask, row.data());
+    }
+  });
+}
+
+void fill_global(const Operand& result, const Vector& value, std::uint64_t count) {
+  Core* core = vector_core();
+  if (core == nullptr) {
+    return;
+  }
+  const GmRange range{GmAddress{result.address}, count * bytes_of(value.type)};
+  Operation operation("InitOutput", Pipe::mte3);
+  operation.via_tensor = true;
+  core->order(Pipe::vector, Pipe::mte3);
+  core->issue(operation.writes(range), [range, value](Port& port) {
+    Row row;
+    fill(value.type, row.data(), value.at.address, sizeof row / bytes_of(value.type));
+    for (std::uint64_t done = 0; done < range.bytes; done += sizeof row) {
+      port.write(range.start + done, row.data(), std::min(sizeof row, range.bytes - done));
+    }
+  });
+}
+
+}  // namespace shmsim::ascendc

@@ -1,0 +1,55 @@
+// The vector unit of one core: its registers, and the modes in which it computes.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "device/ascendc/vector/elements.h"
+#include "device/machine/core.h"
+
+namespace shmsim::ascendc {
+
+// `core.state<VectorUnit>()`.
+struct VectorUnit {
+  // As InitSocState leaves it.
+  struct Settings {
+    void reset_mask() {
+      counts = false;
+      mask = LaneMask::leading(kMaxLanes);
+    }
+
+    bool counts = false;  // The mask's first word is a number of elements.
+    LaneMask mask = LaneMask::leading(kMaxLanes);
+    std::uint64_t dequantization = 0x3C00;  // 1, as a half.
+  };
+
+  std::uint64_t& operator[](VectorOutcome which) { return outcomes[raw(which)]; }
+
+  // The scalar unit sets these, and operations take them along when they are issued.
+  Settings settings;
+
+  // These belong to the pipe: only effects touch them, unless the pipe has been waited for.
+  LaneMask comparison;
+  std::array<std::uint64_t, raw(VectorOutcome::squeezed_bytes) + 1> outcomes{};
+  std::uint32_t last_squeezed_bytes = 0;
+};
+
+// The running core, or null if it has no vector unit and the call was meant for the other type.
+inline Core* vector_core() {
+  Core& core = Core::current();
+  return core.has(Pipe::vector) ? &core : nullptr;
+}
+
+Rounding rounding_of(AscendC::RoundMode mode);
+WorkKind work_of(ElementOp op);
+Overflow overflow_in_arithmetic(Core& core, ElementType type);
+Overflow overflow_in_cast(Core& core, ElementType to, ElementType from);
+
+// Adds the core's modes to a formula. Ends the run if the formula means nothing for the types.
+Arithmetic arithmetic_of(Core& core, const Formula& formula, ElementType result, ElementType first,
+                         ElementType second);
+
+// Reports types, and roundings between them, that the kernel's chip has no instruction for.
+void check_supported(Core& core, const Formula& formula, ElementType result, ElementType source);
+
+}  // namespace shmsim::ascendc

@@ -1,0 +1,296 @@
+// Arithmetic and logic on tensors. Each name is one row of a table, in the count and mask forms.
+#pragma once
+
+#include "shmsim/ascendc/vector/operands.h"
+
+namespace shmsim::ascendc {
+
+template <typename T, typename U>
+__aicore__ inline void compute(const Formula& formula, const Repeats& repeats,
+                               const AscendC::LocalTensor<T>& dst,
+                               const AscendC::LocalTensor<U>& src,
+                               const AscendC::UnaryRepeatParams& strides = {}) {
+  compute(formula, repeats, lanes_of(dst, strides.dstBlkStride, strides.dstRepStride),
+          lanes_of(src, strides.srcBlkStride, strides.srcRepStride));
+}
+
+template <typename T, typename U>
+__aicore__ inline void combine_tensors(const Formula& formula, const Repeats& repeats,
+                                       const AscendC::LocalTensor<T>& dst,
+                                       const AscendC::LocalTensor<U>& src0,
+                                       const AscendC::LocalTensor<U>& src1,
+                                       const AscendC::BinaryRepeatParams& strides = {}) {
+  compute(formula, repeats, lanes_of(dst, strides.dstBlkStride, strides.dstRepStride),
+          lanes_of(src0, strides.src0BlkStride, strides.src0RepStride),
+          lanes_of(src1, strides.src1BlkStride, strides.src1RepStride));
+}
+
+template <int kSingleSide, typename T, typename First, typename Second>
+__aicore__ inline void combine_with_scalar(const Formula& formula, const Repeats& repeats,
+                                           const AscendC::LocalTensor<T>& dst, const First& first,
+                                           const Second& second,
+                                           const AscendC::UnaryRepeatParams& strides = {}) {
+  compute(formula, repeats, lanes_of(dst, strides.dstBlkStride, strides.dstRepStride),
+          side_of<0, kSingleSide>(first, second, strides.srcBlkStride, strides.srcRepStride),
+          side_of<1, kSingleSide>(first, second, strides.srcBlkStride, strides.srcRepStride));
+}
+
+}  // namespace shmsim::ascendc
+
+namespace AscendC {
+
+// In these, `Source` is the sources' element type, and the last arguments are further template
+// parameters, each after a comma.
+#define SHMSIM_FORMULA(Name, op, flags) {#Name, shmsim::ascendc::ElementOp::op, flags}
+#define SHMSIM_MASK_FORM shmsim::ascendc::MaskArgument mask, uint8_t repeatTime
+#define SHMSIM_MASKED shmsim::ascendc::masked<isSetMask>(mask, repeatTime)
+
+#define SHMSIM_UNARY(Name, op, flags, ...)                                                       \
+  template <typename T __VA_ARGS__>                                                              \
+  __aicore__ void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t count) {    \
+    shmsim::ascendc::compute(SHMSIM_FORMULA(Name, op, flags), shmsim::ascendc::counted(count),   \
+                             dst, src);                                                          \
+  }                                                                                              \
+  template <typename T, bool isSetMask = true __VA_ARGS__>                                       \
+  __aicore__ void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, SHMSIM_MASK_FORM,   \
+                       const UnaryRepeatParams& strides) {                                       \
+    shmsim::ascendc::compute(SHMSIM_FORMULA(Name, op, flags), SHMSIM_MASKED, dst, src, strides); \
+  }
+
+#define SHMSIM_BINARY_OF(Name, op, flags, Source, Types, ...)                                   \
+  template <Types __VA_ARGS__>                                                                  \
+  __aicore__ void Name(const LocalTensor<T>& dst, const LocalTensor<Source>& src0,              \
+                       const LocalTensor<Source>& src1, int32_t count) {                        \
+    shmsim::ascendc::combine_tensors(SHMSIM_FORMULA(Name, op, flags),                           \
+                                     shmsim::ascendc::counted(count), dst, src0, src1);         \
+  }                                                                                             \
+  template <Types, bool isSetMask = true __VA_ARGS__>                                           \
+  __aicore__ void Name(const LocalTensor<T>& dst, const LocalTensor<Source>& src0,              \
+                       const LocalTensor<Source>& src1, SHMSIM_MASK_FORM,                       \
+                       const BinaryRepeatParams& strides) {                                     \
+    shmsim::ascendc::combine_tensors(SHMSIM_FORMULA(Name, op, flags), SHMSIM_MASKED, dst, src0, \
+                                     src1, strides);                                            \
+  }
+#define SHMSIM_TWO_TYPES typename T, typename U
+#define SHMSIM_BINARY(Name, op, flags) SHMSIM_BINARY_OF(Name, op, flags, T, typename T, )
+#define SHMSIM_MIXED(Name, op, flags) SHMSIM_BINARY_OF(Name, op, flags, U, SHMSIM_TWO_TYPES, )
+
+// The scalar may stand on either side, and may be the first element of a tensor. The second pair
+// serves calls that spell out two types.
+#define SHMSIM_WITH_SCALAR(Name, op)                                                               \
+  template <typename = BinaryDefaultType, bool isSetMask = true,                                   \
+            const BinaryConfig& config = DEFAULT_BINARY_CONFIG, typename T, typename First,        \
+            typename Second>                                                                       \
+  __aicore__ void Name(const LocalTensor<T>& dst, const First& src0, const Second& src1,           \
+                       int32_t count) {                                                            \
+    shmsim::ascendc::combine_with_scalar<config.scalarTensorIndex>(                                \
+        SHMSIM_FORMULA(Name, op, 0), shmsim::ascendc::counted<isSetMask>(count), dst, src0, src1); \
+  }                                                                                                \
+  template <typename = BinaryDefaultType, bool isSetMask = true,                                   \
+            const BinaryConfig& config = DEFAULT_BINARY_CONFIG, typename T, typename First,        \
+            typename Second>                                                                       \
+  __aicore__ void Name(const LocalTensor<T>& dst, const First& src0, const Second& src1,           \
+                       SHMSIM_MASK_FORM, const UnaryRepeatParams& strides) {                       \
+    shmsim::ascendc::combine_with_scalar<config.scalarTensorIndex>(                                \
+        SHMSIM_FORMULA(Name, op, 0), SHMSIM_MASKED, dst, src0, src1, strides);                     \
+  }                                                                                                \
+  template <typename T, typename U, bool isSetMask = true>                                         \
+  __aicore__ void Name(const LocalTensor<T>& dst,                                                  \
+                       const LocalTensor<typename shmsim::ascendc::Given<U>::Type>& src,           \
+                       typename shmsim::ascendc::Given<U>::Type scalar, int32_t count) {           \
+    shmsim::ascendc::combine_with_scalar<1>(SHMSIM_FORMULA(Name, op, 0),                           \
+                                            shmsim::ascendc::counted<isSetMask>(count), dst, src,  \
+                                            scalar);                                               \
+  }                                                                                                \
+  template <typename T, typename U, bool isSetMask = true>                                         \
+  __aicore__ void Name(const LocalTensor<T>& dst,                                                  \
+                       const LocalTensor<typename shmsim::ascendc::Given<U>::Type>& src,           \
+                       typename shmsim::ascendc::Given<U>::Type scalar, SHMSIM_MASK_FORM,          \
+                       const UnaryRepeatParams& strides) {                                         \
+    shmsim::ascendc::combine_with_scalar<1>(SHMSIM_FORMULA(Name, op, 0), SHMSIM_MASKED, dst, src,  \
+                                            scalar, strides);                                      \
+  }
+
+#define SHMSIM_RECTIFIES shmsim::ascendc::kRectifies
+#define SHMSIM_CONFIGURED shmsim::ascendc::flags_of(config.algo)
+
+SHMSIM_UNARY(Abs, absolute, 0, )
+SHMSIM_UNARY(Neg, negate, 0, )
+SHMSIM_UNARY(Not, bit_not, 0, )
+SHMSIM_UNARY(Relu, copy, SHMSIM_RECTIFIES, )
+SHMSIM_UNARY(Exp, exp, SHMSIM_CONFIGURED, , const ExpConfig& config = DEFAULT_EXP_CONFIG)
+SHMSIM_UNARY(Ln, ln, SHMSIM_CONFIGURED, , const LnConfig& config = DEFAULT_LN_CONFIG)
+SHMSIM_UNARY(Sqrt, square_root, SHMSIM_CONFIGURED, , const SqrtConfig& config = DEFAULT_SQRT_CONFIG)
+SHMSIM_UNARY(Rsqrt, reciprocal_square_root, SHMSIM_CONFIGURED, ,
+             const RsqrtConfig& config = DEFAULT_RSQRT_CONFIG)
+SHMSIM_UNARY(Reciprocal, reciprocal, SHMSIM_CONFIGURED, ,
+             const ReciprocalConfig& config = DEFAULT_RECIPROCAL_CONFIG)
+
+SHMSIM_BINARY(Add, add, 0)
+SHMSIM_BINARY(Sub, subtract, 0)
+SHMSIM_BINARY(Mul, multiply, 0)
+SHMSIM_BINARY(Max, maximum, 0)
+SHMSIM_BINARY(Min, minimum, 0)
+SHMSIM_BINARY(And, bit_and, 0)
+SHMSIM_BINARY(Or, bit_or, 0)
+SHMSIM_BINARY(Prelu, leaky_relu, 0)
+SHMSIM_BINARY(AbsSub, absolute_difference, 0)
+SHMSIM_BINARY(FusedAbsSub, absolute_difference, 0)
+SHMSIM_BINARY(AddRelu, add, SHMSIM_RECTIFIES)
+SHMSIM_BINARY(SubRelu, subtract, SHMSIM_RECTIFIES)
+SHMSIM_BINARY(FusedMulAdd, scale_and_add, 0)
+SHMSIM_BINARY(MulAddRelu, scale_and_add, SHMSIM_RECTIFIES)
+SHMSIM_BINARY(FusedMulAddRelu, scale_and_add, SHMSIM_RECTIFIES)
+SHMSIM_BINARY_OF(Div, divide, SHMSIM_CONFIGURED, T, typename T, ,
+                 const DivConfig& config = DEFAULT_DIV_CONFIG)
+
+SHMSIM_MIXED(MulAddDst, add_product, 0)
+SHMSIM_MIXED(MulCast, multiply, 0)
+SHMSIM_MIXED(ExpSub, exp_of_difference, 0)
+SHMSIM_MIXED(FusedExpSub, exp_of_difference, 0)
+SHMSIM_MIXED(AddReluCast, add, SHMSIM_RECTIFIES)
+SHMSIM_MIXED(SubReluCast, subtract, SHMSIM_RECTIFIES)
+SHMSIM_MIXED(AddDeqRelu, add, shmsim::ascendc::kDequantizes | SHMSIM_RECTIFIES)
+
+SHMSIM_WITH_SCALAR(Adds, add)
+SHMSIM_WITH_SCALAR(Subs, subtract)
+SHMSIM_WITH_SCALAR(Muls, multiply)
+SHMSIM_WITH_SCALAR(Divs, divide)
+SHMSIM_WITH_SCALAR(Maxs, maximum)
+SHMSIM_WITH_SCALAR(Mins, minimum)
+SHMSIM_WITH_SCALAR(Ands, bit_and)
+SHMSIM_WITH_SCALAR(Ors, bit_or)
+SHMSIM_WITH_SCALAR(LeakyRelu, leaky_relu)
+SHMSIM_WITH_SCALAR(Axpy, add_product)
+SHMSIM_WITH_SCALAR(ShiftLeft, shift_left)
+SHMSIM_WITH_SCALAR(ShiftRight, shift_right)
+
+#undef SHMSIM_CONFIGURED
+#undef SHMSIM_RECTIFIES
+#undef SHMSIM_WITH_SCALAR
+#undef SHMSIM_MIXED
+#undef SHMSIM_BINARY
+#undef SHMSIM_TWO_TYPES
+#undef SHMSIM_BINARY_OF
+#undef SHMSIM_UNARY
+#undef SHMSIM_MASKED
+#undef SHMSIM_MASK_FORM
+#undef SHMSIM_FORMULA
+
+template <typename T, bool isSetMask = true, typename Shift>
+__aicore__ void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, Shift shift,
+                           shmsim::ascendc::MaskArgument mask, uint8_t repeatTime,
+                           const UnaryRepeatParams& strides, bool roundEn) {
+  using namespace shmsim::ascendc;
+  const bool rounds = roundEn && T(-1) < T(0);
+  combine_with_scalar<1>(
+      {"ShiftRight", rounds ? ElementOp::shift_right_rounded : ElementOp::shift_right},
+      masked<isSetMask>(mask, repeatTime), dst, src, shift, strides);
+}
+
+// Each element has a shift of its own.
+template <typename T, typename U>
+__aicore__ void ShiftLeft(const LocalTensor<T>& dst, const LocalTensor<T>& src,
+                          const LocalTensor<U>& shifts, int32_t count) {
+  using namespace shmsim::ascendc;
+  compute({"ShiftLeft", ElementOp::shift_left}, counted(count), lanes_of(dst), lanes_of(src),
+          lanes_of(shifts));
+}
+
+template <typename T, typename U>
+__aicore__ void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src,
+                           const LocalTensor<U>& shifts, int32_t count) {
+  using namespace shmsim::ascendc;
+  compute({"ShiftRight", ElementOp::shift_right}, counted(count), lanes_of(dst), lanes_of(src),
+          lanes_of(shifts));
+}
+
+template <typename T>
+__aicore__ void Mull(const LocalTensor<T>& low, const LocalTensor<T>& high,
+                     const LocalTensor<T>& src0, const LocalTensor<T>& src1, uint32_t count) {
+  using namespace shmsim::ascendc;
+  combine_tensors({"Mull", ElementOp::high_product}, counted(count), high, src0, src1);
+  combine_tensors({"Mull", ElementOp::multiply}, counted(count), low, src0, src1);
+}
+
+template <typename = BinaryDefaultType, typename = BinaryDefaultType,
+          const BinaryConfig& config = DEFAULT_BINARY_CONFIG, typename T, typename First,
+          typename Second>
+__aicore__ void MulsCast(const LocalTensor<T>& dst, const First& src0, const Second& src1,
+                         uint32_t count) {
+  using namespace shmsim::ascendc;
+  combine_with_scalar<config.scalarTensorIndex>(
+      {"MulsCast", ElementOp::multiply, 0, RoundMode::CAST_ROUND}, counted(count), dst, src0, src1);
+}
+
+// ---- Filling and copying ----
+
+template <typename T, typename Value>
+__aicore__ void Duplicate(const LocalTensor<T>& dst, const Value& value, int32_t count) {
+  using namespace shmsim::ascendc;
+  compute({"Duplicate", ElementOp::copy}, counted(count), lanes_of(dst), either<T, true>(value));
+}
+
+template <typename T, bool isSetMask = true, typename Value>
+__aicore__ void Duplicate(const LocalTensor<T>& dst, const Value& value,
+                          shmsim::ascendc::MaskArgument mask, uint8_t repeatTime,
+                          uint16_t dstBlockStride, uint8_t dstRepeatStride) {
+  using namespace shmsim::ascendc;
+  compute({"Duplicate", ElementOp::copy}, masked<isSetMask>(mask, repeatTime),
+          lanes_of(dst, dstBlockStride, dstRepeatStride), scalar_of<T>(value));
+}
+
+template <typename T, typename Value>
+__aicore__ void CreateVecIndex(const LocalTensor<T>& dst, const Value& first, uint32_t count) {
+  using namespace shmsim::ascendc;
+  number_elements(counted(count), lanes_of(dst), scalar_of<T>(first));
+}
+
+template <typename T, typename Value>
+__aicore__ void CreateVecIndex(const LocalTensor<T>& dst, const Value& first,
+                               shmsim::ascendc::MaskArgument mask, uint8_t repeatTime,
+                               uint16_t dstBlkStride, uint8_t dstRepStride) {
+  using namespace shmsim::ascendc;
+  number_elements(masked(mask, repeatTime), lanes_of(dst, dstBlkStride, dstRepStride),
+                  scalar_of<T>(first));
+}
+
+struct CopyRepeatParams {
+  __aicore__ CopyRepeatParams() {}
+  __aicore__ CopyRepeatParams(uint16_t dstBlock, uint16_t srcBlock, uint16_t dstRepeat,
+                              uint16_t srcRepeat)
+      : dstStride(dstBlock),
+        srcStride(srcBlock),
+        dstRepeatSize(dstRepeat),
+        srcRepeatSize(srcRepeat) {}
+
+  uint16_t dstStride = 0;
+  uint16_t srcStride = 0;
+  uint16_t dstRepeatSize = 8;
+  uint16_t srcRepeatSize = 8;
+};
+
+template <typename T, bool isSetMask = true>
+__aicore__ void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) {
+  using namespace shmsim::ascendc;
+  compute({"Copy", ElementOp::copy}, counted<isSetMask>(count), dst, src);
+}
+
+template <typename T, bool isSetMask = true>
+__aicore__ void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src,
+                     shmsim::ascendc::MaskArgument mask, uint8_t repeatTime,
+                     const CopyRepeatParams& strides) {
+  using namespace shmsim::ascendc;
+  compute({"Copy", ElementOp::copy}, masked<isSetMask>(mask, repeatTime),
+          lanes_of(dst, strides.dstStride, strides.dstRepeatSize),
+          lanes_of(src, strides.srcStride, strides.srcRepeatSize));
+}
+
+template <typename T>
+__aicore__ void InitOutput(const GlobalTensor<T>& dst, uint32_t count,
+                           typename shmsim::ascendc::Given<T>::Type value = 0) {
+  using namespace shmsim::ascendc;
+  fill_global(operand(dst), scalar_of<T>(value), count);
+}
+
+}  // namespace AscendC
