@@ -7,6 +7,7 @@
 
 #include <array>
 #include <optional>
+#include <sstream>
 
 #include "device/base/units.h"
 
@@ -120,6 +121,17 @@ void add_entries(Profile& profile, const std::string& prefix, const toml::table&
   }
 }
 
+// What is known of one architecture is only an assumption about another.
+void forget_provenance_across_archs(Profile& base, const toml::table& derived) {
+  const auto arch = base.words.find("arch");
+  if (arch != base.words.end() &&
+      derived["arch"].value_or(arch->second.value) != arch->second.value) {
+    for (auto& [key, entry] : base.figures) {
+      entry.provenance = Provenance::assumed;
+    }
+  }
+}
+
 // A base that is a file lies relative to `folder`, that of the profile which names it.
 void merge(Profile& profile, const std::string& name, const std::string& folder,
            const std::string& asker, int depth) {
@@ -138,12 +150,11 @@ void merge(Profile& profile, const std::string& name, const std::string& folder,
     merge(profile, base->as_string()->get(), path.substr(0, path.rfind('/') + 1),
           place_of(base->source()) + ": ", depth + 1);
   }
+  forget_provenance_across_archs(profile, *table);
   add_entries(profile, "", *table);
 }
 
 }  // namespace
-
-std::string_view name_of(Provenance provenance) { return kProvenanceNames[raw(provenance)]; }
 
 Profile read_profile(std::string_view name) {
   Profile profile;
@@ -154,6 +165,26 @@ Profile read_profile(std::string_view name) {
     throw ProfileError(fmt::format("{}: {}", place_of(error.source()), error.description()));
   }
   return profile;
+}
+
+std::string text_of(const Profile& profile) {
+  toml::table words;
+  for (const auto& [key, entry] : profile.words) {
+    words.insert(key, entry.value);
+  }
+  std::ostringstream text;
+  text << words << '\n';
+  std::string section;
+  for (const auto& [key, entry] : profile.figures) {
+    const std::size_t dot = key.find('.');
+    if (key.substr(0, dot) != section) {
+      section = key.substr(0, dot);
+      text << fmt::format("\n[{}]\n", section);
+    }
+    text << fmt::format("{} = {{ {} = {} }}\n", key.substr(dot + 1),
+                        kProvenanceNames[raw(entry.provenance)], entry.value);
+  }
+  return text.str();
 }
 
 }  // namespace shmsim

@@ -16,7 +16,6 @@ class ProfileError : public std::runtime_error {
 };
 
 enum class Provenance : std::uint8_t { published, fitted, assumed };
-std::string_view name_of(Provenance provenance);
 
 template <typename Value>
 struct Entry {
@@ -40,5 +39,8 @@ std::span<const BuiltInProfile> built_in_profiles();
 
 // Takes a built-in profile's name or SoC name, or a file's path. Throws ProfileError.
 Profile read_profile(std::string_view name);
+
+// A file that gives the same chip without a base.
+std::string text_of(const Profile& profile);
 
 }  // namespace shmsim

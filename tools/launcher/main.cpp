@@ -14,6 +14,7 @@ namespace {
 std::vector<Subcommand> subcommands() {
   return {
       run_command(),
+      chips_command(),
   };
 }
 

@@ -35,5 +35,6 @@ struct Subcommand {
 };
 
 Subcommand run_command();
+Subcommand chips_command();
 
 }  // namespace shmsim::launcher

@@ -1,10 +1,7 @@
 #include <gtest/gtest.h>
 
-#include <cstdlib>
-#include <filesystem>
-#include <fstream>
-
 #include "device/timing/chip_builder.h"
+#include "tests/support/files.h"
 
 namespace shmsim {
 namespace {
@@ -13,12 +10,8 @@ std::shared_ptr<const Chip> load(std::string_view name) { return build_chip(read
 
 class ProfileTest : public testing::Test {
  protected:
-  void SetUp() override { ASSERT_NE(::mkdtemp(folder_.data()), nullptr); }
-  void TearDown() override { std::filesystem::remove_all(folder_); }
-
   std::string write(const std::string& name, std::string_view text) const {
-    std::ofstream(folder_ + "/" + name, std::ios::binary) << text;
-    return folder_ + "/" + name;
+    return folder_.write("my chips/" + name, text);
   }
 
   static std::string refusal(std::string_view name) {
@@ -30,7 +23,7 @@ class ProfileTest : public testing::Test {
     return "accepted";
   }
 
-  std::string folder_ = testing::TempDir() + "my chips XXXXXX";
+  test::TemporaryDirectory folder_;
 };
 
 TEST_F(ProfileTest, BuiltInChipsHaveThePublishedShapes) {
@@ -111,7 +104,7 @@ TEST_F(ProfileTest, AMistakeIsNamedWithItsLine) {
 TEST_F(ProfileTest, WhatIsNoProfileIsRefusedByName) {
   const std::pair<std::string, const char*> kCases[] = {
       {"911", "nor one of the chips 310P3, 910B1"},
-      {folder_, "is not a chip profile"},
+      {folder_.path(), "is not a chip profile"},
       {write("empty.toml", ""), "is missing"},
       {write("loop.toml", "base = 'loop.toml'"), "loop.toml:1:8: the bases form a circle"},
       {write("lost.toml", "base = 'gone.toml'"), "lost.toml:1:8: "},
