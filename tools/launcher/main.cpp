@@ -6,6 +6,7 @@
 #include <CLI/Formatter.hpp>
 
 #include "device/base/process.h"
+#include "device/clocks/program_clock.h"
 #include "tools/launcher/subcommand.h"
 
 namespace shmsim::launcher {
@@ -103,6 +104,7 @@ int dispatch(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   using namespace shmsim;
+  keep_clocks_real();
   try {
     return launcher::dispatch(argc, argv);
   } catch (const launcher::UsageError& error) {

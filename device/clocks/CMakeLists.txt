@@ -1,0 +1,1 @@
+shmsim_component(clocks ${CMAKE_DL_LIBS})
