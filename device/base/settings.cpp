@@ -65,6 +65,9 @@ constexpr std::array kOptions = {
            }},
     Option{"clock", "SHMSIM_CLOCK", "host|simulated", "Which time the host's clocks read",
            [](Settings& s, Value v) { s.simulated_clock = parse_clock(v); }},
+    Option{"skip-cube", "SHMSIM_SKIP_CUBE", "",
+           "Time the cube's work without doing it: fast, but products are wrong",
+           [](Settings& s, Value v) { s.skip_cube = parse_switch(v); }},
     Option{"timeout", "SHMSIM_TIMEOUT", "SECONDS",
            "Stop the job after this long, and show where every PE and core stands",
            [](Settings& s, Value v) {

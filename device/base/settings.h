@@ -20,6 +20,7 @@ struct Settings {
   std::string trace;
   std::uint64_t trace_limit_mib = 1024;
   bool simulated_clock = false;
+  bool skip_cube = false;
   std::optional<std::chrono::duration<double>> timeout;
   std::string suppressions;
   std::string findings;

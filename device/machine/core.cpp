@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include "device/base/settings.h"
 #include "device/machine/core_parts.h"
 #include "device/machine/device.h"
 #include "device/machine/kernel_run.h"
@@ -33,6 +34,15 @@ bool owns(CoreType type, Space space) {
          (type == CoreType::unified || (type == CoreType::vector) == (space == Space::ub));
 }
 
+constexpr auto kNoEffect = [](Port&) {};
+
+// Under --skip-cube, nothing that touches the cube's buffers is carried out.
+bool is_skipped(const CoreParts& parts, const Operation& operation) {
+  return parts.skips_cube && std::ranges::any_of(operation.accesses(), [](const Access& access) {
+           return owns(CoreType::cube, access.space);
+         });
+}
+
 [[noreturn]] __attribute__((noinline)) void fail_past_buffer(Core& core, const Operation& operation,
                                                              const Access& access) {
   core.fail(FindingKind::out_of_bounds,
@@ -50,6 +60,7 @@ CoreParts::CoreParts(Core& core)
       instruction_time(core.device().timing().overhead(Overhead::scalar_instruction)),
       issue_time(core.device().timing().overhead(Overhead::issue)),
       pipes_present(pipes_of(core.type())),
+      skips_cube(settings().skip_cube),
       pipes(core),
       flags(core),
       polls(core),
@@ -212,11 +223,12 @@ Core::Admission Core::admit(Operation& operation) {
 }
 
 void Core::execute(Operation& operation, EffectRef effect) {
-  perform(parts_->pipes.take_from_scalar(operation.pipe), device_, operation, effect);
+  perform(parts_->pipes.take_from_scalar(operation.pipe), device_, operation,
+          is_skipped(*parts_, operation) ? EffectRef(kNoEffect) : effect);
 }
 
 void Core::enqueue(const Operation& operation, std::function<void(Port&)> effect) {
-  parts_->pipes.enqueue(operation, std::move(effect));
+  parts_->pipes.enqueue(operation, is_skipped(*parts_, operation) ? kNoEffect : std::move(effect));
 }
 
 void Core::run_on_vector_pipe(const char* name, WorkKind scalar_work, FunctionRef<void()> body) {

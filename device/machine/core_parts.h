@@ -34,6 +34,7 @@ struct CoreParts {
   std::int64_t budget_when_settled = 0;
   std::uint64_t unsettled_instructions = 0;
   std::uint32_t pipes_present;
+  const bool skips_cube;
   bool auto_sync_on = false;
   std::optional<VectorFunction> on_vector_pipe;
   KernelRun* run = nullptr;

@@ -158,8 +158,12 @@ void perform(Agent& agent, Device& device, Operation& operation, EffectRef effec
       access.home = here.memory.home_of(GmAddress{access.extent.start});
     }
   }
-  apply_announced(agent, operation, device.timing().charge(agent.name().kind, operation, start),
-                  start, effect);
+  const AgentKind kind = agent.name().kind;
+  const auto pause = [&](Time time) { here.scheduler.pace(time); };
+  const Charge charge = kind == AgentKind::pipe
+                            ? device.timing().charge(kind, operation, start)
+                            : device.timing().charge_in_pieces(kind, operation, start, pause);
+  apply_announced(agent, operation, charge, start, effect);
 }
 
 }  // namespace shmsim

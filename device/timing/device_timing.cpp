@@ -29,6 +29,24 @@ bool touches_gm(const Operation& operation) {
                              [](const Access& access) { return access.space == Space::gm; });
 }
 
+// How many bytes are booked at a time, or 0 for all at once. Only links and the prefetcher are slow
+// enough for the order of turns to matter.
+std::uint64_t piece_bytes_of(const Operation& operation) {
+  const auto accesses = operation.accesses();
+  const auto is_plain_range = [&](const Access& access) {
+    return access.space == Space::gm && access.extent.row_bytes == accesses[0].extent.bytes() &&
+           access.extent.row_bytes == access.extent.bytes();
+  };
+  const auto is_far = [](const Access& access) { return access.home.kind == Home::Kind::peer; };
+  if (accesses.empty() || !std::ranges::all_of(accesses, is_plain_range)) {
+    return 0;
+  }
+  if (operation.work.kind == WorkKind::prefetch) {
+    return 64 * kKiB;
+  }
+  return std::ranges::any_of(accesses, is_far) ? 256 * kKiB : 0;
+}
+
 }  // namespace
 
 struct DeviceTiming::Model {
@@ -203,6 +221,32 @@ Charge DeviceTiming::charge(AgentKind agent, const Operation& operation, Time st
     return model_->line_load(operation.accesses()[0].extent, start);
   }
   return model_->any(agent, operation, start);
+}
+
+Charge DeviceTiming::charge_in_pieces(AgentKind agent, const Operation& operation, Time start,
+                                      FunctionRef<void(Time)> pause) {
+  const std::uint64_t piece_bytes = piece_bytes_of(operation);
+  if (piece_bytes == 0) {
+    return charge(agent, operation, start);
+  }
+  Operation piece = operation;
+  Charge whole{start, start};
+  for (std::uint64_t left = operation.accesses()[0].extent.bytes();; pause(whole.released)) {
+    const std::uint64_t bytes = std::min(left, piece_bytes);
+    for (Access& access : piece.accesses()) {
+      access.extent.row_bytes = bytes;
+    }
+    const Charge part = charge(agent, piece, whole.released);
+    whole = {part.released, std::max(whole.done, part.done), whole.l2_hit_bytes + part.l2_hit_bytes,
+             whole.l2_miss_bytes + part.l2_miss_bytes};
+    left -= bytes;
+    if (left == 0) {
+      return whole;
+    }
+    for (Access& access : piece.accesses()) {
+      access.extent.start += bytes;
+    }
+  }
 }
 
 void DeviceTiming::forget(GmRange range) { model_->memory.drop(range); }

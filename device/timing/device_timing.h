@@ -6,6 +6,7 @@
 #include <memory>
 #include <span>
 
+#include "device/base/function_ref.h"
 #include "device/base/operation.h"
 #include "device/base/units.h"
 #include "device/timing/chip.h"
@@ -44,6 +45,11 @@ class DeviceTiming {
   // Books the operation on the resources that it shares with others, and updates L2. An operation
   // on the scalar pipe is a miss or a write-back of the scalar cache, or bypasses it.
   Charge charge(AgentKind agent, const Operation& operation, Time start);
+
+  // The same for an engine or a stream, whose long transfers take turns with those of others.
+  // `pause` is called with the start of each piece but the first, to let those book theirs.
+  Charge charge_in_pieces(AgentKind agent, const Operation& operation, Time start,
+                          FunctionRef<void(Time)> pause);
 
   Duration overhead(Overhead which) const { return overheads_[raw(which)]; }
 
