@@ -128,7 +128,7 @@ using namespace shmsim::shmem;
   SIGNAL(function, bytes, T, Signal)        \
   SIGNAL(function##_nbi, bytes, T, Signal)
 
-#define TYPED(name, T)                                            \
+#define SHMSIM_TYPED_RMA(name, T)                                 \
   COPIES(name##_put, put, sizeof(T), T, size_t)                   \
   COPIES(name##_get, get, sizeof(T), T, size_t)                   \
   STRIDED(name##_iput, put, sizeof(T), T)                         \
@@ -149,7 +149,7 @@ using namespace shmsim::shmem;
   STRIDED(iget##bits, get, bits / 8, void)         \
   SIGNALS(aclshmem_put##bits##_signal, bits / 8, void, int32_t)
 
-ACLSHMEM_TYPE_FUNC(TYPED)
+ACLSHMEM_TYPE_FUNC(SHMSIM_TYPED_RMA)
 ACLSHMEM_SIZE_FUNC(SIZED)
 COPIES(putmem, put, 1, void, size_t)
 COPIES(getmem, get, 1, void, size_t)

@@ -87,7 +87,7 @@ using namespace shmsim::shmem;
                                      Wanted wanted) {                                    \
     run(SHMSIM_HOST_CALL, wait_for, SET(all, nullptr));                                  \
   }
-#define TYPED(name, T)                                                                       \
+#define SHMSIM_TYPED_WAITS(name, T)                                                          \
   SETS(aclshmem_##name, , T, T)                                                              \
   SETS(aclshmem_##name, _vector, T, T*)                                                      \
   void aclshmem_##name##_wait(T* ivar, T unwanted) {                                         \
@@ -104,7 +104,7 @@ using namespace shmsim::shmem;
     run(SHMSIM_HOST_CALL, test_for, SET(all, nullptr), result);                              \
   }
 
-ACLSHMEM_P2P_SYNC_TYPE_FUNC(TYPED)
+ACLSHMEM_P2P_SYNC_TYPE_FUNC(SHMSIM_TYPED_WAITS)
 
 void aclshmem_signal_wait_until(int32_t* sig_addr, int cmp, int32_t wanted) {
   run(SHMSIM_HOST_CALL, wait_for, one(sig_addr, cmp, wanted));
