@@ -31,10 +31,10 @@ Device& Device::get(DeviceId id) {
 
 const Window& Device::memory() {
   if (memory_ == nullptr) {
-    Machine& here = machine();
-    const GmRange range{kFirstDeviceMemory + here.device_memory_taken, chip_.capacity(Space::gm)};
-    memory_ = &here.memory.map({range, nullptr, range.bytes, nullptr, this, false}, -1, 0);
-    here.device_memory_taken += round_up(range.bytes + 1, kDeviceMemoryAlignment);
+    static std::uint64_t taken = 0;  // A forked child still has its parent's mappings.
+    const GmRange range{kFirstDeviceMemory + taken, chip_.capacity(Space::gm)};
+    memory_ = &machine().memory.map({range, nullptr, range.bytes, nullptr, this, false}, -1, 0);
+    taken += round_up(range.bytes + 1, kDeviceMemoryAlignment);
   }
   return *memory_;
 }

@@ -41,7 +41,6 @@ struct Machine {
   std::vector<std::unique_ptr<Observer>> observers;
   std::deque<Agent> agents;
   std::map<DeviceId, Device*> devices;
-  std::uint64_t device_memory_taken = 0;
   std::vector<CommandQueue*> held_queues;  // Engines whose commands wait as long as they can.
   Attachments attachments;
 };
