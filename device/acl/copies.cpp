@@ -32,6 +32,8 @@ Transfer new_transfer(const Host& host, WorkKind kind = WorkKind::transfer) {
 
 void require_addressable(const Extent& extent, const char* role) {
   require(extent.start != 0, ACL_ERROR_INVALID_PARAM, "the {} is null", role);
+  require(!is_reserved(GmAddress{extent.start}), ACL_ERROR_RT_PARAM_INVALID,
+          "the {} is reserved, but no memory is mapped there", role);
   const Window* window = window_at(GmAddress{extent.start});
   const std::uint64_t limit = window ? raw(window->range.end()) : ~std::uint64_t{0} >> 1;
   require(extent.start < extent.end() && extent.end() <= limit, ACL_ERROR_RT_PARAM_INVALID,
@@ -76,7 +78,7 @@ Transfer copy_of(const Host& host, const Extent& to, const Extent& from) {
 }
 
 Extent bytes_at(const void* address, std::uint64_t bytes) {
-  return Extent::contiguous(raw(gm_address(address)), bytes);
+  return Extent::contiguous(raw(unaliased(gm_address(address))), bytes);
 }
 
 Transfer flat_copy(const Host& host, void* to, size_t room, const void* from, size_t bytes) {
@@ -90,8 +92,8 @@ Extent rows_at(const void* address, size_t pitch, size_t width, size_t height) {
   constexpr size_t kLargest = std::numeric_limits<std::int32_t>::max();
   require(height <= kLargest && pitch <= kLargest, ACL_ERROR_INVALID_PARAM,
           "the height {} or the pitch {} is too large", height, pitch);
-  return Extent::strided(raw(gm_address(address)), width, static_cast<std::uint32_t>(height),
-                         static_cast<std::int64_t>(pitch));
+  return Extent::strided(raw(unaliased(gm_address(address))), width,
+                         static_cast<std::uint32_t>(height), static_cast<std::int64_t>(pitch));
 }
 
 Transfer fill_of(const Host& host, void* to, size_t room, std::uint32_t word, std::uint64_t bytes) {
@@ -101,7 +103,7 @@ Transfer fill_of(const Host& host, void* to, size_t room, std::uint32_t word, st
     return transfer;
   }
   require_addressable(bytes_at(to, bytes), "destination");
-  const GmRange range{gm_address(to), bytes};
+  const GmRange range{unaliased(gm_address(to)), bytes};
   transfer.operation.writes(range);
   transfer.effect = [range, word](Port& port) {
     const std::vector chunk(ceil_div(std::min(range.bytes, kFillChunkBytes), sizeof word), word);

@@ -164,7 +164,7 @@ GmAddress allocate_block(Host& host, Device& device, std::uint64_t bytes,
 }
 
 Device* device_at(GmAddress address) {
-  const Window* window = window_at(address);
+  const Window* window = window_at(unaliased(address));
   return window != nullptr && !window->in_host_memory ? window->device : nullptr;
 }
 

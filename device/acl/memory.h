@@ -15,4 +15,7 @@ GmAddress allocate_block(Host& host, Device& device, std::uint64_t bytes,
 // The device whose GM holds an address; null for host memory of any kind.
 Device* device_at(GmAddress address);
 
+// Whether an address is one of those from aclrtReserveMemAddress.
+bool is_reserved(GmAddress address);
+
 }  // namespace shmsim::acl

@@ -22,7 +22,7 @@ struct NotifyCount {
 };
 
 GmRange device_word(const void* address) {
-  const GmRange word{gm_address(address), sizeof(std::uint64_t)};
+  const GmRange word{unaliased(gm_address(address)), sizeof(std::uint64_t)};
   require(window_at(word.start) != nullptr, ACL_ERROR_RT_PARAM_INVALID,
           "{} is not in device memory", address);
   require(raw(word.start) % word.bytes == 0, ACL_ERROR_RT_ADDR_UNALIGNED,

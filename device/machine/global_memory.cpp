@@ -53,6 +53,7 @@ void GlobalMemory::unmap(const Window& window) {
   }
   allocations_.erase(allocations_.lower_bound(window.range.start),
                      allocations_.lower_bound(window.range.end()));
+  std::erase_if(aliases, [&](const Alias& alias) { return window.range.contains(alias.target); });
   std::erase_if(windows_, [&](const auto& mapped) { return &mapped->window == &window; });
 }
 
@@ -102,6 +103,16 @@ const Allocation* GlobalMemory::allocation_at(GmAddress address) const {
 }
 
 const Window* window_at(GmAddress address) { return machine().memory.window_at(address); }
+
+void add_alias(GmRange alias, GmAddress target) {
+  machine().memory.aliases.push_back({alias, target});
+}
+
+void remove_alias(GmAddress start) {
+  std::erase_if(machine().memory.aliases, [&](auto& alias) { return alias.range.start == start; });
+}
+
+GmAddress unaliased(GmAddress address) { return machine().memory.unaliased(address); }
 
 const Allocation* allocation_at(GmAddress address) {
   return machine().memory.allocation_at(address);

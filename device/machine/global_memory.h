@@ -41,6 +41,15 @@ class GlobalMemory {
     return nullptr;
   }
 
+  GmAddress unaliased(GmAddress address) const {
+    for (const Alias& alias : aliases) {
+      if (alias.range.contains(address)) {
+        return alias.target + (address - alias.range.start);
+      }
+    }
+    return address;
+  }
+
   Place place_of(GmAddress address) const {
     const Window* window = window_at(address);
     if (window == nullptr) {
@@ -61,6 +70,12 @@ class GlobalMemory {
   void add(const Allocation& allocation);
   void remove(GmAddress start);
   const Allocation* allocation_at(GmAddress address) const;
+
+  struct Alias {
+    GmRange range;
+    GmAddress target;
+  };
+  std::vector<Alias> aliases;
 
  private:
   struct Mapped {

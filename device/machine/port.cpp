@@ -74,6 +74,7 @@ std::byte* Port::local(Space space, LocalAddress address) const {
 }
 
 void Port::read(void* into, GmAddress from, std::uint64_t bytes) {
+  from = memory_.unaliased(from);
   const Place place = memory_.place_of(from);
   if (place.fabric == nullptr) {
     std::memcpy(into, place.data, bytes);
@@ -84,6 +85,7 @@ void Port::read(void* into, GmAddress from, std::uint64_t bytes) {
 }
 
 void Port::write(GmAddress to, const void* from, std::uint64_t bytes) {
+  to = memory_.unaliased(to);
   for_each_stripe_piece({to, bytes}, [&](GmRange piece) {
     write_piece(memory_.place_of(piece.start), piece, own_stamp(), [&](std::byte* data) {
       std::memmove(data, static_cast<const std::byte*>(from) + (piece.start - to), piece.bytes);
@@ -92,6 +94,8 @@ void Port::write(GmAddress to, const void* from, std::uint64_t bytes) {
 }
 
 void Port::copy(GmAddress to, GmAddress from, std::uint64_t bytes) {
+  to = memory_.unaliased(to);
+  from = memory_.unaliased(from);
   for_each_stripe_piece({to, bytes}, [&](GmRange piece) {
     const GmRange read_range{from + (piece.start - to), piece.bytes};
     const Place source = memory_.place_of(read_range.start);
@@ -108,6 +112,7 @@ void Port::copy(GmAddress to, GmAddress from, std::uint64_t bytes) {
 }
 
 void Port::update(GmRange range, Change change) {
+  range.start = memory_.unaliased(range.start);
   for_each_stripe_piece(range, [&](GmRange piece) {
     write_piece(memory_.place_of(piece.start), piece, own_stamp(), [&](std::byte* data) {
       memory_.find_stamp(piece, std::max(start_, latest_read_.time), latest_read_);
@@ -155,6 +160,7 @@ void perform(Agent& agent, Device& device, Operation& operation, EffectRef effec
   here.scheduler.pace(start);
   for (Access& access : operation.accesses()) {
     if (access.space == Space::gm) {
+      access.extent.start = raw(here.memory.unaliased(GmAddress{access.extent.start}));
       access.home = here.memory.home_of(GmAddress{access.extent.start});
     }
   }

@@ -44,11 +44,12 @@ void access_gm(Core& core, const char* name, AccessMode mode, GmRange range, Sca
   if (range.bytes == 0) {
     return;
   }
+  Machine& here = machine();
+  range.start = here.memory.unaliased(range.start);
   if (how.via_tensor) {
     synchronise_automatically(core, Space::gm, raw(range.start), range.bytes,
                               mode != AccessMode::read);
   }
-  Machine& here = machine();
   Operation operation(name, acting_pipe(core));
   describe_access(operation, core, Space::gm, mode, raw(range.start), range.bytes, how);
   operation.accesses()[0].home = here.memory.home_of(range.start);
@@ -166,6 +167,7 @@ void Core::store(LocalAddress ub, const void* from, std::uint64_t bytes, ScalarA
 }
 
 void Core::flush_cache(GmRange range) {
+  range.start = unaliased(range.start);
   spend(parts_->issue_time);
   if (range.bytes > 0) {
     announce_flush(*this, range);

@@ -60,6 +60,7 @@ void WaitList::notify(Time time) {
 void wait_for_memory(Agent& waiter, Device& device, GmRange range, const WaitReason& reason,
                      FunctionRef<bool(std::span<const std::byte>)> satisfied) {
   Machine& here = machine();
+  range.start = here.memory.unaliased(range.start);
   Watch watch{range, std::vector<std::byte>(range.bytes)};
   for (here.scheduler.pace(waiter.now());;) {
     here.memory.peek(watch.seen.data(), range);

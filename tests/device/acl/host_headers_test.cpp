@@ -1,0 +1,79 @@
+#include <cmath>
+
+#include "opdev/bfloat16.h"
+#include "opdev/fp16_t.h"
+#include "runtime/rt_ffts.h"
+#include "securec.h"
+#include "tests/device/acl/fixture.h"
+#include "tiling/platform/platform_ascendc.h"
+
+namespace shmsim::test {
+namespace {
+
+TEST_F(Acl, AllWaysToAskDescribeOneChip) {
+  using namespace platform_ascendc;
+  const PlatformAscendC& platform = *PlatformAscendCManager::GetInstance();
+  const auto attribute = [](aclrtDevAttr what) {
+    std::int64_t value = -1;
+    EXPECT_OK(aclrtGetDeviceInfo(0, what, &value));
+    return value;
+  };
+  std::int64_t cube_cores = 0;
+  std::uint32_t vector_cores = 0;
+  std::uint64_t ub_bytes = 0;
+  EXPECT_OK(aclGetDeviceCapability(0, ACL_DEVICE_INFO_AI_CORE_NUM, &cube_cores));
+  EXPECT_OK(aclrtGetResInCurrentThread(ACL_RT_DEV_RES_VECTOR_CORE, &vector_cores));
+  platform.GetCoreMemSize(CoreMemType::UB, ub_bytes);
+
+  EXPECT_TRUE(contains(aclrtGetSocName(), "Ascend910B"));
+  EXPECT_EQ(platform.GetSocVersion(), SocVersion::ASCEND910B);
+  EXPECT_EQ(attribute(ACL_DEV_ATTR_NPU_ARCH), 2201);
+  EXPECT_EQ(attribute(ACL_DEV_ATTR_VECTOR_CORE_NUM), 2 * cube_cores);
+  EXPECT_EQ(platform.GetCoreNumAic(), cube_cores);
+  EXPECT_EQ(platform.GetCoreNumAiv(), vector_cores);
+  EXPECT_EQ(ub_bytes, 192U * 1024);
+  EXPECT_EQ(platform.CalcTschNumBlocks(39, 20, 40), 20U);
+  EXPECT_EQ(platform.CalcTschNumBlocks(39, 0, 40), 39U);
+}
+
+TEST_F(Acl, BothCallsGiveOneSyncAddress) {
+  void* pointer = nullptr;
+  std::uint64_t address = 0;
+  std::uint32_t bytes = 0;
+  EXPECT_OK(aclrtGetHardwareSyncAddr(&pointer));
+  EXPECT_OK(rtGetC2cCtrlAddr(&address, &bytes));
+  EXPECT_NE(address, 0U);
+  EXPECT_EQ(reinterpret_cast<std::uint64_t>(pointer), address);
+}
+
+TEST(HostNumbers, RoundToTheNearestEven) {
+  const std::pair<float, std::uint16_t> halves[] = {
+      {1, 0x3C00}, {-2, 0xC000}, {65504, 0x7BFF}, {0x1p-24F, 0x0001}, {INFINITY, 0x7C00}};
+  for (const auto& [value, bits] : halves) {
+    EXPECT_EQ(aclFloatToFloat16(value), bits);
+    EXPECT_EQ(aclFloat16ToFloat(bits), value);
+    EXPECT_EQ(op::fp16_t(value).val, bits);
+  }
+  static_assert(sizeof(op::fp16_t) == 2 && std::is_trivially_copyable_v<op::bfloat16>);
+  op::fp16_t sum = 2048;
+  sum += 3;
+  EXPECT_EQ(static_cast<int>(sum), 2052);
+  EXPECT_EQ(sum + op::fp16_t(1), op::fp16_t(2052));
+  EXPECT_EQ(sum + 1, 2053);
+  EXPECT_EQ(op::bfloat16(257).value, 0x4380);
+  EXPECT_LT(op::bfloat16(op::fp16_t(1.5)), 2);
+  EXPECT_EQ(aclDataTypeSize(ACL_BF16), 2U);
+}
+
+TEST(SecureC, ACopyThatDoesNotFitClearsItsDestination) {
+  char text[] = "abcd";
+  EXPECT_EQ(memcpy_s(text, 4, "xy", 2), EOK);
+  EXPECT_STREQ(text, "xycd");
+  EXPECT_EQ(memset_s(text, 3, '-', 4), 162);
+  EXPECT_STREQ(text, "---d");
+  EXPECT_EQ(memcpy_s(text, 2, "xyz", 3), 162);
+  EXPECT_EQ(std::string(text, 4), std::string("\0\0-d", 4));
+}
+
+}  // namespace
+}  // namespace shmsim::test
