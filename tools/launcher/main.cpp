@@ -16,6 +16,7 @@ std::vector<Subcommand> subcommands() {
   return {
       run_command(),
       chips_command(),
+      report_command(),
   };
 }
 

@@ -1,6 +1,7 @@
 // `shmsim run`: turns flags into the PEs' variables, and runs the job once or under many seeds.
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <charconv>
 #include <cstdlib>
@@ -13,6 +14,7 @@
 #include "tools/launcher/job.h"
 #include "tools/launcher/process_group.h"
 #include "tools/launcher/subcommand.h"
+#include "tools/trace/trace_file.h"
 
 namespace shmsim::launcher {
 namespace {
@@ -107,6 +109,21 @@ void empty_findings(const std::string& path) {
   }
 }
 
+// A new name makes the PEs replace an earlier run's trace, and keeps them from replacing their own.
+void begin_trace(const JobPlan& plan, const Settings& settings) {
+  if (settings.trace.empty()) {
+    return;
+  }
+  const auto now = std::chrono::system_clock::now().time_since_epoch().count();
+  const std::string name = plan.outer ? plan.outer->name : fmt::format("{}-{}", ::getpid(), now);
+  ::setenv(trace::kRunVariable, name.c_str(), 1);
+  try {
+    const trace::TraceFile trial(settings.trace, name, settings.trace_limit_mib * kMiB);
+  } catch (const std::runtime_error& error) {
+    throw UsageError(error.what());
+  }
+}
+
 std::string shell_word(std::string_view word) {
   constexpr std::string_view kPlain =
       "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-+=:/.@%";
@@ -142,6 +159,7 @@ int explore(const JobPlan& plan, const Settings& settings, const Arguments& argu
   const std::uint64_t first = settings.seed.value_or(1);
   for (std::uint64_t seed = first; seed - first < settings.explore; ++seed) {
     ::setenv("SHMSIM_SEED", std::to_string(seed).c_str(), 1);
+    begin_trace(plan, settings);
     const JobResult result = run_job(plan);
     if (result.status != 0) {
       print_error(fmt::format("shmsim: {} with seed {}; to replay it:\n  {}\n",
@@ -161,6 +179,7 @@ int run(const Arguments& arguments) {
   if (!settings.findings.empty() && (!plan.outer || plan.outer->rank == 0)) {
     empty_findings(settings.findings);
   }
+  begin_trace(plan, settings);
   try {
     return settings.explore != 0 ? explore(plan, settings, arguments) : run_job(plan).status;
   } catch (const CannotExecute& error) {

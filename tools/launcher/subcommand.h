@@ -36,5 +36,6 @@ struct Subcommand {
 
 Subcommand run_command();
 Subcommand chips_command();
+Subcommand report_command();
 
 }  // namespace shmsim::launcher

@@ -1,0 +1,225 @@
+#include "tools/report/assembler.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace shmsim::report_tool {
+namespace {
+
+namespace wire = trace::wire;
+
+// 26 days. Sums of two times stay in range.
+constexpr std::uint64_t kLongestTime = std::uint64_t{1} << 61;
+
+Duration duration_of(std::uint64_t picoseconds) {
+  expect(picoseconds < kLongestTime, "a time is out of range");
+  return Duration(picoseconds);
+}
+
+template <typename Id>
+Id lookup(const std::vector<Id>& ids, std::uint32_t number) {
+  expect(number < ids.size(), "a track or a label is used before it is defined");
+  return ids[number];
+}
+
+Track track_of(const wire::Track& track, std::uint32_t process) {
+  expect(wire::AgentKind_IsValid(track.kind()) && wire::CoreType_IsValid(track.core_type()) &&
+             wire::Pipe_IsValid(track.pipe()),
+         "a track is of no known kind");
+  return {process,
+          static_cast<AgentKind>(track.kind()),
+          static_cast<CoreType>(track.core_type()),
+          static_cast<Pipe>(track.pipe()),
+          track.index(),
+          track.device()};
+}
+
+SourceLocation location_of(const wire::Location& where) {
+  return {where.file(), where.function(), where.line(), where.column()};
+}
+
+SpanKind span_kind(wire::Event::Kind kind, const Track& track) {
+  expect(wire::Event::Kind_IsValid(kind), "an event is of no known kind");
+  if (kind == wire::Event::BEGIN) {
+    return track.kind == AgentKind::pipe ? SpanKind::block : SpanKind::kernel;
+  }
+  static_assert(raw(SpanKind::call) == wire::Event::CALL);
+  return static_cast<SpanKind>(kind);
+}
+
+}  // namespace
+
+void Assembler::add(const wire::Chunk& chunk) {
+  Process& process = trace_.processes[chunk.process()];
+  Numbering& numbering = numberings_[chunk.process()];
+  if (chunk.has_identity()) {
+    const wire::Identity& identity = chunk.identity();
+    expect(identity.cycle() != 0, "a cycle takes no time");
+    process.pe = identity.has_pe() ? std::optional(PeId{identity.pe()}) : std::nullopt;
+    trace_.program = identity.program();
+    trace_.chip = identity.chip();
+    trace_.cycle = duration_of(identity.cycle());
+  }
+  for (const wire::Track& track : chunk.tracks()) {
+    numbering.tracks.push_back(static_cast<TrackId>(trace_.tracks.size()));
+    trace_.tracks.push_back(track_of(track, chunk.process()));
+  }
+  for (const wire::Label& label : chunk.labels()) {
+    numbering.labels.push_back(share(label));
+  }
+  for (const wire::Event& event : chunk.events()) {
+    add_event(event, numbering);
+    add_traffic(event, process);
+  }
+  for (const wire::Tally& tally : chunk.tallies()) {
+    Track& track = trace_.tracks[raw(lookup(numbering.tracks, tally.track()))];
+    Cost& cost = track.costs[lookup(numbering.labels, tally.label())];
+    cost.count += tally.count();
+    cost.busy += duration_of(tally.duration());
+  }
+  for (const wire::Finding& finding : chunk.findings()) {
+    add_finding(finding);
+  }
+  process.ended |= chunk.last();
+}
+
+LabelId Assembler::share(const wire::Label& label) {
+  const auto [entry, fresh] =
+      labels_.emplace(label.SerializeAsString(), static_cast<LabelId>(trace_.labels.size()));
+  if (fresh) {
+    trace_.labels.push_back({label.name(), label.callee(), location_of(label.where())});
+  }
+  return entry->second;
+}
+
+void Assembler::add_event(const wire::Event& event, const Numbering& numbering) {
+  const TrackId id = lookup(numbering.tracks, event.track());
+  Track& track = trace_.tracks[raw(id)];
+  const Time start(duration_of(event.start()));
+  const Time end = start + duration_of(event.duration());
+  ++trace_.events;
+  trace_.end = std::max(trace_.end, end);
+  if (event.kind() == wire::Event::END) {
+    expect(!track.scopes.empty(), "something ends that has not begun");
+    track.scopes.back().end = std::max(end, track.scopes.back().start);
+    return;
+  }
+  Span span{start,
+            end,
+            event.amount(),
+            kNoTrack,
+            lookup(numbering.labels, event.label()),
+            span_kind(event.kind(), track)};
+  if (event.kind() == wire::Event::BEGIN) {
+    span.end = kNever;
+    track.scopes.push_back(span);
+    return;
+  }
+  if (event.has_cause_track()) {
+    span.cause = lookup(numbering.tracks, event.cause_track());
+  } else if (event.has_cause_writer()) {
+    const Track writer = track_of(event.cause_writer().track(), 0);
+    awaited_.push_back({id, track.spans.size(), PeId{event.cause_writer().pe()}, writer.kind,
+                        writer.core_type, writer.pipe, writer.index});
+  }
+  if (span.kind == SpanKind::operation) {
+    Cost& cost = track.costs[span.label];
+    ++cost.count;
+    cost.busy += span.duration();
+  } else if (span.kind == SpanKind::wait) {
+    track.costs[span.label].waiting += span.duration();
+  }
+  track.spans.push_back(span);
+}
+
+void Assembler::add_traffic(const wire::Event& event, const Process& process) {
+  trace_.l2_hit_bytes += event.l2_hit_bytes();
+  trace_.l2_miss_bytes += event.l2_miss_bytes();
+  for (const wire::Traffic& traffic : event.traffic()) {
+    expect(process.pe.has_value(), "a process has peers but no job");
+    if (traffic.sent() != 0) {
+      trace_.link_bytes[{*process.pe, PeId{traffic.peer()}}] += traffic.sent();
+    }
+    if (traffic.received() != 0) {
+      trace_.link_bytes[{PeId{traffic.peer()}, *process.pe}] += traffic.received();
+    }
+  }
+}
+
+void Assembler::add_finding(const wire::Finding& finding) {
+  expect(!finding.remarks().empty(), "a finding has no text");
+  RecordedFinding recorded{finding.kind(), finding.error(), {}};
+  for (const wire::Finding::Remark& remark : finding.remarks()) {
+    recorded.remarks.push_back({location_of(remark.where()), remark.text()});
+  }
+  const auto same_place = [&](const RecordedFinding& other) {
+    return other.kind == recorded.kind && other.remarks[0].where == recorded.remarks[0].where;
+  };
+  if (std::ranges::none_of(trace_.findings, same_place)) {
+    trace_.findings.push_back(std::move(recorded));
+  }
+}
+
+// A writer is named by its block, and a track by its physical core; the blocks connect the two.
+void Assembler::find_writers() {
+  using BlockName = std::tuple<PeId, CoreType, std::uint64_t>;
+  using TrackName = std::tuple<PeId, AgentKind, CoreType, Pipe, std::uint32_t>;
+  std::map<BlockName, std::map<Time, std::uint32_t>> cores_by_start;
+  std::map<TrackName, TrackId> tracks;
+  for (std::uint32_t id = 0; id < trace_.tracks.size(); ++id) {
+    const Track& track = trace_.tracks[id];
+    const PeId pe = trace_.processes[track.process].pe.value_or(PeId{});
+    tracks[{pe, track.kind, track.core_type, track.pipe, track.index}] = TrackId{id};
+    for (const Span& scope : track.scopes) {
+      if (scope.kind == SpanKind::block) {
+        cores_by_start[{pe, track.core_type, scope.amount}][scope.start] = track.index;
+      }
+    }
+  }
+  for (const AwaitedWrite& write : awaited_) {
+    Span& wait = trace_.tracks[raw(write.track)].spans[write.span];
+    std::uint32_t index = write.index;
+    if (write.kind == AgentKind::pipe) {
+      const auto& cores = cores_by_start[{write.pe, write.core_type, write.index}];
+      const auto later = cores.lower_bound(wait.end);
+      if (later == cores.begin()) {
+        continue;
+      }
+      index = std::prev(later)->second;
+    }
+    const auto found = tracks.find({write.pe, write.kind, write.core_type, write.pipe, index});
+    wait.cause = found != tracks.end() ? found->second : kNoTrack;
+  }
+}
+
+void Assembler::name_processes() {
+  std::map<std::uint32_t, std::uint32_t> first_devices;
+  for (const Track& track : trace_.tracks) {
+    if (track.kind == AgentKind::pipe || track.kind == AgentKind::stream) {
+      const std::uint32_t first = first_devices.emplace(track.process, track.device).first->second;
+      trace_.processes[track.process].has_many_devices |= track.device != first;
+    }
+  }
+  std::uint32_t count = 0;
+  for (auto& [number, process] : trace_.processes) {
+    process.name =
+        process.pe ? fmt::format("PE {}", raw(*process.pe)) : fmt::format("process {}", count++);
+  }
+}
+
+Trace Assembler::finish() {
+  find_writers();
+  name_processes();
+  for (Track& track : trace_.tracks) {
+    if (!std::ranges::is_sorted(track.spans, {}, &Span::start)) {
+      std::ranges::stable_sort(track.spans, {}, &Span::start);
+    }
+    for (Span& scope : track.scopes) {
+      scope.end = std::min(scope.end, trace_.end);
+    }
+  }
+  return std::move(trace_);
+}
+
+}  // namespace shmsim::report_tool

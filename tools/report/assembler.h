@@ -1,0 +1,58 @@
+// Puts the chunks of all processes together. It trusts nothing in them.
+#pragma once
+
+#include <map>
+#include <tuple>
+#include <vector>
+
+#include "proto/trace.pb.h"
+#include "tools/report/trace.h"
+
+namespace shmsim::report_tool {
+
+struct Damage {
+  const char* what;
+};
+
+inline void expect(bool condition, const char* otherwise) {
+  if (!condition) {
+    throw Damage{otherwise};
+  }
+}
+
+class Assembler {
+ public:
+  void add(const trace::wire::Chunk& chunk);  // Throws Damage.
+  Trace finish();
+
+ private:
+  // What a process means by its numbers.
+  struct Numbering {
+    std::vector<TrackId> tracks;
+    std::vector<LabelId> labels;
+  };
+  // A wait for a write, whose writer can be found only once every process has been read.
+  struct AwaitedWrite {
+    TrackId track;
+    std::size_t span;
+    PeId pe;
+    AgentKind kind;
+    CoreType core_type;
+    Pipe pipe;
+    std::uint32_t index;
+  };
+
+  LabelId share(const trace::wire::Label& label);
+  void add_event(const trace::wire::Event& event, const Numbering& numbering);
+  void add_traffic(const trace::wire::Event& event, const Process& process);
+  void add_finding(const trace::wire::Finding& finding);
+  void find_writers();
+  void name_processes();
+
+  Trace trace_;
+  std::map<std::uint32_t, Numbering> numberings_;
+  std::map<std::string, LabelId> labels_;  // By their encoding.
+  std::vector<AwaitedWrite> awaited_;
+};
+
+}  // namespace shmsim::report_tool

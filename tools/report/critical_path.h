@@ -1,0 +1,34 @@
+// The chain of work that decided when the run ended.
+//
+// It is found backwards. From a point on a track, everything since the track's last wait is on the
+// path, and the path then goes on at whatever ended that wait. It sees only waits: an operation
+// that was slowed by sharing HBM or a link counts as its own cause.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "tools/report/trace.h"
+
+namespace shmsim::report_tool {
+
+struct Stretch {
+  TrackId track;
+  Time start;
+  Time end;
+};
+
+struct CriticalPath {
+  std::vector<Stretch> stretches;  // In order of time.
+  std::map<LabelId, Duration> operations;
+  // Outside operations: scalar code, launches, host calls, and signals on their way.
+  Duration other{};
+  Duration total{};
+};
+
+CriticalPath find_critical_path(const Trace& trace);
+
+// What ended a wait, looking through barriers to whoever came last.
+TrackId waited_for(const Trace& trace, const Span& wait);
+
+}  // namespace shmsim::report_tool

@@ -1,0 +1,116 @@
+// Reads the frames of a trace file. A file that merely ends early is read as far as it goes.
+#include <fmt/core.h>
+
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+
+#include "tools/report/assembler.h"
+#include "tools/trace/format.h"
+
+namespace shmsim::report_tool {
+namespace {
+
+// Far above any chunk, so that a damaged length cannot ask for all memory.
+constexpr std::uint32_t kLargestFrameBytes = 64 * kMiB;
+
+template <typename Record>
+bool read_record(std::istream& file, Record& record) {
+  return static_cast<bool>(file.read(reinterpret_cast<char*>(&record), sizeof record));
+}
+
+trace::Header read_header(std::istream& file) {
+  trace::Header header{.magic = {}};
+  const bool whole = read_record(file, header);
+  if (file.bad()) {
+    throw std::runtime_error(fmt::format("cannot be read: {}", std::strerror(errno)));
+  }
+  if (header.magic != trace::kMagic) {
+    throw std::runtime_error("is not a shmsim trace; 'shmsim run --trace FILE' records one");
+  }
+  if (!whole) {
+    throw std::runtime_error("is cut short before its first event");
+  }
+  if (header.version != trace::kVersion) {
+    throw std::runtime_error(fmt::format("is a trace of version {}, and this shmsim reads only {}",
+                                         header.version, trace::kVersion));
+  }
+  if (header.end < sizeof header || header.stop > trace::Stop::write_failed) {
+    throw std::runtime_error("is damaged in its header");
+  }
+  return header;
+}
+
+// Returns false if the file ends before the header says it does.
+bool read_frames(std::istream& file, const trace::Header& header, Assembler& assembler) {
+  std::string bytes;
+  trace::wire::Chunk chunk;
+  for (std::uint64_t offset = sizeof header; offset < header.end;) {
+    trace::FrameHead head{};
+    if (!read_record(file, head)) {
+      return false;
+    }
+    try {
+      const std::uint64_t next = offset + sizeof head + head.bytes;
+      expect(head.bytes <= kLargestFrameBytes && next <= header.end, "a frame is too long");
+      bytes.resize(head.bytes);
+      if (!file.read(bytes.data(), head.bytes)) {
+        return false;
+      }
+      expect(trace::checksum_of(bytes) == head.checksum, "a frame has the wrong checksum");
+      expect(chunk.ParseFromString(bytes), "a frame does not hold a chunk");
+      assembler.add(chunk);
+      offset = next;
+    } catch (const Damage& damage) {
+      throw std::runtime_error(fmt::format("is damaged at byte {}: {}", offset, damage.what));
+    }
+  }
+  return true;
+}
+
+std::string unfinished_processes(const Trace& trace) {
+  std::string names;
+  for (const auto& [number, process] : trace.processes) {
+    if (!process.ended) {
+      names += (names.empty() ? "" : ", ") + process.name;
+    }
+  }
+  return names;
+}
+
+Trace read_open_trace(std::istream& file) {
+  const trace::Header header = read_header(file);
+  Assembler assembler;
+  const bool whole = read_frames(file, header, assembler);
+  Trace trace = assembler.finish();
+  if (!whole) {
+    trace.gaps.emplace_back("The trace is cut short: the end of the file is missing.");
+  } else if (header.stop == trace::Stop::size_limit) {
+    trace.gaps.emplace_back(
+        "The trace is cut short: it reached the limit that --trace-limit sets.");
+  } else if (header.stop == trace::Stop::write_failed) {
+    trace.gaps.emplace_back("The trace is cut short: no more could be written to the disk.");
+  } else if (trace.processes.empty()) {
+    trace.gaps.emplace_back("The trace is empty: no process used a device.");
+  } else if (const std::string names = unfinished_processes(trace); !names.empty()) {
+    trace.gaps.push_back(
+        fmt::format("The trace is cut short: {} crashed, was stopped or is still running.", names));
+  }
+  return trace;
+}
+
+}  // namespace
+
+Trace read_trace(const std::string& path) {
+  try {
+    std::ifstream file(path, std::ios::binary);
+    if (!file) {
+      throw std::runtime_error(fmt::format("cannot be opened: {}", std::strerror(errno)));
+    }
+    return read_open_trace(file);
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error(fmt::format("'{}' {}", path, error.what()));
+  }
+}
+
+}  // namespace shmsim::report_tool

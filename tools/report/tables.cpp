@@ -1,0 +1,286 @@
+#include "tools/report/tables.h"
+
+#include <fmt/core.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <fstream>
+
+#include "tools/report/words.h"
+
+namespace shmsim::report_tool {
+namespace {
+
+constexpr bool kNumeric = true;
+
+double ratio(Duration part, Duration whole) {
+  return whole > Duration{} ? std::chrono::duration<double>(part) / whole : 0;
+}
+
+std::string percent_of(Duration part, Duration whole) {
+  return percent_text(static_cast<double>(part.count()), static_cast<double>(whole.count()));
+}
+
+// Scales the shares so that the largest is 1, and puts that row first.
+Table ranked(Table table) {
+  std::ranges::stable_sort(table.rows, std::greater{}, &Table::Row::share);
+  const double largest = table.rows.empty() ? 0 : table.rows.front().share;
+  for (Table::Row& row : table.rows) {
+    row.share = largest > 0 ? row.share / largest : 0;
+  }
+  return table;
+}
+
+// The time in which at least one span of a sort runs.
+template <typename Counts>
+Duration covered(const Track& track, Counts counts) {
+  Duration total{};
+  Time until{};
+  for (const Span& span : track.spans) {
+    if (counts(span) && span.end > until) {
+      total += span.end - std::max(span.start, until);
+      until = span.end;
+    }
+  }
+  return total;
+}
+
+// The program's source, where it is still at hand.
+class SourceFiles {
+ public:
+  std::string text_at(const std::string& path, std::uint32_t line) {
+    const auto [entry, fresh] = files_.try_emplace(path);
+    struct stat status{};
+    if (fresh && stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode)) {
+      std::ifstream file(path);
+      for (std::string text; std::getline(file, text);) {
+        entry->second.push_back(trimmed(text));
+      }
+    }
+    return line >= 1 && line <= entry->second.size() ? entry->second[line - 1] : "";
+  }
+
+ private:
+  static std::string trimmed(std::string text) {
+    text.erase(text.find_last_not_of(" \t\r") + 1);
+    return text.erase(0, text.find_first_not_of(" \t", text.starts_with("\xEF\xBB\xBF") ? 3 : 0));
+  }
+
+  std::map<std::string, std::vector<std::string>> files_;
+};
+
+}  // namespace
+
+std::string headline(const Trace& trace) {
+  const std::size_t count = trace.processes.size();
+  if (count == 0) {
+    return "No events";
+  }
+  return fmt::format("{} on {} {} of {}: {} of simulated time, {} events", trace.program, count,
+                     count == 1 ? "PE" : "PEs", trace.chip, time_text(trace.end.time_since_epoch()),
+                     trace.events);
+}
+
+std::string l2_sentence(const Trace& trace) {
+  const std::uint64_t total = trace.l2_hit_bytes + trace.l2_miss_bytes;
+  return fmt::format(
+      "L2 hit rate: {} of {}",
+      percent_text(static_cast<double>(trace.l2_hit_bytes), static_cast<double>(total)),
+      bytes_text(total));
+}
+
+Table kernel_table(const Trace& trace) {
+  struct Launches {
+    std::int64_t count = 0;
+    Duration total{};
+    Stretch longest{kNoTrack, {}, {}};
+  };
+  std::map<std::string, Launches> kernels;
+  for (std::uint32_t id = 0; id < trace.tracks.size(); ++id) {
+    for (const Span& scope : trace.tracks[id].scopes) {
+      if (scope.kind != SpanKind::kernel) {
+        continue;
+      }
+      Launches& launches = kernels[trace[scope.label].name];
+      ++launches.count;
+      launches.total += scope.duration();
+      if (scope.duration() >= launches.longest.end - launches.longest.start) {
+        launches.longest = {TrackId{id}, scope.start, scope.end};
+      }
+    }
+  }
+  Table table{"Kernels",
+              {{"kernel"},
+               {"launches", kNumeric},
+               {"total", kNumeric},
+               {"mean", kNumeric},
+               {"longest", kNumeric},
+               {"on"}}};
+  for (const auto& [name, launches] : kernels) {
+    const Stretch& longest = launches.longest;
+    table.rows.push_back({{name, std::to_string(launches.count), time_text(launches.total),
+                           time_text(launches.total / launches.count),
+                           time_text(longest.end - longest.start), full_name(trace, longest.track)},
+                          longest,
+                          ratio(launches.total, trace.cycle)});
+  }
+  return ranked(std::move(table));
+}
+
+Table pipe_table(const Trace& trace) {
+  std::map<CoreType, Duration> in_blocks;
+  std::map<std::pair<CoreType, Pipe>, Cost> pipes;
+  for (const Track& track : trace.tracks) {
+    if (track.kind != AgentKind::pipe) {
+      continue;
+    }
+    for (const Span& block : track.scopes) {
+      in_blocks[track.core_type] += block.duration();
+    }
+    Cost& pipe = pipes[{track.core_type, track.pipe}];
+    pipe.busy += covered(track, [](const Span& span) { return span.works(); });
+    pipe.waiting += covered(track, [](const Span& span) { return span.kind == SpanKind::wait; });
+    for (const auto& [label, cost] : track.costs) {
+      pipe.count += cost.count;
+    }
+  }
+  Table table{"Pipe use, as a share of the time that cores spend in blocks",
+              {{"pipe"}, {"operations", kNumeric}, {"busy", kNumeric}, {"waiting", kNumeric}}};
+  for (const auto& [which, pipe] : pipes) {
+    const auto [type, name] = which;
+    if (pipe.count != 0 || pipe.waiting > Duration{}) {
+      table.rows.push_back(
+          {{fmt::format("{}{}", type == CoreType::cube ? "cube " : "", name_of(name)),
+            std::to_string(pipe.count), percent_of(pipe.busy, in_blocks[type]),
+            percent_of(pipe.waiting, in_blocks[type])},
+           {},
+           ratio(pipe.busy, in_blocks[type])});
+    }
+  }
+  return table;
+}
+
+Table link_table(const Trace& trace) {
+  Table table{"Bytes per link", {{"from"}, {"to"}, {"bytes", kNumeric}}};
+  for (const auto& [link, bytes] : trace.link_bytes) {
+    table.rows.push_back({{fmt::format("PE {}", raw(link.first)),
+                           fmt::format("PE {}", raw(link.second)), bytes_text(bytes)},
+                          {},
+                          static_cast<double>(bytes)});
+  }
+  return ranked(std::move(table));
+}
+
+Table wait_table(const Trace& trace) {
+  // One row for each place and PE, so that the cores of one barrier do not fill the table.
+  std::map<std::pair<LabelId, std::uint32_t>, std::pair<TrackId, const Span*>> longest;
+  for (std::uint32_t id = 0; id < trace.tracks.size(); ++id) {
+    const Track& track = trace.tracks[id];
+    for (const Span& span : track.spans) {
+      if (span.kind != SpanKind::wait) {
+        continue;
+      }
+      // A host that synchronises its own stream only reflects the waits that matter.
+      if (track.kind == AgentKind::host && span.cause != kNoTrack &&
+          trace[span.cause].process == track.process) {
+        continue;
+      }
+      auto& [waiter, wait] = longest[{span.label, track.process}];
+      if (wait == nullptr || span.duration() > wait->duration()) {
+        waiter = TrackId{id};
+        wait = &span;
+      }
+    }
+  }
+  Table table{"Longest waits", {{"time", kNumeric}, {"who"}, {"in"}, {"at"}, {"waited for"}}};
+  for (const auto& [place, found] : longest) {
+    const auto [waiter, wait] = found;
+    const Label& label = trace[wait->label];
+    table.rows.push_back({{time_text(wait->duration()), full_name(trace, waiter), label.title(),
+                           place_of(label.where), full_name(trace, waited_for(trace, *wait))},
+                          Stretch{waiter, wait->start, wait->end},
+                          ratio(wait->duration(), trace.cycle)});
+  }
+  return ranked(std::move(table));
+}
+
+Table line_table(const Trace& trace) {
+  std::map<std::pair<std::string, std::uint32_t>, Cost> lines;
+  for (const Track& track : trace.tracks) {
+    if (track.kind == AgentKind::host) {
+      continue;
+    }
+    for (const auto& [label, cost] : track.costs) {
+      lines[{trace[label].where.file, trace[label].where.line}] += cost;
+    }
+  }
+  SourceFiles sources;
+  Table table{
+      "Source lines, in cycles summed over all pipes and queues",
+      {{"line"}, {"busy", kNumeric}, {"waiting", kNumeric}, {"operations", kNumeric}, {"source"}}};
+  for (const auto& [where, cost] : lines) {
+    const auto& [file, line] = where;
+    if (!file.empty()) {
+      table.rows.push_back(
+          {{place_of({file, "", line}), std::to_string(cycles_in(trace, cost.busy)),
+            std::to_string(cycles_in(trace, cost.waiting)), std::to_string(cost.count),
+            sources.text_at(file, line)},
+           {},
+           ratio(cost.busy + cost.waiting, trace.cycle)});
+    }
+  }
+  return ranked(std::move(table));
+}
+
+Table path_cost_table(const Trace& trace, const CriticalPath& path) {
+  std::map<std::pair<std::string, std::string>, Duration> parts;
+  for (const auto& [label, duration] : path.operations) {
+    parts[{trace[label].title(), place_of(trace[label].where)}] += duration;
+  }
+  if (path.other > Duration{}) {
+    parts[{"scalar code, launches and host calls", ""}] = path.other;
+  }
+  Table table{fmt::format("Critical path of {}, by operation", time_text(path.total)),
+              {{"time", kNumeric}, {"share", kNumeric}, {"operation"}, {"at"}}};
+  for (const auto& [what, duration] : parts) {
+    table.rows.push_back(
+        {{time_text(duration), percent_of(duration, path.total), what.first, what.second},
+         {},
+         ratio(duration, path.total)});
+  }
+  return ranked(std::move(table));
+}
+
+Table path_route_table(const Trace& trace, const CriticalPath& path) {
+  std::vector<Stretch> visits;  // Each has the track on which the path leaves its PE.
+  for (const Stretch& stretch : path.stretches) {
+    if (!visits.empty() && trace[visits.back().track].process == trace[stretch.track].process) {
+      visits.back() = {stretch.track, visits.back().start, stretch.end};
+    } else {
+      visits.push_back(stretch);
+    }
+  }
+  Table table{"Critical path, from PE to PE",
+              {{"from", kNumeric}, {"for", kNumeric}, {"ending on"}}};
+  for (const Stretch& visit : visits) {
+    table.rows.push_back({{time_text(visit.start.time_since_epoch()),
+                           time_text(visit.end - visit.start), full_name(trace, visit.track)},
+                          visit,
+                          ratio(visit.end - visit.start, path.total)});
+  }
+  return table;
+}
+
+std::vector<std::string> lines_of(const RecordedFinding& finding) {
+  std::vector<std::string> lines;
+  for (const Note& remark : finding.remarks) {
+    const std::string place = remark.where.file.empty() ? "" : place_of(remark.where) + ": ";
+    lines.push_back(lines.empty()
+                        ? fmt::format("{}{}: {} [{}]", place, finding.error ? "error" : "warning",
+                                      remark.text, finding.kind)
+                        : fmt::format("{}note: {}", place, remark.text));
+  }
+  return lines;
+}
+
+}  // namespace shmsim::report_tool

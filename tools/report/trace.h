@@ -1,0 +1,105 @@
+// A recorded run, in memory.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "device/base/finding.h"
+#include "device/base/operation.h"
+#include "device/base/site.h"
+#include "device/base/units.h"
+
+namespace shmsim::report_tool {
+
+enum class TrackId : std::uint32_t {};
+enum class LabelId : std::uint32_t {};
+inline constexpr TrackId kNoTrack{~0U};
+
+// What happens, and where in the program. All processes share equal ones.
+struct Label {
+  std::string name;
+  std::string callee;
+  SourceLocation where;
+
+  // As the program spells it, where that is known.
+  const std::string& title() const { return callee.empty() ? name : callee; }
+};
+
+enum class SpanKind : std::uint8_t { operation, accesses, wait, handover, call, kernel, block };
+
+struct Span {
+  Time start;
+  Time end;
+  std::uint64_t amount;  // As in the file.
+  TrackId cause;         // Who ended a wait or a handover, if that is in the trace.
+  LabelId label;
+  SpanKind kind;
+
+  Duration duration() const { return end - start; }
+  bool works() const { return kind == SpanKind::operation || kind == SpanKind::accesses; }
+};
+
+struct Cost {
+  std::uint64_t count = 0;  // Operations.
+  Duration busy{};
+  Duration waiting{};
+
+  Cost& operator+=(const Cost& more) {
+    count += more.count;
+    busy += more.busy;
+    waiting += more.waiting;
+    return *this;
+  }
+};
+
+struct Track {
+  std::uint32_t process;
+  AgentKind kind;
+  CoreType core_type;
+  Pipe pipe;
+  std::uint32_t index;
+  std::uint32_t device;
+  std::vector<Span> spans = {};   // By start. Operations may overlap.
+  std::vector<Span> scopes = {};  // The kernels of a stream, or the blocks of a scalar pipe.
+  std::map<LabelId, Cost> costs = {};
+};
+
+struct Process {
+  std::optional<PeId> pe;
+  std::string name;  // "PE 3", or "process 0" outside a job.
+  bool ended = false;
+  bool has_many_devices = false;
+};
+
+struct RecordedFinding {
+  std::string kind;
+  bool error;
+  std::vector<Note> remarks;  // The finding itself, then its notes.
+};
+
+struct Trace {
+  const Track& operator[](TrackId id) const { return tracks[raw(id)]; }
+  const Label& operator[](LabelId id) const { return labels[raw(id)]; }
+
+  std::string program;
+  std::string chip;
+  Duration cycle{1};
+  std::map<std::uint32_t, Process> processes;
+  std::vector<Track> tracks;
+  std::vector<Label> labels;
+  std::map<std::pair<PeId, PeId>, std::uint64_t> link_bytes;  // From, to.
+  std::uint64_t l2_hit_bytes = 0;
+  std::uint64_t l2_miss_bytes = 0;
+  std::vector<RecordedFinding> findings;
+  std::uint64_t events = 0;
+  Time end{};
+  std::vector<std::string> gaps;  // Sentences on what the trace lacks.
+};
+
+// Throws std::runtime_error for a file that is missing, foreign, damaged or of another version.
+Trace read_trace(const std::string& path);
+
+}  // namespace shmsim::report_tool

@@ -1,0 +1,210 @@
+// The observer behind --trace. It writes whenever the machine falls idle, a kernel begins or ends,
+// or something is found, so a PE that is killed loses at most its last few thousand events.
+#include <algorithm>
+#include <cstdlib>
+#include <stdexcept>
+
+#include "device/base/process.h"
+#include "device/machine/core.h"
+#include "device/machine/fabric.h"
+#include "device/machine/launch.h"
+#include "device/machine/observer.h"
+#include "tools/trace/chunk_builder.h"
+
+namespace shmsim::trace {
+namespace {
+
+const char* variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+// A program that joins no job still has its number from the launcher.
+std::optional<PeId> launched_as() {
+  const char* number = variable("SHMSIM_PE");
+  return *number != '\0' ? std::optional(static_cast<PeId>(std::atoi(number))) : std::nullopt;
+}
+
+// Null where the agent is merely out of work.
+const char* wait_name(const AgentName& agent, Edge edge) {
+  if (agent.kind == AgentKind::junction) {
+    return nullptr;
+  }
+  switch (edge) {
+    case Edge::flag:
+      return "wait for a flag";
+    case Edge::drain:  // At a barrier over all pipes, only the scalar unit has more to do.
+      return agent.pipe == Pipe::scalar ? "wait for work to finish" : nullptr;
+    case Edge::cross_core:
+      return "wait for other cores";
+    case Edge::event:
+      return "wait for an event";
+    case Edge::issue:
+    case Edge::reuse:
+      break;
+  }
+  return nullptr;
+}
+
+bool reaches_peer(const Access& access) {
+  return access.space == Space::gm && access.home.kind == Home::Kind::peer;
+}
+
+bool is_plain_access(const Agent& agent, const Operation& operation, const Outcome& outcome) {
+  const Pipe pipe = agent.name().pipe;
+  return agent.name().kind == AgentKind::pipe && (pipe == Pipe::scalar || pipe == Pipe::vector) &&
+         operation.work.kind == WorkKind::transfer && !operation.signals &&
+         outcome.l2_hit_bytes + outcome.l2_miss_bytes == 0 &&
+         std::ranges::none_of(operation.accesses(), reaches_peer) &&
+         operation.accesses().size() == 1;
+}
+
+void add_volumes(wire::Event& event, const Operation& operation, const Outcome& outcome) {
+  event.set_l2_hit_bytes(outcome.l2_hit_bytes);
+  event.set_l2_miss_bytes(outcome.l2_miss_bytes);
+  for (const Access& access : operation.accesses()) {
+    event.set_amount(std::max(event.amount(), access.extent.bytes()));
+    if (reaches_peer(access)) {
+      wire::Traffic& traffic = *event.add_traffic();
+      traffic.set_peer(raw(access.home.pe));
+      if (access.writes()) {
+        traffic.set_sent(access.extent.bytes());
+      } else {
+        traffic.set_received(access.extent.bytes());
+      }
+    }
+  }
+}
+
+class Recorder : public Observer {
+ public:
+  explicit Recorder(const Settings& settings)
+      : chunks_(settings.trace, variable(kRunVariable), settings.trace_limit_mib * kMiB) {
+    chunks_.identify(launched_as());
+    chunks_.flush();
+  }
+
+  void on_join(const Fabric& fabric, std::span<std::byte>) override {
+    if (jobs_++ == 0) {
+      chunks_.identify(fabric.self());
+    }
+  }
+  void on_leave(const Fabric&) override { --jobs_; }
+
+  void on_follow(Agent& agent, const Milestone& milestone, Edge edge, Site site) override {
+    if (!chunks_.recording() || milestone.time <= agent.free_at() || milestone.agent == nullptr) {
+      return;
+    }
+    Activity& activity = activity_of(agent);
+    const char* name = wait_name(agent.name(), edge);
+    const bool idle = name == nullptr || activity.runs_kernel;
+    if (idle) {
+      name = "idle";
+      site = Site();
+    } else if (activity.host_call != nullptr) {
+      name = activity.host_call;
+    }
+    chunks_
+        .add(agent, idle ? wire::Event::HANDOVER : wire::Event::WAIT, name, site, agent.free_at(),
+             milestone.time)
+        .set_cause_track(chunks_.track_of(*milestone.agent));
+  }
+
+  void on_host_call(Agent& host, const HostCall& call) override {
+    activity_of(host).host_call = call.name;
+    mark(host, wire::Event::CALL, call.name, call.site);
+  }
+
+  void on_kernel_begin(Agent& stream, const Launch& launch) override {
+    activity_of(stream).runs_kernel = true;
+    mark(stream, wire::Event::BEGIN, launch.name(), launch.site, launch.blocks());
+    chunks_.flush();
+  }
+
+  void on_kernel_end(Agent& stream, const Launch& launch) override {
+    activity_of(stream).runs_kernel = false;
+    mark(stream, wire::Event::END, launch.name(), launch.site);
+    chunks_.flush();
+  }
+
+  void on_block_begin(Core& core) override {
+    mark(core.agent(), wire::Event::BEGIN, core.launch().name(), core.launch().site, core.index());
+  }
+
+  void on_block_end(Core& core) override {
+    mark(core.agent(), wire::Event::END, core.launch().name(), core.launch().site);
+  }
+
+  void on_operation_begin(Agent& agent, const Operation&) override { ready_ = agent.free_at(); }
+
+  void on_operation_end(Agent& agent, const Operation& operation, const Outcome& outcome) override {
+    if (!chunks_.recording()) {
+      return;
+    }
+    const char* host_call = activity_of(agent).host_call;
+    const char* name = host_call != nullptr ? host_call : operation.name;
+    Time start = outcome.start;
+    if (outcome.awaited.time > ready_) {
+      start = outcome.awaited.time;
+      wire::Writer& writer =
+          *chunks_.add(agent, wire::Event::WAIT, name, operation.site, ready_, start)
+               .mutable_cause_writer();
+      writer.set_pe(raw(outcome.awaited.pe));
+      encode(outcome.awaited.writer, *writer.mutable_track());
+    }
+    if (is_plain_access(agent, operation, outcome)) {
+      chunks_.add_access(agent, name, operation.site, start, outcome.done);
+    } else {
+      add_volumes(
+          chunks_.add(agent, wire::Event::OPERATION, name, operation.site, start, outcome.done),
+          operation, outcome);
+    }
+  }
+
+  void on_finding(const Finding& finding) override {
+    chunks_.add(finding, finding.gravity == Gravity::certain ||
+                             (finding.gravity == Gravity::fault && settings().check));
+    chunks_.flush();
+  }
+
+  void on_idle() override { chunks_.flush(); }
+  void on_exit() override { chunks_.flush(true); }
+
+ private:
+  struct Activity {
+    const char* host_call = nullptr;
+    bool runs_kernel = false;  // A stream's waits are then the kernel's own.
+  };
+
+  Activity& activity_of(const Agent& agent) {
+    if (raw(agent.id()) >= activities_.size()) {
+      activities_.resize(raw(agent.id()) + 1);
+    }
+    return activities_[raw(agent.id())];
+  }
+
+  void mark(Agent& agent, wire::Event::Kind kind, const char* name, Site site,
+            std::uint64_t amount = 0) {
+    if (chunks_.recording()) {
+      chunks_.add(agent, kind, name, site, agent.now(), agent.now()).set_amount(amount);
+    }
+  }
+
+  ChunkBuilder chunks_;
+  std::vector<Activity> activities_;  // By AgentId.
+  Time ready_{};                      // When the running operation could have started.
+  int jobs_ = 0;
+};
+
+std::unique_ptr<Observer> make_recorder(const Settings& settings) {
+  try {
+    return settings.trace.empty() ? nullptr : std::make_unique<Recorder>(settings);
+  } catch (const std::runtime_error& error) {
+    give_up(ExitStatus::usage, error.what());
+  }
+}
+
+[[maybe_unused]] const bool registered = register_observer("trace", make_recorder);
+
+}  // namespace
+}  // namespace shmsim::trace
