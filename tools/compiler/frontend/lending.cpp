@@ -35,6 +35,13 @@ std::vector<clang::FunctionDecl*> twins_of(const clang::FunctionDecl& function) 
   return twins;
 }
 
+bool is_lendable(const clang::FunctionDecl& function) {
+  const clang::SourceManager& sources = function.getASTContext().getSourceManager();
+  return function.getBuiltinID() != 0 ||
+         sources.getFilename(sources.getExpansionLoc(function.getLocation()))
+             .ends_with("/mathcalls.h");
+}
+
 class CLibraryWatcher : public clang::ASTConsumer {
  public:
   CLibraryWatcher() { unlent_functions().clear(); }
@@ -50,7 +57,7 @@ class CLibraryWatcher : public clang::ASTConsumer {
       llvm::for_each(block->decls(), note);
     }
     auto* function = llvm::dyn_cast<clang::FunctionDecl>(declaration);
-    if (function != nullptr && function->isExternC() && function->getBuiltinID() != 0 &&
+    if (function != nullptr && function->isExternC() && is_lendable(*function) &&
         !function->isVariadic() && !function->hasAttr<clang::CUDADeviceAttr>()) {
       unlent_functions().push_back(function);
     }

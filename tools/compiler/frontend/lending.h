@@ -1,7 +1,7 @@
 // Lets kernels call the standard library, which CUDA mode keeps for the host.
 //
-// All of the C++ library becomes host and device code. Of the C library only what clang knows as a
-// built-in does, such as memcpy and sqrtf, and a program's own device function takes precedence.
+// All of the C++ library becomes host and device code. Of the C library only the mathematics and
+// clang's built-ins do, such as memcpy, and a program's own device function takes precedence.
 #pragma once
 
 #include <clang/AST/ASTConsumer.h>

@@ -6,6 +6,7 @@
 
 #include "tools/compiler/frontend/attributes.h"
 #include "tools/compiler/frontend/device_pass.h"
+#include "tools/compiler/frontend/lambdas.h"
 #include "tools/compiler/frontend/lending.h"
 
 namespace shmsim::compiler {
@@ -124,6 +125,7 @@ class Plugin : public clang::PluginASTAction {
                                                         llvm::StringRef /*file*/) override {
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
     consumers.push_back(start_lending(compiler));
+    keep_lambdas_on_their_side(compiler);
     if (generates_code_ && !compiler.getLangOpts().CUDAIsDevice) {
       kernel_was_declared() = false;
       clang::DiagnosticsEngine& diagnostics = compiler.getDiagnostics();
