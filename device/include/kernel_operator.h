@@ -10,3 +10,7 @@
 #include "shmsim/ascendc/scalar_memory.h"
 #include "shmsim/ascendc/system.h"
 #include "shmsim/ascendc/vector.h"
+
+#if defined(SHMSIM_KERNEL_LANGUAGE) && SHMSIM_ARCH == 3510
+#include "shmsim/simt/ascendc_names.h"
+#endif

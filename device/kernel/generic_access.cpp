@@ -12,8 +12,9 @@ namespace {
 using shmsim::is_private;
 using shmsim::abi::kUbWindow;
 
-// A negative offset borrows from the window's bit, and should still be reported as a fault in UB.
-bool in_ub(const void* address) { return reinterpret_cast<uintptr_t>(address) >= kUbWindow / 2; }
+bool in_ub(const void* address) {
+  return shmsim::abi::is_in_ub_window(reinterpret_cast<uintptr_t>(address));
+}
 uint64_t ub_offset(const void* address) { return reinterpret_cast<uintptr_t>(address) - kUbWindow; }
 
 // Where the bytes are, unless the simulator must see the access.

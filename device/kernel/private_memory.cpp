@@ -1,5 +1,6 @@
 #include "device/kernel/private_memory.h"
 
+#include <algorithm>
 #include <cstring>
 #include <functional>
 #include <memory>
@@ -27,8 +28,6 @@ struct PrivateMemory {
   ~PrivateMemory() { --blocks_with_private_memory; }
 
   std::vector<BlockLocal> locals;
-  std::uintptr_t stack_low = 0;
-  std::uint64_t stack_bytes = 0;
 };
 
 PrivateMemory& private_memory() { return Core::current().state<PrivateMemory>(); }
@@ -43,27 +42,11 @@ bool is_private(const void* address) {
   if (lies_in(address, shmsim_core->stack_low, shmsim_core->stack_bytes)) {
     return true;
   }
-  if (blocks_with_private_memory == 0) {
-    return false;
-  }
-  const PrivateMemory& memory = private_memory();
-  for (const BlockLocal& local : memory.locals) {
-    if (lies_in(address, reinterpret_cast<std::uintptr_t>(local.storage.data()),
-                local.storage.size())) {
-      return true;
-    }
-  }
-  return lies_in(address, memory.stack_low, memory.stack_bytes);
-}
-
-SuspendedStack::SuspendedStack() {
-  private_memory().stack_low = shmsim_core->stack_low;
-  private_memory().stack_bytes = shmsim_core->stack_bytes;
-}
-
-SuspendedStack::~SuspendedStack() {
-  shmsim_core->stack_low = private_memory().stack_low;
-  shmsim_core->stack_bytes = private_memory().stack_bytes;
+  return blocks_with_private_memory != 0 &&
+         std::ranges::any_of(private_memory().locals, [&](const BlockLocal& local) {
+           return lies_in(address, reinterpret_cast<std::uintptr_t>(local.storage.data()),
+                          local.storage.size());
+         });
 }
 
 }  // namespace shmsim

@@ -122,6 +122,13 @@ void Core::assign(const Launch& launch, std::uint32_t block, std::uint32_t sub_b
   registers_.block_count = launch.blocks();
   registers_.sub_block_index = sub_block;
   registers_.sub_block_count = sub_blocks;
+  const std::uint32_t* grid = launch.shape.grid;
+  registers_.grid_count[0] = grid[0] * sub_blocks;
+  registers_.grid_count[1] = grid[1];
+  registers_.grid_count[2] = grid[2];
+  registers_.grid_index[0] = index() % registers_.grid_count[0];
+  registers_.grid_index[1] = block / grid[0] % grid[1];
+  registers_.grid_index[2] = block / grid[0] / grid[1];
   registers_.deciding = 0;
   for (Agent* pipe : agents_) {
     if (pipe != nullptr) {

@@ -45,6 +45,8 @@ enum class AddressSpace : uint32_t { generic, ub, l1, l0a, l0b, l0c, bias, fixpi
 
 // A plain pointer into UB is its offset with this bit set.
 inline constexpr uint64_t kUbWindow = uint64_t{1} << 62;
+// A negative offset borrows from that bit, and is still a fault in UB.
+constexpr bool is_in_ub_window(uint64_t address) { return address >= kUbWindow / 2; }
 
 enum KernelFlag : uint32_t {
   kAutoSync = 1U << 0,          // The compiler orders tensor element access against the pipes.
@@ -100,11 +102,12 @@ struct CoreRegisters {
   uint32_t block_count;      // `block_num`.
   uint32_t sub_block_index;  // Which vector core of the pair.
   uint32_t sub_block_count;
+  uint32_t grid_index[3];  // `blockIdx`.
+  uint32_t grid_count[3];  // `gridDim`.
   // Set while SIMT threads run.
   uint32_t thread_index[3];  // `threadIdx`.
   uint32_t thread_count[3];  // `blockDim`.
-  uint32_t grid_index[3];    // `blockIdx`.
-  uint32_t grid_count[3];    // `gridDim`.
+  uint32_t warp_position;    // Stored before each call of a function named shmsim_warp_*.
 };
 
 enum LoopFlag : uint32_t {
@@ -175,6 +178,13 @@ void shmsim_generic_fill(void* to, uint32_t value, uint64_t bytes);
 
 // The running block's copy of a `[[block_local]]` variable.
 void* shmsim_block_local(const void* initial_value, uint64_t bytes, uint64_t alignment);
+
+// The entry of a pure SIMT kernel hands the code of one thread to this.
+void shmsim_run_simt_kernel(shmsim::abi::KernelEntry thread, const void* arguments);
+// Follows the hook of a loop that may be waiting for another SIMT thread.
+void shmsim_yield_thread(void);
+// The lanes of a warp that can still get here wait for each other.
+void shmsim_warp_meet(void);
 
 // Parts of the `state` of a loop.
 uint64_t shmsim_hash_bytes(uint64_t seed, const void* bytes, uint64_t count);

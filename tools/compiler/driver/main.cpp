@@ -50,8 +50,9 @@ Arguments language_flags(const std::string& prefix, const Request& request) {
     append(flags, {"-isystem", prefix + "/" + folder});
   }
   if (request.pure_simt) {
-    flags.emplace_back("-DSHMSIM_PURE_SIMT");
+    append(flags, {"-DSHMSIM_PURE_SIMT", "-include", "simt_api/device_types.h"});
   }
+  flags.push_back("-DSHMSIM_ARCH=" + std::to_string(static_cast<unsigned>(request.arch)));
   return flags;
 }
 

@@ -8,6 +8,7 @@
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Transforms/IPO/AlwaysInliner.h>
 #include <llvm/Transforms/IPO/GlobalDCE.h>
 #include <llvm/Transforms/IPO/Inliner.h>
 #include <llvm/Transforms/Scalar/InstSimplifyPass.h>
@@ -19,6 +20,7 @@
 #include "tools/compiler/lowering/linkage.h"
 #include "tools/compiler/lowering/loops.h"
 #include "tools/compiler/lowering/variables.h"
+#include "tools/compiler/lowering/warps.h"
 
 namespace shmsim::compiler {
 namespace {
@@ -44,7 +46,7 @@ void forget_dereferenceability(llvm::Module& module) {
   }
 }
 
-void inline_and_promote(llvm::Module& module) {
+void run_passes(llvm::Module& module, llvm::ModulePassManager passes) {
   llvm::LoopAnalysisManager loops;
   llvm::FunctionAnalysisManager functions;
   llvm::CGSCCAnalysisManager components;
@@ -55,7 +57,17 @@ void inline_and_promote(llvm::Module& module) {
   builder.registerFunctionAnalyses(functions);
   builder.registerLoopAnalyses(loops);
   builder.crossRegisterProxies(loops, functions, components, modules);
+  passes.addPass(llvm::GlobalDCEPass());
+  passes.run(module, modules);
+}
 
+void inline_marked_functions(llvm::Module& module) {
+  llvm::ModulePassManager passes;
+  passes.addPass(llvm::AlwaysInlinerPass(/*InsertLifetime=*/false));
+  run_passes(module, std::move(passes));
+}
+
+void inline_and_promote(llvm::Module& module) {
   llvm::FunctionPassManager tidy;
   tidy.addPass(llvm::SROAPass(llvm::SROAOptions::PreserveCFG));
   tidy.addPass(llvm::InstSimplifyPass());
@@ -64,8 +76,7 @@ void inline_and_promote(llvm::Module& module) {
   inliner.getPM().addPass(llvm::createCGSCCToFunctionPassAdaptor(std::move(tidy)));
   llvm::ModulePassManager passes;
   passes.addPass(std::move(inliner));
-  passes.addPass(llvm::GlobalDCEPass());
-  passes.run(module, modules);
+  run_passes(module, std::move(passes));
 }
 
 // A call that leaves user code, or may.
@@ -83,7 +94,7 @@ void announce_call(llvm::CallBase& call, Sites& sites, Registers& registers) {
   sites.announce(builder, registers, callee != nullptr ? name_of(*callee) : "");
 }
 
-void instrument(llvm::Function& function, const LoopPlanner& planner, bool has_block_locals,
+void instrument(llvm::Function& function, const LoopPlanner& planner, LoopExtras extras,
                 Sites& sites, Problems& problems) {
   const std::vector<LoopPlan> loops = planner.plan(function);
   std::vector<llvm::Instruction*> accesses;
@@ -108,7 +119,7 @@ void instrument(llvm::Function& function, const LoopPlanner& planner, bool has_b
     back_edges.push_back(isolate_back_edge(loop));
   }
   for (const auto [loop, back_edge] : llvm::zip(loops, back_edges)) {
-    instrument_back_edge(loop, *back_edge, has_block_locals, sites, registers);
+    instrument_back_edge(loop, *back_edge, extras, sites, registers);
   }
   for (llvm::Instruction* read : deciding) {
     raise_deciding_around(*read, polling.contains(read) ? abi::kPolls : abi::kSpins, registers);
@@ -130,17 +141,24 @@ DeviceCode lower_device_code(llvm::Module& module, CoreKind core, const Options&
   place_buffers(module, kernels, problems);
   lower_address_space_casts(module);
   lower_built_in_variables(module);
-  const bool has_block_locals = lower_block_locals(module) || options.relocatable;
+  const LoopExtras extras = {.hash_block_locals = lower_block_locals(module) || options.relocatable,
+                             .yield_thread = options.arch == abi::Arch::dav_3510};
 
   Sites sites(module);
+  const bool has_warp_calls = mark_warp_callers(module);
   if (options.optimize) {
     forget_dereferenceability(module);
     inline_and_promote(module);
+  } else if (has_warp_calls) {
+    inline_marked_functions(module);
+  }
+  if (has_warp_calls) {
+    llvm::for_each(module, number_warp_calls);
   }
   const LoopPlanner planner(module, sites);
   for (llvm::Function& function : module) {
     if (!function.isDeclaration()) {
-      instrument(function, planner, has_block_locals, sites, problems);
+      instrument(function, planner, extras, sites, problems);
     }
   }
   name_for_core(module, core, options, problems);

@@ -53,12 +53,27 @@ void copy_object(Builder& builder, llvm::Value* to, llvm::Value* from, llvm::Typ
   builder.CreateMemCpy(to, llvm::Align(1), from, llvm::Align(1), object->getArrayNumElements());
 }
 
-llvm::Constant* emit_entry(llvm::Function& kernel, const Packing& packing) {
-  Builder builder(kernel.getContext());
+// An abi::KernelEntry, with the builder at its start.
+llvm::Function* begin_entry(Builder& builder, llvm::Function& named_after) {
   auto* type = llvm::FunctionType::get(builder.getVoidTy(), {builder.getPtrTy()}, false);
-  auto* entry = llvm::Function::createWithDefaultAttr(
-      type, llvm::GlobalValue::InternalLinkage, 0, kernel.getName() + ".entry", kernel.getParent());
-  builder.SetInsertPoint(llvm::BasicBlock::Create(kernel.getContext(), "", entry));
+  auto* entry = llvm::Function::createWithDefaultAttr(type, llvm::GlobalValue::InternalLinkage, 0,
+                                                      named_after.getName() + ".entry",
+                                                      named_after.getParent());
+  builder.SetInsertPoint(llvm::BasicBlock::Create(builder.getContext(), "", entry));
+  return entry;
+}
+
+llvm::Function* emit_simt_entry(llvm::Function& thread) {
+  Builder builder(thread.getContext());
+  llvm::Function* entry = begin_entry(builder, thread);
+  call_hook(builder, "shmsim_run_simt_kernel", builder.getVoidTy(), {&thread, entry->getArg(0)});
+  builder.CreateRetVoid();
+  return entry;
+}
+
+llvm::Function* emit_entry(llvm::Function& kernel, const Packing& packing) {
+  Builder builder(kernel.getContext());
+  llvm::Function* entry = begin_entry(builder, kernel);
   llvm::SmallVector<llvm::Value*> arguments;
   for (const auto [index, field] : llvm::enumerate(packing.type->elements())) {
     llvm::Value* packed = builder.CreateStructGEP(packing.type, entry->getArg(0), index);
@@ -174,7 +189,8 @@ class JoinPass : public llvm::PassInfoMixin<JoinPass> {
                                     "' does not exist in the cube pass");
       return llvm::ConstantPointerNull::get(llvm::PointerType::get(module.getContext(), 0));
     }
-    return emit_entry(*kernel, packing);
+    llvm::Function* entry = emit_entry(*kernel, packing);
+    return options_.pure_simt ? emit_simt_entry(*entry) : entry;
   }
 
   void connect(llvm::Function& stub, const std::string& symbol, const KernelInfo& info,

@@ -162,8 +162,8 @@ llvm::Instruction* isolate_back_edge(const LoopPlan& loop) {
   return llvm::SplitBlockPredecessors(loop.header, loop.latches, ".turn")->getTerminator();
 }
 
-void instrument_back_edge(const LoopPlan& loop, llvm::Instruction& back_edge,
-                          bool hash_private_memory, Sites& sites, Registers& registers) {
+void instrument_back_edge(const LoopPlan& loop, llvm::Instruction& back_edge, LoopExtras extras,
+                          Sites& sites, Registers& registers) {
   Builder builder(&back_edge);
   builder.SetCurrentDebugLocation(loop.location);
   llvm::Value* turn = count_turns(builder, loop.header);
@@ -175,7 +175,7 @@ void instrument_back_edge(const LoopPlan& loop, llvm::Instruction& back_edge,
   builder.SetCurrentDebugLocation(loop.location);
 
   llvm::Value* state = hash_state(builder, loop, back_edge.getParent());
-  if (hash_private_memory) {
+  if (extras.hash_block_locals) {
     state = call_hook(builder, "shmsim_hash_private_memory", builder.getInt64Ty(), {state});
   }
   llvm::Value* record = emit_record(*back_edge.getModule(), "shmsim.loop",
@@ -184,6 +184,9 @@ void instrument_back_edge(const LoopPlan& loop, llvm::Instruction& back_edge,
                                                {builder.getInt32(0)});
   sites.announce(builder, registers);
   call_hook(builder, "shmsim_loop_turn", builder.getVoidTy(), {record, turn, state, frame});
+  if (extras.yield_thread && (loop.flags & abi::kExitReadsMemory) != 0) {
+    call_hook(builder, "shmsim_yield_thread", builder.getVoidTy(), {});
+  }
 
   // Inlining would move a caller's variables below the frame address, and so out of sight.
   llvm::Function& function = *back_edge.getFunction();

@@ -46,9 +46,13 @@ class LoopPlanner {
 // longer needed once every loop has one.
 llvm::Instruction* isolate_back_edge(const LoopPlan& loop);
 
-// `hash_private_memory` adds the core's block locals to the state.
-void instrument_back_edge(const LoopPlan& loop, llvm::Instruction& back_edge,
-                          bool hash_private_memory, Sites& sites, Registers& registers);
+struct LoopExtras {
+  bool hash_block_locals;
+  bool yield_thread;  // The code may run in SIMT threads.
+};
+
+void instrument_back_edge(const LoopPlan& loop, llvm::Instruction& back_edge, LoopExtras extras,
+                          Sites& sites, Registers& registers);
 
 void raise_deciding_around(llvm::Instruction& read, abi::Deciding how, Registers& registers);
 

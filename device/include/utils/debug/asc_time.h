@@ -2,6 +2,7 @@
 #pragma once
 
 #include "shmsim/abi.h"
+#include "shmsim/simt/calls.h"
 #include "utils/debug/asc_printf.h"
 
 __aicore__ inline void asc_time_stamp([[maybe_unused]] uint32_t tag) {
@@ -9,6 +10,11 @@ __aicore__ inline void asc_time_stamp([[maybe_unused]] uint32_t tag) {
   printf("descId is %u, timeStamp is %ld.\n", tag, shmsim_system_cycle());
 #endif
 }
+
+#ifdef SHMSIM_KERNEL_LANGUAGE
+// In cycles of the core.
+__aicore__ inline uint64_t clock() { return shmsim::simt::core_cycles(); }
+#endif
 
 // These steer the vendor's profiler. A trace of shmsim always covers the whole kernel.
 __aicore__ inline void asc_prof_start() {}

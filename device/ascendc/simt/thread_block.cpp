@@ -1,0 +1,148 @@
+#include "device/ascendc/simt/thread_block.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+#include <limits>
+
+namespace shmsim::simt {
+namespace {
+
+namespace context = boost::context::detail;
+
+constexpr std::uint64_t kMaxThreads = 2048;
+
+// Compiled code counts instructions only in loops. This assumed figure stands for the rest.
+constexpr std::int64_t kInstructionsPerThread = 24;
+
+}  // namespace
+
+ThreadBlock& ThreadBlock::current() {
+  Core& core = Core::current();
+  ThreadBlock& block = of(core);
+  if (!block.is_running()) {
+    core.fail(FindingKind::api_misuse, "calls a SIMT function, but is not running SIMT threads");
+  }
+  return block;
+}
+
+void ThreadBlock::run(Core& core, dim3 shape, FunctionRef<void()> body) {
+  const std::uint64_t count = std::uint64_t{shape.x} * shape.y * shape.z;
+  if (count == 0 || count > kMaxThreads || std::max({shape.x, shape.y, shape.z}) > kMaxThreads) {
+    core.fail(FindingKind::api_misuse,
+              fmt::format("starts {} x {} x {} threads, but a block has 1 to {}", shape.x, shape.y,
+                          shape.z, kMaxThreads));
+  }
+  if (is_running()) {
+    core.fail(FindingKind::api_misuse, "starts threads from within a thread");
+  }
+  registers_ = &core.registers();
+  // The lower half of what is free, so that an overflow meets the core's guard.
+  const std::uint64_t free =
+      reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)) - registers_->stack_low;
+  stack_ = {reinterpret_cast<std::byte*>(registers_->stack_low), round_down(free / 2, 64)};
+  std::ranges::copy(std::array{shape.x, shape.y, shape.z}, registers_->thread_count);
+  body_ = &body;
+  threads_.assign(count, {});
+  do {
+    for (std::uint64_t first = 0; first < count; first += kLanes) {
+      run_warp(std::span(threads_).subspan(first, std::min<std::uint64_t>(kLanes, count - first)));
+    }
+  } while (wake(State::yielded) || wake(State::at_barrier));
+  body_ = nullptr;
+  registers_->deciding = 0;
+}
+
+void ThreadBlock::run_warp(std::span<Thread> warp) {
+  do {
+    for (Thread& thread : warp) {
+      if (thread.state == State::ready) {
+        resume(thread);
+      }
+    }
+  } while (open_meeting(warp));
+}
+
+// The lanes that are furthest behind go on, once no other lane can still join them.
+bool ThreadBlock::open_meeting(std::span<Thread> warp) {
+  std::uint32_t lowest = std::numeric_limits<std::uint32_t>::max();
+  for (const Thread& thread : warp) {
+    if (thread.state == State::yielded) {
+      return false;
+    }
+    if (thread.state == State::at_meeting) {
+      lowest = std::min(lowest, thread.position);
+    }
+  }
+  meeting_ = {};
+  for (std::uint32_t lane = 0; lane < warp.size(); ++lane) {
+    if (warp[lane].state == State::at_meeting && warp[lane].position == lowest) {
+      meeting_.lanes |= 1U << lane;
+      meeting_.values[lane] = warp[lane].value;
+      warp[lane].state = State::ready;
+    }
+  }
+  return meeting_.lanes != 0;
+}
+
+bool ThreadBlock::wake(State waiting) {
+  bool any = false;
+  for (Thread& thread : threads_) {
+    if (thread.state == waiting) {
+      thread.state = State::ready;
+      any = true;
+    }
+  }
+  return any;
+}
+
+void ThreadBlock::resume(Thread& thread) {
+  running_ = static_cast<std::uint32_t>(&thread - threads_.data());
+  const std::uint32_t* count = registers_->thread_count;
+  registers_->thread_index[0] = running_ % count[0];
+  registers_->thread_index[1] = running_ / count[0] % count[1];
+  registers_->thread_index[2] = running_ / count[0] / count[1];
+  registers_->deciding = thread.deciding;
+
+  std::byte* top = stack_.data() + stack_.size();
+  if (thread.context == nullptr) {
+    registers_->budget -= kInstructionsPerThread;
+    thread.context = context::make_fcontext(top, stack_.size(), enter);
+  } else {
+    std::memcpy(thread.context, thread.frames.data(), thread.frames.size());
+  }
+  thread.context = context::jump_fcontext(thread.context, this).fctx;
+  if (thread.state != State::ended) {
+    thread.deciding = registers_->deciding;
+    thread.frames.assign(static_cast<std::byte*>(thread.context), top);
+  }
+}
+
+void ThreadBlock::enter(context::transfer_t scheduler) {
+  ThreadBlock& block = *static_cast<ThreadBlock*>(scheduler.data);
+  block.scheduler_ = scheduler.fctx;
+  (*block.body_)();
+  block.suspend(State::ended);
+  std::abort();  // An ended thread is never resumed.
+}
+
+void ThreadBlock::suspend(State state) {
+  threads_[running_].state = state;
+  scheduler_ = context::jump_fcontext(scheduler_, nullptr).fctx;
+}
+
+const Meeting& ThreadBlock::meet(std::uint64_t value) {
+  threads_[running_].position = registers_->warp_position;
+  threads_[running_].value = value;
+  --registers_->budget;
+  suspend(State::at_meeting);
+  return meeting_;
+}
+
+void ThreadBlock::wait_for_block() { suspend(State::at_barrier); }
+
+void ThreadBlock::yield() { suspend(State::yielded); }
+
+}  // namespace shmsim::simt

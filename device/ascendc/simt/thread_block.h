@@ -1,0 +1,78 @@
+// The SIMT threads of one core.
+//
+// Threads run one at a time, each until it ends or has to wait. They all use the same part of the
+// core's own stack, and a thread that waits has its frames copied aside. Waiting therefore costs
+// only the bytes in use, and the kernel's variables stay on the one stack that compiled code knows.
+//
+// On the card the lanes of a warp run in lockstep. Here they are in step only at warp functions and
+// barriers, and races between the threads of a core are not looked for.
+#pragma once
+
+#include <array>
+#include <boost/context/detail/fcontext.hpp>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "device/base/function_ref.h"
+#include "device/machine/core.h"
+#include "shmsim/language.h"
+
+namespace shmsim::simt {
+
+inline constexpr std::uint32_t kLanes = 32;
+
+// What the lanes that met at a warp function brought to it.
+struct Meeting {
+  std::uint32_t lanes = 0;
+  std::array<std::uint64_t, kLanes> values{};
+};
+
+class ThreadBlock {
+ public:
+  static ThreadBlock& of(Core& core) { return core.state<ThreadBlock>(); }
+  // Ends the run if the caller is not a thread.
+  static ThreadBlock& current();
+
+  void run(Core& core, dim3 shape, FunctionRef<void()> body);
+  bool is_running() const { return body_ != nullptr; }
+
+  // ---- For the running thread ----
+
+  std::uint32_t lane() const { return running_ % kLanes; }
+  // The result lasts until the thread next waits.
+  const Meeting& meet(std::uint64_t value);
+  void wait_for_block();  // Threads that have ended are not waited for.
+  void yield();
+
+ private:
+  enum class State : std::uint8_t { ready, yielded, at_meeting, at_barrier, ended };
+
+  struct Thread {
+    State state = State::ready;
+    std::uint32_t position = 0;
+    std::uint32_t deciding = 0;
+    std::uint64_t value = 0;
+    // Null before the start. It is also the lowest address of the frames.
+    boost::context::detail::fcontext_t context = nullptr;
+    std::vector<std::byte> frames;
+  };
+
+  [[noreturn]] static void enter(boost::context::detail::transfer_t scheduler);
+  void run_warp(std::span<Thread> warp);
+  bool open_meeting(std::span<Thread> warp);
+  bool wake(State waiting);
+  void resume(Thread& thread);
+  void suspend(State state);
+
+  abi::CoreRegisters* registers_ = nullptr;
+  const FunctionRef<void()>* body_ = nullptr;
+  std::span<std::byte> stack_;
+  std::vector<Thread> threads_;
+  std::uint32_t running_ = 0;
+  boost::context::detail::fcontext_t scheduler_ = nullptr;
+  Meeting meeting_;
+};
+
+}  // namespace shmsim::simt

@@ -1,0 +1,46 @@
+// Starting vector functions and pure SIMT kernels.
+#include "device/ascendc/simt/thread_block.h"
+#include "shmsim/simt/calls.h"
+
+namespace shmsim::simt {
+namespace {
+
+void run_threads_of(Core& core, dim3 shape, FunctionRef<void()> body) {
+  core.run_on_vector_pipe("SIMT threads", WorkKind::simt,
+                          [&] { ThreadBlock::of(core).run(core, shape, body); });
+}
+
+}  // namespace
+
+void run_simd_function(Closure body) {
+  Core::current().run_on_vector_pipe("SIMD vector function", WorkKind::cycles,
+                                     [&] { body.call(body.object); });
+}
+
+void run_threads(dim3 shape, Closure body) {
+  run_threads_of(Core::current(), shape, [&] { body.call(body.object); });
+}
+
+void wait_for_block() { ThreadBlock::current().wait_for_block(); }
+
+uint64_t core_cycles() {
+  Core& core = Core::current();
+  return core.now().time_since_epoch() / core.chip().cycle;
+}
+
+}  // namespace shmsim::simt
+
+void shmsim_run_simt_kernel(shmsim::abi::KernelEntry thread, const void* arguments) {
+  shmsim::Core& core = shmsim::Core::current();
+  const uint32_t* threads = core.launch().shape.threads;
+  const dim3 shape =
+      core.launch().called_directly ? dim3() : dim3(threads[0], threads[1], threads[2]);
+  shmsim::simt::run_threads_of(core, shape, [&] { thread(arguments); });
+}
+
+void shmsim_yield_thread(void) {
+  shmsim::simt::ThreadBlock& block = shmsim::simt::ThreadBlock::of(shmsim::Core::current());
+  if (block.is_running()) {
+    block.yield();
+  }
+}
