@@ -153,6 +153,9 @@ struct dim3 {
 
 #ifdef SHMSIM_KERNEL_LANGUAGE
 
+using float16_t = half;
+using float32_t = float;
+
 // These have no storage: the compiler reads them from abi::CoreRegisters.
 extern __aicore__ const int64_t block_idx;
 extern __aicore__ const int64_t block_num;
