@@ -7,14 +7,14 @@
 namespace AscendC {
 
 struct AscendQuantConfig {
-  __aicore__ constexpr AscendQuantConfig(uint32_t elements, uint32_t offsets, uint32_t scales,
-                                         uint32_t scratchBytes)
+  constexpr AscendQuantConfig(uint32_t elements, uint32_t offsets, uint32_t scales,
+                              uint32_t scratchBytes)
       : calcCount(elements),
         offsetCount(offsets),
         scaleCount(scales),
         workLocalSize(scratchBytes) {}
-  __aicore__ constexpr AscendQuantConfig(bool offset, int32_t groupAxis = 1,
-                                         RoundMode mode = RoundMode::CAST_RINT)
+  constexpr AscendQuantConfig(bool offset, int32_t groupAxis = 1,
+                              RoundMode mode = RoundMode::CAST_RINT)
       : hasOffset(offset), kDim(groupAxis), roundMode(mode) {}
 
   uint32_t calcCount = 0;
