@@ -1,0 +1,11 @@
+find_program(SHMSIM_OPEN_MPIRUN mpirun.openmpi REQUIRED)
+
+shmsim_add_executable(trace_relay SOURCES relay.cpp)
+
+add_executable(trace_test recording_test.cpp trace_file_test.cpp)
+target_compile_options(trace_test PRIVATE -O0)
+target_compile_definitions(trace_test PRIVATE
+  RELAY="$<TARGET_FILE:trace_relay>" MPIRUN="${SHMSIM_OPEN_MPIRUN}")
+target_link_libraries(trace_test PRIVATE shmsim_report)
+add_dependencies(trace_test trace_relay)
+shmsim_gtest(trace_test)
