@@ -19,7 +19,7 @@ std::uint64_t picoseconds(Duration duration) {
 }
 std::uint64_t picoseconds(Time time) { return picoseconds(time.time_since_epoch()); }
 
-void encode(const SourceLocation& where, wire::Location& location) {
+void encode_location(const SourceLocation& where, wire::Location& location) {
   location.set_file(where.file);
   location.set_function(where.function);
   location.set_line(where.line);
@@ -28,7 +28,7 @@ void encode(const SourceLocation& where, wire::Location& location) {
 
 void add_remark(wire::Finding& finding, const SourceLocation& where, const std::string& text) {
   wire::Finding::Remark& remark = *finding.add_remarks();
-  encode(where, *remark.mutable_where());
+  encode_location(where, *remark.mutable_where());
   remark.set_text(text);
 }
 
@@ -83,7 +83,7 @@ std::uint32_t ChunkBuilder::label_of(const char* name, Site site) {
     label.set_name(name);
     if (site) {
       label.set_callee(site.callee() != nullptr ? site.callee() : "");
-      encode(site.locate(), *label.mutable_where());
+      encode_location(site.locate(), *label.mutable_where());
     }
   }
   return entry->second;
