@@ -152,6 +152,7 @@ class Operation {
   bool via_tensor = false;   // Its operands are tensors, so automatic synchronisation covers it.
   bool bypasses_l2 = false;  // The program asked for its GM side not to be cached.
   bool signals = false;      // A library signal, wait or barrier: it exists to carry order.
+  bool stages = false;  // Its side in UB is a library's staging buffer, not the program's data.
   // For scalar accesses only.
   bool cached = false;    // It goes through the core's scalar cache.
   bool deciding = false;  // Its value decides whether a loop of the program goes on.

@@ -33,6 +33,8 @@ class Site {
   bool operator==(const Site&) const = default;
   std::uintptr_t key() const { return bits_; }
 
+  bool in_host_code() const { return (bits_ & kHostBit) != 0; }
+
   // The function that a kernel calls here, or null.
   const char* callee() const { return in_kernel() ? in_kernel()->callee : nullptr; }
 

@@ -42,6 +42,7 @@ struct ScalarAccess {
   bool via_tensor = false;
   bool bypass_cache = false;
   bool signals = false;
+  bool stages = false;
 };
 
 class Core {

@@ -68,6 +68,12 @@ void run_on_machine(const HostCall& call, FunctionRef<void(Host&)> body) {
   }
 }
 
+const Host& calling_host() {
+  const Agent* agent = machine().scheduler.running()->agent;
+  const auto is_caller = [&](const HostThread* thread) { return &thread->host->agent == agent; };
+  return *(*std::ranges::find_if(machine().hosts.all(), is_caller))->host;
+}
+
 Time host_time() {
   const HostThread* thread = record_if_any();
   return thread != nullptr ? thread->time.load() : Time{};

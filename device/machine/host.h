@@ -5,6 +5,8 @@
 // first such call, and a forked child starts a new one.
 #pragma once
 
+#include <pthread.h>
+
 #include <cstdint>
 #include <optional>
 #include <type_traits>
@@ -20,6 +22,7 @@ namespace shmsim {
 struct Host {
   Agent& agent;
   HostCall call;
+  pthread_t thread{};
   Device* device = nullptr;  // The thread's current device; it stays from call to call.
 };
 
@@ -37,6 +40,9 @@ auto on_machine(const HostCall& call, Body body) {
     return *std::move(result);
   }
 }
+
+// In a host call only: the thread that made it.
+const Host& calling_host();
 
 // Whether this process has a machine yet, and whether the caller is its thread.
 bool machine_started();

@@ -47,6 +47,7 @@ HostThread& HostThreads::add_this_thread() {
   const std::lock_guard lock(mutex_);
   HostThread& thread = threads_.emplace_back();
   thread.id = this_thread_id();
+  thread.handle = pthread_self();
   return thread;
 }
 
@@ -75,7 +76,8 @@ void HostThreads::accept_calls() {
   std::erase_if(known_, [](HostThread* known) { return known->state == HostThread::State::ended; });
   for (HostThread* thread : callers) {
     if (!thread->host) {
-      thread->host.emplace(Host{Agent::create({.index = ever_known_++}, nullptr), thread->call});
+      thread->host.emplace(
+          Host{Agent::create({.index = ever_known_++}, nullptr), thread->call, thread->handle});
       // A new thread is no earlier than the one that started it, whichever that was.
       for (const HostThread* other : known_) {
         thread->host->agent.advance_to(other->time);

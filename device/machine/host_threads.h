@@ -30,6 +30,7 @@ struct HostThread {
 
   // ---- Shared with the thread itself ----
   ThreadId id{};
+  pthread_t handle{};
   HostCall call{};
   const FunctionRef<void(Host&)>* body = nullptr;
   std::exception_ptr error;

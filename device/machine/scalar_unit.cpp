@@ -21,6 +21,7 @@ void describe_access(Operation& operation, const Core& core, Space space, Access
   operation.site = core.site();
   operation.via_tensor = how.via_tensor;
   operation.signals = how.signals;
+  operation.stages = how.stages;
   operation.deciding = core.registers().deciding != 0 && mode != AccessMode::write;
   operation.spins = operation.deciding && core.registers().deciding == abi::kSpins;
 }

@@ -71,6 +71,7 @@ void issue_fitting(Core& core, const RowCopy& copy) {
   operation.via_tensor = copy.via_tensor;
   operation.bypasses_l2 = copy.bypasses_l2;
   operation.signals = copy.signals;
+  operation.stages = copy.stages;
   core.issue(operation, copy);
 }
 

@@ -42,6 +42,7 @@ struct RowCopy {
   bool via_tensor = false;
   bool bypasses_l2 = false;
   bool signals = false;
+  bool stages = false;
 
   Extent source() const;
   Extent target() const;  // With its padding.
