@@ -9,6 +9,7 @@
 #include "bootstrap/mpi_library.h"
 #include "device/base/process.h"
 #include "device/machine/host.h"
+#include "tools/checker/message_order.h"
 
 namespace shmsim {
 namespace {
@@ -36,6 +37,7 @@ int call_library(const HostCall& call, Words... words) {
 // Every call that can wait for another PE passes through here.
 template <typename... Words>
 int block(const HostCall& call, Kind kind, Words... words) {
+  const checker::MessageOrder order(call, kind == Kind::collective);
   const BlockedOutside blocked(call, kind);
   return call_library(call, words...);
 }
@@ -152,6 +154,12 @@ int MPI_Send(Word from, Word count, Word type, Word target, Word tag, Word comm)
 
 int MPI_Ssend(Word from, Word count, Word type, Word target, Word tag, Word comm) {
   return block(SHMSIM_HOST_CALL, kPairwise, from, count, type, target, tag, comm);
+}
+
+// It does not block, but its message carries order to a call that does.
+int MPI_Isend(Word from, Word count, Word type, Word target, Word tag, Word comm, Word request) {
+  const checker::MessageOrder order(SHMSIM_HOST_CALL, false);
+  return call_library(SHMSIM_HOST_CALL, from, count, type, target, tag, comm, request);
 }
 
 int MPI_Recv(Word into, Word count, Word type, Word source, Word tag, Word comm, Word status) {

@@ -1,0 +1,1 @@
+shmsim_component(checker ${CMAKE_DL_LIBS})
