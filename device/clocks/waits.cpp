@@ -9,6 +9,7 @@
 #include <cerrno>
 
 #include "device/clocks/program_clock.h"
+#include "device/clocks/watched_wait.h"
 
 using namespace shmsim;
 using std::chrono::nanoseconds;
@@ -65,6 +66,7 @@ Status slept(Status status, bool simulated, nanoseconds duration) {
 extern "C" {
 
 int pthread_cond_timedwait(pthread_cond_t* condition, pthread_mutex_t* mutex, const timespec* end) {
+  const WatchedWait watched(__builtin_return_address(0), mutex);
   return is_simulated(end) && SHMSIM_CALLER_IS_SIMULATED
              ? wait_for_condition(condition, mutex, *end)
              : SHMSIM_CALL_REAL(pthread_cond_timedwait, condition, mutex, end);
@@ -72,30 +74,35 @@ int pthread_cond_timedwait(pthread_cond_t* condition, pthread_mutex_t* mutex, co
 
 int pthread_cond_clockwait(pthread_cond_t* condition, pthread_mutex_t* mutex, clockid_t clock,
                            const timespec* end) {
+  const WatchedWait watched(__builtin_return_address(0), mutex);
   return is_simulated(end) && SHMSIM_CALLER_IS_SIMULATED
              ? wait_for_condition(condition, mutex, *end)
              : SHMSIM_CALL_REAL(pthread_cond_clockwait, condition, mutex, clock, end);
 }
 
 int pthread_mutex_timedlock(pthread_mutex_t* mutex, const timespec* end) noexcept {
+  const WatchedWait watched(__builtin_return_address(0), mutex);
   return is_simulated(end) && SHMSIM_CALLER_IS_SIMULATED
              ? wait_for_mutex(mutex, *end)
              : SHMSIM_CALL_REAL(pthread_mutex_timedlock, mutex, end);
 }
 
 int pthread_mutex_clocklock(pthread_mutex_t* mutex, clockid_t clock, const timespec* end) noexcept {
+  const WatchedWait watched(__builtin_return_address(0), mutex);
   return is_simulated(end) && SHMSIM_CALLER_IS_SIMULATED
              ? wait_for_mutex(mutex, *end)
              : SHMSIM_CALL_REAL(pthread_mutex_clocklock, mutex, clock, end);
 }
 
 int sem_timedwait(sem_t* semaphore, const timespec* end) {
+  const WatchedWait watched(__builtin_return_address(0), semaphore);
   return is_simulated(end) && SHMSIM_CALLER_IS_SIMULATED
              ? wait_for_semaphore(semaphore, *end)
              : SHMSIM_CALL_REAL(sem_timedwait, semaphore, end);
 }
 
 int sem_clockwait(sem_t* semaphore, clockid_t clock, const timespec* end) {
+  const WatchedWait watched(__builtin_return_address(0), semaphore);
   return is_simulated(end) && SHMSIM_CALLER_IS_SIMULATED
              ? wait_for_semaphore(semaphore, *end)
              : SHMSIM_CALL_REAL(sem_clockwait, semaphore, clock, end);
