@@ -43,6 +43,7 @@ struct ScalarAccess {
   bool bypass_cache = false;
   bool signals = false;
   bool stages = false;
+  bool loose = false;
 };
 
 class Core {

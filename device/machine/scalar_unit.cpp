@@ -17,7 +17,7 @@ Pipe acting_pipe(const Core& core) {
 
 void describe_access(Operation& operation, const Core& core, Space space, AccessMode mode,
                      std::uint64_t start, std::uint64_t bytes, ScalarAccess how) {
-  operation.touch(space, mode, Extent::contiguous(start, bytes));
+  operation.touch(space, mode, Extent::contiguous(start, bytes), how.loose);
   operation.site = core.site();
   operation.via_tensor = how.via_tensor;
   operation.signals = how.signals;

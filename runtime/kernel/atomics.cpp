@@ -63,6 +63,10 @@ bool is_one_of(ElementType type, std::initializer_list<ElementType> types) {
 
 bool is_bitwise(Update update) { return update >= Update::bit_and; }
 
+bool ignores_old_value(const AtomicCall& call) {
+  return call.update == Update::set && !call.fetches;
+}
+
 Engine engine_for(const Caller& caller, const AtomicCall& call, PeId pe) {
   if (call.engine != Engine::chosen) {
     return call.engine;
@@ -108,8 +112,13 @@ std::optional<std::string> obstacle(const Caller& caller, const AtomicCall& call
 std::uint64_t by_scalar_unit(const Caller& caller, const AtomicCall& call, GmRange word,
                              const Change& change) {
   std::uint64_t old = 0;
-  caller.core().update(word, [&](std::byte* bytes) { old = change.apply(bytes); },
-                       {.signals = true});
+  constexpr ScalarAccess kDirect{.bypass_cache = true, .signals = true};
+  if (call.update == Update::none) {
+    caller.core().load(&old, word.start, word.bytes, kDirect);
+  } else {
+    caller.core().update(word, [&](std::byte* bytes) { old = change.apply(bytes); },
+                         {.signals = true, .loose = ignores_old_value(call)});
+  }
   if (call.fetches && call.engine == Engine::chosen) {
     caller.core().barrier_all();
   }
@@ -122,7 +131,8 @@ std::uint64_t by_engine(const Caller& caller, const AtomicCall& call, Engine eng
                         GmRange word, const Change& change) {
   const auto old = std::make_shared<std::uint64_t>();
   Operation operation(caller.call().name, Pipe::scalar);
-  operation.touch(Space::gm, AccessMode::atomic, Extent::contiguous(raw(word.start), word.bytes));
+  operation.touch(Space::gm, call.update == Update::none ? AccessMode::read : AccessMode::atomic,
+                  Extent::contiguous(raw(word.start), word.bytes), ignores_old_value(call));
   operation.signals = true;
   const Staging staging = engine == Engine::rdma ? caller.configured(engine) : Staging{};
   post(caller, engine, pe, staging, operation, [=](Port& port) {

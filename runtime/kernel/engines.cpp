@@ -73,7 +73,7 @@ void submit(const Caller& caller, Engine engine, PeId pe, Staging staging,
   if (engine != Engine::udma || staging.bytes != 0) {
     check_buffer(caller, engine, staging);
     constexpr std::uint64_t kDoorbell = 1;
-    core.store(LocalAddress{staging.offset}, &kDoorbell, sizeof kDoorbell);
+    core.store(LocalAddress{staging.offset}, &kDoorbell, sizeof kDoorbell, {.stages = true});
   }
   EngineQueue& queue = EngineQueues::of(core.device()).get(engine, queue_index(caller, engine, pe));
   if (engine != Engine::sdma) {

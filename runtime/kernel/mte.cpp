@@ -80,13 +80,15 @@ class Pipeline {
             .from = from,
             .row_bytes = row_bytes,
             .rows = static_cast<std::uint32_t>(rows),
-            .via_tensor = route_.via_tensor};
+            .via_tensor = route_.via_tensor,
+            .stages = route_.from.place.space == route_.to.place.space};
   }
 
   Operation operation(Pipe pipe, bool uncached) const {
     Operation operation(caller_.call().name, pipe);
     operation.via_tensor = route_.via_tensor;
     operation.bypasses_l2 = uncached;
+    operation.stages = true;
     return operation;
   }
 
@@ -220,14 +222,15 @@ void copy_with_ub(const Caller& caller, const Route& route) {
 
 void copy_value(Core& core, const char* call, const ValueCopy& copy, Staging staging) {
   const LocalAddress buffer{staging.offset};
-  core.store(buffer, &copy.bits, copy.to.bytes);
+  core.store(buffer, &copy.bits, copy.to.bytes, {.stages = true});
   core.order(Pipe::scalar, Pipe::mte3);
   ascendc::issue_copy(core, {.name = call,
                              .to = {ascendc::in_gm(copy.to.start)},
                              .from = {ascendc::in_ub(buffer)},
                              .row_bytes = copy.to.bytes,
                              .atomic = copy.atomic,
-                             .signals = copy.signals});
+                             .signals = copy.signals,
+                             .stages = true});
 }
 
 void add_by_mte(const Caller& caller, GmRange word, ElementType type, std::uint64_t bits,
