@@ -117,7 +117,7 @@ void Accesses::add(const Touch& unrecorded, const Interval& interval, Role role)
   } else if (in_gm) {
     record.traits.dirty = record.traits.cached;
     record.release = actor.release(ledger);
-  } else if (actor.is_scalar_unit()) {
+  } else if (actor.is_scalar_unit() && !operation.stages) {  // A library waits for its own.
     record.done.lane = actor.ub_store_lane();
   }
 }

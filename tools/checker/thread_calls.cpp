@@ -6,6 +6,7 @@
 
 #include <atomic>
 
+#include "device/clocks/watched_wait.h"
 #include "tools/checker/thread_order.h"
 
 // The bounds of this library's code, from the linker.
@@ -42,6 +43,13 @@ void release(const void* caller, const void* object) {
 void acquire(const void* caller, const void* object) {
   note(caller, [&](ThreadOrder& order) { order.acquire(object); });
 }
+
+// The forms with a deadline are defined with the clocks.
+[[maybe_unused]] const bool kWatchesTimedWaits = [] {
+  WatchedWait::on_begin = release;
+  WatchedWait::on_end = acquire;
+  return true;
+}();
 
 }  // namespace
 }  // namespace shmsim::checker
@@ -95,13 +103,6 @@ int pthread_mutex_lock(pthread_mutex_t* mutex) noexcept {
 int pthread_mutex_trylock(pthread_mutex_t* mutex) noexcept {
   SHMSIM_ACQUIRES(pthread_mutex_trylock, mutex);
 }
-int pthread_mutex_timedlock(pthread_mutex_t* mutex, const timespec* until) noexcept {
-  SHMSIM_ACQUIRES(pthread_mutex_timedlock, mutex, until);
-}
-int pthread_mutex_clocklock(pthread_mutex_t* mutex, clockid_t clock,
-                            const timespec* until) noexcept {
-  SHMSIM_ACQUIRES(pthread_mutex_clocklock, mutex, clock, until);
-}
 int pthread_mutex_unlock(pthread_mutex_t* mutex) noexcept {
   SHMSIM_RELEASES(pthread_mutex_unlock, mutex);
 }
@@ -124,21 +125,10 @@ int pthread_rwlock_unlock(pthread_rwlock_t* lock) noexcept {
 
 int sem_wait(sem_t* semaphore) { SHMSIM_ACQUIRES(sem_wait, semaphore); }
 int sem_trywait(sem_t* semaphore) noexcept { SHMSIM_ACQUIRES(sem_trywait, semaphore); }
-int sem_timedwait(sem_t* semaphore, const timespec* until) {
-  SHMSIM_ACQUIRES(sem_timedwait, semaphore, until);
-}
 int sem_post(sem_t* semaphore) noexcept { SHMSIM_RELEASES(sem_post, semaphore); }
 
 int pthread_cond_wait(pthread_cond_t* condition, pthread_mutex_t* mutex) {
   SHMSIM_WAITS(pthread_cond_wait, mutex, condition, mutex);
-}
-int pthread_cond_timedwait(pthread_cond_t* condition, pthread_mutex_t* mutex,
-                           const timespec* until) {
-  SHMSIM_WAITS(pthread_cond_timedwait, mutex, condition, mutex, until);
-}
-int pthread_cond_clockwait(pthread_cond_t* condition, pthread_mutex_t* mutex, clockid_t clock,
-                           const timespec* until) {
-  SHMSIM_WAITS(pthread_cond_clockwait, mutex, condition, mutex, clock, until);
 }
 int pthread_barrier_wait(pthread_barrier_t* barrier) noexcept {
   SHMSIM_WAITS(pthread_barrier_wait, barrier, barrier);
