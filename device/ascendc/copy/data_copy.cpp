@@ -1,7 +1,5 @@
 #include "shmsim/ascendc/data_copy.h"
 
-#include <fmt/core.h>
-
 #include "device/ascendc/copy/tensor_copy.h"
 #include "device/ascendc/core/modes.h"
 
@@ -14,15 +12,6 @@ constexpr std::uint32_t kMaxBurstBytes = (1U << 21) - 1;
 struct PadValue {
   std::uint64_t bits = 0;
 };
-
-void check_limit(Core& core, const char* field, std::uint64_t value, std::uint64_t limit) {
-  if (value > limit) [[unlikely]] {
-    core.report(FindingKind::api_misuse, Gravity::fault, [&] {
-      return fmt::format("gives a copy a {} of {}; the hardware takes at most {}", field, value,
-                         limit);
-    });
-  }
-}
 
 void issue_in_loops(Core& core, RowCopy& copy, const Operand& to, const LoopModeParams& loops) {
   copy.planes = loops.loop1Size;
@@ -99,10 +88,15 @@ void copy_bytes(Operand to, Operand from, std::uint64_t bytes) {
 }
 
 void copy_blocks(Operand to, Operand from, const Bursts& bursts) {
+  copy_to_sub_block(to, from, bursts, 0);
+}
+
+void copy_to_sub_block(Operand to, Operand from, const Bursts& bursts, std::uint32_t sub_block) {
   Core& core = Core::current();
-  RowCopy copy = copy_between(core, "DataCopy", to, from);
-  set_rows(copy, bursts.count, blocks_to_bytes(bursts.length), blocks_to_bytes(bursts.source_gap),
-           blocks_to_bytes(bursts.target_gap));
+  RowCopy copy = copy_between(core, "DataCopy", to, from, sub_block);
+  const std::int64_t unit = burst_unit(core, copy.to.place.space);
+  set_rows(copy, bursts.count, bursts.length * unit, blocks_to_bytes(bursts.source_gap),
+           bursts.target_gap * unit);
   issue_bursts(core, copy, to);
 }
 

@@ -19,13 +19,8 @@ void pad_row(const Padding& padding, std::byte* row, std::uint64_t row_bytes) {
     std::memcpy(&value, row + padding.left,
                 std::min<std::uint64_t>(padding.element_bytes, row_bytes));
   }
-  const auto fill = [&](std::uint64_t start, std::uint64_t bytes) {
-    for (std::uint64_t at = start; at < start + bytes; ++at) {
-      row[at] = static_cast<std::byte>(value >> 8 * (at & (padding.element_bytes - 1)));
-    }
-  };
-  fill(0, padding.left);
-  fill(padding.left + row_bytes, padding.right);
+  fill_elements(row, padding.left, value, padding.element_bytes);
+  fill_elements(row + padding.left + row_bytes, padding.right, value, padding.element_bytes);
 }
 
 void move_row(const RowCopy& copy, Port& port, std::uint64_t to, std::uint64_t from) {
@@ -35,12 +30,8 @@ void move_row(const RowCopy& copy, Port& port, std::uint64_t to, std::uint64_t f
              copy.row_bytes);
     return;
   }
-  std::byte* row = port.local(copy.to.place.space, LocalAddress{to});
-  if (source == Space::gm) {
-    port.read(row + copy.padding.left, GmAddress{from}, copy.row_bytes);
-  } else {
-    std::memmove(row + copy.padding.left, port.local(source, LocalAddress{from}), copy.row_bytes);
-  }
+  std::byte* row = bytes_at(port, {copy.to.place.space, to, copy.to.place.owner});
+  read_bytes(port, row + copy.padding.left, {source, from}, copy.row_bytes);
   if (copy.padding.left + copy.padding.right != 0 && !copy.padding.joined) {
     pad_row(copy.padding, row, copy.row_bytes);
   }
@@ -67,7 +58,7 @@ void issue_fitting(Core& core, const RowCopy& copy) {
   }
   Operation operation(copy.name, pipe, work);
   operation.reads(from, source);
-  operation.touch(to, to == Space::gm ? copy.atomic.mode() : AccessMode::write, copy.target());
+  touch(operation, copy.to.place, to == Space::gm ? copy.atomic.mode() : AccessMode::write, copy.target());
   operation.via_tensor = copy.via_tensor;
   operation.bypasses_l2 = copy.bypasses_l2;
   operation.signals = copy.signals;
@@ -139,7 +130,7 @@ void issue_copy(Core& core, const RowCopy& copy) {
   const Space from = copy.from.place.space;
   const Space to = copy.to.place.space;
   const Extent source = copy.source();
-  if (source.bytes() == 0 || !reaches(core, from) || !reaches(core, to)) {
+  if (source.bytes() == 0 || !reaches(core, from) || !reaches(core, copy.to.place)) {
     return;
   }
   require_aligned(core, copy.name, copy.from.place);

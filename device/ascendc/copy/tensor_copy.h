@@ -7,7 +7,7 @@
 namespace shmsim::ascendc {
 
 // One row of no bytes yet, with the core's atomic mode and the tensors' hints.
-inline RowCopy copy_between(Core& core, const char* name, const Operand& to, const Operand& from) {
+inline RowCopy copy_between(Core& core, const char* name, const Operand& to, const Operand& from, std::uint32_t sub_block = 0) {
   RowCopy copy = {.name = name,
                   .to = {place_of(core, to)},
                   .from = {place_of(core, from)},
@@ -16,8 +16,18 @@ inline RowCopy copy_between(Core& core, const char* name, const Operand& to, con
                   .bypasses_l2 = to.uncached || from.uncached};
   if (copy.to.place.space == Space::gm) {
     copy.atomic = core.state<Control>().atomic();
+  } else if (copy.from.place.space != Space::gm) {
+    reach_across_pair(core, name, copy.to.place, copy.from.place.space, sub_block);
   }
   return copy;
+}
+
+// The bytes that a copy's length and target gap count in.
+inline std::int64_t burst_unit(const Core& core, Space target) {
+  if (target != Space::bias && target != Space::fixpipe) {
+    return kBlockBytes;
+  }
+  return (target == Space::bias ? 32 : 64) * (arch_of(core) == abi::Arch::dav_3510 ? 1 : 2);
 }
 
 // Also reports a copy that leaves the buffer of the tensor `to`.

@@ -75,6 +75,9 @@ void init_soc_state() {
   bits.set_field(raw(ControlBit::float_keeps_infinity), 1, kept);
   core.state<LoopModes>() = {};
   core.state<VectorUnit>().settings = {};
+  if (core.has(Space::l1)) {
+    core.state<ImageModes>().padding = core.state<ImageModes>().boundary = 0;
+  }
 }
 
 std::uint32_t usable_ub_bytes() {

@@ -10,6 +10,8 @@ namespace shmsim::ascendc {
 // Single bits, by their position.
 enum class ControlBit : std::uint8_t {
   fp8_is_hifloat8 = 45,
+  hf32 = 46,
+  hf32_ties_toward_zero = 47,
   float_keeps_infinity = 48,
   fp8_keeps_nan = 50,
   integer_saturates = 53,

@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include "shmsim/ascendc/cube/load_image.h"
 #include "shmsim/ascendc/data_copy.h"
 
 namespace shmsim::ascendc {
@@ -10,6 +11,14 @@ namespace shmsim::ascendc {
 // Two loops round every copy between GM and UB, by DataCopyMVType.
 struct LoopModes {
   std::array<LoopModeParams, 2> by_direction = {{{1, 1}, {1, 1}}};
+};
+
+// For the 3D forms of LoadData.
+struct ImageModes {
+  std::array<FeatureMap, 2> maps;  // By FmatrixMode.
+  AscendC::LoadDataRepeatParamWithStride repeat;
+  std::uint64_t padding = 0;
+  std::uint32_t boundary = 0;  // Reads of L1 wrap round here, unless it is 0.
 };
 
 }  // namespace shmsim::ascendc

@@ -4,6 +4,36 @@
 
 namespace shmsim::ascendc {
 
+void reach_across_pair(Core& core, const char* call, Place& to, Space from,
+                       std::uint32_t sub_block) {
+  const bool has_path = to.space == Space::ub ? from == Space::l1 || from == Space::l0c
+                                              : to.space == Space::l1 && from == Space::ub;
+  if (!has_path || core.has(to.space) || !core.has(from)) {
+    return;
+  }
+  const bool has_link = arch_of(core) == abi::Arch::dav_3510;
+  to.owner = has_link ? core.partner(sub_block) : nullptr;
+  if (to.owner == nullptr) {
+    core.fail(FindingKind::unsupported,
+              fmt::format("calls {} from {} to {}, which {}", call, name_of(from), name_of(to.space),
+                          has_link ? "needs a __mix__ kernel that has the other core"
+                                   : "have no path between them on this chip"));
+  }
+}
+
+void fill_elements(std::byte* into, std::uint64_t bytes, std::uint64_t value,
+                   std::uint32_t element_bytes) {
+  for (std::uint64_t at = 0; at < bytes; ++at) {
+    into[at] = static_cast<std::byte>(value >> 8 * (at & (element_bytes - 1)));
+  }
+}
+
+void report_beyond_limit(Core& core, const char* field, std::uint64_t value, std::uint64_t limit) {
+  core.report(FindingKind::api_misuse, Gravity::fault, [&] {
+    return fmt::format("passes a {} of {}; the hardware takes at most {}", field, value, limit);
+  });
+}
+
 void fail_misaligned(Core& core, const char* call, Place place, std::uint64_t unit) {
   core.fail(FindingKind::misaligned,
             fmt::format("gives {} an operand at byte {} of {}, which is not a multiple of {}", call,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
 
 #include "device/machine/core.h"
 #include "shmsim/ascendc/operand.h"
@@ -11,8 +12,9 @@ namespace shmsim::ascendc {
 struct Place {
   Space space;
   std::uint64_t address;
+  Core* owner = nullptr;  // Where the buffer is that of another core of the pair.
 
-  Place operator+(std::uint64_t bytes) const { return {space, address + bytes}; }
+  Place operator+(std::uint64_t bytes) const { return {space, address + bytes, owner}; }
 };
 
 inline Place in_gm(GmAddress address) { return {Space::gm, raw(address)}; }
@@ -36,6 +38,46 @@ inline Place place_of(const Core& core, const Operand& operand) {
 
 // Whether the core can reach the place. If not, the call was meant for the other core type.
 inline bool reaches(const Core& core, Space space) { return space == Space::gm || core.has(space); }
+inline bool reaches(const Core& core, const Place& place) {
+  return place.owner != nullptr || reaches(core, place.space);
+}
+
+// Gives a target its owner if only another core of the pair has that memory, and the running core
+// has the source. Only dav-3510 has such paths.
+void reach_across_pair(Core& core, const char* call, Place& to, Space from, std::uint32_t sub_block);
+
+inline void touch(Operation& operation, const Place& place, AccessMode mode, const Extent& extent) {
+  operation.touch(place.space, mode, extent);
+  if (place.owner != nullptr && extent.bytes() != 0) {
+    operation.accesses().back().owner = place.owner;
+  }
+}
+
+// For an operation's effect. The place is not in GM.
+inline std::byte* bytes_at(const Port& port, const Place& place) {
+  return place.owner != nullptr ? place.owner->buffer(place.space) + place.address
+                                : port.local(place.space, LocalAddress{place.address});
+}
+
+inline void read_bytes(Port& port, void* into, const Place& from, std::uint64_t bytes) {
+  if (from.space == Space::gm) {
+    port.read(into, GmAddress{from.address}, bytes);
+  } else {
+    std::memmove(into, bytes_at(port, from), bytes);
+  }
+}
+
+// Fills bytes with copies of the element in the low end of `value`.
+void fill_elements(std::byte* into, std::uint64_t bytes, std::uint64_t value,
+                   std::uint32_t element_bytes);
+
+// Reports a parameter that is too large for its field in the instruction.
+void report_beyond_limit(Core& core, const char* field, std::uint64_t value, std::uint64_t limit);
+inline void check_limit(Core& core, const char* field, std::uint64_t value, std::uint64_t limit) {
+  if (value > limit) [[unlikely]] {
+    report_beyond_limit(core, field, value, limit);
+  }
+}
 
 [[noreturn]] void fail_misaligned(Core& core, const char* call, Place place, std::uint64_t unit);
 

@@ -42,6 +42,8 @@ __aicore__ void copy_blocks(Operand to, Operand from, const Bursts& bursts);
 // Lengths are in bytes, and so are the gaps in GM.
 __aicore__ void copy_padded_in(Operand to, Operand from, const Bursts& bursts, PadRequest pad);
 __aicore__ void copy_padded_out(Operand to, Operand from, const Bursts& bursts, PaddingMode mode);
+// From a cube core's L1 to the UB of one of its vector cores.
+__aicore__ void copy_to_sub_block(Operand to, Operand from, const Bursts& bursts, uint32_t sub_block);
 __aicore__ void set_pad_value(uint64_t bits);
 __aicore__ void set_loop_mode(DataCopyMVType direction, LoopModeParams loops);
 
@@ -156,6 +158,19 @@ SHMSIM_DATA_COPY(LocalTensor, LocalTensor)
 SHMSIM_DATA_COPY_PAD(DataCopyParams, DataCopyPadParams)
 SHMSIM_DATA_COPY_PAD(DataCopyExtParams, DataCopyPadExtParams<T>)
 #undef SHMSIM_DATA_COPY_PAD
+
+template <typename T, uint8_t subBlock = 0>
+__aicore__ inline void DataCopyL1ToUB(const LocalTensor<T>& to, const LocalTensor<T>& from,
+                                      const DataCopyParams& params) {
+  using namespace shmsim::ascendc;
+  copy_to_sub_block(operand(to), operand(from), bursts_of(params), subBlock);
+}
+template <typename T, uint8_t subBlock = 0>
+__aicore__ inline void DataCopyL1ToUB(const LocalTensor<T>& to, const LocalTensor<T>& from,
+                                      uint32_t count) {
+  const uint16_t blocks = shmsim::ascendc::bytes_of<T>(count) / ONE_BLK_SIZE;
+  DataCopyL1ToUB<T, subBlock>(to, from, DataCopyParams(1, blocks, 0, 0));
+}
 
 template <typename T, TPosition = TPosition::MAX>
 __aicore__ inline void SetPadValue(T value) {

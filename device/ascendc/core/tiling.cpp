@@ -1,0 +1,36 @@
+#include "shmsim/ascendc/tiling.h"
+
+#include <atomic>
+
+#include "device/machine/core.h"
+
+namespace shmsim::ascendc {
+namespace {
+
+constexpr std::uint64_t kNoKey = UINT64_MAX;
+std::atomic<std::uint64_t> chosen_key = kNoKey;
+
+struct SystemWorkspace {
+  std::uint8_t* start = nullptr;
+};
+
+}  // namespace
+
+void set_tiling_key(std::uint64_t key) { chosen_key = key; }
+
+std::uint64_t tiling_key() {
+  if (chosen_key == kNoKey) {
+    Core::current().fail(FindingKind::api_misuse,
+                         "tests its tiling key, and has none: compile it with "
+                         "-DTILING_KEY_VAR=<key>, or call ICPU_SET_TILING_KEY before the launch");
+  }
+  return chosen_key;
+}
+
+void set_system_workspace(std::uint8_t* workspace) {
+  Core::current().state<SystemWorkspace>().start = workspace;
+}
+
+std::uint8_t* system_workspace() { return Core::current().state<SystemWorkspace>().start; }
+
+}  // namespace shmsim::ascendc

@@ -1,0 +1,1 @@
+shmsim_component(ascendc_cube shmsim_highway)

@@ -1,0 +1,112 @@
+// The matrix multiply of the cube unit.
+#pragma once
+
+#include "shmsim/ascendc/control.h"
+#include "shmsim/ascendc/tensor.h"
+
+namespace AscendC {
+
+struct MmadParams {
+  constexpr MmadParams() {}
+  constexpr MmadParams(uint16_t rows, uint16_t columns, uint16_t depth, bool accumulate,
+                       int32_t offset, bool sparse, bool winogradA, bool winogradB)
+      : m(rows),
+        n(columns),
+        k(depth),
+        isBias(accumulate),
+        fmOffset(offset),
+        enSsparse(sparse),
+        enWinogradA(winogradA),
+        enWinogradB(winogradB) {}
+  constexpr MmadParams(uint16_t rows, uint16_t columns, uint16_t depth, uint8_t flag, bool fromBias,
+                       bool fromZero)
+      : m(rows),
+        n(columns),
+        k(depth),
+        unitFlag(flag),
+        cmatrixSource(fromBias),
+        cmatrixInitVal(fromZero) {}
+
+  uint16_t m = 0;
+  uint16_t n = 0;
+  uint16_t k = 0;
+  bool isBias = false;
+  int32_t fmOffset = 0;
+  bool enSsparse = false;
+  bool enWinogradA = false;
+  bool enWinogradB = false;
+  uint8_t unitFlag = 0;
+  bool kDirectionAlign = false;
+  bool cmatrixSource = false;
+  bool cmatrixInitVal = true;
+  bool disableGemv = false;
+};
+
+enum class HF32Mode { ENABLE, DISABLE };
+enum class HF32TransMode { NEAREST_ZERO, NEAREST_EVEN };
+
+}  // namespace AscendC
+
+namespace shmsim::ascendc {
+
+enum class MmadForm : uint8_t { dense, scaled, sparse };
+
+struct Matrix {
+  Operand operand;
+  ElementType type;
+};
+
+struct MmadCall {
+  MmadForm form;
+  Matrix c;
+  Matrix a;
+  Matrix b;
+  AscendC::MmadParams params;
+  uint32_t bias_address;
+};
+
+__aicore__ void multiply_matrices(const MmadCall& call);
+
+template <typename T>
+__aicore__ inline Matrix matrix_of(const AscendC::LocalTensor<T>& tensor) {
+  return {operand(tensor), element_type_of<T>};
+}
+
+}  // namespace shmsim::ascendc
+
+namespace AscendC {
+
+#define SHMSIM_MMAD(Name, form)                                                                  \
+  template <typename T, typename U, typename S = U>                                              \
+  __aicore__ inline void Name(const LocalTensor<T>& c, const LocalTensor<U>& a,                  \
+                              const LocalTensor<S>& b, const MmadParams& params) {               \
+    using namespace shmsim::ascendc;                                                             \
+    multiply_matrices({MmadForm::form, matrix_of(c), matrix_of(a), matrix_of(b), params, 0});    \
+  }                                                                                              \
+  template <typename T, typename U, typename S, typename V>                                      \
+  __aicore__ inline void Name(const LocalTensor<T>& c, const LocalTensor<U>& a,                  \
+                              const LocalTensor<S>& b, const LocalTensor<V>& bias,               \
+                              MmadParams params) {                                               \
+    using namespace shmsim::ascendc;                                                             \
+    params.cmatrixSource = GetPhyType(operand(bias).position) == Hardware::BIAS;                 \
+    multiply_matrices({MmadForm::form, matrix_of(c), matrix_of(a), matrix_of(b), params,         \
+                       bias.address_.bufferAddr});                                               \
+  }
+SHMSIM_MMAD(Mmad, dense)
+SHMSIM_MMAD(MmadMx, scaled)
+SHMSIM_MMAD(MmadWithSparse, sparse)
+#undef SHMSIM_MMAD
+
+__aicore__ inline void SetHF32Mode(bool enable) { SetCtrlSpr<46, 46>(enable); }
+__aicore__ inline void SetHF32Mode(HF32Mode mode) { SetHF32Mode(mode == HF32Mode::ENABLE); }
+__aicore__ inline void SetHF32TransMode(bool towardZero) { SetCtrlSpr<47, 47>(towardZero); }
+__aicore__ inline void SetHF32TransMode(HF32TransMode mode) {
+  SetHF32TransMode(mode == HF32TransMode::NEAREST_ZERO);
+}
+
+// The order in which a card produces the tiles of a result. It changes no value.
+__aicore__ inline void SetMMLayoutTransform(bool) {}
+__aicore__ inline void SetMMRowMajor() {}
+__aicore__ inline void SetMMColumnMajor() {}
+
+}  // namespace AscendC
