@@ -12,6 +12,8 @@
 
 namespace shmsim {
 
+class Core;
+
 enum class CoreType : std::uint8_t { vector, cube, unified };
 
 enum class Pipe : std::uint8_t { scalar, vector, cube, mte1, mte2, mte3, fixpipe };
@@ -88,6 +90,8 @@ struct Access {
   // scratch whose values do not matter: it is not evidence of reading unwritten memory.
   bool loose;
   Home home;
+  // The other core of the pair whose buffer this is; null for the operation's own core.
+  Core* owner;
 
   bool reads() const { return mode != AccessMode::write; }
   bool writes() const { return mode != AccessMode::read; }
@@ -125,7 +129,7 @@ class Operation {
   // Empty extents are left out.
   Operation& touch(Space space, AccessMode mode, const Extent& extent, bool loose = false) {
     if (extent.bytes() != 0) {
-      accesses_.at(count_++) = {extent, space, mode, loose, {}};
+      accesses_.at(count_++) = {extent, space, mode, loose, {}, nullptr};
     }
     return *this;
   }

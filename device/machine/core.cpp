@@ -112,6 +112,16 @@ std::uint32_t Core::index() const {
   return registers_.block_index * registers_.sub_block_count + registers_.sub_block_index;
 }
 
+Core* Core::partner(std::uint32_t sub_block) const {
+  const std::uint32_t pair = registers_.block_index;
+  const std::uint32_t vectors = parts_->run->shape().vector;
+  if (type_ == CoreType::vector) {
+    return parts_->run->resident({CoreType::cube, pair});
+  }
+  return sub_block < vectors ? parts_->run->resident({CoreType::vector, pair * vectors + sub_block})
+                             : nullptr;
+}
+
 bool Core::has(Pipe pipe) const { return (parts_->pipes_present >> raw(pipe) & 1) != 0; }
 
 void Core::assign(const Launch& launch, std::uint32_t block, std::uint32_t sub_block,
@@ -209,7 +219,7 @@ Core::Admission Core::admit(Operation& operation) {
     if (access.space == Space::gm) {
       continue;
     }
-    if (!has(access.space)) {
+    if (access.owner == nullptr && !has(access.space)) {
       return Admission::dropped;
     }
     const std::uint64_t capacity = chip_.capacity(access.space);

@@ -65,7 +65,9 @@ class Core {
   abi::CoreRegisters& registers() { return registers_; }
   const abi::CoreRegisters& registers() const { return registers_; }
   std::uint32_t index() const;  // GetBlockIdx().
-  bool has(Pipe pipe) const;    // Work for a pipe that the core lacks is meant for the other type.
+  // A vector core's cube core, or a cube core's vector core. Null if it is not running.
+  Core* partner(std::uint32_t sub_block) const;
+  bool has(Pipe pipe) const;  // Work for a pipe that the core lacks is meant for the other type.
   bool has(Space space) const { return buffers_[raw(space)] != nullptr; }
   Agent& agent(Pipe pipe = Pipe::scalar) const { return *agents_[raw(pipe)]; }
 
@@ -130,6 +132,9 @@ class Core {
   void store(LocalAddress ub, const void* from, std::uint64_t bytes, ScalarAccess how = {});
   // A scalar atomic on one word of GM. It bypasses the cache.
   void update(GmRange word, FunctionRef<void(std::byte*)> change, ScalarAccess how = {});
+
+  // Synchronises as for GetValue and SetValue, ahead of an access through a plain reference.
+  void expect_tensor_access(Space space, std::uint64_t start, std::uint64_t bytes);
 
   // dcci: write back and invalidate the lines of a range, or all lines.
   void flush_cache(GmRange range);

@@ -167,6 +167,10 @@ void Core::store(LocalAddress ub, const void* from, std::uint64_t bytes, ScalarA
   }
 }
 
+void Core::expect_tensor_access(Space space, std::uint64_t start, std::uint64_t bytes) {
+  synchronise_automatically(*this, space, start, bytes, true);
+}
+
 void Core::flush_cache(GmRange range) {
   range.start = unaliased(range.start);
   spend(parts_->issue_time);
