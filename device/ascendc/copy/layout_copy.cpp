@@ -73,7 +73,8 @@ struct NzCopy {
     for (std::uint64_t column = 0; column < columns; ++column) {
       read_bytes(port, line.data(), from + column * line_stride, line.size());
       const std::uint64_t offset = column * element_bytes;
-      std::byte* top = bytes_at(port, to + offset / block_bytes * tile_stride) + offset % block_bytes;
+      std::byte* top =
+          bytes_at(port, to + offset / block_bytes * tile_stride) + offset % block_bytes;
       for (std::uint64_t row = 0; row < rows; ++row) {
         std::memcpy(top + row * row_stride, &line[row * element_bytes], element_bytes);
       }
@@ -97,7 +98,8 @@ struct DmaPlane {
   // The source index for an index of the padded axis, or none.
   std::optional<std::uint32_t> source_index(const DmaAxis& axis, std::uint32_t index) const {
     const std::uint32_t nearest = std::clamp(index, axis.left, axis.left + axis.size - 1);
-    return nearest == index || pads_with_nearest ? std::optional(nearest - axis.left) : std::nullopt;
+    return nearest == index || pads_with_nearest ? std::optional(nearest - axis.left)
+                                                 : std::nullopt;
   }
 
   Extent grid(std::uint64_t start, std::uint32_t count, std::int64_t stride, std::uint32_t lines,
@@ -106,8 +108,9 @@ struct DmaPlane {
       return grid(start, lines, line_stride, count, stride);
     }
     const std::int64_t size = element_bytes;
-    return stride == 1 ? Extent::strided(start, count * size, lines, line_stride * size)
-                       : Extent{start, element_bytes, count, lines, stride * size, line_stride * size};
+    return stride == 1
+               ? Extent::strided(start, count * size, lines, line_stride * size)
+               : Extent{start, element_bytes, count, lines, stride * size, line_stride * size};
   }
 
   Extent source() const {
@@ -137,7 +140,9 @@ struct DmaPlane {
       for (std::uint64_t column = 0; column < padded(inner); ++column) {
         const auto index = source_row ? source_index(inner, column) : std::nullopt;
         const std::uint64_t offset = row * outer.target_stride + column * inner.target_stride;
-        const void* value = index ? static_cast<const void*>(&line[std::uint64_t{*index} * element_bytes]) : &pad_value;
+        const void* value =
+            index ? static_cast<const void*>(&line[std::uint64_t{*index} * element_bytes])
+                  : &pad_value;
         std::memcpy(bytes_at(port, to + offset * element_bytes), value, element_bytes);
       }
     }
@@ -244,14 +249,13 @@ void copy_to_nz(Operand to, Operand from, const ToNz& copy) {
   const bool packed = copy.small_blocks && shape.dValue <= 4;
   const std::uint32_t block = packed ? 4 * size : kBlockBytes;
   for (std::uint64_t matrix = 0; matrix < shape.ndNum; ++matrix) {
-    issue_rearranged(
-        core, like, to,
-        NzCopy{like.to.place + matrix * shape.dstNzMatrixStride * size,
-               like.from.place + matrix * shape.srcNdMatrixStride * size, shape.nValue, shape.dValue,
-               copy.element_bytes, copy.column_major,
-               static_cast<std::int64_t>(shape.srcDValue * size), block,
-               packed ? block : std::int64_t{shape.dstNzNStride} * block,
-               std::int64_t{shape.dstNzC0Stride} * block});
+    issue_rearranged(core, like, to,
+                     NzCopy{like.to.place + matrix * shape.dstNzMatrixStride * size,
+                            like.from.place + matrix * shape.srcNdMatrixStride * size, shape.nValue,
+                            shape.dValue, copy.element_bytes, copy.column_major,
+                            static_cast<std::int64_t>(shape.srcDValue * size), block,
+                            packed ? block : std::int64_t{shape.dstNzNStride} * block,
+                            std::int64_t{shape.dstNzC0Stride} * block});
   }
 }
 
@@ -278,8 +282,9 @@ void copy_slice(Operand to, Operand from, const Slice& target, const Slice& sour
                 std::uint32_t dimensions, std::uint32_t element_bytes) {
   Core& core = Core::current();
   if (dimensions == 0 || dimensions > AscendC::K_MAX_DIM) {
-    core.fail(FindingKind::api_misuse, fmt::format("copies a slice of {} dimensions; it may have 1 to {}",
-                                                   dimensions, AscendC::K_MAX_DIM));
+    core.fail(FindingKind::api_misuse,
+              fmt::format("copies a slice of {} dimensions; it may have 1 to {}", dimensions,
+                          AscendC::K_MAX_DIM));
   }
   RowCopy copy = copy_between(core, "DataCopy", to, from);
   copy.row_bytes = source.axes[0].burstLen * kBlockBytes;

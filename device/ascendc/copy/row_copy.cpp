@@ -58,7 +58,8 @@ void issue_fitting(Core& core, const RowCopy& copy) {
   }
   Operation operation(copy.name, pipe, work);
   operation.reads(from, source);
-  touch(operation, copy.to.place, to == Space::gm ? copy.atomic.mode() : AccessMode::write, copy.target());
+  touch(operation, copy.to.place, to == Space::gm ? copy.atomic.mode() : AccessMode::write,
+        copy.target());
   operation.via_tensor = copy.via_tensor;
   operation.bypasses_l2 = copy.bypasses_l2;
   operation.signals = copy.signals;

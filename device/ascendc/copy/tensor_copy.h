@@ -7,7 +7,8 @@
 namespace shmsim::ascendc {
 
 // One row of no bytes yet, with the core's atomic mode and the tensors' hints.
-inline RowCopy copy_between(Core& core, const char* name, const Operand& to, const Operand& from, std::uint32_t sub_block = 0) {
+inline RowCopy copy_between(Core& core, const char* name, const Operand& to, const Operand& from,
+                            std::uint32_t sub_block = 0) {
   RowCopy copy = {.name = name,
                   .to = {place_of(core, to)},
                   .from = {place_of(core, from)},

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 
 #include "shmsim/ascendc/cube/load_image.h"
 #include "shmsim/ascendc/data_copy.h"

@@ -12,12 +12,15 @@ void reach_across_pair(Core& core, const char* call, Place& to, Space from,
     return;
   }
   const bool has_link = arch_of(core) == abi::Arch::dav_3510;
-  to.owner = has_link ? core.partner(sub_block) : nullptr;
-  if (to.owner == nullptr) {
-    core.fail(FindingKind::unsupported,
-              fmt::format("calls {} from {} to {}, which {}", call, name_of(from), name_of(to.space),
-                          has_link ? "needs a __mix__ kernel that has the other core"
-                                   : "have no path between them on this chip"));
+  const abi::KernelType type = core.launch().kernel->type;
+  to.owner = core.partner(sub_block);  // None once it has ended, and then nobody needs the data.
+  if (!has_link ||
+      !(type == abi::KernelType::mix_1_2 || (type == abi::KernelType::mix_1_1 && sub_block == 0))) {
+    core.fail(
+        FindingKind::unsupported,
+        fmt::format("calls {} from {} to {}, which {}", call, name_of(from), name_of(to.space),
+                    has_link ? "needs a __mix__ kernel that has the other core"
+                             : "have no path between them on this chip"));
   }
 }
 

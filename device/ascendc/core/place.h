@@ -44,7 +44,8 @@ inline bool reaches(const Core& core, const Place& place) {
 
 // Gives a target its owner if only another core of the pair has that memory, and the running core
 // has the source. Only dav-3510 has such paths.
-void reach_across_pair(Core& core, const char* call, Place& to, Space from, std::uint32_t sub_block);
+void reach_across_pair(Core& core, const char* call, Place& to, Space from,
+                       std::uint32_t sub_block);
 
 inline void touch(Operation& operation, const Place& place, AccessMode mode, const Extent& extent) {
   operation.touch(place.space, mode, extent);

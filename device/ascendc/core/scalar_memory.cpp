@@ -51,13 +51,9 @@ std::uint64_t update_word(ScalarAtomic kind, ElementType type, void* address, st
   return old;
 }
 
-// A reference cannot carry a flag to the access that the program makes through it.
 void name_element(Operand element, std::uint32_t bytes) {
   Core& core = Core::current();
-  std::uint64_t ignored = 0;
-  if (element.position != AscendC::TPosition::GM) {
-    core.load(&ignored, LocalAddress{element.address}, bytes, {.via_tensor = true});
-  }
+  core.expect_tensor_access(space_of(core, element.position), element.address, bytes);
 }
 
 }  // namespace shmsim::ascendc

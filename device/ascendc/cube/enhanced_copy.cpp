@@ -37,7 +37,7 @@ struct TileCopy {
   std::uint32_t rows;  // In each burst.
   Quantizer quantizer;
   std::uint64_t scale;
-  Place scales;                // One for each column, and a new set for each burst.
+  Place scales;               // One for each column, and a new set for each burst.
   std::uint64_t scale_bytes;  // Of one; 0 where `scale` serves all.
 
   Extent extent(const Side& side) const {
@@ -49,7 +49,8 @@ struct TileCopy {
     std::array<std::uint64_t, kColumns> words = {scale};
     for (std::uint64_t burst = 0; burst < bursts; ++burst) {
       for (std::uint64_t column = 0; scale_bytes != 0 && column < kColumns; ++column) {
-        read_bytes(port, &words[column], scales + (burst * kColumns + column) * scale_bytes, scale_bytes);
+        read_bytes(port, &words[column], scales + (burst * kColumns + column) * scale_bytes,
+                   scale_bytes);
       }
       for (std::uint64_t row = 0; row < rows; ++row) {
         read_bytes(port, line.data(), from.row(burst, row), from.row_bytes);
@@ -75,7 +76,8 @@ Side side_of(Core& core, const Matrix& matrix, const Bursts& bursts, std::int64_
   const std::int64_t stride = half_blocks ? 2 * row_bytes : row_bytes;
   const std::int64_t rows = bursts.length * (whole_tiles ? kFractalRows : 1);
   return {place + (half_blocks ? params.sidStoreMode * row_bytes : 0),
-          static_cast<std::uint64_t>(row_bytes), stride, rows * stride + gap * std::int64_t{kBlockBytes}};
+          static_cast<std::uint64_t>(row_bytes), stride,
+          rows * stride + gap * std::int64_t{kBlockBytes}};
 }
 
 Quantizer::Scale scale_of(DeqScale mode, ElementType to) {
@@ -115,21 +117,25 @@ void copy_enhanced(Matrix to, Matrix from, const Bursts& bursts,
   }
   const Quantizer::Scale scale = scale_of(params.deqScale, to.type);
   const std::uint64_t scale_bytes = scale_bytes_of(params.deqScale);
-  const bool relu_in_word = scale != Quantizer::Scale::none && scale_bytes == 0 &&
-                            (params.deqValue >> kReluBit & 1) != 0;
+  const bool relu_in_word =
+      scale != Quantizer::Scale::none && scale_bytes == 0 && (params.deqValue >> kReluBit & 1) != 0;
   const TileCopy copy = {
       side_of(core, to, bursts, bursts.target_gap, params),
       side_of(core, from, bursts, bursts.source_gap, params),
       bursts.count,
       static_cast<std::uint32_t>(bursts.length * (whole_tiles ? kFractalRows : 1)),
-      {{to.type, from.type, Rounding::nearest_even, Overflow::saturate}, params.isRelu || relu_in_word, scale},
+      {{to.type, from.type, Rounding::nearest_even, Overflow::saturate},
+       params.isRelu || relu_in_word,
+       scale},
       params.deqValue,
       in_ub(LocalAddress{params.deqTensorAddr}),
       scale_bytes};
   const Extent read = copy.extent(copy.from);
-  Operation operation("DataCopy", Pipe::vector, {WorkKind::vector_simple, ceil_div(read.bytes(), 8 * kBlockBytes)});
+  Operation operation("DataCopy", Pipe::vector,
+                      {WorkKind::vector_simple, ceil_div(read.bytes(), 8 * kBlockBytes)});
   operation.reads(source, read).writes(target, copy.extent(copy.to));
-  operation.reads(Space::ub, Extent::contiguous(params.deqTensorAddr, bursts.count * kColumns * scale_bytes));
+  operation.reads(Space::ub,
+                  Extent::contiguous(params.deqTensorAddr, bursts.count * kColumns * scale_bytes));
   operation.via_tensor = true;
   core.issue(operation, copy);
 }

@@ -101,7 +101,8 @@ struct ResultMove {
     for (std::int64_t row = 0; row < rows; ++row) {
       const std::byte* first = bytes_at(port, from + row * source_row_stride);
       for (std::int64_t tile = 0; tile < tiles(); ++tile) {
-        std::memcpy(&line[tile * kResultRowBytes], first + tile * source_tile_stride, kResultRowBytes);
+        std::memcpy(&line[tile * kResultRowBytes], first + tile * source_tile_stride,
+                    kResultRowBytes);
       }
       quantizer(&matrix[row * columns * size()], line.data(), columns, words.data(),
                 scales.space == Space::gm ? 0 : 1);
@@ -153,7 +154,8 @@ Quantizer quantizer_of(Core& core, const FixpipeCall& call) {
                           name_of(mode.to)));
   }
   const bool keeps_infinity = core.state<Control>().test(ControlBit::float_keeps_infinity);
-  return {{call.to.type, mode.from, mode.rounding, keeps_infinity ? Overflow::wrap : Overflow::saturate},
+  return {{call.to.type, mode.from, mode.rounding,
+           keeps_infinity ? Overflow::wrap : Overflow::saturate},
           call.shape.reluEn,
           chosen >= DEQF16 ? Quantizer::Scale::word : Quantizer::Scale::none,
           ~(kDroppedMantissa | (arch_of(core) == abi::Arch::dav_3510 ? kShiftBits : 0))};
@@ -174,18 +176,21 @@ ResultMove plan(Core& core, const FixpipeCall& call) {
       .source_tile_stride = shape.srcStride * kResultRowBytes,
       .layout = call.layout,
       .panel_columns = panel_columns,
-      .run_stride = static_cast<std::int64_t>(shape.dstStride *
-                                              (is_nz && call.nz_stride_in_blocks ? kBlockBytes : size)),
+      .run_stride = static_cast<std::int64_t>(
+          shape.dstStride * (is_nz && call.nz_stride_in_blocks ? kBlockBytes : size)),
       .quantizer = quantizer_of(core, call),
       .scale = shape.deqScalar,
-      .scales = scales_each_column(shape.quantPre) ? place_of(core, call.scales) : Place{Space::gm, 0},
+      .scales =
+          scales_each_column(shape.quantPre) ? place_of(core, call.scales) : Place{Space::gm, 0},
       .atomic = {}};
   if (move.from.space != Space::l0c) {
-    core.fail(FindingKind::api_misuse,
-              fmt::format("gives Fixpipe a source in {}; it must be in L0C", name_of(move.from.space)));
+    core.fail(
+        FindingKind::api_misuse,
+        fmt::format("gives Fixpipe a source in {}; it must be in L0C", name_of(move.from.space)));
   }
   if (scales_each_column(shape.quantPre) && move.scales.space == Space::gm) {
-    core.fail(FindingKind::api_misuse, "asks for a scale for each column, and gives no tensor of scales");
+    core.fail(FindingKind::api_misuse,
+              "asks for a scale for each column, and gives no tensor of scales");
   }
   if (move.to.space == Space::gm) {
     move.atomic = core.state<Control>().atomic();
@@ -201,7 +206,8 @@ void issue_move(Core& core, const FixpipeCall& call, ResultMove move, std::uint3
   operation.reads(Space::l0c, move.source());
   if (move.scales.space != Space::gm) {
     operation.touch(move.scales.space, AccessMode::read,
-                    Extent::contiguous(move.scales.address, move.columns * sizeof(std::uint64_t)), true);
+                    Extent::contiguous(move.scales.address, move.columns * sizeof(std::uint64_t)),
+                    true);
   }
   touch(operation, move.to, move.atomic.mode(), move.runs());
   touch(operation, move.to, move.atomic.mode(), move.last_panel());
@@ -263,7 +269,8 @@ void set_result_scales(Operand scales, bool clears_unit_flags) {
   }
 }
 
-void set_result_batch(std::uint32_t count, std::uint32_t source_stride, std::uint32_t target_stride) {
+void set_result_batch(std::uint32_t count, std::uint32_t source_stride,
+                      std::uint32_t target_stride) {
   Core& core = Core::current();
   const std::uint32_t rows_per_unit = arch_of(core) == abi::Arch::dav_3510 ? 1 : kFractalRows;
   core.state<ResultModes>().batch = {count, source_stride * rows_per_unit, target_stride};

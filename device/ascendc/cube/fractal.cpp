@@ -67,7 +67,8 @@ void copy_fractals(std::byte* to, const Fractals& target, const std::byte* from,
                    const Fractals& source) {
   for (std::uint32_t column = 0; column < source.columns; ++column) {
     for (std::uint32_t row = 0; row < source.rows; ++row) {
-      std::memcpy(to + target.offset(row, column), from + source.offset(row, column), kFractalBytes);
+      std::memcpy(to + target.offset(row, column), from + source.offset(row, column),
+                  kFractalBytes);
     }
   }
 }

@@ -58,10 +58,11 @@ void require_whole_squares(Core& core, const Load& load) {
   const std::uint64_t columns = fractal_columns(load.bits);
   if (load.source.rows * kFractalRows % columns != 0 ||
       load.source.columns * columns % kFractalRows != 0) {
-    core.fail(FindingKind::api_misuse,
-              fmt::format("has {} transpose {} by {} fractals of {}-bit elements, which do not make "
-                          "whole squares",
-                          load.name, load.source.rows, load.source.columns, load.bits));
+    core.fail(
+        FindingKind::api_misuse,
+        fmt::format("has {} transpose {} by {} fractals of {}-bit elements, which do not make "
+                    "whole squares",
+                    load.name, load.source.rows, load.source.columns, load.bits));
   }
 }
 
@@ -133,13 +134,14 @@ void load_matrix(Operand to, Operand from, AscendC::LoadData2DParamsV2 params, s
   const bool turned = transposes(from, params.ifTranspose);
   Fractals target = turned ? source.transposed(bits) : source;
   target.column_stride = params.dstStride;
-  issue_load(to, from,
-             {.name = "LoadData",
-              .bits = bits,
-              .source = source,
-              .target = target,
-              .first = params.kStartPosition * std::abs(source.column_stride) + params.mStartPosition,
-              .transposes = turned});
+  issue_load(
+      to, from,
+      {.name = "LoadData",
+       .bits = bits,
+       .source = source,
+       .target = target,
+       .first = params.kStartPosition * std::abs(source.column_stride) + params.mStartPosition,
+       .transposes = turned});
 }
 
 void load_squares(Operand to, Operand from, AscendC::LoadData2dTransposeParams params,
@@ -160,7 +162,8 @@ void load_squares(Operand to, Operand from, AscendC::LoadData2dTransposeParamsV2
 
 void load_scales(Operand matrix, Operand from, AscendC::LoadData2DMxParams params) {
   Core& core = Core::current();
-  const Space space = space_of(core, matrix.position) == Space::l0a ? Space::l0a_scale : Space::l0b_scale;
+  const Space space =
+      space_of(core, matrix.position) == Space::l0a ? Space::l0a_scale : Space::l0b_scale;
   const std::int64_t source_stride = params.srcStride * kBlockBytes;
   issue_copy(core, {.name = "LoadData",
                     .to = {{space, matrix.address / kBytesPerScaleByte},
@@ -195,10 +198,11 @@ void fill_tiles(Operand to, AscendC::InitConstValueParams<std::uint64_t> params,
   }
   const std::int64_t unit = place.space == Space::l1 ? kBlockBytes : kFractalBytes;
   require_aligned(core, "Fill", place, unit);
-  const Extent target = core.type() == CoreType::unified
-                            ? Extent::contiguous(place.address, params.repeatTimes * kFractalBytes)
-                            : Extent::strided(place.address, params.blockNum * unit, params.repeatTimes,
-                                              (params.blockNum + params.dstGap) * unit);
+  const Extent target =
+      core.type() == CoreType::unified
+          ? Extent::contiguous(place.address, params.repeatTimes * kFractalBytes)
+          : Extent::strided(place.address, params.blockNum * unit, params.repeatTimes,
+                            (params.blockNum + params.dstGap) * unit);
   Operation operation("Fill", place.space == Space::l1 ? Pipe::mte2 : Pipe::mte1);
   core.issue(operation.writes(place.space, target), [=](Port& port) {
     target.for_each_row([&](std::uint64_t start) {
@@ -215,7 +219,8 @@ void load_bias(Operand to, Operand from, ElementType source, const Bursts& burst
     return;
   }
   if (copy.to.place.space != Space::bias) {
-    core.fail(FindingKind::unsupported, "has DataCopy change a type, which only a copy from L1 to the bias table does");
+    core.fail(FindingKind::unsupported,
+              "has DataCopy change a type, which only a copy from L1 to the bias table does");
   }
   const std::int64_t unit = burst_unit(core, Space::bias);
   copy.rows = bursts.count;

@@ -80,8 +80,10 @@ struct Unfolding {
   Extent source() const {
     const std::uint64_t first = round_down(columns.start / taps(), group());
     const std::uint64_t end = round_up(ceil_div(columns.end(), taps()), group());
-    const std::uint64_t low = from.address + bytes_before_channel(std::min<std::uint64_t>(first, channels));
-    const std::uint64_t high = from.address + bytes_before_channel(std::min<std::uint64_t>(end, channels));
+    const std::uint64_t low =
+        from.address + bytes_before_channel(std::min<std::uint64_t>(first, channels));
+    const std::uint64_t high =
+        from.address + bytes_before_channel(std::min<std::uint64_t>(end, channels));
     return boundary != 0 && high > boundary ? Extent::contiguous(0, boundary)
                                             : Extent::contiguous(low, high - low);
   }
@@ -143,7 +145,9 @@ ImageModes& modes() { return Core::current().state<ImageModes>(); }
 
 }  // namespace
 
-void set_feature_map(AscendC::FmatrixMode side, FeatureMap map) { modes().maps.at(raw(side)) = map; }
+void set_feature_map(AscendC::FmatrixMode side, FeatureMap map) {
+  modes().maps.at(raw(side)) = map;
+}
 void set_image_padding(std::uint64_t bits) { modes().padding = bits; }
 void set_image_boundary(std::uint32_t address) { modes().boundary = address; }
 void set_image_repeat(AscendC::LoadDataRepeatParamWithStride repeat) { modes().repeat = repeat; }
@@ -153,20 +157,25 @@ void load_image(Operand to, Operand from, AscendC::LoadData3DParamsV2Pro params,
   Core& core = Core::current();
   const ImageModes& set = modes();
   const FeatureMap& map = set.maps[params.fMatrixCtrl ? 1 : 0];
-  const auto word = [&](int index) { return static_cast<std::uint16_t>(params.extConfig >> 16 * index); };
-  const auto byte = [&](int index) { return static_cast<std::uint8_t>(params.filterConfig >> 8 * index); };
-  Unfolding load = {
-      .to = place_of(core, to),
-      .from = place_of(core, from),
-      .bits = bits,
-      .channels = params.channelSize,
-      .down = {map.height, map.top, map.bottom, byte(1), byte(3) + params.filterSizeH * kLargeWindow, byte(5)},
-      .across = {map.width, map.left, map.right, byte(0), byte(2) + params.filterSizeW * kLargeWindow, byte(4)},
-      .rows = {word(3), word(1), kFractalRows},
-      .columns = {word(2), word(0), fractal_columns(bits)},
-      .padding = set.padding,
-      .boundary = set.boundary,
-      .transposes = params.enTranspose || space_of(core, to.position) == Space::l0b};
+  const auto word = [&](int index) {
+    return static_cast<std::uint16_t>(params.extConfig >> 16 * index);
+  };
+  const auto byte = [&](int index) {
+    return static_cast<std::uint8_t>(params.filterConfig >> 8 * index);
+  };
+  Unfolding load = {.to = place_of(core, to),
+                    .from = place_of(core, from),
+                    .bits = bits,
+                    .channels = params.channelSize,
+                    .down = {map.height, map.top, map.bottom, byte(1),
+                             byte(3) + params.filterSizeH * kLargeWindow, byte(5)},
+                    .across = {map.width, map.left, map.right, byte(0),
+                               byte(2) + params.filterSizeW * kLargeWindow, byte(4)},
+                    .rows = {word(3), word(1), kFractalRows},
+                    .columns = {word(2), word(0), fractal_columns(bits)},
+                    .padding = set.padding,
+                    .boundary = set.boundary,
+                    .transposes = params.enTranspose || space_of(core, to.position) == Space::l0b};
   Cut& repeated = set.repeat.repeatMode == 0 ? load.rows : load.columns;
   repeated.pieces = set.repeat.repeatTime;
   repeated.stride = set.repeat.repeatStride * repeated.unit;

@@ -214,7 +214,8 @@ struct Multiplication {
 };
 
 void check_operands(Core& core, const MmadCall& call) {
-  const auto require = [&](const Matrix& matrix, const char* role, Space space, std::uint64_t unit) {
+  const auto require = [&](const Matrix& matrix, const char* role, Space space,
+                           std::uint64_t unit) {
     const Place place = place_of(core, matrix.operand);
     if (place.space != space) {
       core.fail(FindingKind::api_misuse, fmt::format("gives Mmad {} in {}; it must be in {}", role,
@@ -225,7 +226,8 @@ void check_operands(Core& core, const MmadCall& call) {
   require(call.c, "a result", Space::l0c, kResultTileBytes);
   require(call.a, "a left matrix", Space::l0a, kFractalBytes);
   require(call.b, "a right matrix", Space::l0b, kFractalBytes);
-  check_limit(core, "matrix size", std::max({call.params.m, call.params.n, call.params.k}), kMaxSize);
+  check_limit(core, "matrix size", std::max({call.params.m, call.params.n, call.params.k}),
+              kMaxSize);
 
   const std::uint32_t bits = bits_of(call.a.type);
   const bool floating = is_floating(call.a.type);
@@ -267,7 +269,8 @@ Multiplication plan(Core& core, const MmadCall& call) {
   const bool is_float = call.a.type == ElementType::float32;
   if (!is_3510) {
     work.a.layout = Fractals::zz(work.a.layout.rows, work.a.layout.columns);
-    work.a.layout.row_stride = round_up(work.a.layout.columns, is_float && params.kDirectionAlign ? 2 : 1);
+    work.a.layout.row_stride =
+        round_up(work.a.layout.columns, is_float && params.kDirectionAlign ? 2 : 1);
   }
   if (params.m == 1 && !sparse && !(is_3510 && params.disableGemv)) {
     work.a.lines_per_tile = 1;
@@ -288,9 +291,11 @@ Multiplication plan(Core& core, const MmadCall& call) {
 
 Work cost_of(const Multiplication& work) {
   const std::uint32_t bits = work.dropped_bits != 0 ? 16 : bits_of(work.a.type);
-  const std::uint64_t products =
-      std::uint64_t{work.a.layout.rows} * kFractalRows * work.b.layout.rows * kColumns * work.b.stride();
-  return {bits <= 8 ? WorkKind::cube_8bit : bits == 16 ? WorkKind::cube_16bit : WorkKind::cube_32bit,
+  const std::uint64_t products = std::uint64_t{work.a.layout.rows} * kFractalRows *
+                                 work.b.layout.rows * kColumns * work.b.stride();
+  return {bits <= 8    ? WorkKind::cube_8bit
+          : bits == 16 ? WorkKind::cube_16bit
+                       : WorkKind::cube_32bit,
           bits == 4 ? products / 2 : products};
 }
 
@@ -314,7 +319,8 @@ void multiply_matrices(const MmadCall& call) {
   }
   if (work.start == Start::bias) {
     operation.touch(Space::bias, AccessMode::read,
-                    Extent::contiguous(work.bias.address, work.b.layout.rows * kResultRowBytes), true);
+                    Extent::contiguous(work.bias.address, work.b.layout.rows * kResultRowBytes),
+                    true);
   }
   operation.touch(Space::l0c, work.start == Start::result ? AccessMode::update : AccessMode::write,
                   work.result());

@@ -27,8 +27,10 @@ HWY_INLINE void multiply_block(float* c, const float* a, std::size_t a_stride, c
   const std::size_t lanes = hn::Lanes(tag);
   Vector left0 = hn::LoadU(tag, c), right0 = hn::LoadU(tag, c + lanes);
   Vector left1 = hn::LoadU(tag, c + kColumns), right1 = hn::LoadU(tag, c + kColumns + lanes);
-  Vector left2 = hn::LoadU(tag, c + 2 * kColumns), right2 = hn::LoadU(tag, c + 2 * kColumns + lanes);
-  Vector left3 = hn::LoadU(tag, c + 3 * kColumns), right3 = hn::LoadU(tag, c + 3 * kColumns + lanes);
+  Vector left2 = hn::LoadU(tag, c + 2 * kColumns),
+         right2 = hn::LoadU(tag, c + 2 * kColumns + lanes);
+  Vector left3 = hn::LoadU(tag, c + 3 * kColumns),
+         right3 = hn::LoadU(tag, c + 3 * kColumns + lanes);
   for (std::size_t step = 0; step < depth; ++step, b += kColumns) {
     const Vector first = hn::LoadU(tag, b);
     const Vector second = hn::LoadU(tag, b + lanes);

@@ -42,7 +42,8 @@ std::vector<std::byte> fetch(Core& core, Place from, std::uint64_t size) {
   core.barrier_all();
   Operation operation("DumpTensor", from.space == Space::l0c ? Pipe::cube : Pipe::mte2);
   operation.touch(from.space, AccessMode::read, Extent::contiguous(from.address, size), true);
-  core.issue(operation, [from, size, into = bytes.data()](Port& port) { read_bytes(port, into, from, size); });
+  core.issue(operation,
+             [from, size, into = bytes.data()](Port& port) { read_bytes(port, into, from, size); });
   core.barrier_all();
   return bytes;
 }

@@ -43,7 +43,8 @@ __aicore__ void copy_blocks(Operand to, Operand from, const Bursts& bursts);
 __aicore__ void copy_padded_in(Operand to, Operand from, const Bursts& bursts, PadRequest pad);
 __aicore__ void copy_padded_out(Operand to, Operand from, const Bursts& bursts, PaddingMode mode);
 // From a cube core's L1 to the UB of one of its vector cores.
-__aicore__ void copy_to_sub_block(Operand to, Operand from, const Bursts& bursts, uint32_t sub_block);
+__aicore__ void copy_to_sub_block(Operand to, Operand from, const Bursts& bursts,
+                                  uint32_t sub_block);
 __aicore__ void set_pad_value(uint64_t bits);
 __aicore__ void set_loop_mode(DataCopyMVType direction, LoopModeParams loops);
 

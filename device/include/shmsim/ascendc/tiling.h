@@ -40,8 +40,8 @@ __aicore__ inline void read_tiling(T& into, const __gm__ void* from) {
 #define GET_TILING_DATA_MEMBER(Type, member, name, from) \
   GET_TILING_DATA_WITH_STRUCT(decltype(Type::member), name, &((__gm__ Type*)(from))->member)
 #define GET_TILING_DATA_PTR_WITH_STRUCT(Type, name, from) __gm__ Type* name = (__gm__ Type*)(from)
-#define COPY_TILING_WITH_STRUCT(Type, from, name)          \
-  GET_TILING_DATA_WITH_STRUCT(Type, name##_copy, from);    \
+#define COPY_TILING_WITH_STRUCT(Type, from, name)       \
+  GET_TILING_DATA_WITH_STRUCT(Type, name##_copy, from); \
   const Type* name = &name##_copy
 #define COPY_TILING_WITH_ARRAY(Type, count, from, name) \
   Type name##_copy[count];                              \

@@ -97,8 +97,15 @@ struct FixpipeParamsV220 : shmsim::ascendc::FixpipeShape {
                               uint32_t targetStride, bool relu, QuantMode_t mode = NoQuant,
                               int64_t scale = 0, uint16_t matrices = 1, uint16_t sourceMatrix = 0,
                               uint16_t targetMatrix = 0, uint8_t flag = 0, bool split = false)
-      : FixpipeShape{columns, rows, sourceStride, targetStride, relu,
-                     mode,    static_cast<uint64_t>(scale), flag, split},
+      : FixpipeShape{columns,
+                     rows,
+                     sourceStride,
+                     targetStride,
+                     relu,
+                     mode,
+                     static_cast<uint64_t>(scale),
+                     flag,
+                     split},
         ndNum(matrices),
         srcNdStride(sourceMatrix),
         dstNdStride(targetMatrix) {}
@@ -221,12 +228,12 @@ template <typename T, typename U, template <typename> class Tensor>
 __aicore__ inline void DataCopy(const Tensor<T>& to, const LocalTensor<U>& from,
                                 const DataCopyCO12DstParams& params) {
   using namespace shmsim::ascendc;
-  FixpipeCall call = {{operand(to), shmsim::element_type_of<T>},
-                      matrix_of(from),
-                      params.nz2ndEn ? CO2Layout::ROW_MAJOR : CO2Layout::NZ,
-                      {params.nSize, params.mSize, params.srcStride, params.dstStride,
-                       params.reluPre != 0, params.quantPre, 0, params.unitFlag,
-                       params.channelSplit}};
+  FixpipeCall call = {
+      {operand(to), shmsim::element_type_of<T>},
+      matrix_of(from),
+      params.nz2ndEn ? CO2Layout::ROW_MAJOR : CO2Layout::NZ,
+      {params.nSize, params.mSize, params.srcStride, params.dstStride, params.reluPre != 0,
+       params.quantPre, 0, params.unitFlag, params.channelSplit}};
   call.nz_stride_in_blocks = true;
   move_results_as_set(call);
 }

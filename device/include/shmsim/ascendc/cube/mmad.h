@@ -76,21 +76,21 @@ __aicore__ inline Matrix matrix_of(const AscendC::LocalTensor<T>& tensor) {
 
 namespace AscendC {
 
-#define SHMSIM_MMAD(Name, form)                                                                  \
-  template <typename T, typename U, typename S = U>                                              \
-  __aicore__ inline void Name(const LocalTensor<T>& c, const LocalTensor<U>& a,                  \
-                              const LocalTensor<S>& b, const MmadParams& params) {               \
-    using namespace shmsim::ascendc;                                                             \
-    multiply_matrices({MmadForm::form, matrix_of(c), matrix_of(a), matrix_of(b), params, 0});    \
-  }                                                                                              \
-  template <typename T, typename U, typename S, typename V>                                      \
-  __aicore__ inline void Name(const LocalTensor<T>& c, const LocalTensor<U>& a,                  \
-                              const LocalTensor<S>& b, const LocalTensor<V>& bias,               \
-                              MmadParams params) {                                               \
-    using namespace shmsim::ascendc;                                                             \
-    params.cmatrixSource = GetPhyType(operand(bias).position) == Hardware::BIAS;                 \
-    multiply_matrices({MmadForm::form, matrix_of(c), matrix_of(a), matrix_of(b), params,         \
-                       bias.address_.bufferAddr});                                               \
+#define SHMSIM_MMAD(Name, form)                                                               \
+  template <typename T, typename U, typename S = U>                                           \
+  __aicore__ inline void Name(const LocalTensor<T>& c, const LocalTensor<U>& a,               \
+                              const LocalTensor<S>& b, const MmadParams& params) {            \
+    using namespace shmsim::ascendc;                                                          \
+    multiply_matrices({MmadForm::form, matrix_of(c), matrix_of(a), matrix_of(b), params, 0}); \
+  }                                                                                           \
+  template <typename T, typename U, typename S, typename V>                                   \
+  __aicore__ inline void Name(const LocalTensor<T>& c, const LocalTensor<U>& a,               \
+                              const LocalTensor<S>& b, const LocalTensor<V>& bias,            \
+                              MmadParams params) {                                            \
+    using namespace shmsim::ascendc;                                                          \
+    params.cmatrixSource = GetPhyType(operand(bias).position) == Hardware::BIAS;              \
+    multiply_matrices({MmadForm::form, matrix_of(c), matrix_of(a), matrix_of(b), params,      \
+                       bias.address_.bufferAddr});                                            \
   }
 SHMSIM_MMAD(Mmad, dense)
 SHMSIM_MMAD(MmadMx, scaled)

@@ -1,0 +1,3 @@
+#pragma once
+
+#error "shmsim does not simulate HCCL; use SHMEM for communication"
