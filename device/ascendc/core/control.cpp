@@ -7,8 +7,8 @@
 
 #include "device/ascendc/core/modes.h"
 #include "device/ascendc/core/place.h"
-#include "device/ascendc/vector/unit.h"
 #include "device/ascendc/numbers/convert.h"
+#include "device/ascendc/vector/unit.h"
 #include "shmsim/ascendc/system.h"
 
 namespace shmsim::ascendc {

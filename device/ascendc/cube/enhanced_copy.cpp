@@ -15,7 +15,6 @@ namespace {
 using AscendC::BlockMode;
 using AscendC::DeqScale;
 
-constexpr std::uint64_t kColumns = 16;
 constexpr int kReluBit = 47;
 constexpr std::uint8_t kWholeBlocks = 2;  // Of sidStoreMode; 0 and 1 name a half of each block.
 
@@ -46,15 +45,15 @@ struct TileCopy {
 
   void operator()(Port& port) const {
     std::array<std::byte, kResultRowBytes> line;
-    std::array<std::uint64_t, kColumns> words = {scale};
+    std::array<std::uint64_t, kResultColumns> words = {scale};
     for (std::uint64_t burst = 0; burst < bursts; ++burst) {
-      for (std::uint64_t column = 0; scale_bytes != 0 && column < kColumns; ++column) {
-        read_bytes(port, &words[column], scales + (burst * kColumns + column) * scale_bytes,
+      for (std::uint64_t column = 0; scale_bytes != 0 && column < kResultColumns; ++column) {
+        read_bytes(port, &words[column], scales + (burst * kResultColumns + column) * scale_bytes,
                    scale_bytes);
       }
       for (std::uint64_t row = 0; row < rows; ++row) {
         read_bytes(port, line.data(), from.row(burst, row), from.row_bytes);
-        quantizer(bytes_at(port, to.row(burst, row)), line.data(), kColumns, words.data(),
+        quantizer(bytes_at(port, to.row(burst, row)), line.data(), kResultColumns, words.data(),
                   scale_bytes == 0 ? 0 : 1);
       }
     }
@@ -65,7 +64,7 @@ Side side_of(Core& core, const Matrix& matrix, const Bursts& bursts, std::int64_
              const AscendC::DataCopyEnhancedParams& params) {
   Place place = place_of(core, matrix.operand);
   require_aligned(core, "DataCopy", place);
-  const std::int64_t row_bytes = kColumns * bits_of(matrix.type) / 8;
+  const std::int64_t row_bytes = kResultColumns * bits_of(matrix.type) / 8;
   const std::int64_t tile_bytes = kFractalRows * row_bytes;
   const bool whole_tiles = params.blockMode == BlockMode::BLOCK_MODE_MATRIX;
   if (place.space == Space::l0c) {
@@ -134,8 +133,8 @@ void copy_enhanced(Matrix to, Matrix from, const Bursts& bursts,
   Operation operation("DataCopy", Pipe::vector,
                       {WorkKind::vector_simple, ceil_div(read.bytes(), 8 * kBlockBytes)});
   operation.reads(source, read).writes(target, copy.extent(copy.to));
-  operation.reads(Space::ub,
-                  Extent::contiguous(params.deqTensorAddr, bursts.count * kColumns * scale_bytes));
+  operation.reads(Space::ub, Extent::contiguous(params.deqTensorAddr,
+                                                bursts.count * kResultColumns * scale_bytes));
   operation.via_tensor = true;
   core.issue(operation, copy);
 }

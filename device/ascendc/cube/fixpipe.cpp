@@ -15,7 +15,6 @@ namespace {
 
 using AscendC::CO2Layout;
 
-constexpr std::uint64_t kTileColumns = 16;
 constexpr std::uint64_t kDroppedMantissa = (1U << 13) - 1;
 constexpr std::uint64_t kShiftBits = std::uint64_t{0x1F} << 32;
 
@@ -66,7 +65,7 @@ struct ResultMove {
   Atomic atomic;
 
   std::uint64_t size() const { return bits_of(quantizer.conversion.to) / 8; }
-  std::uint32_t tiles() const { return ceil_div(columns, kTileColumns); }
+  std::uint32_t tiles() const { return ceil_div(columns, kResultColumns); }
 
   Extent source() const {
     if (source_row_stride == kResultRowBytes) {
@@ -170,8 +169,8 @@ ResultMove plan(Core& core, const FixpipeCall& call) {
       .to = place_of(core, call.to.operand),
       .from = place_of(core, call.from.operand),
       .rows = shape.mSize,
-      .columns = static_cast<std::uint32_t>(
-          round_up(shape.nSize, is_nz ? std::min<std::uint64_t>(panel_columns, kTileColumns) : 1)),
+      .columns = static_cast<std::uint32_t>(round_up(
+          shape.nSize, is_nz ? std::min<std::uint64_t>(panel_columns, kResultColumns) : 1)),
       .source_row_stride = call.batch.row_stride * kResultRowBytes,
       .source_tile_stride = shape.srcStride * kResultRowBytes,
       .layout = call.layout,
@@ -221,7 +220,7 @@ void issue_halves(Core& core, const FixpipeCall& call, ResultMove half) {
   (by_rows ? half.rows : half.columns) /= 2;
   issue_move(core, call, half, 0);
   half.from.address += by_rows ? half.rows * half.source_row_stride
-                               : half.columns / kTileColumns * half.source_tile_stride;
+                               : half.columns / kResultColumns * half.source_tile_stride;
   issue_move(core, call, half, 1);
 }
 

@@ -16,7 +16,8 @@ namespace shmsim::ascendc {
 inline constexpr std::int64_t kFractalRows = 16;
 inline constexpr std::int64_t kFractalBytes = 512;
 // L0C is NZ, and its tiles have 16 by 16 elements whatever their size.
-inline constexpr std::int64_t kResultRowBytes = 16 * sizeof(float);
+inline constexpr std::uint64_t kResultColumns = 16;
+inline constexpr std::int64_t kResultRowBytes = kResultColumns * sizeof(float);
 
 constexpr std::uint32_t fractal_columns(std::uint32_t element_bits) {
   return 8 * kBlockBytes / element_bits;

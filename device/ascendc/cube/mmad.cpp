@@ -18,7 +18,6 @@
 namespace shmsim::ascendc {
 namespace {
 
-constexpr std::uint64_t kColumns = 16;
 constexpr std::uint64_t kResultTileBytes = kFractalRows * kResultRowBytes;
 constexpr std::uint32_t kMaxSize = 4095;
 constexpr std::uint32_t kExactDepth = 256;  // A sum of this many products of bytes fits a float.
@@ -141,13 +140,13 @@ struct Multiplication {
     for (std::uint32_t at = 0; at < b.width(); ++at) {
       const std::uint32_t index = raw((*sparse_indices)[(start + at) / 4]) >> at % 4 * 2 & 3;
       const std::uint32_t step = (first + at) / 2 * 4 + std::min(index + at % 2, 3U);
-      panel[step * kColumns + line] += values[at];
+      panel[step * kResultColumns + line] += values[at];
     }
   }
 
   void decode_panel(Port& port, float* panel, std::uint32_t tile) const {
     if (sparse_indices) {
-      std::fill_n(panel, 2 * b.stride() * kColumns, 0.0F);
+      std::fill_n(panel, 2 * b.stride() * kResultColumns, 0.0F);
     }
     const std::uint32_t width = b.width();
     decode_tile(port, b, tile, [&](std::uint32_t line, std::uint32_t first, const float* values) {
@@ -155,7 +154,7 @@ struct Multiplication {
         return spread_sparse(panel, tile, line, first, values);
       }
       for (std::size_t at = 0; at < width; ++at) {
-        panel[(first + at) * kColumns + line] = values[at];
+        panel[(first + at) * kResultColumns + line] = values[at];
       }
     });
   }
@@ -173,8 +172,8 @@ struct Multiplication {
                     std::uint32_t rows) const {
     static std::vector<float> part;
     for (std::size_t first = 0; first < a.depth; first += kExactDepth) {
-      part.assign(rows * kColumns, 0);
-      multiply_panel(part.data(), left + first, a.stride(), panel + first * kColumns, rows,
+      part.assign(rows * kResultColumns, 0);
+      multiply_panel(part.data(), left + first, a.stride(), panel + first * kResultColumns, rows,
                      std::min<std::size_t>(kExactDepth, a.depth - first));
       auto* whole = reinterpret_cast<std::int32_t*>(sums);
       for (std::size_t at = 0; at < part.size(); ++at) {
@@ -189,7 +188,7 @@ struct Multiplication {
     static std::vector<float> left;
     static std::vector<float> panel;
     left.resize(std::max(left.size(), a.layout.rows * kFractalRows * a.stride()));
-    panel.resize(std::max(panel.size(), 2 * b.stride() * kColumns));
+    panel.resize(std::max(panel.size(), 2 * b.stride() * kResultColumns));
     const std::size_t stride = a.stride();
     const std::size_t width = a.width();
     for (std::uint32_t tile = 0; tile < a.layout.rows; ++tile) {
@@ -292,7 +291,7 @@ Multiplication plan(Core& core, const MmadCall& call) {
 Work cost_of(const Multiplication& work) {
   const std::uint32_t bits = work.dropped_bits != 0 ? 16 : bits_of(work.a.type);
   const std::uint64_t products = std::uint64_t{work.a.layout.rows} * kFractalRows *
-                                 work.b.layout.rows * kColumns * work.b.stride();
+                                 work.b.layout.rows * kResultColumns * work.b.stride();
   return {bits <= 8    ? WorkKind::cube_8bit
           : bits == 16 ? WorkKind::cube_16bit
                        : WorkKind::cube_32bit,
