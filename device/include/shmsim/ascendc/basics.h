@@ -48,7 +48,7 @@ inline constexpr int32_t DEFAULT_DATA_COPY_STRIDE = 0;
 template <typename T>
 using PrimT = T;
 
-__aicore__ constexpr Hardware GetPhyType(TPosition position) {
+constexpr Hardware GetPhyType(TPosition position) {
   return shmsim::ascendc::hardware_of(position, shmsim::ascendc::kArch == 2002);
 }
 

@@ -6,7 +6,7 @@
 namespace shmsim::ascendc {
 
 // The route that TQue<position> stands for.
-__host__ __aicore__ constexpr Route route_to(AscendC::TPosition position) {
+constexpr Route route_to(AscendC::TPosition position) {
   using AscendC::TPosition;
   switch (position) {
     case TPosition::VECOUT:

@@ -59,12 +59,10 @@ __aicore__ void settle_queue(QueueId queue);
 __aicore__ void set_tag(AscendC::TBufHandle buffer, int32_t tag);
 __aicore__ int32_t tag_of(AscendC::TBufHandle buffer);
 
-__host__ __aicore__ constexpr uint32_t whole_blocks(uint32_t bytes) {
-  return (bytes + 31) / 32 * 32;
-}
+constexpr uint32_t whole_blocks(uint32_t bytes) { return (bytes + 31) / 32 * 32; }
 
 // The position whose memory holds the buffers of a route.
-__host__ __aicore__ constexpr AscendC::TPosition home_of(Route route) {
+constexpr AscendC::TPosition home_of(Route route) {
   using AscendC::TPosition;
   const bool leaves = route.to == TPosition::GM || route.from == TPosition::CO1;
   return leaves ? route.from : route.to;

@@ -6,18 +6,12 @@
 namespace AscendC {
 
 template <typename T, typename U>
-__host__ __aicore__ constexpr auto Ceil(T value, U unit) -> decltype(value / unit % unit) {
+constexpr auto Ceil(T value, U unit) -> decltype(value / unit % unit) {
   return unit == 0 ? 0 : (value + unit - 1) / unit;
 }
-__host__ __aicore__ constexpr int32_t CeilDivision(int32_t value, int32_t unit) {
-  return Ceil(value, unit);
-}
-__host__ __aicore__ constexpr uint32_t DivCeil(uint32_t value, uint32_t unit) {
-  return Ceil(value, unit);
-}
-__host__ __aicore__ constexpr uint32_t AlignUp(uint32_t value, uint32_t unit) {
-  return Ceil(value, unit) * unit;
-}
+constexpr int32_t CeilDivision(int32_t value, int32_t unit) { return Ceil(value, unit); }
+constexpr uint32_t DivCeil(uint32_t value, uint32_t unit) { return Ceil(value, unit); }
+constexpr uint32_t AlignUp(uint32_t value, uint32_t unit) { return Ceil(value, unit) * unit; }
 
 template <int bit>
 __aicore__ inline int64_t GetBitCount(uint64_t value) {

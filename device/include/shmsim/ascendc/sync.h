@@ -51,10 +51,10 @@ enum class HardEvent : uint8_t {
 
 namespace shmsim::ascendc {
 
-__aicore__ constexpr pipe_t setter_of(AscendC::HardEvent event) {
+constexpr pipe_t setter_of(AscendC::HardEvent event) {
   return static_cast<pipe_t>(static_cast<int>(event) >> 4);
 }
-__aicore__ constexpr pipe_t waiter_of(AscendC::HardEvent event) {
+constexpr pipe_t waiter_of(AscendC::HardEvent event) {
   return static_cast<pipe_t>(static_cast<int>(event) & 15);
 }
 

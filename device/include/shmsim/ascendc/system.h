@@ -32,7 +32,7 @@ __aicore__ inline int64_t get_subblockid() { return shmsim_core->sub_block_index
 __aicore__ inline int64_t get_subblockdim() { return shmsim_core->sub_block_count; }
 __aicore__ inline int64_t get_sys_cnt() { return shmsim_system_cycle(); }
 // The vendor's way to make a pointer into a buffer from a number.
-__aicore__ constexpr uint64_t get_imm(uint64_t address) { return address; }
+constexpr uint64_t get_imm(uint64_t address) { return address; }
 
 namespace AscendC {
 
@@ -53,9 +53,9 @@ __aicore__ inline int64_t GetBlockIdx() {
 }
 __aicore__ inline int64_t GetSystemCycle() { return shmsim_system_cycle(); }
 
-__aicore__ constexpr int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }
-__aicore__ constexpr uint32_t GetVecLen() { return VECTOR_REG_WIDTH; }
-__aicore__ constexpr uint32_t GetUBSizeInBytes() { return TOTAL_UB_SIZE; }
+constexpr int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }
+constexpr uint32_t GetVecLen() { return VECTOR_REG_WIDTH; }
+constexpr uint32_t GetUBSizeInBytes() { return TOTAL_UB_SIZE; }
 __aicore__ inline uint32_t GetRuntimeUBSize() { return shmsim::ascendc::usable_ub_bytes(); }
 
 __aicore__ inline void Trap() { shmsim::ascendc::trap(); }

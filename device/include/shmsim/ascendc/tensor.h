@@ -10,7 +10,7 @@ namespace shmsim::ascendc {
 __aicore__ void name_element(Operand element, uint32_t bytes);
 
 template <typename T>
-__aicore__ constexpr uint64_t bytes_of(uint64_t count) {
+constexpr uint64_t bytes_of(uint64_t count) {
   return kElementBits<T> < 8 ? count * kElementBits<T> / 8 : count * sizeof(T);
 }
 

@@ -70,11 +70,11 @@ template <typename T>
 using is_floating_point = bool_constant<is_floating_point_v<T>>;
 
 template <typename T, typename U>
-__host__ __aicore__ constexpr auto min(const T& left, const U& right) {
+constexpr auto min(const T& left, const U& right) {
   return right < left ? right : left;
 }
 template <typename T, typename U>
-__host__ __aicore__ constexpr auto max(const T& left, const U& right) {
+constexpr auto max(const T& left, const U& right) {
   return left < right ? right : left;
 }
 template <typename T>
@@ -94,7 +94,7 @@ template <bool condition, typename T, typename U>
 using Conditional = std::conditional<condition, T, U>;
 
 template <typename T, typename... Choices>
-__host__ __aicore__ constexpr bool SupportType() {
+constexpr bool SupportType() {
   return Std::is_one_of_v<T, Choices...>;
 }
 
