@@ -1,5 +1,7 @@
 #include "device/acl/memory.h"
 
+#include <unistd.h>
+
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -137,6 +139,16 @@ bool adds_extra_block(aclrtMemMallocPolicy policy) {
          policy != ACL_MEM_MALLOC_HUGE1G_ONLY_P2P;
 }
 
+// Whole pages go back to the system, so that a block as large as a symmetric heap costs nothing.
+void clear(Device& device, GmRange range) {
+  const Window& memory = device.memory();
+  const std::uint64_t edge = std::min<std::uint64_t>(range.bytes, getpagesize());
+  std::byte* first = memory.backing + memory.offset(range.start);
+  std::fill_n(first, edge, std::byte{});
+  std::fill_n(first + range.bytes - edge, edge, std::byte{});
+  device.discard(range);
+}
+
 }  // namespace
 
 GmAddress allocate_block(Host& host, Device& device, std::uint64_t bytes,
@@ -156,8 +168,7 @@ GmAddress allocate_block(Host& host, Device& device, std::uint64_t bytes,
   last_end = *start + taken;
   live_blocks().emplace(*start, Block{&device, taken, kind});
   if (kind == AllocationKind::library) {
-    const Window& memory = device.memory();
-    std::fill_n(memory.backing + memory.offset(*start), padded_bytes, std::byte{});
+    clear(device, {*start, padded_bytes});
   }
   announce_allocation(host.agent, {{*start, bytes}, padded_bytes, kind, host.call});
   return *start;
