@@ -175,7 +175,10 @@ Instance& create_instance(const HostCall& call, Session& session, Device& device
     }
   } catch (const std::runtime_error&) {
     if (instance) {
-      on_machine(call, [&](Host& host) { Instances::all().remove(host, plan.id); });
+      on_machine(call, [&](Host& host) {
+        Instances::all().remove(host, plan.id);
+        Instances::all().make_current(InstanceId{current_context.id});
+      });
     }
     throw;
   }
