@@ -147,9 +147,12 @@ class Link::Client {
   // Runs the one pending operation, and aborts it at the deadline.
   void finish_by(Clock::time_point deadline) {
     context_.restart();
-    while (context_.run_until(std::min(deadline, Clock::now() + kLongestPause)) == 0 &&
-           Clock::now() < deadline) {
-      throw_if_hopeless();
+    // The count of handlers says nothing: Asio also counts a readiness that completes no operation.
+    while (!context_.stopped() && Clock::now() < deadline) {
+      context_.run_until(std::min(deadline, Clock::now() + kLongestPause));
+      if (!context_.stopped()) {
+        throw_if_hopeless();
+      }
     }
     context_.poll();  // A process that was stopped past the deadline may have its answer by now.
     if (!context_.stopped()) {
