@@ -41,6 +41,10 @@ void LaunchRecord::note_departure(std::uint32_t pe) {
   }
 }
 
+std::chrono::milliseconds patience(std::chrono::milliseconds timeout) {
+  return variable(kPatientVariable) == "1" ? std::chrono::years(1) : timeout;
+}
+
 std::string launched_job(const Address& address) {
   return variable(kAddress) == address.to_string() ? variable(kJob) : "";
 }

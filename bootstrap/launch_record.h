@@ -4,6 +4,7 @@
 // for a PE that has ended without ever calling.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -23,6 +24,10 @@ class LaunchRecord {
  private:
   Descriptor departures_;
 };
+
+// While this is 1, as under a debugger, no PE gives up waiting for another.
+inline constexpr const char* kPatientVariable = "SHMSIM_PATIENT";
+std::chrono::milliseconds patience(std::chrono::milliseconds timeout);
 
 // Empty unless a launcher has given this process the address.
 std::string launched_job(const Address& address);

@@ -2,6 +2,7 @@ find_package(CLI11 REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(shmsim_launcher ${sources})
+add_executable(shmsim::launcher ALIAS shmsim_launcher)
 set_target_properties(shmsim_launcher PROPERTIES
   OUTPUT_NAME shmsim RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 target_link_libraries(shmsim_launcher PRIVATE shmsim shmsim_report CLI11::CLI11)

@@ -103,11 +103,6 @@ class Job {
   }
 
  private:
-  struct Pe {
-    std::uint32_t number;
-    std::size_t first_relay;
-  };
-
   void start_all() {
     ::fcntl(news_.writing.get(), F_SETFD, 0);
     const Descriptor no_input(::open("/dev/null", O_RDONLY | O_CLOEXEC));
@@ -115,7 +110,7 @@ class Job {
       return start(plan_.outer->rank, STDIN_FILENO);
     }
     for (std::uint32_t pe = 0; pe < plan_.pes; ++pe) {
-      start(pe, pe == 0 ? STDIN_FILENO : no_input.get());
+      start(pe, pe == 0 && !plan_.debugged ? STDIN_FILENO : no_input.get());
     }
   }
 
@@ -128,10 +123,15 @@ class Job {
     }
     ::setenv("SHMSIM_PE", std::to_string(pe).c_str(), 1);
     ::setenv(kLauncherPipeVariable, fmt::format("{}:{}", news_.writing.get(), pe).c_str(), 1);
+    if (pe == plan_.debugged) {
+      command.insert(command.begin(), {"gdb", "-quiet", "-return-child-result", "--args"});
+      pes_[group_.start_interactive(command)] = pe;
+      return;
+    }
     Pipe out;
     Pipe err;
     const pid_t process = group_.start(command, {input, out.writing.get(), err.writing.get()});
-    pes_[process] = {pe, relays_.size()};
+    pes_[process] = pe;
     const std::string tag = plan_.tag_output ? fmt::format("[PE {}] ", pe) : "";
     relays_.emplace_back(std::move(out.reading), STDOUT_FILENO, tag);
     relays_.emplace_back(std::move(err.reading), STDERR_FILENO, tag);
@@ -161,7 +161,7 @@ class Job {
     }
     read_news();
     for (signalfd_siginfo signal; ::read(signals_.get(), &signal, sizeof signal) > 0;) {
-      handle(static_cast<int>(signal.ssi_signo));
+      handle(static_cast<int>(signal.ssi_signo), static_cast<pid_t>(signal.ssi_pid));
     }
   }
 
@@ -182,15 +182,18 @@ class Job {
     }
   }
 
-  void handle(int signal) {
+  void handle(int signal, pid_t sender) {
     if (signal == SIGCHLD) {
-      while (const auto exit = group_.reap()) {
+      // The signal is that of the earliest to end, which is the likely cause of the others.
+      while (const auto exit = group_.reap(sender)) {
         note(*exit);
       }
     } else if (signal == SIGTSTP) {
       group_.signal(SIGSTOP);
       ::raise(SIGSTOP);
       group_.signal(SIGCONT);
+    } else if (signal == SIGINT && plan_.debugged) {
+      return;  // It is meant for the debugger, which has had it too.
     } else if (interruption_ == 0) {
       interruption_ = signal;
       ask_to_stop(signal);
@@ -201,25 +204,24 @@ class Job {
   }
 
   void note(const Exit& exit) {
-    const Pe& pe = pes_.at(exit.process);
+    const std::uint32_t pe = pes_.at(exit.process);
     read_news();
     const int status = status_of(exit.wait_status);
     if (status == 0) {
-      return record_.note_departure(pe.number);
+      return record_.note_departure(pe);
     }
     if (interruption_ != 0 || timed_out_ || failure_ || (killed_ && status == kKilled)) {
       return;
     }
     kill_within(kGraceAfterFailure);
-    if (followers_.contains(pe.number)) {
+    if (followers_.contains(pe)) {
       follower_status_ = status;
       return;
     }
     failure_ = status;
     if (!found_error_ || status != raw(ExitStatus::found_error)) {
-      relays_[pe.first_relay].pump();
-      relays_[pe.first_relay + 1].pump();
-      print_error(fmt::format("shmsim: PE {} {}\n", pe.number, describe(exit.wait_status)));
+      std::ranges::for_each(relays_, &LineRelay::pump);  // Its last words come first.
+      print_error(fmt::format("shmsim: PE {} {}\n", pe, describe(exit.wait_status)));
     }
   }
 
@@ -282,7 +284,7 @@ class Job {
   Pipe news_;
   std::vector<LineRelay> relays_;
   ProcessGroup group_;
-  std::map<pid_t, Pe> pes_;
+  std::map<pid_t, std::uint32_t> pes_;
 
   Clock::time_point time_out_at_ = kNotPlanned;
   Clock::time_point terminate_at_ = kNotPlanned;

@@ -64,6 +64,18 @@ ProcessGroup::~ProcessGroup() {
 }
 
 pid_t ProcessGroup::start(const std::vector<std::string>& command, const Streams& streams) {
+  const pid_t child = spawn(command, &streams);
+  if (group_ == 0) {
+    group_ = child;
+  }
+  return child;
+}
+
+pid_t ProcessGroup::start_interactive(const std::vector<std::string>& command) {
+  return interactive_ = spawn(command, nullptr);
+}
+
+pid_t ProcessGroup::spawn(const std::vector<std::string>& command, const Streams* streams) {
   std::vector<char*> arguments;
   for (const std::string& word : command) {
     arguments.push_back(const_cast<char*>(word.c_str()));
@@ -75,7 +87,10 @@ pid_t ProcessGroup::start(const std::vector<std::string>& command, const Streams
   volatile int exec_error = 0;
   const pid_t child = ::vfork();
   if (child == 0) {
-    prepare_child(streams, launcher);
+    if (streams != nullptr) {
+      enter_group(*streams);
+    }
+    prepare_child(launcher);
     ::execvp(arguments[0], arguments.data());
     exec_error = errno;
     ::_exit(EXIT_FAILURE);
@@ -84,9 +99,6 @@ pid_t ProcessGroup::start(const std::vector<std::string>& command, const Streams
     bootstrap::throw_system_error("start another PE");
   }
   running_.insert(child);
-  if (group_ == 0) {
-    group_ = child;
-  }
   if (exec_error != 0) {
     throw CannotExecute(exec_error, std::generic_category(),
                         fmt::format("cannot run '{}'", command[0]));
@@ -94,19 +106,22 @@ pid_t ProcessGroup::start(const std::vector<std::string>& command, const Streams
   return child;
 }
 
-// Shares the launcher's memory, so it makes system calls and nothing else.
-void ProcessGroup::prepare_child(const Streams& streams, pid_t launcher) const {
+// This and the next share the launcher's memory, so they make system calls and nothing else.
+void ProcessGroup::enter_group(const Streams& streams) const {
   ::setpgid(0, group_);
   ::fcntl(lifeline_.reading.get(), F_SETOWN, -::getpgrp());
-  ::prctl(PR_SET_PDEATHSIG, SIGKILL);
-  if (::getppid() != launcher) {
-    ::_exit(EXIT_FAILURE);
-  }
   // Outside the foreground group, a process is stopped when it reads its controlling terminal.
   ::ioctl(streams.in, TIOCNOTTY);
   ::dup2(streams.in, STDIN_FILENO);
   ::dup2(streams.out, STDOUT_FILENO);
   ::dup2(streams.err, STDERR_FILENO);
+}
+
+void ProcessGroup::prepare_child(pid_t launcher) const {
+  ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (::getppid() != launcher) {
+    ::_exit(EXIT_FAILURE);
+  }
   ::setrlimit(RLIMIT_NOFILE, &usual_files_);
   ::signal(SIGINT, SIG_DFL);  // A shell has its background jobs ignore it.
   sigset_t none;
@@ -119,15 +134,16 @@ void ProcessGroup::signal(int number) const {
     ::kill(-group_, number);
   }
   for (const pid_t child : running_) {
-    if (::getpgid(child) != group_) {
+    if (child != interactive_ && ::getpgid(child) != group_) {
       ::kill(child, number);
     }
   }
 }
 
-std::optional<Exit> ProcessGroup::reap() {
+std::optional<Exit> ProcessGroup::reap(pid_t first) {
   Exit exit{};
-  while ((exit.process = ::waitpid(-1, &exit.wait_status, WNOHANG)) > 0) {
+  while ((exit.process = ::waitpid(first, &exit.wait_status, WNOHANG)) > 0 ||
+         (exit.process = ::waitpid(-1, &exit.wait_status, WNOHANG)) > 0) {
     if (running_.erase(exit.process) != 0) {
       return exit;
     }

@@ -51,18 +51,24 @@ class ProcessGroup {
   // With this process's environment. Throws CannotExecute.
   pid_t start(const std::vector<std::string>& command, const Streams& streams);
 
+  // One process that keeps the launcher's terminal and streams, and that `signal` spares.
+  pid_t start_interactive(const std::vector<std::string>& command);
+
   void signal(int number) const;
   bool empty() const { return running_.empty(); }
 
-  // One started process that has ended, if any has.
-  std::optional<Exit> reap();
+  // One started process that has ended, if any has; this one if it is among them.
+  std::optional<Exit> reap(pid_t first);
 
  private:
-  void prepare_child(const Streams& streams, pid_t launcher) const;
+  pid_t spawn(const std::vector<std::string>& command, const Streams* streams);
+  void enter_group(const Streams& streams) const;
+  void prepare_child(pid_t launcher) const;
 
   Pipe lifeline_;
   rlimit usual_files_{};
   pid_t group_ = 0;
+  pid_t interactive_ = 0;
   std::set<pid_t> running_;
 };
 

@@ -8,6 +8,7 @@
 #include <cstring>
 #include <filesystem>
 
+#include "bootstrap/launch_record.h"
 #include "device/base/process.h"
 #include "device/base/settings.h"
 #include "device/machine/fabric.h"
@@ -20,6 +21,7 @@ namespace shmsim::launcher {
 namespace {
 
 constexpr const char* kPesFlag = "-n";
+constexpr const char* kGdbFlag = "--gdb";
 constexpr const char* kTagFlag = "--tag-output";
 
 constexpr const char* kExamples =
@@ -68,14 +70,19 @@ Settings export_options(const Arguments& arguments) {
   }
 }
 
-std::uint32_t parse_pes(std::string_view text) {
-  std::uint32_t pes = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), pes);
-  if (error != std::errc{} || end != text.end() || pes == 0 || pes > Fabric::kMaxMembers) {
-    throw UsageError(fmt::format("{} is '{}', but must be a number from 1 to {}", kPesFlag, text,
-                                 Fabric::kMaxMembers));
+std::optional<std::uint32_t> number_after(const char* flag, const Arguments& arguments,
+                                          std::uint32_t least, std::uint32_t most) {
+  if (!arguments.flags.contains(flag)) {
+    return std::nullopt;
   }
-  return pes;
+  const std::string_view text = arguments.flags.at(flag);
+  std::uint32_t number = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  if (error != std::errc{} || end != text.end() || number < least || number > most) {
+    throw UsageError(
+        fmt::format("{} is '{}', but must be a number from {} to {}", flag, text, least, most));
+  }
+  return number;
 }
 
 JobPlan plan_job(const Arguments& arguments, const Settings& settings) {
@@ -86,8 +93,8 @@ JobPlan plan_job(const Arguments& arguments, const Settings& settings) {
   plan.command = arguments.operands;
   plan.tag_output = arguments.flags.contains(kTagFlag);
   plan.timeout = settings.timeout;
-  if (arguments.flags.contains(kPesFlag)) {
-    plan.pes = parse_pes(arguments.flags.at(kPesFlag));
+  if (const auto pes = number_after(kPesFlag, arguments, 1, Fabric::kMaxMembers)) {
+    plan.pes = *pes;
   } else if ((plan.outer = find_outer_job())) {
     plan.pes = plan.outer->size;
   } else {
@@ -95,6 +102,10 @@ JobPlan plan_job(const Arguments& arguments, const Settings& settings) {
   }
   if (plan.outer && settings.explore != 0) {
     throw UsageError("--explore runs the whole job many times, so it needs -n; use --seed instead");
+  }
+  plan.debugged = number_after(kGdbFlag, arguments, 0, plan.pes - 1);
+  if (plan.debugged && (plan.outer || plan.timeout)) {
+    throw UsageError("--gdb needs -n, and cannot go with --timeout");
   }
   return plan;
 }
@@ -176,6 +187,9 @@ int explore(const JobPlan& plan, const Settings& settings, const Arguments& argu
 int run(const Arguments& arguments) {
   const Settings settings = export_options(arguments);
   const JobPlan plan = plan_job(arguments, settings);
+  if (plan.debugged) {
+    ::setenv(bootstrap::kPatientVariable, "1", 1);
+  }
   if (!settings.findings.empty() && (!plan.outer || plan.outer->rank == 0)) {
     empty_findings(settings.findings);
   }
@@ -193,7 +207,8 @@ int run(const Arguments& arguments) {
 Subcommand run_command() {
   std::vector<Flag> flags = {
       {kPesFlag, "N", "Start this many PEs; without it, be one rank of mpirun or srun"},
-      {kTagFlag, "", "Start each line of output with the number of its PE"}};
+      {kTagFlag, "", "Start each line of output with the number of its PE"},
+      {kGdbFlag, "PE", "Run this PE under gdb, while the others wait for it"}};
   for (const Option& option : options()) {
     flags.push_back({flag_of(option), std::string(option.value_name), std::string(option.help)});
   }
