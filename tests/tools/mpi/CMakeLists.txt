@@ -1,0 +1,20 @@
+# The same tests under each MPI that is installed.
+find_program(SHMSIM_MPIRUN_ompi mpirun.openmpi)
+find_program(SHMSIM_MPIRUN_mpich mpirun.mpich)
+
+add_executable(mpi_unlinked unlinked.cpp)
+target_link_libraries(mpi_unlinked PRIVATE shmsim shmsim_internal)
+add_executable(mpi_test mpi_test.cpp)
+add_dependencies(mpi_test mpi_unlinked example_all_gather launcher_stand_in)
+shmsim_gtest(mpi_test)
+
+foreach(mpi ompi mpich)
+  if(TARGET PkgConfig::${mpi} AND SHMSIM_MPIRUN_${mpi})
+    add_executable(mpi_waiter_${mpi} waiter.cpp)
+    target_compile_options(mpi_waiter_${mpi} PRIVATE -g1)
+    target_link_libraries(mpi_waiter_${mpi} PRIVATE shmsim shmsim_internal PkgConfig::${mpi})
+    add_dependencies(mpi_test mpi_waiter_${mpi} example_hello_${mpi})
+    string(APPEND libraries "{\"${mpi}\",\"${SHMSIM_MPIRUN_${mpi}}\"},")
+  endif()
+endforeach()
+target_compile_definitions(mpi_test PRIVATE "LIBRARIES=${libraries}")
