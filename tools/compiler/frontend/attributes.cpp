@@ -98,6 +98,10 @@ class Device : public Qualifier {
   void apply(Sema& sema, clang::Decl& declaration, const ParsedAttr& attribute) const override {
     if (const auto* function = llvm::dyn_cast<clang::FunctionDecl>(&declaration)) {
       lend_c_library(*function);
+      // A constant at namespace scope counts as host code, and may be initialised by this.
+      if (function->isConstexpr() && !function->hasAttr<clang::CUDAHostAttr>()) {
+        declaration.addAttr(clang::CUDAHostAttr::CreateImplicit(sema.Context));
+      }
     }
     if (!declaration.hasAttr<clang::CUDAGlobalAttr>()) {
       put_on_device(sema, declaration, attribute);
