@@ -27,4 +27,9 @@
 #include "device/ub2gm/engine/shmem_device_mte.h"
 #include "device/ub2gm/shmem_device_rma.h"
 #include "shmemi_device_common.h"
+#ifdef USE_SIMT
+#include "device_simt/gm2gm/shmem_device_simt_rma.h"
+#include "device_simt/team/shmem_device_simt_team.h"
+#include "device_simt/ub2gm/shmem_device_simt_rma.h"
+#endif
 #endif

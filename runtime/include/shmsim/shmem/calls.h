@@ -73,6 +73,14 @@ __aicore__ uint64_t get_value(const void* symmetric, uint32_t bytes, int pe);
 __aicore__ void copy_value_out(void* to, uint64_t bits, uint32_t bytes, Staging staging);
 __aicore__ void maintain_l2(const void* start, uint64_t bytes, uint32_t cmo_type, Staging staging);
 
+// ---- SIMT threads ----
+
+// Threads move the bytes with their own loads and stores, so the transfer is complete on return.
+__aicore__ void copy_by_threads(const Transfer& transfer);
+// The other PE's copy of a word of this PE's heap.
+__aicore__ void* word_for_thread(Direction direction, const void* symmetric, uint32_t bytes,
+                                 int pe);
+
 // ---- Completion ----
 
 __aicore__ void quiet();

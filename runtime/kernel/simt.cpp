@@ -1,0 +1,24 @@
+// The transfers of SIMT threads, which are work of the vector pipe and use no engine.
+#include "runtime/kernel/route.h"
+
+namespace shmsim::shmem {
+
+void copy_by_threads(const Transfer& transfer) {
+  const Caller caller;
+  const auto route = find_route(caller, Engine::mte, transfer);
+  if (!route) {
+    return;
+  }
+  const ascendc::RowCopy copy = {caller.call().name, route->to, route->from, route->row_bytes};
+  Operation operation(copy.name, Pipe::vector);
+  operation.reads(copy.from.place.space, copy.source()).writes(copy.to.place.space, copy.target());
+  caller.core().issue(operation, copy);
+}
+
+void* word_for_thread(Direction direction, const void* symmetric, uint32_t bytes, int pe) {
+  const Caller caller;
+  return to_pointer(caller.on_peer(caller.peer(pe), {gm_address(symmetric), bytes},
+                                   direction == Direction::put ? "destination" : "source"));
+}
+
+}  // namespace shmsim::shmem
