@@ -1,5 +1,7 @@
 // The plugin's entry. clang compiles a file for the host; once that has parsed, the plugin compiles
 // it for each core type that needs it, and the results join the host's module before optimisation.
+#include <clang/AST/Attr.h>
+#include <clang/AST/DeclCXX.h>
 #include <clang/Frontend/FrontendPluginRegistry.h>
 #include <clang/Frontend/MultiplexConsumer.h>
 #include <llvm/ADT/StringSet.h>
@@ -57,6 +59,16 @@ class DeviceCompiler : public clang::ASTConsumer {
  public:
   DeviceCompiler(clang::CompilerInstance& host, std::shared_ptr<Job> job)
       : host_(host), job_(std::move(job)) {}
+
+  // Device functions may use what only a device pass declares, so the host pass does not read them.
+  // It needs constructors and destructors, to see that those of a device global do nothing.
+  bool shouldSkipFunctionBody(clang::Decl* declaration) override {
+    const clang::FunctionDecl* function = declaration->getAsFunction();
+    return function != nullptr && function->hasAttr<clang::CUDADeviceAttr>() &&
+           !function->hasAttr<clang::CUDAHostAttr>() &&
+           !function->hasAttr<clang::CUDAGlobalAttr>() &&
+           !llvm::isa<clang::CXXConstructorDecl, clang::CXXDestructorDecl>(function);
+  }
 
   void HandleTranslationUnit(clang::ASTContext& /*context*/) override {
     if (host_.getDiagnostics().hasErrorOccurred() ||
@@ -126,10 +138,17 @@ class Plugin : public clang::PluginASTAction {
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
     consumers.push_back(start_lending(compiler));
     keep_lambdas_on_their_side(compiler);
-    if (generates_code_ && !compiler.getLangOpts().CUDAIsDevice) {
+    const bool is_host_pass = generates_code_ && !compiler.getLangOpts().CUDAIsDevice;
+    compiler.getFrontendOpts().SkipFunctionBodies = is_host_pass;
+    if (is_host_pass) {
       kernel_was_declared() = false;
       clang::DiagnosticsEngine& diagnostics = compiler.getDiagnostics();
       diagnostics.setClient(new RepeatFilter(diagnostics.takeClient()));
+      // Only a device pass sees every use.
+      for (const char* group : {"unused-function", "unused-variable", "unused-private-field"}) {
+        diagnostics.setSeverityForGroup(clang::diag::Flavor::WarningOrError, group,
+                                        clang::diag::Severity::Ignored);
+      }
       compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back(
           [job = job_](llvm::PassBuilder& pipeline) {
             join_with_host(pipeline, job->device_code, job->options);
