@@ -14,7 +14,12 @@ constexpr llvm::StringLiteral kStubMark = "__device_stub__";
 
 // The same for a kernel and its stub.
 std::string signature_of(llvm::StringRef symbol) {
-  std::string signature = llvm::demangle(symbol);
+  // The demangler does not know bfloat16, so that gets the code of a float type that nobody uses.
+  std::string known = symbol.str();
+  for (std::size_t at = 0; (at = known.find("DF16b", at)) != std::string::npos;) {
+    known.replace(at, 5, "DF61_");
+  }
+  std::string signature = llvm::demangle(known);
   const std::size_t mark = signature.find(kStubMark);
   return mark == std::string::npos ? signature : signature.erase(mark, kStubMark.size());
 }
