@@ -10,6 +10,7 @@
 #include "shmsim/ascendc/data_copy.h"
 #include "shmsim/ascendc/dump.h"
 #include "shmsim/ascendc/layout_copy.h"
+#include "shmsim/ascendc/not_simulated.h"
 #include "shmsim/ascendc/pipe.h"
 #include "shmsim/ascendc/scalar.h"
 #include "shmsim/ascendc/scalar_memory.h"

@@ -16,9 +16,9 @@ inline constexpr uint32_t kElementBits = 8 * sizeof(T);
 template <ElementType kType, typename Bits>
 inline constexpr uint32_t kElementBits<StoredNumber<kType, Bits>> = bits_of(kType);
 
-// The arch of this pass; 0 in the host's.
-#ifdef __NPU_ARCH__
-constexpr int kArch = __NPU_ARCH__;
+// The arch that the file is compiled for; 0 under a host compiler.
+#ifdef SHMSIM_ARCH
+constexpr int kArch = SHMSIM_ARCH;
 #else
 constexpr int kArch = 0;
 #endif

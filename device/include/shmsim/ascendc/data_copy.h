@@ -86,7 +86,7 @@ struct DataCopyParams {
 };
 
 struct DataCopyExtParams {
-#if defined(__NPU_ARCH__) && __NPU_ARCH__ == 3510
+#if defined(SHMSIM_ARCH) && SHMSIM_ARCH == 3510
   using Gap = int64_t;
 #else
   using Gap = uint32_t;
@@ -103,10 +103,9 @@ struct DataCopyExtParams {
 
   uint16_t blockCount = 1;
   uint32_t blockLen = 0;
-  // The alignment keeps one layout for the host and every arch.
-  alignas(8) Gap srcStride = 0;
-  alignas(8) Gap dstStride = 0;
-  alignas(8) uint32_t rsv = 0;
+  Gap srcStride = 0;
+  Gap dstStride = 0;
+  uint32_t rsv = 0;
 };
 
 template <typename T>
