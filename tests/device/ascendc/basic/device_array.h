@@ -1,0 +1,82 @@
+// Device memory for tests of kernels, and data to put in it.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <random>
+#include <vector>
+
+#include "acl/acl.h"
+#include "kernel_operator.h"
+
+namespace shmsim::test {
+
+inline void open_device() { ASSERT_EQ(aclrtSetDevice(0), ACL_SUCCESS); }
+
+template <typename T>
+class DeviceArray {
+ public:
+  explicit DeviceArray(const std::vector<T>& values) : count_(values.size()) {
+    open_device();
+    EXPECT_EQ(aclrtMalloc(&data_, bytes(), ACL_MEM_MALLOC_HUGE_FIRST), ACL_SUCCESS);
+    EXPECT_EQ(aclrtMemcpy(data_, bytes(), values.data(), bytes(), ACL_MEMCPY_HOST_TO_DEVICE),
+              ACL_SUCCESS);
+  }
+  explicit DeviceArray(std::size_t count) : DeviceArray(std::vector<T>(count)) {}
+  DeviceArray(const DeviceArray&) = delete;
+  ~DeviceArray() {
+    aclrtSynchronizeDevice();
+    aclrtFree(data_);
+  }
+
+  T* data() const { return static_cast<T*>(data_); }
+
+  // Once all kernels have ended.
+  std::vector<T> read() const {
+    std::vector<T> values(count_);
+    EXPECT_EQ(aclrtSynchronizeDevice(), ACL_SUCCESS);
+    EXPECT_EQ(aclrtMemcpy(values.data(), bytes(), data_, bytes(), ACL_MEMCPY_DEVICE_TO_HOST),
+              ACL_SUCCESS);
+    return values;
+  }
+
+ private:
+  std::size_t bytes() const { return count_ * sizeof(T); }
+
+  void* data_ = nullptr;
+  std::size_t count_;
+};
+
+// Whole numbers from `low` to `high`, the same in every run.
+template <typename T>
+std::vector<T> random_values(std::size_t count, int low, int high, unsigned seed = 1) {
+  std::mt19937 generator(seed);
+  std::vector<T> values(count);
+  for (T& value : values) {
+    value = static_cast<T>(low + static_cast<int>(generator() % (high - low + 1)));
+  }
+  return values;
+}
+
+// GoogleTest can print these, whatever the element type was.
+template <typename T>
+std::vector<double> as_doubles(const std::vector<T>& values) {
+  std::vector<double> doubles;
+  for (const T value : values) {
+    doubles.push_back(static_cast<float>(value));
+  }
+  return doubles;
+}
+
+template <typename T>
+__aicore__ inline AscendC::GlobalTensor<T> global(T* address) {
+  AscendC::GlobalTensor<T> tensor;
+  tensor.SetGlobalBuffer(address);
+  return tensor;
+}
+
+__aicore__ inline void drain() { AscendC::PipeBarrier<PIPE_ALL>(); }
+
+}  // namespace shmsim::test
