@@ -10,6 +10,7 @@ configure_file(page/page_files.h.in page_files.h @ONLY)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(shmsim_report STATIC ${sources})
+set_target_properties(shmsim_report PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(shmsim_report PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(shmsim_report
   PUBLIC shmsim shmsim_internal

@@ -1,4 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp *.c)
 add_executable(acl_test ${sources})
+set_target_properties(acl_test PROPERTIES UNITY_BUILD ON)
 target_compile_options(acl_test PRIVATE -O0)
 shmsim_gtest(acl_test DRAIN_LATE)

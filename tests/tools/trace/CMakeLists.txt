@@ -3,6 +3,7 @@ find_program(SHMSIM_OPEN_MPIRUN mpirun.openmpi REQUIRED)
 shmsim_add_executable(trace_relay SOURCES relay.cpp)
 
 add_executable(trace_test recording_test.cpp trace_file_test.cpp)
+set_target_properties(trace_test PROPERTIES UNITY_BUILD ON)
 target_compile_options(trace_test PRIVATE -O0)
 target_compile_definitions(trace_test PRIVATE
   RELAY="$<TARGET_FILE:trace_relay>" MPIRUN="${SHMSIM_OPEN_MPIRUN}")
