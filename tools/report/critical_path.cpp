@@ -71,7 +71,7 @@ CriticalPath find_critical_path(const Trace& trace) {
   CriticalPath path;
   std::set<const Span*> taken;  // Only a trace that contradicts itself leads round in a circle.
   Point point = last_point(trace);
-  const Time end = point.time;
+  path.total = point.time.time_since_epoch();
   while (point.track != kNoTrack) {
     const std::span<const Span> history = history_of(trace, point);
     const Span* wait = last_wait(history, point.time);
@@ -81,8 +81,12 @@ CriticalPath find_critical_path(const Trace& trace) {
       charge_operations(path, wait ? std::span(wait, std::to_address(history.end())) : history,
                         stretch);
     }
-    path.total = end - stretch.start;
-    point = wait && taken.insert(wait).second ? Point{wait->cause, wait->end} : Point{};
+    if (wait == nullptr || !taken.insert(wait).second) {
+      break;
+    }
+    // A wait whose cause is not in the trace stays on the path.
+    point =
+        wait->cause != kNoTrack ? Point{wait->cause, wait->end} : Point{point.track, wait->start};
   }
   std::ranges::reverse(path.stretches);
   path.other = path.total;

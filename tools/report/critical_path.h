@@ -21,7 +21,7 @@ struct Stretch {
 struct CriticalPath {
   std::vector<Stretch> stretches;  // In order of time.
   std::map<LabelId, Duration> operations;
-  // Outside operations: scalar code, launches, host calls, and signals on their way.
+  // Outside operations: scalar code, launches, host calls, and waits of unknown cause.
   Duration other{};
   Duration total{};
 };

@@ -45,6 +45,12 @@ Duration covered(const Track& track, Counts counts) {
   return total;
 }
 
+// A host that synchronises its own stream only repeats what that stream's figures say.
+bool reflects_others(const Trace& trace, const Track& track, const Span& wait) {
+  return track.kind == AgentKind::host && wait.cause != kNoTrack &&
+         trace[wait.cause].process == track.process;
+}
+
 // The program's source, where it is still at hand.
 class SourceFiles {
  public:
@@ -177,12 +183,7 @@ Table wait_table(const Trace& trace) {
   for (std::uint32_t id = 0; id < trace.tracks.size(); ++id) {
     const Track& track = trace.tracks[id];
     for (const Span& span : track.spans) {
-      if (span.kind != SpanKind::wait) {
-        continue;
-      }
-      // A host that synchronises its own stream only reflects the waits that matter.
-      if (track.kind == AgentKind::host && span.cause != kNoTrack &&
-          trace[span.cause].process == track.process) {
+      if (span.kind != SpanKind::wait || reflects_others(trace, track, span)) {
         continue;
       }
       auto& [waiter, wait] = longest[{span.label, track.process}];

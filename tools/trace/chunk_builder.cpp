@@ -1,6 +1,7 @@
 #include "tools/trace/chunk_builder.h"
 
 #include <cerrno>
+#include <utility>
 
 #include "device/machine/core.h"
 #include "device/machine/device.h"
@@ -85,6 +86,7 @@ std::uint32_t ChunkBuilder::label_of(const char* name, Site site) {
       label.set_callee(site.callee() != nullptr ? site.callee() : "");
       encode_location(site.locate(), *label.mutable_where());
     }
+    lines_.push_back(label.where().line());
   }
   return entry->second;
 }
@@ -111,8 +113,13 @@ void ChunkBuilder::add_access(const Agent& agent, const char* name, Site site, T
   if (run == nullptr || picoseconds(start - kLongestGapInRun) > run->start() + run->duration()) {
     run = &add(agent, wire::Event::ACCESSES, name, site, start, end);
     state_of(agent).open_run = run;
+    state_of(agent).run_has_one_site = true;
   } else if (run->label() != label) {
-    run->set_label(label_of("loads and stores", Site()));
+    const bool one_line = lines_[run->label()] == lines_[label];
+    if (std::exchange(state_of(agent).run_has_one_site, false) ||
+        (!one_line && lines_[run->label()] != 0)) {
+      run->set_label(label_of("loads and stores", one_line ? site : Site()));
+    }
   }
   run->set_duration(std::max(run->duration(), picoseconds(end - Duration(run->start()))));
   run->set_amount(run->amount() + 1);

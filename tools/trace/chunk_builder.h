@@ -48,6 +48,7 @@ class ChunkBuilder {
   struct TrackState {
     std::optional<std::uint32_t> number;
     wire::Event* open_run = nullptr;  // In `chunk_`; the track's latest event.
+    bool run_has_one_site = false;
   };
 
   TrackState& state_of(const Agent& agent);
@@ -60,6 +61,7 @@ class ChunkBuilder {
   std::vector<TrackState> tracks_;  // By AgentId.
   std::uint32_t track_count_ = 0;
   std::unordered_map<LabelKey, std::uint32_t, LabelHash> labels_;
+  std::vector<std::uint32_t> lines_;                         // By label.
   std::unordered_map<std::uint64_t, wire::Tally*> tallies_;  // In `chunk_`, by track and label.
 };
 

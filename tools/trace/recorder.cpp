@@ -46,6 +46,10 @@ const char* wait_name(const AgentName& agent, Edge edge) {
   return nullptr;
 }
 
+bool wrote(const Agent& agent, const Stamp& stamp) {
+  return stamp.writer == agent.name() && stamp.pe == this_pe().value_or(PeId{});
+}
+
 bool reaches_peer(const Access& access) {
   return access.space == Space::gm && access.home.kind == Home::Kind::peer;
 }
@@ -95,23 +99,22 @@ class Recorder : public Observer {
     if (!chunks_.recording() || milestone.time <= agent.free_at() || milestone.agent == nullptr) {
       return;
     }
-    Activity& activity = activity_of(agent);
     const char* name = wait_name(agent.name(), edge);
-    const bool idle = name == nullptr || activity.runs_kernel;
-    if (idle) {
-      name = "idle";
-      site = Site();
-    } else if (activity.host_call != nullptr) {
-      name = activity.host_call;
-    }
-    chunks_
-        .add(agent, idle ? wire::Event::HANDOVER : wire::Event::WAIT, name, site, agent.free_at(),
-             milestone.time)
-        .set_cause_track(chunks_.track_of(*milestone.agent));
+    // The clock of a pipe stands where its last work ended, which may be in an earlier block.
+    const Time since =
+        agent.core() != nullptr
+            ? std::max(agent.free_at(), activity_of(agent.core()->agent()).block_start)
+            : agent.free_at();
+    const bool idle = name == nullptr || activity_of(agent).runs_kernel || milestone.time <= since;
+    wire::Event& event = idle ? chunks_.add(agent, wire::Event::HANDOVER, "idle", {},
+                                            agent.free_at(), milestone.time)
+                              : chunks_.add(agent, wire::Event::WAIT, name_at(agent, site, name),
+                                            site, since, milestone.time);
+    event.set_cause_track(chunks_.track_of(*milestone.agent));
   }
 
   void on_host_call(Agent& host, const HostCall& call) override {
-    activity_of(host).host_call = call.name;
+    host_calls_[call.site.key()] = call.name;
     mark(host, wire::Event::CALL, call.name, call.site);
   }
 
@@ -128,6 +131,7 @@ class Recorder : public Observer {
   }
 
   void on_block_begin(Core& core) override {
+    activity_of(core.agent()).block_start = core.agent().now();
     mark(core.agent(), wire::Event::BEGIN, core.launch().name(), core.launch().site, core.index());
   }
 
@@ -141,10 +145,9 @@ class Recorder : public Observer {
     if (!chunks_.recording()) {
       return;
     }
-    const char* host_call = activity_of(agent).host_call;
-    const char* name = host_call != nullptr ? host_call : operation.name;
+    const char* name = name_at(agent, operation.site, operation.name);
     Time start = outcome.start;
-    if (outcome.awaited.time > ready_) {
+    if (outcome.awaited.time > ready_ && !wrote(agent, outcome.awaited)) {
       start = outcome.awaited.time;
       wire::Writer& writer =
           *chunks_.add(agent, wire::Event::WAIT, name, operation.site, ready_, start)
@@ -172,7 +175,7 @@ class Recorder : public Observer {
 
  private:
   struct Activity {
-    const char* host_call = nullptr;
+    Time block_start{};
     bool runs_kernel = false;  // A stream's waits are then the kernel's own.
   };
 
@@ -183,6 +186,13 @@ class Recorder : public Observer {
     return activities_[raw(agent.id())];
   }
 
+  // Outside kernels, work is named after the call of the host API that asked for it.
+  const char* name_at(const Agent& agent, Site site, const char* otherwise) const {
+    const auto call =
+        agent.core() == nullptr && site ? host_calls_.find(site.key()) : host_calls_.end();
+    return call != host_calls_.end() ? call->second : otherwise;
+  }
+
   void mark(Agent& agent, wire::Event::Kind kind, const char* name, Site site,
             std::uint64_t amount = 0) {
     if (chunks_.recording()) {
@@ -191,8 +201,9 @@ class Recorder : public Observer {
   }
 
   ChunkBuilder chunks_;
-  std::vector<Activity> activities_;  // By AgentId.
-  Time ready_{};                      // When the running operation could have started.
+  std::unordered_map<std::uintptr_t, const char*> host_calls_;  // By site.
+  std::vector<Activity> activities_;                            // By AgentId.
+  Time ready_{};  // When the running operation could have started.
   int jobs_ = 0;
 };
 

@@ -73,6 +73,15 @@ TEST_F(Recording, ShowsWhoSentWhatAndWhoWaitedForWhom) {
   }
   EXPECT_GE(trace.link_bytes.size(), 2U);
   EXPECT_EQ(cost_of_line(trace, "block[word % 8] += 1").count, 2000U);
+  for (const Track& track : trace.tracks) {
+    for (const Span& span : track.spans) {
+      if (span.kind == SpanKind::wait) {
+        ASSERT_NE(span.cause, kNoTrack);
+        EXPECT_NE(&trace[span.cause], &track);
+        EXPECT_LT(span.duration(), trace.end.time_since_epoch() / 2) << "it began before its block";
+      }
+    }
+  }
   const Cost put = cost_of_line(trace, "aclshmem_int32_put");
   EXPECT_GT(put.busy, Duration{});
 
