@@ -48,6 +48,12 @@ SpanKind span_kind(wire::Event::Kind kind, const Track& track) {
   return static_cast<SpanKind>(kind);
 }
 
+// A wait for several tracks is recorded as one for each, and ended by the last.
+bool prolongs(const Span& span, const Span& before) {
+  return span.kind == before.kind && span.label == before.label && span.start == before.end &&
+         span.kind == SpanKind::wait && before.cause != kNoTrack;
+}
+
 }  // namespace
 
 void Assembler::add(const wire::Chunk& chunk) {
@@ -130,7 +136,12 @@ void Assembler::add_event(const wire::Event& event, const Numbering& numbering) 
   } else if (span.kind == SpanKind::wait) {
     track.costs[span.label].waiting += span.duration();
   }
-  track.spans.push_back(span);
+  if (event.has_cause_track() && !track.spans.empty() && prolongs(span, track.spans.back())) {
+    track.spans.back().end = span.end;
+    track.spans.back().cause = span.cause;
+  } else {
+    track.spans.push_back(span);
+  }
 }
 
 void Assembler::add_traffic(const wire::Event& event, const Process& process) {

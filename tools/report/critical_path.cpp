@@ -108,4 +108,14 @@ TrackId waited_for(const Trace& trace, const Span& wait) {
   return cause.track;
 }
 
+bool is_routine(const Trace& trace, const Track& waiter, const Span& wait) {
+  if (wait.cause == kNoTrack) {
+    return false;
+  }
+  const Track& cause = trace[wait.cause];
+  return waiter.kind == AgentKind::host
+             ? cause.process == waiter.process
+             : waiter.pipe != Pipe::scalar && waiter.shares_core_with(cause);
+}
+
 }  // namespace shmsim::report_tool

@@ -31,4 +31,8 @@ CriticalPath find_critical_path(const Trace& trace);
 // What ended a wait, looking through barriers to whoever came last.
 TrackId waited_for(const Trace& trace, const Span& wait);
 
+// A host that waits for its own stream, or a pipe for its input. Such waits are long and many, and
+// only repeat what the stream's and the scalar unit's figures say.
+bool is_routine(const Trace& trace, const Track& waiter, const Span& wait);
+
 }  // namespace shmsim::report_tool

@@ -45,12 +45,6 @@ Duration covered(const Track& track, Counts counts) {
   return total;
 }
 
-// A host that synchronises its own stream only repeats what that stream's figures say.
-bool reflects_others(const Trace& trace, const Track& track, const Span& wait) {
-  return track.kind == AgentKind::host && wait.cause != kNoTrack &&
-         trace[wait.cause].process == track.process;
-}
-
 // The program's source, where it is still at hand.
 class SourceFiles {
  public:
@@ -144,8 +138,10 @@ Table pipe_table(const Trace& trace) {
       in_blocks[track.core_type] += block.duration();
     }
     Cost& pipe = pipes[{track.core_type, track.pipe}];
-    pipe.busy += covered(track, [](const Span& span) { return span.works(); });
-    pipe.waiting += covered(track, [](const Span& span) { return span.kind == SpanKind::wait; });
+    const Duration busy = covered(track, [](const Span& span) { return span.works(); });
+    pipe.busy += busy;
+    pipe.waiting +=
+        covered(track, [](const Span& span) { return span.kind != SpanKind::handover; }) - busy;
     for (const auto& [label, cost] : track.costs) {
       pipe.count += cost.count;
     }
@@ -183,7 +179,7 @@ Table wait_table(const Trace& trace) {
   for (std::uint32_t id = 0; id < trace.tracks.size(); ++id) {
     const Track& track = trace.tracks[id];
     for (const Span& span : track.spans) {
-      if (span.kind != SpanKind::wait || reflects_others(trace, track, span)) {
+      if (span.kind != SpanKind::wait || is_routine(trace, track, span)) {
         continue;
       }
       auto& [waiter, wait] = longest[{span.label, track.process}];

@@ -60,13 +60,6 @@ void add_rows(Timeline& timeline, const Trace& trace, TrackId id) {
   timeline.row_of_track[raw(id)] = static_cast<std::uint32_t>(timeline.rows.size() - 1);
 }
 
-bool on_one_core(const Track& one, const Track& other) {
-  const auto core = [](const Track& track) {
-    return std::tuple(track.process, track.kind, track.device, track.core_type, track.index);
-  };
-  return core(one) == core(other);
-}
-
 // The last slice that starts before a time. A scalar unit may have none, as its plain code is not
 // recorded; its block, in the row above, then stands in.
 std::optional<Arrow::End> slice_before(const Timeline& timeline, TrackId track, Time time) {
@@ -84,11 +77,11 @@ std::optional<Arrow::End> slice_before(const Timeline& timeline, TrackId track, 
 void add_arrows(Timeline& timeline, const Trace& trace, std::uint32_t row) {
   const Track& waiter = trace[timeline.rows[row].track];
   for (const Slice& slice : timeline.rows[row].slices) {
-    if (slice.span->kind != SpanKind::wait) {
+    if (slice.span->kind != SpanKind::wait || is_routine(trace, waiter, *slice.span)) {
       continue;
     }
     const TrackId cause = waited_for(trace, *slice.span);
-    if (cause == kNoTrack || on_one_core(waiter, trace[cause])) {
+    if (cause == kNoTrack || waiter.shares_core_with(trace[cause])) {
       continue;
     }
     if (const std::optional<Arrow::End> from = slice_before(timeline, cause, slice.end)) {

@@ -65,6 +65,11 @@ struct Track {
   std::vector<Span> spans = {};   // By start. Operations may overlap.
   std::vector<Span> scopes = {};  // The kernels of a stream, or the blocks of a scalar pipe.
   std::map<LabelId, Cost> costs = {};
+
+  bool shares_core_with(const Track& other) const {
+    return process == other.process && kind == other.kind && device == other.device &&
+           core_type == other.core_type && index == other.index;
+  }
 };
 
 struct Process {

@@ -52,7 +52,7 @@ TEST_F(Page, ShowsTheRunAndKeepsNamesAsText) {
                        " 0 ps 900 ns PE 0 core 5 S 900 ns 1.10 us PE 1 core 5 S\n",
                        " my kernel.cpp:2 400 500 1 put(a < b); ",
                        "images: 0\nrequests: 0\n",
-                       "color: 238,127,34,255\n",
+                       "color: 242,167,59,255\n",
                        "put: put my kernel.cpp:2 PE 0 core 5 MTE3 400 ns from 300 ns 4,096 bytes\n",
                        "kernel: " + kHostileName + " my kernel.cpp:1 PE 1 stream 0 1.90 us",
                        " waited for PE 0 core 5 S\n",

@@ -80,7 +80,8 @@ void add_sender(Pe&& pe) {
   wire::Traffic& traffic = *put.add_traffic();
   traffic.set_peer(1);
   traffic.set_sent(4096);
-  pe.add(kScalar, Event::WAIT, kPut, 200, 700).set_cause_track(kMte3);
+  pe.add(kScalar, Event::WAIT, kPut, 200, 250).set_cause_track(kVector);
+  pe.add(kScalar, Event::WAIT, kPut, 250, 700).set_cause_track(kMte3);
   pe.add(kScalar, Event::OPERATION, kSignal, 700, 900);
 }
 

@@ -13,7 +13,7 @@ const KIND = {
 const COLORS = {
   kernel: '#5b6b8c',
   block: '#aab5cc',
-  wait: '#f3d9b1',
+  wait: '#e9e4d8',
   host: '#8d99a8',
   stream: '#3f9fb0',
   S: '#8e6bbf',
@@ -21,12 +21,13 @@ const COLORS = {
   M: '#c9508e',
   MTE1: '#a3a82f',
   MTE2: '#3b7dd8',
-  MTE3: '#ee7f22',
+  MTE3: '#f2a73b',
   FIX: '#9b6a4b',
   engine: '#14a59b',
-  path: '#e0183a',
+  path: '#d5123c',
   signal: '#1d2430',
 };
+const PALE = new Set([COLORS.wait, COLORS.block, COLORS.MTE3]);
 const GUTTER = 168, AXIS = 22, GROUP_GAP = 4, TALL_ROW = 16, LEAST_GROUP = 18;
 const MOST_ARROWS = 300, SHORTEST_VIEW = 100;
 
@@ -248,10 +249,10 @@ class Timeline {
     while (i < row.last && start[i] <= this.to) {
       const left = Math.max(Math.round(this.x(start[i])), GUTTER);
       const right = Math.max(Math.round(Math.min(this.x(this.endOf(i)), this.width)), left + 1);
-      pen.fillStyle = this.colorOf(row, kind[i]);
+      const color = pen.fillStyle = this.colorOf(row, kind[i]);
       pen.fillRect(left, top, right - left - (right - left > 4 ? 1 : 0), height);
       if (right - left > 36 && height >= 11) {
-        pen.fillStyle = kind[i] === KIND.wait || kind[i] === KIND.block ? COLORS.signal : 'white';
+        pen.fillStyle = PALE.has(color) ? COLORS.signal : 'white';
         this.clipped(
             left, top, right - left - 3, height,
             () => pen.fillText(this.run.labels[label[i]][0], left + 3, top + height / 2 + 0.5));
@@ -290,19 +291,23 @@ class Timeline {
     const {start, end, row} = this.path, pen = this.pen;
     const clamped = time => Math.min(Math.max(this.x(time), 0), this.width + 2);
     pen.beginPath();
+    let before;
     let i = search(0, end.length, stretch => end[stretch] >= this.from);
     while (i < end.length && start[i] <= this.to) {
       const on = this.run.rows[row[i]];
       if (on.shown) {
         const y = this.y(on.top + this.rowHeight) - 1;
-        pen.lineTo(clamped(start[i]), y);
+        // Steps between the pipes of one core are too many to join.
+        const sameCore = on.core && on.core === before?.core && on.owner === before.owner;
+        pen[sameCore ? 'moveTo' : 'lineTo'](clamped(start[i]), y);
+        before = on;
         pen.lineTo(clamped(end[i]), y);
       }
       const drawn = this.timeAt(this.x(end[i]) + 0.5);
       i = search(i + 1, end.length, stretch => end[stretch] > drawn);
     }
     pen.strokeStyle = COLORS.path;
-    pen.lineWidth = 1.5;
+    pen.lineWidth = 2;
     pen.stroke();
   }
 
