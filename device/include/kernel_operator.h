@@ -12,6 +12,7 @@
 #include "shmsim/ascendc/layout_copy.h"
 #include "shmsim/ascendc/not_simulated.h"
 #include "shmsim/ascendc/pipe.h"
+#include "shmsim/ascendc/reg.h"
 #include "shmsim/ascendc/scalar.h"
 #include "shmsim/ascendc/scalar_memory.h"
 #include "shmsim/ascendc/system.h"

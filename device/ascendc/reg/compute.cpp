@@ -1,0 +1,157 @@
+// Register operations in which each result comes from the same lane of the operands.
+//
+// The widest type sets the number of lanes. A narrower operand has several places for each lane,
+// and the layout says which is used. The mask is read at the places of the source.
+#include "device/ascendc/core/control.h"
+#include "device/ascendc/reg/registers.h"
+
+namespace shmsim::ascendc::reg {
+namespace {
+
+using AscendC::Reg::MaskMergeMode;
+using AscendC::Reg::SatMode;
+
+class Places {
+ public:
+  Places(const Register& reg, std::uint32_t lanes, AscendC::Reg::RegLayout layout)
+      : spacing_(is_scalar(reg) ? 1 : lanes_in(reg) / lanes),
+        together_(bits_of(reg.type) == 4 && spacing_ > 1 ? 2 : 1),
+        chosen_(static_cast<std::uint32_t>(std::max(raw(layout), 0)) % spacing_) {}
+
+  bool are_dense() const { return spacing_ == 1; }
+  std::uint32_t operator[](std::uint32_t lane) const {
+    return (lane / together_ * spacing_ + chosen_) * together_ + lane % together_;
+  }
+
+ private:
+  std::uint32_t spacing_;
+  std::uint32_t together_;  // 4-bit elements stay in their pairs.
+  std::uint32_t chosen_;
+};
+
+// An operand's lanes, one after another, using `room` if they are not so already.
+const std::byte* packed(const Register& reg, std::uint32_t lanes, AscendC::Reg::RegLayout layout,
+                        Row& room) {
+  if (is_scalar(reg)) {
+    fill(reg.type, room.data(), element(reg, 0), lanes);
+    return room.data();
+  }
+  if (lanes_in(reg) == lanes) {
+    return elements_of(reg);
+  }
+  const Places places(reg, lanes, layout);
+  for (std::uint32_t lane = 0; lane < lanes; ++lane) {
+    store_element(reg.type, room.data(), lane, element(reg, places[lane]));
+  }
+  return room.data();
+}
+
+LaneMask active_in(const MaskReg& mask, const Register& source, std::uint32_t lanes,
+                   AscendC::Reg::RegLayout layout) {
+  const Places places(source, lanes, layout);
+  if (places.are_dense()) {
+    return active_lanes(mask, lanes);
+  }
+  const LaneMask bits = bits_in(mask);
+  return LaneMask::where(
+      lanes, [&](std::uint32_t lane) { return bits[places[lane] * kMaxLanes / lanes_in(source)]; });
+}
+
+Register as_bytes(Register reg) {
+  reg.type = bits_of(reg.type) == 4 ? ElementType::uint8 : reg.type;
+  return reg;
+}
+
+}  // namespace
+
+Core& begin_instruction(WorkKind kind) {
+  Core& core = Core::current();
+  // In instructions that the pipe issues; the slow ones take several turns.
+  core.registers().budget -= kind == WorkKind::vector_simple ? 1 : 4;
+  return core;
+}
+
+void compute(const Step& step, const MaskReg* mask, Register result, Register first,
+             Register second) {
+  Core& core = begin_instruction(work_of(step.formula.op));
+  if (result.type == first.type) {
+    result = as_bytes(result);
+    first = as_bytes(first);
+  }
+  const bool unary = second.data == nullptr;
+  Arithmetic arithmetic =
+      arithmetic_of(core, step.formula, result.type, first.type, unary ? first.type : second.type);
+  if (step.saturation != SatMode::UNKNOWN &&
+      !core.state<Control>().test(ControlBit::saturation_is_global)) {
+    arithmetic.overflow = step.saturation == SatMode::SAT ? Overflow::saturate : Overflow::wrap;
+  }
+  const std::uint32_t lanes =
+      is_scalar(first) ? lanes_in(result) : std::min(lanes_in(result), lanes_in(first));
+  const LaneMask active =
+      mask ? active_in(*mask, first, lanes, step.layout) : LaneMask::leading(lanes);
+  Row rooms[2];
+  Row values;
+  const std::byte* a = packed(first, lanes, step.layout, rooms[0]);
+  if (arithmetic.reads_result()) {
+    std::memcpy(values.data(), result.data, result.bytes);
+  }
+  apply(arithmetic, values.data(), a, unary ? a : packed(second, lanes, step.layout, rooms[1]),
+        lanes);
+
+  if (step.merge != MaskMergeMode::MERGING) {
+    std::memset(result.data, 0, result.bytes);
+  }
+  const Places places(result, lanes, step.layout);
+  if (places.are_dense()) {
+    copy_lanes(result.type, elements_of(result), values.data(), active);
+    return;
+  }
+  const std::uint32_t pairing = bits_of(result.type) == 4 ? 1 : 0;
+  for (std::uint32_t lane = 0; lane < lanes; ++lane) {
+    if (active[lane & ~pairing]) {
+      store_element(result.type, elements_of(result), places[lane],
+                    load_element(result.type, values.data(), lane));
+    }
+  }
+}
+
+void compare(AscendC::CMPMODE mode, const MaskReg& mask, MaskReg& result, Register first,
+             Register second) {
+  begin_instruction();
+  const std::uint32_t lanes = lanes_in(first);
+  Row room;
+  const LaneMask holds = ascendc::compare(mode, first.type, elements_of(first),
+                                          packed(second, lanes, {}, room), lanes);
+  result = mask_of(holds & active_lanes(mask, lanes), lanes);
+}
+
+void select(const MaskReg& choices, Register result, Register first, Register second) {
+  begin_instruction();
+  result = as_bytes(result);
+  Row chosen;
+  std::memcpy(chosen.data(), second.data, second.bytes);
+  copy_lanes(result.type, chosen.data(), elements_of(first),
+             active_lanes(choices, lanes_in(result)));
+  assign(result, chosen);
+}
+
+// A subtraction adds the complement, so its carry means that nothing was borrowed.
+void add_with_carry(bool subtracts, const MaskReg& mask, const MaskReg* carry_in,
+                    MaskReg& carry_out, Register result, Register first, Register second) {
+  begin_instruction();
+  const std::uint32_t lanes = lanes_in(result);
+  const LaneMask active = active_lanes(mask, lanes);
+  const LaneMask incoming =
+      carry_in ? active_lanes(*carry_in, lanes) : LaneMask::leading(subtracts ? lanes : 0);
+  const LaneMask outgoing = LaneMask::where(lanes, [&](std::uint32_t lane) {
+    const std::uint64_t sum =
+        active[lane] ? element(first, lane) +
+                           (element(second, lane) ^ (subtracts ? UINT32_MAX : 0)) + incoming[lane]
+                     : 0;
+    store_element(result.type, elements_of(result), lane, sum);
+    return sum > UINT32_MAX;
+  });
+  carry_out = mask_of(outgoing, lanes);
+}
+
+}  // namespace shmsim::ascendc::reg
