@@ -1,0 +1,145 @@
+// Kernels for dav-2201. Their references are in tensor_test.cpp, under the same names.
+#include "tests/device/ascendc/vector/image_kernel.h"
+
+namespace shmsim::test {
+
+using namespace AscendC;
+
+IMAGE_KERNEL(float_arithmetic) {
+  const auto a = ub<float>(kFloats), b = ub<float>(kMoreFloats), out = ub<float>(kOut, 4);
+  Add(out, a, b, 131);
+  Sub(out[136], a, b, 77);
+  Mul(out[216], a, b, 77);
+  Div(out[296], a, b, 77);
+  Max(out[376], a, b, 77);
+  Mins(out[456], a, 3.0F, 77);
+  Abs(out[536], a, 77);
+  Sqrt(out[616], out[536], 77);
+  LeakyRelu(out[696], a, 0.25F, 77);
+  SubRelu(out[776], a, b, 77);
+  Muls(out[856], a, 1.5F, 500);
+  Axpy(b, a, 3.0F, 77);
+}
+
+IMAGE_KERNEL(half_arithmetic) {
+  const auto a = ub<half>(kHalves), b = ub<half>(kMoreHalves);
+  Add(ub<half>(kOut), a, b, 999);
+  ub<half>(kOut + 1) = a * b;
+  Div(ub<half>(kOut + 2), a, b, 999);
+  Muls(ub<half>(kOut + 3), a, half(2000), 999);
+  SetSaturationFlag<SaturationMode::FLOAT>(true);
+  Muls(ub<half>(kOut + 4), a, half(2000), 999);
+  FusedMulAdd(b, a, a, 999);
+}
+
+IMAGE_KERNEL(integer_arithmetic) {
+  const auto bits = ub<int16_t>(kBits);
+  Mul(ub<int16_t>(kOut), bits, bits[16], 300);
+  Adds(ub<int32_t>(kOut + 1), ub<int32_t>(kInts), -7, 300);
+  ShiftRight(ub<int16_t>(kOut + 2), bits, int16_t{3}, 128, 2, {}, true);
+  ShiftLeft(ub<uint32_t>(kOut + 3), ub<uint32_t>(kBits), 5U, 300);
+  And(ub<int16_t>(kOut + 4), bits, bits[16], 300);
+  Not(ub<int16_t>(kOut + 5), bits, 300);
+  CreateVecIndex(ub<int32_t>(kOut + 6), -5, 300);
+}
+
+IMAGE_KERNEL(masks_and_strides) {
+  const auto a = ub<float>(kFloats), b = ub<float>(kMoreFloats);
+  Add(ub<float>(kOut), a, b, 21, 3, {2, 1, 0, 16, 8, 1});
+  uint64_t every_third[] = {0x9249249249249249, 0x4924924924924924};
+  Duplicate(ub<half>(kOut + 1), half(7), every_third, 2, 1, 9);
+  SetMaskCount();
+  SetVectorMask<float, MaskMode::COUNTER>(150);
+  Adds<float, false>(ub<float>(kOut + 2), a, 1.0F, MASK_PLACEHOLDER, 1, {1, 1, 10, 8});
+  Abs(ub<float>(kOut + 3), a, 5);  // Ends counter mode, with a full mask.
+  Copy<float, false>(ub<float>(kOut + 4), a, MASK_PLACEHOLDER, 2, {1, 0, 8, 1});
+  Max(b, b[64], b, 64, 7, {1, 1, 1, 0, 8, 0});
+}
+
+IMAGE_KERNEL(casts) {
+  const auto a = ub<float>(kFloats);
+  Cast(ub<half>(kOut), a, RoundMode::CAST_NONE, 333);
+  Cast(ub<int32_t>(kOut + 1), a, RoundMode::CAST_FLOOR, 333);
+  Cast(ub<bfloat16_t>(kOut + 2), a, RoundMode::CAST_TRUNC, 333);
+  Cast(ub<float>(kOut + 3), ub<half>(kHalves), RoundMode::CAST_NONE, 40, 2, {1, 1, 8, 4});
+  Cast(ub<int4b_t>(kOut + 4), ub<half>(kHalves), RoundMode::CAST_CEIL, 334);
+  Cast(ub<float>(kOut + 5), a, RoundMode::CAST_ROUND, 333);
+  SetDeqScale(half(0.5));
+  Cast(ub<half>(kInts), ub<int32_t>(kInts), RoundMode::CAST_NONE, 333);
+}
+
+IMAGE_KERNEL(quantization) {
+  AscendQuant(ub<int8_t>(kOut), ub<half>(kHalves), 3.0F, 1.0F, 500);
+  AscendQuant(ub<int8_t>(kOut + 1), ub<half>(kHalves), ub<uint8_t>(kOut + 8), ub<half>(kMoreHalves),
+              half(0), 32, 128);
+  AscendDequant(ub<half>(kOut + 2), ub<int32_t>(kInts), ub<float>(kFloats), {3, 8, 6});
+  SetDeqScale(0.001953125F, 3, true);
+  CastDequant<int8_t, int16_t, false, true>(ub<int8_t>(kOut + 3), ub<int16_t>(kBits), 200);
+}
+
+IMAGE_KERNEL(compare_and_select) {
+  const auto a = ub<float>(kFloats), b = ub<float>(kMoreFloats);
+  const auto bits = ub<uint8_t>(kBits);
+  Compare(ub<uint8_t>(kOut), a, b, CMPMODE::LT, 192);
+  CompareScalar(ub<uint8_t>(kOut + 1), ub<half>(kHalves), half(10), CMPMODE::GE, 256);
+  Select(ub<float>(kOut + 2), bits, a, b, SELMODE::VSEL_TENSOR_TENSOR_MODE, 150);
+  Select(ub<float>(kOut + 3), bits, a, b, SELMODE::VSEL_CMPMASK_SPR, 150);
+  Select(ub<float>(kOut + 4), bits, a, 9.0F, SELMODE::VSEL_TENSOR_SCALAR_MODE, 150);
+  Compare(a, b, CMPMODE::GT, 64, {});
+  Select<float, SELMODE::VSEL_CMPMASK_SPR>(ub<float>(kOut + 5), a, b, 1, {});
+}
+
+IMAGE_KERNEL(reductions) {
+  const auto a = ub<float>(kFloats), scratch = ub<float>(kOut + 8);
+  WholeReduceSum(ub<half>(kOut), ub<half>(kHalves), 100, 3, 2, 1, 8);
+  WholeReduceMax(ub<float>(kOut + 1), a, 50, 4, 1, 1, 8);
+  BlockReduceMin(ub<float>(kOut + 2), a, 2, 20, 1, 1, 8);
+  PairReduceSum(ub<float>(kOut + 3), a, 2, 64, 1, 1, 8);
+  ReduceMin(ub<float>(kOut + 4), a, scratch, 500, true);
+  ReduceSum(ub<float>(kOut + 5), a, scratch, 200);
+  ub<float>(kOut + 5).SetValue(8, GetAccVal<float>());
+  ReduceSum(ub<float>(kOut + 5)[16], a, scratch, 1, 7, 1);
+  Sum(ub<float>(kOut + 6), a, {3, 104, 100});
+}
+
+IMAGE_KERNEL(rearrangements) {
+  const auto a = ub<float>(kFloats);
+  Brcb(ub<float>(kOut), a, 2, {2, 16});
+  Transpose(ub<half>(kMoreHalves), ub<half>(kMoreHalves));
+  Transpose(ub<float>(kOut + 1), a, ub<uint8_t>(kOut + 8),
+            {2, 3, 2, 4, TransposeType::TRANSPOSE_NCHW2NHWC});
+  const uint32_t wanted[] = {5, 11}, given[] = {5, 1};
+  Broadcast<float, 2, 1>(ub<float>(kOut + 2), a, wanted, given);
+  Gather(ub<float>(kOut + 3), a, ub<uint32_t>(kOffsets), 0, 100);
+  uint64_t kept = 0;
+  GatherMask(ub<float>(kOut + 4), a, ub<uint32_t>(kBits), true, 150, {1, 1, 0, 0}, kept);
+  GatherMask(ub<float>(kOut + 4)[256], a, 2, false, 0, {1, 2, 8, 0}, kept);
+  ub<uint64_t>(kOut + 5).SetValue(0, kept);
+  uint64_t into[16], from[16];
+  for (int block = 0; block < 16; ++block) {
+    into[block] = ub<float>(kOut + 6).GetPhyAddr(8 * block);
+    from[block] = a.GetPhyAddr(16 * block);
+  }
+  TransDataTo5HD<float>(into, from, {false, false, 2, 16, 1});
+}
+
+IMAGE_KERNEL(sorting) {
+  const auto runs = ub<float>(kOut);
+  Sort32(runs, ub<float>(kFloats), ub<uint32_t>(kOffsets), 3);
+  const uint16_t lengths[] = {32, 32, 32, 0};
+  MrgSort(ub<float>(kOut + 1), {runs, runs[64], runs[128], runs}, {lengths, false, 7, 1});
+}
+
+IMAGE_KERNEL(misaligned_operand) { Abs(ub<float>(kOut)[3], ub<float>(kFloats), 8); }
+IMAGE_KERNEL(past_the_end) { Duplicate(ub<float>(kOut), 0.0F, 1 << 20); }
+IMAGE_KERNEL(missing_cast) {
+  Cast(ub<bfloat16_t>(kOut), ub<float>(kFloats), RoundMode::CAST_NONE, 8);
+}
+IMAGE_KERNEL(ragged_comparison) {
+  Compares(ub<uint8_t>(kOut), ub<float>(kFloats), 0.0F, CMPMODE::EQ, 70);
+}
+IMAGE_KERNEL(wild_offset) {
+  Gather(ub<float>(kOut), ub<float>(kFloats), ub<uint32_t>(kBits), 0, 8);
+}
+
+}  // namespace shmsim::test

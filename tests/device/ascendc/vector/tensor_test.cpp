@@ -1,0 +1,184 @@
+#include <bit>
+#include <numeric>
+
+#include "tests/device/ascendc/vector/reference.h"
+
+namespace shmsim::test {
+namespace {
+
+using std::int16_t, std::int8_t, std::uint16_t, std::uint32_t, std::uint8_t;
+
+float to_int8(float value) { return std::clamp(std::rint(value), -128.0F, 127.0F); }
+float as_half(float value) { return static_cast<float>(static_cast<half>(value)); }
+
+IMAGE_TEST(Tensors, float_arithmetic) {
+  float* out = image.at<float>(kOut);
+  set(out, 131, [&](int i) { return a[i] + b[i]; });
+  set(out + 136, 77, [&](int i) { return a[i] - b[i]; });
+  set(out + 216, 77, [&](int i) { return a[i] * b[i]; });
+  set(out + 296, 77, [&](int i) { return a[i] / b[i]; });
+  set(out + 376, 77, [&](int i) { return std::max(a[i], b[i]); });
+  set(out + 456, 77, [&](int i) { return std::min(a[i], 3.0F); });
+  set(out + 536, 77, [&](int i) { return std::fabs(a[i]); });
+  set(out + 616, 77, [&](int i) { return std::sqrt(std::fabs(a[i])); });
+  set(out + 696, 77, [&](int i) { return a[i] < 0 ? a[i] / 4 : a[i]; });
+  set(out + 776, 77, [&](int i) { return std::fdim(a[i], b[i]); });
+  set(out + 856, 500, [&](int i) { return a[i] * 1.5F; });
+  set(b, 77, [&](int i) { return std::fma(a[i], 3.0F, b[i]); });
+}
+
+// Each reference is exact in double, and rounds once.
+IMAGE_TEST(Tensors, half_arithmetic) {
+  const auto x = [&](int i) { return static_cast<double>(ha[i]); };
+  const auto y = [&](int i) { return static_cast<double>(hb[i]); };
+  set(image.at<half>(kOut), 999, [&](int i) { return x(i) + y(i); });
+  set(image.at<half>(kOut + 1), 1024, [&](int i) { return x(i) * y(i); });
+  set(image.at<half>(kOut + 2), 999, [&](int i) { return x(i) / y(i); });
+  set(image.at<half>(kOut + 3), 999, [&](int i) { return x(i) * 2000; });
+  set(image.at<half>(kOut + 4), 999,
+      [&](int i) { return std::clamp(x(i) * 2000, -65504.0, 65504.0); });
+  set(hb, 999, [&](int i) { return x(i) * y(i) + x(i); });
+}
+
+IMAGE_TEST(Tensors, integer_arithmetic) {
+  const int16_t* bits = image.at<int16_t>(kBits);
+  set(image.at<int16_t>(kOut), 300, [&](int i) { return bits[i] * bits[i + 16]; });
+  set(image.at<int>(kOut + 1), 300, [&](int i) { return ints[i] - 7; });
+  set(image.at<int16_t>(kOut + 2), 256, [&](int i) { return (bits[i] + 4) >> 3; });
+  set(image.at<uint32_t>(kOut + 3), 300, [&](int i) { return image.at<uint32_t>(kBits)[i] << 5; });
+  set(image.at<int16_t>(kOut + 4), 300, [&](int i) { return bits[i] & bits[i + 16]; });
+  set(image.at<int16_t>(kOut + 5), 300, [&](int i) { return ~bits[i]; });
+  set(image.at<int>(kOut + 6), 300, [&](int i) { return i - 5; });
+}
+
+IMAGE_TEST(Tensors, masks_and_strides) {
+  for (int repeat = 0; repeat < 3; ++repeat) {
+    for (int lane = 0; lane < 21; ++lane) {
+      image.at<float>(kOut)[128 * repeat + lane / 8 * 16 + lane % 8] =
+          a[64 * repeat + lane] + b[8 * repeat + lane % 8];
+    }
+  }
+  for (int lane = 0; lane < 128; lane += 3) {
+    image.at<half>(kOut + 1)[lane] = image.at<half>(kOut + 1)[144 + lane] = 7;
+  }
+  for (int i = 0; i < 150; ++i) {
+    image.at<float>(kOut + 2)[i / 64 * 80 + i % 64] = a[i] + 1;
+  }
+  set(image.at<float>(kOut + 3), 5, [&](int i) { return std::fabs(a[i]); });
+  set(image.at<float>(kOut + 4), 128, [&](int i) { return a[i / 64 * 8 + i % 8]; });
+  for (int i = 64; i < 512; ++i) {
+    b[i % 64] = std::max(b[i % 64], b[i]);
+  }
+}
+
+IMAGE_TEST(Tensors, casts) {
+  set(image.at<half>(kOut), 333, [&](int i) { return a[i]; });
+  set(image.at<int>(kOut + 1), 333, [&](int i) { return std::floor(a[i]); });
+  set(image.at<uint16_t>(kOut + 2), 333,
+      [&](int i) { return std::bit_cast<uint32_t>(a[i]) >> 16; });
+  set(image.at<float>(kOut + 3), 40, [&](int i) { return ha[i]; });
+  set(image.at<float>(kOut + 3) + 64, 40, [&](int i) { return ha[64 + i]; });
+  const auto nibble = [&](int i) {
+    return std::clamp(static_cast<int>(std::ceil(static_cast<float>(ha[i]))), -8, 7) & 0xF;
+  };
+  set(image.at<uint8_t>(kOut + 4), 167,
+      [&](int i) { return nibble(2 * i) | nibble(2 * i + 1) << 4; });
+  set(image.at<float>(kOut + 5), 333, [&](int i) { return std::round(a[i]); });
+  Image before = image;
+  set(image.at<half>(kInts), 333, [&](int i) { return before.at<int>(kInts)[i] / 2.0; });
+}
+
+IMAGE_TEST(Tensors, quantization) {
+  const auto x = [&](int i) { return static_cast<float>(ha[i]); };
+  set(image.at<int8_t>(kOut), 500, [&](int i) { return to_int8(as_half(as_half(x(i) * 3) + 1)); });
+  set(image.at<int8_t>(kOut + 1), 128,
+      [&](int i) { return to_int8(as_half(x(i) * static_cast<float>(hb[i % 32]))); });
+  for (int row = 0; row < 3; ++row) {
+    set(image.at<half>(kOut + 2) + 16 * row, 6,
+        [&](int i) { return static_cast<float>(ints[8 * row + i]) * a[i]; });
+  }
+  for (int i = 0; i < 200; ++i) {
+    image.at<int8_t>(kOut + 3)[i / 16 * 32 + 16 + i % 16] =
+        static_cast<int8_t>(std::rint(image.at<int16_t>(kBits)[i] / 512.0) + 3);
+  }
+}
+
+IMAGE_TEST(Tensors, compare_and_select) {
+  set_bits(image.at<uint8_t>(kOut), 192, [&](int i) { return a[i] < b[i]; });
+  set_bits(image.at<uint8_t>(kOut + 1), 256, [&](int i) { return ha[i] >= 10; });
+  set(image.at<float>(kOut + 2), 150, [&](int i) { return image.bit(i) ? a[i] : b[i]; });
+  set(image.at<float>(kOut + 3), 150, [&](int i) { return image.bit(i % 64) ? a[i] : b[i]; });
+  set(image.at<float>(kOut + 4), 150, [&](int i) { return image.bit(i) ? a[i] : 9; });
+  set(image.at<float>(kOut + 5), 64, [&](int i) { return std::max(a[i], b[i]); });
+}
+
+IMAGE_TEST(Tensors, reductions) {
+  const auto set_extreme = [](float* into, const float* from, const float* found) {
+    into[0] = *found;
+    into[1] = std::bit_cast<float>(static_cast<uint32_t>(found - from));
+  };
+  for (std::size_t repeat = 0; repeat < 3; ++repeat) {
+    image.at<half>(kOut)[2 * repeat] = tree_sum(ha + 128 * repeat, 100, 128);
+    image.at<float>(kOut + 6)[repeat] = tree_sum(a + 104 * repeat, 100, 128);
+  }
+  for (std::size_t repeat = 0; repeat < 4; ++repeat) {
+    const float* row = a + 64 * repeat;
+    set_extreme(image.at<float>(kOut + 1) + 2 * repeat, row, std::max_element(row, row + 50));
+  }
+  for (std::size_t repeat = 0; repeat < 2; ++repeat) {
+    const float* row = a + 64 * repeat;
+    set(image.at<float>(kOut + 2) + 8 * repeat, 3,
+        [&](int i) { return *std::min_element(row + 8 * i, row + std::min(8 * i + 8, 20)); });
+  }
+  set(image.at<float>(kOut + 3), 64, [&](int i) { return a[2 * i] + a[2 * i + 1]; });
+  set_extreme(image.at<float>(kOut + 4), a, std::min_element(a, a + 500));
+  float* sums = image.at<float>(kOut + 5);
+  sums[0] = sums[8] = tree_sum(a, 64, 64) + tree_sum(a + 64, 64, 64) + tree_sum(a + 128, 64, 64) +
+                      tree_sum(a + 192, 8, 64);
+  sums[16] = ((a[0] + a[8]) + (a[16] + a[24])) + ((a[32] + a[40]) + a[48]);
+}
+
+IMAGE_TEST(Tensors, rearrangements) {
+  for (std::size_t block = 0; block < 16; ++block) {
+    std::fill_n(image.at<float>(kOut) + 16 * block, 8, a[block]);
+  }
+  Image before = image;
+  set(hb, 256, [&](int i) { return before.at<half>(kMoreHalves)[i % 16 * 16 + i / 16]; });
+  set(image.at<float>(kOut + 1), 48,
+      [&](int i) { return a[i / 24 * 24 + i % 3 * 8 + i % 24 / 3]; });
+  set(image.at<float>(kOut + 2), 55, [&](int i) { return a[i / 11]; });
+  set(image.at<float>(kOut + 3), 100, [&](int i) { return a[i * 37 % 512]; });
+  for (int i = 0, kept = 0; i < 150; ++i) {
+    if (image.bit(i)) {
+      image.at<float>(kOut + 4)[kept++] = a[i];
+    }
+  }
+  set(image.at<float>(kOut + 4) + 256, 64, [&](int i) { return a[2 * i + 1]; });
+  *image.at<std::uint64_t>(kOut + 5) = 64;
+  set(image.at<float>(kOut + 6), 256, [&](int i) { return a[i % 16 * 16 + i / 16]; });
+}
+
+IMAGE_TEST(Tensors, sorting) {
+  const auto sort_into = [&](float* records, int first, int count) {
+    int order[96];
+    std::iota(order, order + count, first);
+    std::sort(order, order + count, [&](int i, int j) { return a[i] > a[j]; });
+    set(records, 2 * count,
+        [&](int i) { return (i % 2 == 0 ? a : image.at<float>(kOffsets))[order[i / 2]]; });
+  };
+  for (int run = 0; run < 3; ++run) {
+    sort_into(image.at<float>(kOut) + 64 * run, 32 * run, 32);
+  }
+  sort_into(image.at<float>(kOut + 1), 0, 96);
+}
+
+TEST(Tensors, MistakesAreReportedWhereTheyStand) {
+  expect_finding("misaligned_operand", {"error:", "Abs", "[misaligned]"});
+  expect_finding("past_the_end", {"error:", "[out-of-bounds]"});
+  expect_finding("missing_cast", {"casts float to bfloat16_t with CAST_NONE", "[unsupported]"});
+  expect_finding("ragged_comparison", {"the last 6 are left out", "[api-misuse]"});
+  expect_finding("wild_offset", {"offset 0 of Gather", "[out-of-bounds]"});
+}
+
+}  // namespace
+}  // namespace shmsim::test
