@@ -12,7 +12,6 @@
 #include "shmsim/ascendc/layout_copy.h"
 #include "shmsim/ascendc/not_simulated.h"
 #include "shmsim/ascendc/pipe.h"
-#include "shmsim/ascendc/reg.h"
 #include "shmsim/ascendc/scalar.h"
 #include "shmsim/ascendc/scalar_memory.h"
 #include "shmsim/ascendc/system.h"
@@ -21,5 +20,6 @@
 #include "shmsim/ascendc/vector.h"
 
 #if defined(SHMSIM_KERNEL_LANGUAGE) && SHMSIM_ARCH == 3510
+#include "shmsim/ascendc/reg.h"
 #include "shmsim/simt/ascendc_names.h"
 #endif

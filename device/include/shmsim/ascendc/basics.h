@@ -8,6 +8,13 @@
 #include "shmsim/language.h"
 #include "shmsim/numbers.h"
 
+#ifndef likely
+#define likely(condition) __builtin_expect(!!(condition), 1)
+#endif
+#ifndef unlikely
+#define unlikely(condition) __builtin_expect(!!(condition), 0)
+#endif
+
 namespace shmsim::ascendc {
 
 // Counts and offsets of tensors are in elements, and a 4-bit element takes half a byte.

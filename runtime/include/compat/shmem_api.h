@@ -1,0 +1,4 @@
+// The interface under its older header name.
+#pragma once
+
+#include "shmem.h"
