@@ -48,6 +48,8 @@ struct alignas(64) Slot {
   std::atomic<int> process_id;
   std::atomic<std::int64_t> heartbeat;  // On the wall.
   std::atomic<std::uint32_t> picture_round;
+  std::atomic<std::int64_t> next_work;  // See stragglers.h.
+  std::atomic<std::int64_t> unseen_write;
 };
 
 // One fiber or host thread in the picture of a job. Texts are cut to fit.

@@ -6,6 +6,7 @@
 #include "device/machine/command_queue.h"
 #include "device/machine/hang.h"
 #include "device/machine/machine.h"
+#include "device/machine/stragglers.h"
 
 namespace shmsim {
 namespace {
@@ -67,6 +68,7 @@ void Coordinator::attend() {
   machine().hosts.accept_calls();
   if (!takes_turns_) {
     grant_ = {};
+    take_unseen_writes(joined_);
     machine().parking.suspect_change();
   }
   take_grant();
@@ -93,6 +95,9 @@ bool Coordinator::step() {
   here.parking.wake_changed_if_suspect();
   const Time host = takes_turns_ ? here.hosts.next_time() : kNever;
   const Time fiber = here.scheduler.next_time();
+  if (fiber != Time{}) {  // That is a host call, whose time says nothing of the device.
+    publish_next_work(joined_, fiber);
+  }
   if (grant_.may_retry) {
     const Time retry = here.parking.next_retry();
     if (retry < std::min(host, fiber) && retry <= grant_.until) {
@@ -326,6 +331,8 @@ void Coordinator::tell_of_write(Board& where, PeId watcher, Time time) {
   }
   if (takes_turns_) {
     where.poke(watcher, time);
+  } else {
+    note_unseen_write(where.slot(watcher), time);
   }
   if (takes_turns_ && &where == board_ && !where.slot(watcher).is_guest) {
     grant_.until = std::min(grant_.until, time + Scheduler::kQuantum);

@@ -7,6 +7,7 @@
 #include "device/machine/core_parts.h"
 #include "device/machine/device.h"
 #include "device/machine/machine.h"
+#include "device/machine/stragglers.h"
 
 namespace shmsim {
 
@@ -38,6 +39,7 @@ std::optional<KernelFault> KernelRun::run() {
     observer->on_kernel_begin(stream_, launch_);
   }
   stream_.spend(timing.overhead(Overhead::kernel_start));
+  wait_for_stragglers(stream_.now());
   if ((launch_.kernel->flags & abi::kStartTogether) != 0) {
     wait_for_room(std::min(launch_.blocks(), pool_.most(shape_)));
   }
@@ -55,6 +57,7 @@ std::optional<KernelFault> KernelRun::run() {
   for (const auto& [core, end] : last_ends_) {
     stream_.follow(end, Edge::drain, launch_.site);
   }
+  wait_for_stragglers(stream_.now());
   for (const auto& observer : observers()) {
     observer->on_kernel_end(stream_, launch_);
   }
