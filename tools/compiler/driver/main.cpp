@@ -79,6 +79,8 @@ Arguments code_flags(const Request& request) {
   // Findings name a host call by its return address, and that by the line table.
   Arguments flags = {"-std=c++17", "-fPIC", "-ftrivial-auto-var-init=zero", "-gline-tables-only",
                      "-fno-optimize-sibling-calls"};
+  // At -O0, LLVM 19's fast instruction selector garbles a bfloat16_t that a call returns.
+  append(flags, {"-mllvm", "-fast-isel=0"});
   if (!request.names_optimization && !request.wants_debug_info) {
     flags.emplace_back("-O2");
   }

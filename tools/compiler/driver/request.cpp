@@ -1,5 +1,7 @@
 #include "tools/compiler/driver/request.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <initializer_list>
 #include <optional>
@@ -69,6 +71,11 @@ abi::Arch arch_named(std::string_view name) {
 }
 
 bool is_on(std::string_view value) { return !is_one_of(value, {"off", "false", "0"}); }
+
+// Open MPI's folder does, and its shmem.h must not hide shmsim's.
+bool holds_openshmem(const std::string& folder) {
+  return access((folder + "/pshmem.h").c_str(), F_OK) == 0;
+}
 
 class Parser {
  public:
@@ -189,8 +196,9 @@ class Parser {
       if (!value) {
         continue;
       }
+      const bool after_ours = name == "-I" && holds_openshmem(*value);
       (side_ == Side::device ? request_.device_flags : request_.clang_arguments)
-          .push_back(name + *value);
+          .push_back((after_ours ? "-isystem" : name) + *value);
       if (side_ == Side::host && name == "-D") {
         request_.device_flags.push_back("-U" + value->substr(0, value->find_first_of("=(")));
       }
