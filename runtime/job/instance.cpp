@@ -9,6 +9,7 @@
 #include "device/base/finding.h"
 #include "device/base/settings.h"
 #include "device/machine/device.h"
+#include "runtime/job/backing.h"
 #include "runtime/job/engine_queues.h"
 #include "shmemi_host_def.h"
 
@@ -26,6 +27,7 @@ constexpr aclshmem_transport_t kTransports[] = {ACLSHMEM_TRANSPORT_MTE, ACLSHMEM
 
 // No team has this many twins.
 constexpr std::uint32_t kHostsTwin = ACLSHMEM_MAX_TEAMS;
+constexpr std::uint32_t kStartingLineTwin = kHostsTwin + 1;
 
 void forget_host_state() {
   g_state = {};
@@ -43,6 +45,11 @@ Heap map_heap(Fabric& fabric, int file, const Layout& layout, bool in_host_memor
 Meeting meeting_of_hosts(const MeetingHall& hall, std::uint32_t pes) {
   const Members world{0, 1, pes};
   return {hall, hall.room_for(world, kHostsTwin).value(), world};
+}
+
+StartingLine starting_line_in(const MeetingHall& hall, std::uint32_t pes) {
+  const GmAddress room = hall.room_for({0, 1, pes}, kStartingLineTwin).value();
+  return {backing<std::atomic<std::uint32_t>>(hall.window(), room), pes};
 }
 
 GmRange own_part(const MeetingHall& hall) {
@@ -64,6 +71,7 @@ GmAddress reserve(Host& host, Device& device, std::uint64_t bytes) {
 Instance::Use::Use(Instance& instance, Site site) : instance_(instance) {
   ++instance.uses_;
   instance.latest_use_ = site;
+  instance.starting_line_.arrive();
 }
 
 Instance::Use::~Use() {
@@ -78,6 +86,7 @@ Instance::Instance(Host& host, Device& device, const InstancePlan& plan, bootstr
       fabric_(device, self(), pes(), file_.get()),
       hall_(fabric_.map(file_.get(), layout().meeting_hall()), self(), pes()),
       hosts_meeting_(meeting_of_hosts(hall_, pes())),
+      starting_line_(starting_line_in(hall_, pes())),
       device_heap_(map_heap(fabric_, file_.get(), layout(), false)),
       reservation_(reserve(host, device, layout().heap_bytes())),
       published_(host, device, self(), pes()),
@@ -129,6 +138,13 @@ void Instance::close(Host& host) {
   announce_free(host.agent, own_part(hall_).start, host.call);
   published_.release(host);
   acl::release(host, reservation_);
+}
+
+std::optional<Disagreement> Instance::meet_hosts(Host& host, const Errand& errand) {
+  starting_line_.arrive();
+  const auto disagreement = hosts_meeting_.attend({host.agent, host.call}, errand);
+  starting_line_.begin_round();
+  return disagreement;
 }
 
 // MTE is always there, whatever the program asked for.

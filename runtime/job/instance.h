@@ -15,6 +15,7 @@
 #include "runtime/job/layout.h"
 #include "runtime/job/meeting.h"
 #include "runtime/job/published_state.h"
+#include "runtime/job/starting_line.h"
 #include "runtime/job/teams.h"
 
 namespace shmsim::shmem {
@@ -74,7 +75,8 @@ class Instance {
   Heap* heap_holding(GmAddress address);
 
   Teams& teams() { return teams_; }
-  Meeting& hosts_meeting() { return hosts_meeting_; }
+  std::optional<Disagreement> meet_hosts(Host& host, const Errand& errand);
+  StartingLine& starting_line() { return starting_line_; }
   PublishedState& published() { return published_; }
   const aclshmem_host_state_t& host_state() const { return host_state_; }
 
@@ -86,6 +88,7 @@ class Instance {
   Fabric fabric_;
   MeetingHall hall_;
   Meeting hosts_meeting_;
+  StartingLine starting_line_;
   Heap device_heap_;
   std::optional<Heap> host_heap_;
   GmAddress reservation_;  // Stands for the heap in the device's own memory, and is never touched.

@@ -45,6 +45,7 @@ Instance& instance_of(Core& core, BlockState& block) {
       fail(FindingKind::api_misuse, core.site(), sentence(core, complaint), complaint.notes);
     }
     block.use.emplace(*instance, core.site());
+    instance->starting_line().wait_for_others();
   }
   return block.use->instance();
 }
