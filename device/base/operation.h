@@ -43,12 +43,19 @@ struct Extent {
   }
 
   constexpr std::uint64_t bytes() const { return row_bytes * rows * planes; }
+  constexpr bool is_one_row() const { return (rows | planes) == 1; }
   // The bounds of a non-empty extent.
   constexpr std::uint64_t lowest() const {
+    if (is_one_row()) {
+      return start;
+    }
     return start + reach(row_stride < 0, rows, row_stride) +
            reach(plane_stride < 0, planes, plane_stride);
   }
   constexpr std::uint64_t end() const {
+    if (is_one_row()) {
+      return start + row_bytes;
+    }
     return start + row_bytes + reach(row_stride > 0, rows, row_stride) +
            reach(plane_stride > 0, planes, plane_stride);
   }

@@ -26,7 +26,8 @@ class AutoSync {
     for (const Access& access : operation.accesses()) {
       if (access.space <= Space::ub) {
         const Bounds bounds{access.extent.lowest(), access.extent.end()};
-        conflict |= between.scalar.conflicts(access.space, bounds, access.writes());
+        conflict |=
+            scalar_has_touched_ && between.scalar.conflicts(access.space, bounds, access.writes());
         between.pipe.add(access.space, bounds, access.writes());
       }
     }
@@ -39,6 +40,7 @@ class AutoSync {
   bool note_scalar(Pipe pipe, Space space, std::uint64_t start, std::uint64_t bytes, bool writes) {
     Between& between = between_[raw(pipe)];
     const Bounds bounds{start, start + bytes};
+    scalar_has_touched_ = true;
     between.scalar.add(space, bounds, writes);
     const bool conflict = between.pipe.conflicts(space, bounds, writes);
     if (conflict) {
@@ -47,7 +49,7 @@ class AutoSync {
     return conflict;
   }
 
-  void reset() { between_ = {}; }
+  void reset() { *this = {}; }
 
  private:
   struct Bounds {
@@ -76,6 +78,7 @@ class AutoSync {
     Touched scalar;
   };
 
+  bool scalar_has_touched_ = false;
   std::array<Between, kPipeCount> between_{};
 };
 

@@ -43,8 +43,9 @@ bool is_skipped(const CoreParts& parts, const Operation& operation) {
          });
 }
 
-[[noreturn]] __attribute__((noinline)) void fail_past_buffer(Core& core, const Operation& operation,
-                                                             const Access& access) {
+[[noreturn]] __attribute__((noinline, cold)) void fail_past_buffer(Core& core,
+                                                                   const Operation& operation,
+                                                                   const Access& access) {
   core.fail(FindingKind::out_of_bounds,
             fmt::format("{} bytes [{}, {}) of {} in {}, but {} has only {} bytes",
                         access.writes() ? "writes" : "reads",
@@ -53,13 +54,24 @@ bool is_skipped(const CoreParts& parts, const Operation& operation) {
                         operation.name, name_of(access.space), core.chip().capacity(access.space)));
 }
 
+__attribute__((noinline)) void spend_on_vector_pipe(Core& core, std::int64_t instructions,
+                                                    Duration more) {
+  if (instructions > 0) {
+    const CoreParts::VectorFunction& function = *core.parts().on_vector_pipe;
+    Operation work(function.name, Pipe::vector,
+                   {function.scalar_work, static_cast<std::uint64_t>(instructions)});
+    work.site = core.site();
+    perform(core.agent(Pipe::vector), core.device(), work, kNoEffect);
+  }
+  core.agent(Pipe::vector).spend(more);
+}
+
 }  // namespace
 
 CoreParts::CoreParts(Core& core)
     : core(core),
       instruction_time(core.device().timing().overhead(Overhead::scalar_instruction)),
       issue_time(core.device().timing().overhead(Overhead::issue)),
-      pipes_present(pipes_of(core.type())),
       skips_cube(settings().skip_cube),
       pipes(core),
       flags(core),
@@ -68,8 +80,8 @@ CoreParts::CoreParts(Core& core)
 
 void CoreParts::refresh_hooks() {
   abi::CoreRegisters& registers = core.registers();
-  unsettled_instructions += budget_when_settled - registers.budget;
-  budget_when_settled = registers.budget = polls.is_probing() ? -1 : kBudget;
+  const std::int64_t budget = polls.is_probing() ? -1 : kBudget;
+  budget_when_settled += budget - std::exchange(registers.budget, budget);
   const bool sees_all = polls.is_probing() || core.agent().observed() || !core.has(Space::ub);
   registers.ub_direct_bytes = sees_all ? 0 : core.chip().capacity(Space::ub);
 }
@@ -93,7 +105,7 @@ Core::Core(Device& device, CoreType type, std::uint32_t physical_index)
     }
   }
   for (std::size_t pipe = 0; pipe < kPipeCount; ++pipe) {
-    if (has(static_cast<Pipe>(pipe))) {
+    if ((pipes_of(type) >> pipe & 1) != 0) {
       agents_[pipe] =
           &Agent::create({AgentKind::pipe, type, static_cast<Pipe>(pipe)}, &device, this);
     }
@@ -121,8 +133,6 @@ Core* Core::partner(std::uint32_t sub_block) const {
   return sub_block < vectors ? parts_->run->resident({CoreType::vector, pair * vectors + sub_block})
                              : nullptr;
 }
-
-bool Core::has(Pipe pipe) const { return (parts_->pipes_present >> raw(pipe) & 1) != 0; }
 
 void Core::assign(const Launch& launch, std::uint32_t block, std::uint32_t sub_block,
                   std::uint32_t sub_blocks) {
@@ -153,7 +163,7 @@ void Core::begin_block() {
   registers_.stack_bytes = stack.size();
   parts_->auto_sync_on = (launch_->kernel->flags & abi::kAutoSync) != 0 && type_ != CoreType::cube;
   parts_->refresh_hooks();
-  parts_->unsettled_instructions = 0;
+  parts_->budget_when_settled = registers_.budget;
   if (!launch_->internal && !launch_->called_directly) {
     machine().chaos.scramble({parts_->buffers.data(), parts_->buffers.bytes()});
   }
@@ -188,29 +198,23 @@ void Core::forget_block() {
 }
 
 Time Core::now() {
-  CoreParts& parts = *parts_;
-  const std::uint64_t instructions =
-      std::exchange(parts.unsettled_instructions, 0) +
-      (std::exchange(parts.budget_when_settled, registers_.budget) - registers_.budget);
-  if (!parts.on_vector_pipe) [[likely]] {
-    agent().spend(parts.instruction_time * static_cast<std::int64_t>(instructions));
-    return agent().now();
-  }
-  Operation work(parts.on_vector_pipe->name, Pipe::vector,
-                 {parts.on_vector_pipe->scalar_work, instructions});
-  work.site = site();
-  if (instructions > 0) {
-    perform(agent(Pipe::vector), device_, work, [](Port&) {});
-  }
-  return agent(Pipe::vector).now();
+  spend({});
+  return agent(parts_->on_vector_pipe ? Pipe::vector : Pipe::scalar).now();
 }
 
 void Core::spend(Duration duration) {
-  now();
-  agent(parts_->on_vector_pipe ? Pipe::vector : Pipe::scalar).spend(duration);
+  CoreParts& parts = *parts_;
+  const std::int64_t instructions =
+      std::exchange(parts.budget_when_settled, registers_.budget) - registers_.budget;
+  if (parts.on_vector_pipe) [[unlikely]] {
+    spend_on_vector_pipe(*this, instructions, duration);
+  } else {
+    agent().spend(parts.instruction_time * instructions + duration);
+  }
 }
 
-Core::Admission Core::admit(Operation& operation) {
+// A copy and its pair of flags are the inner loop of most kernels, so those four are flattened.
+__attribute__((flatten)) Core::Admission Core::admit(Operation& operation) {
   CoreParts& parts = *parts_;
   if (!has(operation.pipe)) {
     return Admission::dropped;
@@ -239,7 +243,7 @@ Core::Admission Core::admit(Operation& operation) {
                                                                                : Admission::queued;
 }
 
-void Core::execute(Operation& operation, EffectRef effect) {
+__attribute__((flatten)) void Core::execute(Operation& operation, EffectRef effect) {
   perform(parts_->pipes.take_from_scalar(operation.pipe), device_, operation,
           is_skipped(*parts_, operation) ? EffectRef(kNoEffect) : effect);
 }
@@ -263,14 +267,14 @@ void Core::run_on_vector_pipe(const char* name, WorkKind scalar_work, FunctionRe
   parts.on_vector_pipe.reset();
 }
 
-void Core::set_flag(Pipe from, Pipe to, EventId id) {
+__attribute__((flatten)) void Core::set_flag(Pipe from, Pipe to, EventId id) {
   if (has(from) && has(to)) {
     spend(parts_->issue_time);
     parts_->flags.set(from, to, id);
   }
 }
 
-void Core::wait_flag(Pipe from, Pipe to, EventId id) {
+__attribute__((flatten)) void Core::wait_flag(Pipe from, Pipe to, EventId id) {
   if (has(from) && has(to)) {
     spend(parts_->issue_time);
     parts_->flags.wait(from, to, id);

@@ -67,7 +67,8 @@ class Core {
   std::uint32_t index() const;  // GetBlockIdx().
   // A vector core's cube core, or a cube core's vector core. Null if it is not running.
   Core* partner(std::uint32_t sub_block) const;
-  bool has(Pipe pipe) const;  // Work for a pipe that the core lacks is meant for the other type.
+  // Work for a pipe that the core lacks is meant for the other type.
+  bool has(Pipe pipe) const { return agents_[raw(pipe)] != nullptr; }
   bool has(Space space) const { return buffers_[raw(space)] != nullptr; }
   Agent& agent(Pipe pipe = Pipe::scalar) const { return *agents_[raw(pipe)]; }
 

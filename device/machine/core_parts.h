@@ -31,9 +31,7 @@ struct CoreParts {
   Core& core;
   Duration instruction_time;
   Duration issue_time;
-  std::int64_t budget_when_settled = 0;
-  std::uint64_t unsettled_instructions = 0;
-  std::uint32_t pipes_present;
+  std::int64_t budget_when_settled = 0;  // The rest of the budget has yet to reach the clock.
   const bool skips_cube;
   bool auto_sync_on = false;
   std::optional<VectorFunction> on_vector_pipe;

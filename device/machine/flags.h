@@ -42,12 +42,10 @@ class Flags {
   };
 
   Pair& pair(Pipe from, Pipe to) {
-    auto& made = pairs_[raw(from) * kPipeCount + raw(to)];
-    if (!made) [[unlikely]] {
-      made = std::make_unique<Pair>();
-    }
-    return *made;
+    const auto& made = pairs_[raw(from) * kPipeCount + raw(to)];
+    return made ? *made : make_pair(from, to);
   }
+  __attribute__((noinline)) Pair& make_pair(Pipe from, Pipe to);
   Flag& flag(Pipe from, Pipe to, EventId id);
   Lock& lock_at(std::uint32_t id);
   void signal(Pipe pipe, Gate& gate);

@@ -16,30 +16,48 @@ class Gate {
   using Ticket = std::uint64_t;
 
   Ticket take_ticket() { return tickets_++; }
-  bool is_open(Ticket ticket) const { return ticket == passed_ && !sets_.empty(); }
+  bool is_open(Ticket ticket) const { return ticket == passed_ && oldest_.has_value(); }
   // Those that no wait has been issued for.
   std::size_t sets_before(Time time) const {
     const auto early =
-        std::ranges::count_if(sets_, [&](const Milestone& set) { return set.time <= time; });
+        (oldest_ && oldest_->time <= time ? 1 : 0) +
+        std::ranges::count_if(later_, [&](const Milestone& set) { return set.time <= time; });
     return static_cast<std::size_t>(early) - std::min<std::size_t>(early, tickets_ - passed_);
   }
 
-  void set(Milestone milestone) { sets_.push_back(std::move(milestone)); }
+  void set(Milestone milestone) {
+    if (oldest_) [[unlikely]] {
+      later_.push_back(std::move(milestone));
+    } else {
+      oldest_.emplace(std::move(milestone));
+    }
+  }
 
   // It must be open.
   void pass(Agent& waiter, Edge edge, Site site) {
-    waiter.follow(sets_.front(), edge, site);
-    sets_.erase(sets_.begin());
+    waiter.follow(*oldest_, edge, site);
+    oldest_.reset();
+    if (!later_.empty()) [[unlikely]] {
+      promote_next();
+    }
     ++passed_;
   }
 
   void reset() {
-    sets_.clear();
+    oldest_.reset();
+    later_.clear();
     tickets_ = passed_ = 0;
   }
 
  private:
-  std::vector<Milestone> sets_;
+  __attribute__((noinline)) void promote_next() {
+    oldest_ = std::move(later_.front());
+    later_.erase(later_.begin());
+  }
+
+  // The sets that no wait has taken yet. There is hardly ever more than one.
+  std::optional<Milestone> oldest_;
+  std::vector<Milestone> later_;
   Ticket tickets_ = 0;
   Ticket passed_ = 0;
 };

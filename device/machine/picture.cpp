@@ -40,8 +40,11 @@ class Crowd {
     std::string text;
     for (const auto& [agents, pes] : pes_by_agents) {
       text += text.empty() ? "" : " and ";
-      text += in_job ? numbered("PE", pes) + ", " : "";
-      text += name_agents(agents);
+      if (in_job && sample_.kind == AgentKind::host && agents == Numbers{0}) {
+        text += fmt::format("the host{} of {}", pes.size() > 1 ? "s" : "", numbered("PE", pes));
+      } else {
+        text += (in_job ? numbered("PE", pes) + ", " : "") + name_agents(agents);
+      }
     }
     return text;
   }

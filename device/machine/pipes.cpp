@@ -25,15 +25,10 @@ std::string describe(const GateWait& wait, Pipe pipe) {
 
 Pipes::Pipes(Core& core) : core_(core), late_(settings().runs_late()) {}
 
-Agent& Pipes::take_from_scalar(Pipe pipe) {
-  Agent& agent = core_.agent(pipe);
-  Agent& scalar = core_.agent();
-  if (!agent.observed()) {
-    agent.advance_to(scalar.now());
-  } else if (pipe != Pipe::scalar) {
-    agent.follow(scalar.mark(), Edge::issue, core_.site());
+void Pipes::follow_scalar(Pipe pipe) {
+  if (pipe != Pipe::scalar) {
+    core_.agent(pipe).follow(core_.agent().mark(), Edge::issue, core_.site());
   }
-  return agent;
 }
 
 Pipes::Record& Pipes::add_record(Pipe pipe) {
@@ -56,15 +51,10 @@ void Pipes::enqueue_step(Pipe pipe, std::function<void(Agent&)> step) {
   add_record(pipe).step = std::move(step);
 }
 
-void Pipes::wait(Pipe pipe, const GateWait& wait) {
-  const auto is_open = [&] { return wait.gate->is_open(wait.ticket); };
+void Pipes::wait_at_shut_gate(Pipe pipe, const GateWait& wait) {
   if (pipe == Pipe::scalar) {
-    if (!is_open()) {
-      stall([&] { return open(wait, 0); }, &wait);
-    }
+    stall([&] { return open(wait, 0); }, &wait);
     wait.gate->pass(core_.agent(), wait.edge, core_.site());
-  } else if (is_empty(pipe) && is_open()) {
-    wait.gate->pass(core_.agent(pipe), wait.edge, core_.site());
   } else {
     add_record(pipe).wait = wait;
   }

@@ -14,6 +14,7 @@
 #include <string>
 
 #include "device/base/operation.h"
+#include "device/machine/core.h"
 #include "device/machine/gate.h"
 #include "device/machine/port.h"
 #include "device/machine/waiting.h"
@@ -54,7 +55,14 @@ class Pipes {
       enqueue_step(pipe, std::move(reached));
     }
   }
-  void wait(Pipe pipe, const GateWait& wait);  // The scalar pipe waits here and now.
+  // The scalar pipe waits here and now.
+  void wait(Pipe pipe, const GateWait& wait) {
+    if (is_empty(pipe) && wait.gate->is_open(wait.ticket)) [[likely]] {
+      wait.gate->pass(core_.agent(pipe), wait.edge, core_.site());
+    } else {
+      wait_at_shut_gate(pipe, wait);
+    }
+  }
 
   // Waits until the pipe has nothing queued, or until none has.
   void finish(Pipe pipe);
@@ -67,7 +75,11 @@ class Pipes {
   void notify(Time time) { stalled_.notify(time); }
 
   // Orders the pipe's next work after what the scalar unit has done so far.
-  Agent& take_from_scalar(Pipe pipe);
+  Agent& take_from_scalar(Pipe pipe) {
+    Agent& agent = core_.agent(pipe);
+    agent.observed() ? follow_scalar(pipe) : agent.advance_to(core_.agent().now());
+    return agent;
+  }
 
   void clear();
 
@@ -85,6 +97,8 @@ class Pipes {
   };
   using PipeSet = std::uint32_t;
 
+  void follow_scalar(Pipe pipe);
+  void wait_at_shut_gate(Pipe pipe, const GateWait& wait);
   Record& add_record(Pipe pipe);
   void enqueue_step(Pipe pipe, std::function<void(Agent&)> step);
   bool advance(Pipe pipe, PipeSet asking);

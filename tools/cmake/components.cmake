@@ -29,15 +29,15 @@ target_link_libraries(shmsim_internal INTERFACE shmsim_headers fmt::fmt Threads:
 
 # shmsim_component(<name> [<library>...])
 # Makes the .cpp files of the current folder a part of libshmsim, as the target shmsim_<name>.
-# Most of a small file's compile time goes into the standard headers, so the files are compiled in
-# batches, and their private names must differ. Highway includes a file again for each instruction
+# Most of a small file's compile time goes into the standard headers, so the files are compiled as
+# one, and their private names must differ. Highway includes a file again for each instruction
 # set, so such a file stays alone.
 function(shmsim_component name)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_library(shmsim_${name} OBJECT ${sources})
   target_link_libraries(shmsim_${name} PUBLIC shmsim_internal ${ARGN})
   target_link_libraries(shmsim PRIVATE shmsim_${name})
-  set_target_properties(shmsim_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 18)
+  set_target_properties(shmsim_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   foreach(source IN LISTS sources)
     file(STRINGS "${source}" includes_itself REGEX "foreach_target\\.h" LIMIT_COUNT 1)
     if(includes_itself)

@@ -68,7 +68,7 @@ void issue_fitting(Core& core, const RowCopy& copy) {
 }
 
 // Row by row, each cut to what fits.
-void issue_clipped(Core& core, const RowCopy& copy) {
+__attribute__((noinline)) void issue_clipped(Core& core, const RowCopy& copy) {
   RowCopy row = copy;
   row.rows = row.planes = 1;
   copy.for_each_row([&](std::uint64_t to, std::uint64_t from) {
@@ -85,7 +85,8 @@ void issue_clipped(Core& core, const RowCopy& copy) {
   });
 }
 
-void report_overrun(Core& core, const char* call, Space space, const Extent& extent) {
+__attribute__((noinline)) void report_overrun(Core& core, const char* call, Space space,
+                                              const Extent& extent) {
   core.report(FindingKind::out_of_bounds, Gravity::fault, [&] {
     return fmt::format(
         "overruns {} with {}: it reaches bytes [{}, {}) of {}, and the excess is dropped",
@@ -104,7 +105,10 @@ Extent RowCopy::target() const {
   return extent_of(*this, to, padding.left + row_bytes + padding.right);
 }
 
-void RowCopy::operator()(Port& port) const {
+__attribute__((flatten)) void RowCopy::operator()(Port& port) const {
+  if (source().is_one_row() && !padding.joined) {
+    return move_row(*this, port, to.place.address, from.place.address);
+  }
   for_each_row(
       [&](std::uint64_t target, std::uint64_t source) { move_row(*this, port, target, source); });
   if (padding.joined) {
@@ -127,7 +131,7 @@ Pipe pipe_between(const Core& core, Space from, Space to) {
   }
 }
 
-void issue_copy(Core& core, const RowCopy& copy) {
+__attribute__((flatten)) void issue_copy(Core& core, const RowCopy& copy) {
   const Space from = copy.from.place.space;
   const Space to = copy.to.place.space;
   const Extent source = copy.source();
