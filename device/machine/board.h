@@ -23,6 +23,7 @@ struct Standing {
   bool may_act = false;
   bool host_absent = false;  // A host thread is blocked on something unknown.
   bool in_collective = false;
+  bool in_rendezvous = false;
   bool in_point_to_point = false;
 };
 
@@ -42,6 +43,7 @@ struct alignas(64) Slot {
   Standing standing;                 // Valid while the PE is idle.
   std::atomic<std::uint32_t> collectives_entered;
   std::atomic<Time> collective_entered_at;
+  std::atomic<std::uint32_t> rendezvous_entered;
   std::atomic<bool> is_guest;  // Its machine answers to another job's board.
   std::atomic<Fate> fate;
   std::atomic<int> exit_status;

@@ -50,7 +50,7 @@ Flags::Lock& Flags::lock_at(std::uint32_t id) {
 }
 
 inline void Flags::signal(Pipe pipe, Gate& gate) {
-  core_.parts().pipes.then(pipe, [&gate](Agent& agent) { gate.set(agent.mark()); });
+  core_.parts().pipes.then(pipe, [&gate](Agent& agent) { gate.set_by(agent); });
 }
 
 void Flags::set(Pipe from, Pipe to, EventId id) {

@@ -33,6 +33,14 @@ class Gate {
     }
   }
 
+  void set_by(Agent& agent) {
+    if (agent.observed() || oldest_) [[unlikely]] {
+      set_slowly(agent);
+    } else {
+      oldest_.emplace().time = agent.now();  // Only observers ask for more.
+    }
+  }
+
   // It must be open.
   void pass(Agent& waiter, Edge edge, Site site) {
     waiter.follow(*oldest_, edge, site);
@@ -50,6 +58,7 @@ class Gate {
   }
 
  private:
+  __attribute__((noinline)) void set_slowly(Agent& agent) { set(agent.mark()); }
   __attribute__((noinline)) void promote_next() {
     oldest_ = std::move(later_.front());
     later_.erase(later_.begin());

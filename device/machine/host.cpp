@@ -99,10 +99,12 @@ BlockedOutside::BlockedOutside(const HostCall& call, Kind kind) : announced_(mac
   HostThread& thread = this_thread();
   run_on_machine(call, [&](Host& host) {
     thread.outside.push_back({call, kind});
+    Slot& own = machine().coordinator.board().own();
     if (kind == Kind::collective) {
-      Slot& own = machine().coordinator.board().own();
       own.collective_entered_at = host.agent.now();
       ++own.collectives_entered;
+    } else if (kind == Kind::bounded) {
+      ++own.rendezvous_entered;
     }
   });
 }

@@ -62,7 +62,7 @@ class BlockedOutside {
   enum class Kind : std::uint8_t {
     collective,      // Over all PEs, which enter these calls in one order.
     point_to_point,  // Any other call that needs a second PE.
-    bounded,         // It has a timeout of its own, so it is never stuck.
+    bounded,         // A step of a rendezvous. It has a timeout, so it is never stuck.
   };
 
   BlockedOutside(const HostCall& call, Kind kind);

@@ -113,10 +113,10 @@ Standing HostThreads::standing() {
       const BlockedOutside::Kind kind = thread->outside.back().kind;
       standing.in_point_to_point |= kind == BlockedOutside::Kind::point_to_point;
       standing.in_collective |= kind == BlockedOutside::Kind::collective;
-      standing.may_act |= kind == BlockedOutside::Kind::bounded;
+      standing.in_rendezvous |= kind == BlockedOutside::Kind::bounded;
     }
   }
-  standing.may_act = standing.may_act || has_unknown_threads();
+  standing.may_act = standing.in_rendezvous || has_unknown_threads();
   return standing;
 }
 

@@ -49,7 +49,7 @@ class Pipes {
   // Calls `reached` with the pipe's agent when all its earlier work is complete.
   template <typename Reached>
   void then(Pipe pipe, Reached reached) {
-    if (is_empty(pipe)) {
+    if (is_empty(pipe)) [[likely]] {
       reached(take_from_scalar(pipe));
     } else {
       enqueue_step(pipe, std::move(reached));

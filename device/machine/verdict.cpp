@@ -14,15 +14,18 @@ struct Survey {
   bool host_absent = false;
   bool any_outside = false;
   bool about_to_return = false;  // A call into another library has all that it needs.
+  bool rendezvous_ending = false;
   bool any_event = false;
   bool any_retry = false;
 };
 
 Survey survey(std::span<const Slot> slots) {
   Survey all;
-  std::uint32_t fewest_entered = std::numeric_limits<std::uint32_t>::max();
+  std::uint32_t collectives_all_entered = std::numeric_limits<std::uint32_t>::max();
+  std::uint32_t rendezvous_all_entered = collectives_all_entered;
   for (const Slot& slot : slots) {
-    fewest_entered = std::min<std::uint32_t>(fewest_entered, slot.collectives_entered);
+    collectives_all_entered = std::min(collectives_all_entered, slot.collectives_entered.load());
+    rendezvous_all_entered = std::min(rendezvous_all_entered, slot.rendezvous_entered.load());
   }
   int exchanging = 0;
   for (const Slot& slot : slots) {
@@ -34,7 +37,10 @@ Survey survey(std::span<const Slot> slots) {
     all.may_act |= standing.may_act;
     all.host_absent |= standing.host_absent;
     all.any_outside |= standing.in_collective || standing.in_point_to_point;
-    all.about_to_return |= standing.in_collective && slot.collectives_entered <= fewest_entered;
+    all.about_to_return |=
+        standing.in_collective && slot.collectives_entered <= collectives_all_entered;
+    all.rendezvous_ending |=
+        standing.in_rendezvous && slot.rendezvous_entered <= rendezvous_all_entered;
     all.any_event |= std::min(standing.next, Board::poked_at(slot)) != kNever;
     all.any_retry |= standing.retry != kNever;
     exchanging += standing.in_point_to_point ? 1 : 0;
@@ -70,8 +76,9 @@ Verdict judge(std::span<const Slot> slots, std::chrono::nanoseconds quiet,
               std::chrono::nanoseconds patience) {
   const Survey all = survey(slots);
   const bool settled = quiet >= kSettleTime;
-  // The counts of collectives can be wrong, where they are over different sets of PEs.
-  if (all.about_to_return && quiet < kStallTime) {
+  // Who returns first must not decide who runs next. The counts can be wrong, where the calls are
+  // over different sets of PEs, so this wait has an end.
+  if ((all.about_to_return && quiet < kStallTime) || (all.rendezvous_ending && !settled)) {
     return {Verdict::Kind::wait};
   }
   const bool nobody_earlier = (!all.host_absent || quiet >= patience) &&

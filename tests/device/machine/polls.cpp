@@ -112,8 +112,8 @@ struct KeepsItsStateInAnObject {
 
 struct CallsTheLibrary {
   __aicore__ static int32_t wait(__gm__ int32_t* flags) {
-    return aclshmem_signal_wait_until(last_of(flags), ACLSHMEM_CMP_EQ,
-                                      kRaised);  // calls_the_library
+    __gm__ int32_t* flag = last_of(flags);
+    return aclshmem_signal_wait_until(flag, ACLSHMEM_CMP_EQ, kRaised);  // calls_the_library
   }
 };
 
