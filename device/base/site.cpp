@@ -23,7 +23,9 @@ int no_debug_file(Dwfl_Module*, void**, const char*, Dwarf_Addr, const char*, co
 }
 
 bool is_system_header(std::string_view file) {
-  return file.starts_with("/usr/include/") || file.find("/include/c++/") != std::string_view::npos;
+  return file.starts_with("/usr/include/") ||
+         file.find("/include/c++/") != std::string_view::npos ||
+         file.find("/include/shmsim/") != std::string_view::npos;
 }
 
 std::string function_at(Dwfl_Module* module, Dwarf_Addr pc) {

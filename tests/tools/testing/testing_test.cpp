@@ -42,6 +42,7 @@ TEST(TestingLibrary, FailsEachWrongTestAloneWithItsPeAndLine) {
     EXPECT_TRUE(contains(text, fmt::format("specimens.cpp:{}\n", line))) << text;
     EXPECT_TRUE(contains(text, message)) << text;
   }
+  EXPECT_TRUE(contains(verdict("Races"), "pe.symmetric&lt;int&gt;(kCount)")) << verdict("Races");
   EXPECT_TRUE(contains(verdict("IsSkipped"), "result=\"skipped\""));
   EXPECT_TRUE(contains(result.out, "[  PASSED  ] 3 tests")) << result;
 }
