@@ -1,5 +1,6 @@
 // A whole SHMEM program in which one PE meets a fate: casualty NPES PE IPPORT VICTIM STAGE FATE
 #include <signal.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -23,6 +24,14 @@ static void meet(const char* fate) {
     raise(is("kill") ? SIGKILL : SIGSTOP);
   } else if (is("sleep")) {
     pause();
+  } else if (is("global-exit")) {
+    aclshmem_global_exit(9);
+  } else if (is("timer")) {
+    struct sigaction action{};  // Without SA_RESTART.
+    action.sa_handler = [](int) {};
+    sigaction(SIGALRM, &action, nullptr);
+    const itimerval often{{0, 200}, {0, 200}};
+    setitimer(ITIMER_REAL, &often, nullptr);
   } else if (is("fork")) {
     if (fork() == 0) {
       std::exit(0);
@@ -45,8 +54,8 @@ int main(int, char** argv) {
     }
   };
 
-  aclrtSetDevice(attributes.my_pe);
   before("init");
+  aclrtSetDevice(attributes.my_pe);
   if (aclshmemx_init_attr(ACLSHMEMX_INIT_WITH_DEFAULT, &attributes) != 0) {
     return 1;
   }

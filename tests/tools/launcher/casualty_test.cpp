@@ -29,10 +29,16 @@ TEST_P(Casualty, TheLauncherNamesItAndPassesOnItsStatus) {
   expect_end(exited.finish(), stage_ == "init" ? 1 : 66, victim());
 }
 
-TEST_P(Casualty, WithoutTheLauncherTheOthersStopAndNameIt) {
-  if (stage_ == "init") {
-    GTEST_SKIP() << "only the timeout can tell that from a slow start";
+// Before init, only the rendezvous's timeout can tell a death from a slow start.
+class CasualtyAfterInit : public Casualty {};
+
+TEST_P(CasualtyAfterInit, AGlobalExitEndsEveryPeWithItsStatus) {
+  for (const Result& result : run_by_hand(3, {program("global-exit")})) {
+    EXPECT_EQ(result.status, 9) << result;
   }
+}
+
+TEST_P(CasualtyAfterInit, WithoutTheLauncherTheOthersStopAndNameIt) {
   for (const char* fate : {"kill", "0"}) {
     std::string errors;
     const std::vector<Result> results = run_by_hand(3, {program(fate)});
@@ -44,10 +50,12 @@ TEST_P(Casualty, WithoutTheLauncherTheOthersStopAndNameIt) {
   }
 }
 
-TEST_P(Casualty, AStopOrAForkDoesNoHarm) {
-  const Result forked = run_job(3, program("fork"));
-  EXPECT_EQ(forked.status, 0) << forked;
-  EXPECT_EQ(forked.err, "");
+TEST_P(Casualty, AForkATimerOrAStopDoesNoHarm) {
+  for (const char* fate : {"fork", "timer"}) {
+    const Result result = run_job(3, program(fate));
+    EXPECT_EQ(result.status, 0) << result;
+    EXPECT_EQ(result.err, "");
+  }
 
   Process launcher(job(3, program("stop")));
   ASSERT_TRUE(launcher.wait_for("victim "));
@@ -63,6 +71,22 @@ INSTANTIATE_TEST_SUITE_P(Stages, Casualty,
                          ::testing::Combine(::testing::Values(0, 2),
                                             ::testing::Values("init", "malloc", "kernel",
                                                               "finalize")));
+
+INSTANTIATE_TEST_SUITE_P(Stages, CasualtyAfterInit,
+                         ::testing::Combine(::testing::Values(0, 2),
+                                            ::testing::Values("malloc", "kernel", "finalize")));
+
+TEST(Limits, TooFewDescriptorsOrAddressesAreNamed) {
+  const std::pair<std::string, const char*> cases[] = {{"ulimit -n 12", "open files"},
+                                                       {"ulimit -v 500000", "ulimit -v"}};
+  for (const auto& [limit, message] : cases) {
+    Words program = casualty(-1, "", "");
+    program.insert(program.begin(), {"sh", "-c", limit + "; exec \"$@\"", "sh"});
+    const Result result = run_job(2, program);
+    EXPECT_TRUE(result.status > 0 && result.status < 128) << result;
+    EXPECT_TRUE(contains(result.err, message)) << result;
+  }
+}
 
 TEST(Hang, CtrlCShowsWhereThePesStand) {
   Process launcher(job(3, casualty(0, "kernel", "sleep")));

@@ -62,7 +62,8 @@ TEST(Run, ASupernodeStartsUnderTheUsualFileLimit) {
     words.insert(words.begin(), {"sh", "-c", "ulimit -n 1024; exec \"$@\"", "sh"});
     return run({words});
   };
-  EXPECT_EQ(count(under_limit(384).out, "met at"), 384);
+  const Result result = under_limit(384);
+  EXPECT_EQ(count(result.out, "met at"), 384) << result.err;
   expect_end(under_limit(1000), 1, "ulimit -n");
 }
 
