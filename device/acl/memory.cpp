@@ -95,7 +95,8 @@ const char* proper_release(AllocationKind kind) {
   return "the library that owns it";
 }
 
-[[noreturn]] void refuse_wrong_free(Host& host, GmAddress address) {
+// Returns what is wrong with the address.
+std::string report_wrong_free(Host& host, GmAddress address) {
   std::string why = "is not a live block: it was freed before, or never allocated";
   std::vector<Note> notes;
   if (const Allocation* block = allocation_at(address)) {
@@ -107,14 +108,17 @@ const char* proper_release(AllocationKind kind) {
   }
   report(FindingKind::api_misuse, Gravity::fault, host.call.site,
          fmt::format("the address given to {} {}", host.call.name, why), std::move(notes));
-  refuse(ACL_ERROR_RT_PARAM_INVALID, "the address {}", why);
+  return why;
 }
 
 void free_user_block(Host& host, void* address, AllocationKind kind) {
   require(address != nullptr, ACL_ERROR_INVALID_PARAM, "the address is null");
   const auto found = live_blocks().find(gm_address(address));
   if (found == live_blocks().end() || found->second.kind != kind) {
-    refuse_wrong_free(host, gm_address(address));
+    const std::string why = report_wrong_free(host, gm_address(address));
+    // The vendor's own tests expect aclrtFree to take a block of aclrtMallocHost.
+    require(found != live_blocks().end() && found->second.kind == AllocationKind::pinned,
+            ACL_ERROR_RT_PARAM_INVALID, "the address {}", why);
   }
   release_block(host, found->first);
 }

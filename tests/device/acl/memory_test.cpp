@@ -115,6 +115,8 @@ TEST_F(Acl, AWrongFreeIsRefusedAndReported) {
     EXPECT_EQ(aclrtFree(static_cast<char*>(block) + 32), 107000);
     EXPECT_OK(aclrtFree(block));
     EXPECT_EQ(aclrtFree(block), 107000);
+    EXPECT_OK(aclrtMallocHost(&block, 64));
+    EXPECT_OK(aclrtFree(block));
   };
   const Result plain = in_child(wrong_frees);
   EXPECT_EQ(plain.status, 0) << plain;
