@@ -7,6 +7,7 @@
 #include "acl/acl_rt.h"
 #include "host_device/shmem_common_macros.h"
 #include "shmem_legacy_names.h"
+#include "shmem_pool_sizes.h"
 
 #define ACLSHMEM_HOST_API __attribute__((visibility("default")))
 #define ACLSHMEM_GLOBAL __global__ __aicore__

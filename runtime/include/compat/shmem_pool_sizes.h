@@ -1,0 +1,16 @@
+// The sizes of the barrier words that the cards keep at the front of each heap. shmsim leaves that
+// room empty.
+#pragma once
+
+#define ACLSHMEM_BARRIER_TG_DISSEM_KVAL 8
+#define ACLSHMEM_LOG_MAX_AIV_PER_NPU 6
+#define ACLSHMEM_STARS_NOTIFY_ADDR_OFFSET 14336
+#define SYNC_LOG_MAX_PES 5
+#define SYNC_ARRAY_SIZE 2560
+#define SYNC_COUNTER_SIZE 64
+#define SYNC_POOL_SIZE 5242880
+#define SYNC_COUNTERS_SIZE 131072
+#define ACLSHMEM_CORE_SYNC_POOL_SIZE 18432
+#define ACLSHMEM_CORE_SYNC_COUNTER_SIZE 64
+#define ACLSHMEM_EXTRA_SIZE_UNALIGNED SYNC_POOL_SIZE
+#define ACLSHMEM_EXTRA_SIZE_UNALIGHED SYNC_POOL_SIZE
