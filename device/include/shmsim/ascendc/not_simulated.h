@@ -51,6 +51,13 @@ SHMSIM_NOT_SIMULATED(SetAippFunctions)
 SHMSIM_NOT_SIMULATED(SetFixPipeAddr)
 SHMSIM_NOT_SIMULATED(SetFixPipeClipRelu)
 SHMSIM_NOT_SIMULATED(SetStoreAtomicConfig)
+// Vector calls that stem from older chips.
+SHMSIM_NOT_SIMULATED(BilinearInterpolation)
+SHMSIM_NOT_SIMULATED(MrgSort4)
+SHMSIM_NOT_SIMULATED(ProposalConcat)
+SHMSIM_NOT_SIMULATED(ProposalExtract)
+SHMSIM_NOT_SIMULATED(RpSort16)
+SHMSIM_NOT_SIMULATED(VectorPadding)
 #undef SHMSIM_NOT_SIMULATED
 
 }  // namespace AscendC

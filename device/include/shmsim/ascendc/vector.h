@@ -9,20 +9,3 @@
 #include "shmsim/ascendc/vector/rearrange.h"
 #include "shmsim/ascendc/vector/reduce.h"
 #include "shmsim/ascendc/vector/sort.h"
-
-namespace AscendC {
-
-#define SHMSIM_NOT_SIMULATED(Name)                                                               \
-  template <typename... Types, typename... Arguments>                                            \
-  __aicore__ void Name(const Arguments&...) {                                                    \
-    static_assert(shmsim::ascendc::kSimulated<Arguments...>, "shmsim does not simulate " #Name); \
-  }
-SHMSIM_NOT_SIMULATED(BilinearInterpolation)
-SHMSIM_NOT_SIMULATED(MrgSort4)
-SHMSIM_NOT_SIMULATED(ProposalConcat)
-SHMSIM_NOT_SIMULATED(ProposalExtract)
-SHMSIM_NOT_SIMULATED(RpSort16)
-SHMSIM_NOT_SIMULATED(VectorPadding)
-#undef SHMSIM_NOT_SIMULATED
-
-}  // namespace AscendC
