@@ -78,6 +78,11 @@ void start_machine() {
   if (machine_started()) {
     return;
   }
+  if (settings().explore != 0) {
+    give_up(ExitStatus::usage,
+            "SHMSIM_EXPLORE runs a job many times, which only 'shmsim run -n' can do; for PEs that "
+            "are started otherwise, set SHMSIM_SEED");
+  }
   [[maybe_unused]] static const int kKeepStatus =
       ::on_exit([](int status, void*) { g_exit_status = status & 0xFF; }, nullptr);
   open_finding_log();

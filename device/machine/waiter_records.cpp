@@ -52,7 +52,7 @@ std::string name_the_memory(GmRange range, const Allocation* block) {
   const PeId owner = window->owner(range.start);
   return fmt::format(
       "{} of {} copy of the symmetric block allocated at {}", bytes,
-      owner == window->fabric->self() ? "its own" : fmt::format("PE {}'s", raw(owner)), origin);
+      owner == window->fabric->self() ? "the local" : fmt::format("PE {}'s", raw(owner)), origin);
 }
 
 // As 32-bit words, which is what signals and most flags are.

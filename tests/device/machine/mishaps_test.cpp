@@ -18,7 +18,7 @@ TEST(Hangs, AlikeWaitersAreOneGroupWithTheWordItsValueAndItsWriter) {
   const Result result = mishap(8, {"one_short"});
   EXPECT_EQ(result.status, kFoundError);
   EXPECT_TRUE(says(result, {at("await_count"), "error", "PEs 1-7, cores 0-47", "5", "[deadlock]"}));
-  EXPECT_TRUE(says(result, {"bytes [0, 4) of its own copy", "scenario.h:", "value there is 4",
+  EXPECT_TRUE(says(result, {"bytes [0, 4) of the local copy", "scenario.h:", "value there is 4",
                             "last written by PE 0 core 0"}));
   EXPECT_EQ(count(result.err, "error:"), 1) << result;
   EXPECT_EQ(count(result.out, "is about to wait"), 7) << result;
@@ -114,9 +114,7 @@ TEST(Findings, AreWrittenAsJsonUnlessSuppressed) {
 
   const auto status_with = [&](const std::string& rules) {
     const std::string file = folder.write("known faults", rules);
-    return mishap(2, {"unpaired_flag", "twice"},
-                  {"--check", "--suppressions", file})
-        .status;
+    return mishap(2, {"unpaired_flag", "twice"}, {"--check", "--suppressions", file}).status;
   };
   EXPECT_EQ(status_with("\xEF\xBB\xBF# 已知问题\r\napi-misuse file=mishaps.cpp function=set_*\r\n"),
             0);
@@ -147,6 +145,13 @@ TEST(Seeds, ExploringFindsEachFaultAndItsSeedReplaysIt) {
 TEST(Seeds, ARightProgramSurvivesThem) {
   const Result result = mishap(2, {"hand_over_a_block", "right"}, {"--explore", "30"});
   EXPECT_EQ(result.status, 0) << result;
+}
+
+TEST(Seeds, ExploringWithoutTheLauncherIsRefused) {
+  const auto results =
+      run_by_hand(1, {scenario("mishaps", {"missing_wait"}), {"SHMSIM_EXPLORE=5"}});
+  EXPECT_EQ(results[0].status, 2);
+  EXPECT_TRUE(says(results[0], {"SHMSIM_EXPLORE", "shmsim run -n"}));
 }
 
 TEST(Memory, AnAlignedBlockOf512BytesBecomesVisibleWhole) {
