@@ -13,7 +13,7 @@ namespace {
 
 struct Elements {
   ElementType type;
-  std::uint64_t count;
+  std::uint32_t count;
   std::vector<std::byte> bytes;
 };
 
@@ -48,27 +48,37 @@ std::vector<std::byte> fetch(Core& core, Place from, std::uint64_t size) {
   return bytes;
 }
 
+// With no shape, the elements are one list.
+void print_elements(const Elements& elements, std::uint32_t tag, std::uint64_t address,
+                    std::string_view position, std::span<const std::uint32_t> shape) {
+  std::string text =
+      fmt::format("DumpTensor: desc={}, addr={:#x}, data_type={}, position={}, dump_size={}\n", tag,
+                  address, name_of(elements.type), position, elements.count);
+  std::uint64_t index = 0;
+  append_list(text, elements, shape.empty() ? std::span(&elements.count, 1) : shape,
+              shape.empty() ? ", " : ",", index);
+  write_lines(text + '\n');
+}
+
+std::uint64_t bytes_in(ElementType type, std::uint64_t count) {
+  return ceil_div(count * bits_of(type), 8);
+}
+
 }  // namespace
 
 void dump_elements(Operand from, ElementType type, std::uint32_t tag, std::uint32_t count,
                    const std::uint32_t* shape, std::uint32_t dimensions) {
   Core& core = Core::current();
   const Place place = place_of(core, from);
-  if (!reaches(core, place.space)) {
-    return;
+  if (reaches(core, place.space)) {
+    print_elements({type, count, fetch(core, place, bytes_in(type, count))}, tag, place.address,
+                   name_of(place.space), {shape, dimensions});
   }
-  const Elements elements = {type, count,
-                             fetch(core, place, ceil_div(std::uint64_t{count} * bits_of(type), 8))};
-  std::string text =
-      fmt::format("DumpTensor: desc={}, addr={:#x}, data_type={}, position={}, dump_size={}\n", tag,
-                  place.address, name_of(type), name_of(place.space), count);
-  std::uint64_t index = 0;
-  if (dimensions == 0) {
-    append_list(text, elements, {&count, 1}, ", ", index);
-  } else {
-    append_list(text, elements, {shape, dimensions}, ",", index);
-  }
-  write_lines(text + '\n');
+}
+
+void dump_register(const void* elements, ElementType type, std::uint32_t tag, std::uint32_t count) {
+  const auto* first = static_cast<const std::byte*>(elements);
+  print_elements({type, count, {first, first + bytes_in(type, count)}}, tag, 0, "REG", {});
 }
 
 }  // namespace shmsim::ascendc
