@@ -3,6 +3,7 @@
 #include "tools/compiler/frontend/attributes.h"
 
 #include <clang/AST/Attr.h>
+#include <clang/Lex/Lexer.h>
 #include <clang/Sema/ParsedAttr.h>
 #include <clang/Sema/Sema.h>
 
@@ -126,10 +127,33 @@ class GlobalMemory : public Qualifier {
   GlobalMemory() : Qualifier(kSpellings) {}
 };
 
+// A vector function declares the format of printf as `__ubuf__ const char* format = "..."`. The
+// string stays where it is, so the pointer becomes a plain one.
+void let_point_to_string(Sema& sema, clang::Decl& declaration) {
+  auto* variable = llvm::dyn_cast<clang::VarDecl>(&declaration);
+  if (variable == nullptr || !variable->getType()->isPointerType()) {
+    return;
+  }
+  const auto after = [&](clang::SourceLocation location) {
+    return clang::Lexer::findNextToken(location, sema.getSourceManager(), sema.getLangOpts());
+  };
+  const std::optional<clang::Token> sign = after(variable->getLocation());
+  if (!sign || !sign->is(clang::tok::equal)) {
+    return;
+  }
+  const std::optional<clang::Token> value = after(sign->getLocation());
+  if (value && value->is(clang::tok::string_literal)) {
+    const clang::QualType plain = sema.Context.getPointerType(sema.Context.CharTy.withConst());
+    variable->setType(plain);
+    variable->setTypeSourceInfo(sema.Context.getTrivialTypeSourceInfo(plain));
+  }
+}
+
 class Buffer : public Qualifier {
   static constexpr Spelling kSpellings[] = {{ParsedAttr::AS_GNU, "shmsim_buffer"}};
 
   void apply(Sema& sema, clang::Decl& declaration, const ParsedAttr& attribute) const override {
+    let_point_to_string(sema, declaration);
     clang::VarDecl* variable = as_object(declaration);
     if (variable == nullptr) {
       return;

@@ -82,10 +82,12 @@ __global__ __vector__ void act(int32_t* gm, Act what) {
       DataCopy(last, global(gm), 24);
       printf("kept %d\n", last.GetValue(7));
       break;
-    case Act::print:
+    case Act::print: {
       printf("%d%% %5.2f %s ", int8_t{-3}, half(1.5), "text");
-      PRINTF("%lu %#x\nunfinished", 5000000000, 255);
+      __ubuf__ const char* format = "%lu %#x\nunfinished";
+      PRINTF(format, 5000000000, 255);
       break;
+    }
     case Act::dump: {
       const uint32_t sizes[] = {2, 3};
       DumpTensor(global(gm), 4, 5, ShapeInfo(2, sizes));
