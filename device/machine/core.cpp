@@ -155,6 +155,10 @@ void Core::assign(const Launch& launch, std::uint32_t block, std::uint32_t sub_b
       pipe->rename(index());
     }
   }
+  // Not once this core starts: by then its partner may have written here.
+  if (!launch_->internal && !launch_->called_directly) {
+    machine().chaos.scramble({parts_->buffers.data(), parts_->buffers.bytes()});
+  }
 }
 
 void Core::begin_block() {
@@ -164,9 +168,6 @@ void Core::begin_block() {
   parts_->auto_sync_on = (launch_->kernel->flags & abi::kAutoSync) != 0 && type_ != CoreType::cube;
   parts_->refresh_hooks();
   parts_->budget_when_settled = registers_.budget;
-  if (!launch_->internal && !launch_->called_directly) {
-    machine().chaos.scramble({parts_->buffers.data(), parts_->buffers.bytes()});
-  }
   for (const auto& observer : observers()) {
     observer->on_block_begin(*this);
   }

@@ -74,7 +74,8 @@ void PollDetector::record(const Operation& operation) {
   const bool is_fresh = !operation.cached || scalar_read_missed_;
   for (const Access& access : operation.accesses()) {
     const Extent& extent = access.extent;
-    if (extent.bytes() > kMostRecordedBytes || extent.rows * extent.planes > kMostRanges) {
+    if (extent.bytes() > kMostRecordedBytes || extent.rows * extent.planes > kMostRanges ||
+        access.owner != nullptr) {
       return give_up();
     }
     if (access.space == Space::gm) {
