@@ -165,6 +165,9 @@ ResultMove plan(Core& core, const FixpipeCall& call) {
   const std::uint32_t size = bits_of(call.to.type) / 8;
   const bool is_nz = call.layout == CO2Layout::NZ;
   const std::uint32_t panel_columns = size == 1 ? 32 : shape.isChannelSplit && size == 4 ? 8 : 16;
+  const Operand& scales = call.scales.position != AscendC::TPosition::GM
+                              ? call.scales
+                              : core.state<ResultModes>().scales;
   ResultMove move = {
       .to = place_of(core, call.to.operand),
       .from = place_of(core, call.from.operand),
@@ -179,8 +182,7 @@ ResultMove plan(Core& core, const FixpipeCall& call) {
           shape.dstStride * (is_nz && call.nz_stride_in_blocks ? kBlockBytes : size)),
       .quantizer = quantizer_of(core, call),
       .scale = shape.deqScalar,
-      .scales =
-          scales_each_column(shape.quantPre) ? place_of(core, call.scales) : Place{Space::gm, 0},
+      .scales = scales_each_column(shape.quantPre) ? place_of(core, scales) : Place{Space::gm, 0},
       .atomic = {}};
   if (move.from.space != Space::l0c) {
     core.fail(
@@ -251,7 +253,6 @@ void move_results_as_set(const FixpipeCall& call) {
   const ResultModes& modes = Core::current().state<ResultModes>();
   FixpipeCall whole = call;
   whole.shape.deqScalar = modes.scale;
-  whole.scales = modes.scales;
   if (call.layout == CO2Layout::ROW_MAJOR) {
     whole.batch = modes.batch;
   }

@@ -48,12 +48,24 @@ std::vector<std::byte> fetch(Core& core, Place from, std::uint64_t size) {
   return bytes;
 }
 
+// Types and positions go by the names in the vendor's dumps, which scripts read.
+std::string_view dumped_name(ElementType type) {
+  const std::string_view name = name_of(type);
+  return type == ElementType::float16   ? "float16"
+         : type == ElementType::float32 ? "float32"
+                                        : name.substr(0, name.rfind("_t"));
+}
+
+std::string_view dumped_name(Space space) {
+  return space == Space::bias ? "BIAS" : space == Space::fixpipe ? "FIXBUF" : name_of(space);
+}
+
 // With no shape, the elements are one list.
 void print_elements(const Elements& elements, std::uint32_t tag, std::uint64_t address,
                     std::string_view position, std::span<const std::uint32_t> shape) {
   std::string text =
       fmt::format("DumpTensor: desc={}, addr={:#x}, data_type={}, position={}, dump_size={}\n", tag,
-                  address, name_of(elements.type), position, elements.count);
+                  address, dumped_name(elements.type), position, elements.count);
   std::uint64_t index = 0;
   append_list(text, elements, shape.empty() ? std::span(&elements.count, 1) : shape,
               shape.empty() ? ", " : ",", index);
@@ -72,7 +84,7 @@ void dump_elements(Operand from, ElementType type, std::uint32_t tag, std::uint3
   const Place place = place_of(core, from);
   if (reaches(core, place.space)) {
     print_elements({type, count, fetch(core, place, bytes_in(type, count))}, tag, place.address,
-                   name_of(place.space), {shape, dimensions});
+                   dumped_name(place.space), {shape, dimensions});
   }
 }
 
