@@ -56,8 +56,10 @@ void access_gm(Core& core, const char* name, AccessMode mode, GmRange range, Sca
   operation.accesses()[0].home = here.memory.home_of(range.start);
   Agent& agent = core.agent(operation.pipe);
   if (operation.pipe == Pipe::vector) {
-    // Threads hide each other's latency, so their accesses cost only as instructions do.
-    apply_announced(agent, operation, {agent.free_at(), agent.now()}, agent.now(), direct);
+    // Not through perform, which could let another core run in the middle of a thread.
+    const Time start = agent.free_at();
+    const Charge charge = core.device().timing().charge(AgentKind::pipe, operation, start);
+    apply_announced(agent, operation, charge, start, direct);
     return;
   }
   here.scheduler.pace(core.now());

@@ -107,9 +107,18 @@ struct DeviceTiming::Model {
     return busy_for(rate.time_for(target->extent.bytes()), copy.local_latency, start);
   }
 
+  // SIMT threads hide each other's latency, so only bandwidth holds the next access up.
+  Charge thread_access(const Access& access, Time start) {
+    const auto [passage, hit_bytes, miss_bytes] = memory.move_word(access, ub_loader, start);
+    return {passage.sent, passage.sent + passage.latency, hit_bytes, miss_bytes};
+  }
+
   Charge core_copy(const Operation& operation, Time start) {
     if (!touches_gm(operation)) {
       return local_copy(operation, start);
+    }
+    if (operation.pipe == Pipe::vector && operation.accesses().size() == 1) {
+      return thread_access(operation.accesses()[0], start);
     }
     const CopyFigures& copy = figures.copy;
     const Access* target = find_local(operation, true);
@@ -157,15 +166,6 @@ struct DeviceTiming::Model {
     return {end, end + figures.engines.sdma.latency};
   }
 
-  // SIMT code reaches GM itself, so its accesses can bound it as well as its instructions.
-  Charge simt(const Operation& operation, Time start) {
-    const Path& unit = figures.compute.simt;
-    Charge charge = move_gm(operation, core_mover(figures.copy.gm_to_ub, operation.bypasses_l2),
-                            start, unit.rate.time_for(operation.work.amount));
-    charge.done += unit.latency;
-    return charge;
-  }
-
   [[gnu::noinline]] Charge any(AgentKind agent, const Operation& operation, Time start) {
     const ComputeFigures& compute = figures.compute;
     const auto on_vector = [&](Rate rate) {
@@ -191,7 +191,8 @@ struct DeviceTiming::Model {
       case WorkKind::vector_gather:
         return on_vector(compute.vector_gather);
       case WorkKind::simt:
-        return simt(operation, start);
+        return busy_for(compute.simt.rate.time_for(operation.work.amount), compute.simt.latency,
+                        start);
       case WorkKind::cube_8bit:
         return on_cube(compute.cube_8bit);
       case WorkKind::cube_16bit:

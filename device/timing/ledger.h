@@ -3,8 +3,9 @@
 // Time is cut into short buckets, and each records how much of it is taken. A request fills the
 // free part of the buckets from its start onward, so it may arrive after requests that start later.
 // One that cannot use the whole resource takes only its share of each bucket, and others run beside
-// it. The buckets form a ring: a request further in the past than the ring is long meets no
-// contention there. A backlog of any length is kept, as one run of full buckets.
+// it. Nobody waits until a bucket is full, as the order within one is unknown. The buckets form a
+// ring: a request further in the past than the ring is long meets no contention there. A backlog of
+// any length is kept, as one run of full buckets.
 //
 // All zeros is an empty ledger, so one can lie in fresh shared memory. Each word makes sense alone;
 // processes that book at the same instant can at worst overlook each other.
@@ -20,7 +21,7 @@
 
 namespace shmsim {
 
-template <unsigned kBucketBits, std::size_t kBuckets>
+template <std::size_t kBuckets>
 class Ledger {
  public:
   // Books `service` of the resource's time for a request that alone would take `alone`, which is
@@ -32,10 +33,11 @@ class Ledger {
       return std::max(start + alone, spread(index, service, alone));
     }
     record(index, used);
-    return std::max(start + alone, moment(index, used));
+    return start + alone;
   }
 
  private:
+  static constexpr unsigned kBucketBits = 18;  // About a quarter of a microsecond.
   static constexpr std::uint64_t kWidth = std::uint64_t{1} << kBucketBits;
   // A word is a bucket's index above an amount.
   static constexpr unsigned kAmountBits = 24;
@@ -66,6 +68,7 @@ class Ledger {
     return {word >> kAmountBits, word & kMaxAmount};
   }
 
+  // Returns when the request ends if others have held it up, and else the start of time.
   [[gnu::noinline]] Time spread(std::uint64_t index, Duration service, Duration alone) {
     auto left = static_cast<std::uint64_t>(service.count());
     const double fraction =
@@ -73,12 +76,16 @@ class Ledger {
     const std::uint64_t share = static_cast<std::uint64_t>(fraction * kWidth) + 1;
     Backlog full = backlog();
     std::uint64_t used = 0;
+    bool held_up = false;
     for (;; ++index) {
       if (full.holds(index)) {
         index = full.end;
+        held_up = true;
       }
       used = taken(index);
-      const std::uint64_t part = std::min({left, share, kWidth - used});
+      const std::uint64_t wanted = std::min({left, share, kWidth});
+      const std::uint64_t part = std::min(wanted, kWidth - used);
+      held_up |= part < wanted;
       used += part;
       left -= part;
       record(index, used);
@@ -90,7 +97,7 @@ class Ledger {
       }
     }
     backlog_.store(full.end << kAmountBits | full.length, std::memory_order_relaxed);
-    return moment(index, used);
+    return held_up ? moment(index, used) : Time{};
   }
 
   std::atomic<std::uint64_t> backlog_;

@@ -7,8 +7,7 @@
 namespace shmsim {
 namespace {
 
-// Buckets of about a microsecond.
-using PortLedger = Ledger<20, 256>;
+using PortLedger = Ledger<1024>;
 
 enum WireKind : std::uint32_t { kDirect, kDiePair, kRoce };
 

@@ -82,11 +82,8 @@ Traffic MemorySystem::move_own(const Access& access, const Mover& mover, Time st
   if (hbm_bytes != 0) {
     sent = std::max(sent, use_hbm(hbm_bytes, start, alone));
   }
-  const Duration latency = !access.reads() ? figures_.store_latency
-                           : fetched != 0  ? figures_.miss_latency
-                                           : figures_.hit_latency;
   const std::uint64_t miss_bytes = part_of(extent.bytes(), lines.misses, touched);
-  return {{sent, latency}, extent.bytes() - miss_bytes, miss_bytes};
+  return {{sent, latency_of(access, fetched != 0)}, extent.bytes() - miss_bytes, miss_bytes};
 }
 
 Passage MemorySystem::move_far(const Access& access, const Mover& mover, Time start) {
@@ -95,16 +92,45 @@ Passage MemorySystem::move_far(const Access& access, const Mover& mover, Time st
   const bool writes = access.writes();
   const Duration alone =
       std::max(rows_time(extent, mover), (writes ? mover.rate : mover.beyond_l2).time_for(bytes));
-  const Duration far_end = writes ? figures_.store_latency : figures_.miss_latency;
   if (access.home.kind == Home::Kind::peer && links_) {
-    const auto direction = writes ? Links::Direction::write : Links::Direction::read;
-    const Passage passage = links_->carry(access.home.pe, direction, mover.network,
-                                          mover.overtakes ? 0 : bytes, start, alone);
-    return {passage.sent, passage.latency + far_end};
+    return cross_link(access, mover.network, mover.overtakes ? 0 : bytes, start, alone);
   }
   const Duration service = engines_.host.rate.time_for(bytes);
   return {(writes ? to_host_ : from_host_).book(start, service, std::max(alone, service)),
-          2 * engines_.host.latency + far_end};
+          2 * engines_.host.latency + latency_of(access, true)};
+}
+
+Traffic MemorySystem::move_word(const Access& access, const Mover& mover, Time start) {
+  const GmRange word{GmAddress{access.extent.start}, access.extent.bytes()};
+  Duration alone = mover.rate.time_for(word.bytes);
+  if (access.home.kind == Home::Kind::peer && links_) {
+    return {cross_link(access, mover.network, word.bytes, start, alone)};
+  }
+  LineCounts lines;
+  l2_.access(word, access.writes() ? L2Cache::Use::write : L2Cache::Use::read, lines);
+  const std::uint64_t fetched = access.reads() ? l2_.bytes_of(lines.misses) : 0;
+  const Duration service = figures_.l2.time_for(word.bytes);
+  alone = std::max(service, alone + mover.beyond_l2.time_for(fetched));
+  Time sent = l2_ledger_.book(start, service, alone);
+  if (const std::uint64_t hbm_bytes = fetched + l2_.bytes_of(lines.written_back); hbm_bytes != 0) {
+    sent = std::max(sent, use_hbm(hbm_bytes, start, alone));
+  }
+  const std::uint64_t miss_bytes = lines.misses != 0 ? word.bytes : 0;
+  return {{sent, latency_of(access, fetched != 0)}, word.bytes - miss_bytes, miss_bytes};
+}
+
+Duration MemorySystem::latency_of(const Access& access, bool missed) const {
+  if (!access.reads()) {
+    return figures_.store_latency;
+  }
+  return missed ? figures_.miss_latency : figures_.hit_latency;
+}
+
+Passage MemorySystem::cross_link(const Access& access, Links::Network network, std::uint64_t bytes,
+                                 Time start, Duration alone) {
+  const auto direction = access.writes() ? Links::Direction::write : Links::Direction::read;
+  const Passage passage = links_->carry(access.home.pe, direction, network, bytes, start, alone);
+  return {passage.sent, passage.latency + latency_of(access, true)};
 }
 
 Time MemorySystem::maintain(std::uint64_t moved_bytes, std::uint64_t checked_bytes,

@@ -58,6 +58,9 @@ class MemorySystem {
            (extent.start & (figures_.line_bytes - 1)) + extent.row_bytes <= figures_.line_bytes;
   }
 
+  // One thread's load or store. Those of a warp merge on their way, so none is padded.
+  Traffic move_word(const Access& access, const Mover& mover, Time start);
+
   // These return when they end.
   Time prefetch(GmRange range, Time start);
   Time write_back(GmRange range, Time start);
@@ -68,11 +71,13 @@ class MemorySystem {
   std::optional<Links>& links() { return links_; }
 
  private:
-  // Buckets of about a quarter of a microsecond.
-  using DeviceLedger = Ledger<18, 2048>;
+  using DeviceLedger = Ledger<2048>;
 
   Traffic move_own(const Access& access, const Mover& mover, Time start);
   Passage move_far(const Access& access, const Mover& mover, Time start);
+  Passage cross_link(const Access& access, Links::Network network, std::uint64_t bytes, Time start,
+                     Duration alone);
+  Duration latency_of(const Access& access, bool missed) const;
   std::uint64_t misalignment_bytes(const Extent& extent, std::uint64_t straddling_rows) const;
 
   Time maintain(std::uint64_t moved_bytes, std::uint64_t checked_bytes, std::uint64_t evicted_bytes,
@@ -90,8 +95,8 @@ class MemorySystem {
   DeviceLedger l2_ledger_{};
   DeviceLedger hbm_ledger_{};
   DeviceLedger prefetch_ledger_{};
-  Ledger<20, 256> from_host_{};
-  Ledger<20, 256> to_host_{};
+  DeviceLedger from_host_{};
+  DeviceLedger to_host_{};
 };
 
 }  // namespace shmsim

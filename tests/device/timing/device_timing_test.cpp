@@ -127,6 +127,19 @@ TEST_F(OneDevice, ShortRowsAndMisalignedRowsCostMore) {
   EXPECT_GT(rows(32, 512), rows(32, 4096));
 }
 
+TEST_F(OneDevice, TheWordsOfThreadsShareHbmToo) {
+  std::vector<Time> cores(48);
+  for (std::uint64_t page = 0; page < 8 * kMiB; page += 4 * kKiB) {
+    Time& core = *std::ranges::min_element(cores);
+    for (std::uint64_t offset = page; offset < page + 4 * kKiB; offset += 8) {
+      Operation word("load", Pipe::vector);
+      word.reads(GmRange{GmAddress{kBase + offset}, 8});
+      core = timing_.charge(AgentKind::pipe, word, core).released;
+    }
+  }
+  EXPECT_NEAR(gb_per_s(8 * kMiB, std::ranges::max(cores)), 1490, 100);
+}
+
 TEST_F(OneDevice, ArithmeticRunsAtThePublishedRates) {
   const auto cycles = [&](Pipe pipe, WorkKind kind, std::uint64_t amount) {
     return 1.0 * busy(Operation("work", pipe, {kind, amount})) / chip_->cycle;

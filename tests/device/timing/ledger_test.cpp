@@ -23,13 +23,20 @@ class LedgerTest : public testing::Test {
   double book(Duration start, Duration service) { return book(start, service, service); }
 
  private:
-  Ledger<18, 64> ledger_{};
+  Ledger<64> ledger_{};
 };
 
 TEST_F(LedgerTest, ALoneRequestTakesItsOwnTime) {
   EXPECT_EQ(book(100ns, 10ns, 30ns), 130);
   EXPECT_EQ(book(5us, 3us), 8000);
   EXPECT_EQ(book(1s, 10ms, 40ms), 1.04e9);
+}
+
+TEST_F(LedgerTest, ThoseWhoRanAheadDoNotDelayOneForWhomThereIsRoom) {
+  for (Duration start = 100ns; start < 250ns; start += 10ns) {
+    book(start, 8ns);
+  }
+  EXPECT_EQ(book(0ns, 8ns), 8);
 }
 
 TEST_F(LedgerTest, ABacklogMayBeLongerThanTheRing) {
