@@ -4,6 +4,7 @@
 #include "device/acl/context.h"
 #include "device/acl/memory.h"
 #include "device/timing/chip.h"
+#include "device/timing/offered_ub.h"
 #include "runtime/rt_ffts.h"
 #include "shmsim/numbers.h"
 
@@ -31,7 +32,7 @@ std::int64_t attribute(DeviceId device, aclrtDevAttr what) {
     case ACL_DEV_ATTR_MAX_THREADS_PER_BLOCK:
       return has_threads ? kThreadsPerCore : 0;
     case ACL_DEV_ATTR_UBUF_PER_VECTOR_CORE:
-      return static_cast<std::int64_t>(part.capacity(Space::ub));
+      return static_cast<std::int64_t>(offered_ub_bytes(part));
     case ACL_DEV_ATTR_TOTAL_GLOBAL_MEM_SIZE:
       return static_cast<std::int64_t>(part.capacity(Space::gm));
     case ACL_DEV_ATTR_L2_CACHE_SIZE:

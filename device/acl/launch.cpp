@@ -4,6 +4,7 @@
 #include "device/acl/services.h"
 #include "device/acl/stream.h"
 #include "device/base/finding.h"
+#include "device/timing/offered_ub.h"
 
 namespace shmsim::acl {
 namespace {
@@ -40,7 +41,7 @@ void require_valid_shape(const Launch& launch) {
   const std::uint64_t threads = volume(launch.shape.threads);
   require(threads <= kMaxThreads, ACL_ERROR_RT_PARAM_INVALID,
           "it asks for {} threads, and a block has at most {}", threads, kMaxThreads);
-  const std::uint64_t capacity = chip().capacity(Space::ub);
+  const std::uint64_t capacity = offered_ub_bytes(chip());
   const std::uint64_t fixed = launch.kernel->static_ub_bytes;
   const std::uint64_t dynamic = launch.shape.dynamic_ub_bytes;
   require(dynamic <= capacity && fixed + dynamic <= capacity, ACL_ERROR_RT_PARAM_INVALID,

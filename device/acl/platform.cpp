@@ -1,4 +1,5 @@
 #include "device/timing/chip.h"
+#include "device/timing/offered_ub.h"
 #include "tiling/platform/platform_ascendc.h"
 
 namespace platform_ascendc {
@@ -24,7 +25,8 @@ void PlatformAscendC::GetCoreMemSize(const CoreMemType& type, uint64_t& bytes) c
   bytes = type == CoreMemType::L2 ? chip().l2_bytes : 0;
   for (const auto& [known, space] : kSpaces) {
     if (known == type) {
-      bytes = chip().capacity(space) - (space == Space::ub ? reserved_ub_bytes_ : 0);
+      bytes = space == Space::ub ? offered_ub_bytes(chip()) - reserved_ub_bytes_
+                                 : chip().capacity(space);
     }
   }
 }

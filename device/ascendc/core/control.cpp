@@ -9,6 +9,7 @@
 #include "device/ascendc/core/place.h"
 #include "device/ascendc/numbers/convert.h"
 #include "device/ascendc/vector/unit.h"
+#include "device/timing/offered_ub.h"
 #include "shmsim/ascendc/system.h"
 
 namespace shmsim::ascendc {
@@ -80,12 +81,7 @@ void init_soc_state() {
   }
 }
 
-std::uint32_t usable_ub_bytes() {
-  const Core& core = Core::current();
-  constexpr std::uint64_t kOfferedOn3510 = 248 * kKiB;
-  const std::uint64_t capacity = core.chip().capacity(Space::ub);
-  return arch_of(core) == abi::Arch::dav_3510 ? std::min(capacity, kOfferedOn3510) : capacity;
-}
+std::uint32_t usable_ub_bytes() { return offered_ub_bytes(Core::current().chip()); }
 
 void spend_cycles(std::uint32_t cycles) {
   Core& core = Core::current();

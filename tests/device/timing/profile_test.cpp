@@ -36,7 +36,7 @@ TEST_F(ProfileTest, BuiltInChipsHaveThePublishedShapes) {
       {"ascend910b4", "Ascend910B4", 20, 40, 96, 192, 20000},
       {"Ascend910_9391", "Ascend910_9391", 24, 48, 192, 192, 20000},
       {"910_9362", "Ascend910_9362", 20, 40, 168, 192, 20000},
-      {"950PR_9599", "Ascend950PR_9599", 36, 72, 128, 248, 1000},
+      {"950PR_9599", "Ascend950PR_9599", 36, 72, 128, 256, 1000},
       {"310P3", "Ascend310P3", 8, 0, 16, 256, 20000},
   };
   for (const auto& part : kParts) {
