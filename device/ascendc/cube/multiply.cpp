@@ -62,13 +62,13 @@ void multiply_blocks(float* c, const float* a, std::size_t a_stride, const float
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace shmsim::ascendc {
+#include "device/ascendc/numbers/host_target.h"
 
-HWY_EXPORT(multiply_blocks);
+namespace shmsim::ascendc {
 
 void multiply_panel(float* c, const float* a, std::size_t a_stride, const float* b,
                     std::uint32_t rows, std::uint32_t depth) {
-  HWY_DYNAMIC_DISPATCH(multiply_blocks)(c, a, a_stride, b, rows, depth);
+  SHMSIM_FOR_THIS_HOST(multiply_blocks)(c, a, a_stride, b, rows, depth);
 }
 
 }  // namespace shmsim::ascendc

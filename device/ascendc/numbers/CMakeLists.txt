@@ -1,9 +1,11 @@
-find_package(hwy REQUIRED)
+find_package(hwy REQUIRED GLOBAL)
 
 # Hot loops are compiled for the baseline and for AVX2. More targets would only add build time.
+# Only the headers are used: see host_target.h.
 add_library(shmsim_highway INTERFACE)
-target_link_libraries(shmsim_highway INTERFACE hwy::hwy)
-target_compile_definitions(shmsim_highway INTERFACE
+target_include_directories(shmsim_highway SYSTEM INTERFACE
+  "$<TARGET_PROPERTY:hwy::hwy,INTERFACE_INCLUDE_DIRECTORIES>")
+target_compile_definitions(shmsim_highway INTERFACE HWY_IS_DEBUG_BUILD=0
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3|HWY_AVX3_DL)")
 target_compile_options(shmsim_highway INTERFACE
   -ffp-contract=off -fno-math-errno -fno-trapping-math

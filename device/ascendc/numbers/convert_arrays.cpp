@@ -205,11 +205,11 @@ bool convert_through_float(const Conversion& conversion, std::byte* into, const 
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
+#include "device/ascendc/numbers/host_target.h"
+
 namespace shmsim {
 
 namespace {
-
-HWY_EXPORT(convert_through_float);
 
 template <typename From>
 std::int64_t integer_at(const std::byte* array, std::uint64_t index) {
@@ -253,7 +253,7 @@ bool convert_integers(const Conversion& conversion, std::byte* into, const std::
 void convert(const Conversion& conversion, void* into, const void* from, std::uint64_t count) {
   auto* results = static_cast<std::byte*>(into);
   const auto* sources = static_cast<const std::byte*>(from);
-  if (HWY_DYNAMIC_DISPATCH(convert_through_float)(conversion, results, sources, count) ||
+  if (SHMSIM_FOR_THIS_HOST(convert_through_float)(conversion, results, sources, count) ||
       convert_integers(conversion, results, sources, count)) {
     return;
   }

@@ -104,13 +104,13 @@ void apply_float_table(ElementOp op, bool rounded_again, float* result, const fl
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace shmsim::ascendc {
+#include "device/ascendc/numbers/host_target.h"
 
-HWY_EXPORT(apply_float_table);
+namespace shmsim::ascendc {
 
 void apply_to_floats(ElementOp op, bool rounded_again, float* result, const float* first,
                      const float* second, std::uint64_t count) {
-  HWY_DYNAMIC_DISPATCH(apply_float_table)(op, rounded_again, result, first, second, count);
+  SHMSIM_FOR_THIS_HOST(apply_float_table)(op, rounded_again, result, first, second, count);
 }
 
 }  // namespace shmsim::ascendc
