@@ -177,12 +177,6 @@ class Parser {
     } else if (is_one_of(current_, {"-Xhost-end", "-Xaicore-end"})) {
       side_ = Side::both;
     } else {
-      // These size the card's stacks and reserves, which the program can see.
-      if (current_ == "--cce-disable-asc-reserved-ubuf") {
-        pass("-D__ASC_DISABLE_RESERVED_UBUF__");
-      } else if (current_ == "--cce-disable-vf-stack-reserved-ubuf") {
-        pass("-D__ASC_DISABLE_VF_STACK_RESERVED__");
-      }
       return is_one_of(current_, kDropped) ||
              std::ranges::any_of(kVendorPrefixes,
                                  [&](auto prefix) { return current_.starts_with(prefix); });
