@@ -1,0 +1,140 @@
+#include <gtest/gtest.h>
+
+#include <vector>
+
+#include "acl/acl.h"
+#include "kernel_operator_simt_float_intrinsics.h"
+#include "simt_api/asc_fp16.h"
+#include "simt_api/asc_simt.h"
+#include "simt_api/cooperative_groups.h"
+
+namespace {
+
+constexpr int kThreads = 72;  // Two whole warps and a part of one.
+
+using ThreadCode = int (*)(int thread, __ubuf__ int* shared);
+
+template <ThreadCode kCode>
+__simt_vf__ inline void record(__gm__ int* results, __ubuf__ int* shared) {
+  const int thread = static_cast<int>(threadIdx.x + blockDim.x * threadIdx.y);
+  results[thread] = kCode(thread, shared);
+}
+
+template <ThreadCode kCode>
+__global__ __vector__ void on_threads(__gm__ int* results) {
+  __ubuf__ int shared[kThreads];
+  shared[0] = 0;
+  asc_vf_call<record<kCode>>(dim3(kThreads / 3, 3), results, shared);
+  AscendC::PipeBarrier<PIPE_ALL>();
+}
+
+void expect_results(void (*launch)(int*), int (*expected)(int thread)) {
+  constexpr size_t kBytes = kThreads * sizeof(int);
+  void* results = nullptr;
+  std::vector<int> found(kThreads);
+  ASSERT_EQ(aclrtSetDevice(0), 0);
+  ASSERT_EQ(aclrtMalloc(&results, kBytes, ACL_MEM_MALLOC_HUGE_FIRST), 0);
+  launch(static_cast<int*>(results));
+  ASSERT_EQ(aclrtSynchronizeDevice(), 0);
+  ASSERT_EQ(aclrtMemcpy(found.data(), kBytes, results, kBytes, ACL_MEMCPY_DEVICE_TO_HOST), 0);
+  aclrtFree(results);
+  for (int thread = 0; thread < kThreads; ++thread) {
+    EXPECT_EQ(found[thread], expected(thread)) << "thread " << thread;
+  }
+}
+
+int lanes_with(int thread) { return thread < 64 ? 32 : kThreads - 64; }
+
+// A test's body is the code of thread `t`, and `expected` is what that must return.
+#define THREAD_TEST(Name, expected)                                         \
+  __simt_callee__ int Name(int t, __ubuf__ int* shared);                    \
+  template __global__ __vector__ void on_threads<Name>(__gm__ int*);        \
+  TEST(Simt, Name) {                                                        \
+    expect_results([](int* results) { on_threads<Name><<<1>>>(results); },  \
+                   []([[maybe_unused]] int t) -> int { return expected; }); \
+  }                                                                         \
+  __simt_callee__ int Name([[maybe_unused]] int t, [[maybe_unused]] __ubuf__ int* shared)
+
+THREAD_TEST(BarrierKeepsEachThreadsVariables, 3 * (kThreads - 1 - t) + t) {
+  volatile int own = t;
+  shared[t] = 3 * t;
+  asc_syncthreads();
+  return shared[kThreads - 1 - t] + own;
+}
+
+THREAD_TEST(ShufflesStayInTheirGroups, (t / 8 * 8 + 5) + 100 * (t % 8 >= 2 ? t - 2 : t) +
+                                           10'000 * (t % 4 < 3 ? t + 1 : t) + 1'000'000 * (t ^ 3)) {
+  return asc_shfl(t, 13, 8) + 100 * asc_shfl_up(t, 2, 8) + 10'000 * asc_shfl_down(t, 1, 4) +
+         1'000'000 * asc_shfl_xor(t, 3);
+}
+
+THREAD_TEST(ReductionsCoverTheLanesThatTakePart,
+            t % 2 == 0 ? -1 : lanes_with(t) / 2 + t / 32 * 32 + 1) {
+  if (t % 2 == 0) {
+    return -1;
+  }
+  return static_cast<int>(asc_reduce_add(1.0F)) + asc_reduce_min(t);
+}
+
+THREAD_TEST(DivergedLanesMeetAgainInEachTurnAndAfterTheLoop,
+            (t % 2 == 0 ? 4 : 3) * lanes_with(t) + lanes_with(t) / 2 * (t % 2)) {
+  int seen = 0;
+  for (int turn = 0; turn < 2 + t % 2; ++turn) {
+    seen += __popc(asc_activemask());
+    if (t % 2 == 0) {
+      seen += __popc(asc_activemask());
+    }
+  }
+  return seen + __popc(asc_activemask());
+}
+
+THREAD_TEST(AThreadCanPollForALaterOne, 7) {
+  if (t == kThreads - 1) {
+    asc_atomic_exch(shared, 7);
+  }
+  while (asc_atomic_add(shared, 0) == 0) {
+  }
+  return shared[0];
+}
+
+THREAD_TEST(AtomicIncrementWraps, kThreads % 10) {
+  asc_atomic_inc(reinterpret_cast<__ubuf__ uint32_t*>(shared), 9);
+  asc_syncthreads();
+  return shared[0];
+}
+
+THREAD_TEST(TilesHaveTheirOwnRanksAndVotes, (t / 4 * 4 + 3) * 100 + 0b0101) {
+  const auto tile = cooperative_groups::tiled_partition<4>(cooperative_groups::this_thread_block());
+  return tile.shfl(t, 3) * 100 + static_cast<int>(tile.ballot(tile.thread_rank() % 2 == 0));
+}
+
+THREAD_TEST(ConversionsRoundAsTheirNamesSay, 2'323 + 65'504 + 2'050) {
+  return __float2int_rn(2.5F) * 1000 + __float2int_rna(2.5F) * 100 + __float2int_rd(2.9F) * 10 +
+         __float2int_ru(2.1F) + __half2int_rn(__float2half_rn_sat(1e9F)) +
+         __half2int_rn(__int2half_ru(2049));
+}
+
+THREAD_TEST(ShortVectorsLiveInUb, 2 * t + 1) {
+  auto* pairs = reinterpret_cast<__ubuf__ half2*>(shared);
+  pairs[t] = __haddx2(make_half2(t, t), make_half2(0, 1));
+  return __half2int_rn(pairs[t].x) + __half2int_rn(pairs[t].y);
+}
+
+// erf(0.476936) = 0.5, and I0(1) = 1.266066.
+THREAD_TEST(SpecialFunctionsMatchTheirTables, 47'694 + 126'607 - 1) {
+  return __float2int_rn(erfinvf(0.5F) * 1e5F) + __float2int_rn(cyl_bessel_i0f(1) * 1e5F) +
+         static_cast<int>(cospif(3));
+}
+
+__global__ __vector__ void older_spelling(__gm__ int* results) {
+  AscendC::ParallelEXE({kThreads}, [=] {
+    const int thread = static_cast<int>(AscendC::GetThreadIdx<0>());
+    results[thread] = AscendC::Add(thread, 5);
+  });
+}
+
+TEST(Simt, RunsTheOlderSpelling) {
+  expect_results([](int* results) { older_spelling<<<1>>>(results); }, [](int t) { return t + 5; });
+}
+
+}  // namespace
