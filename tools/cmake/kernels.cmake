@@ -48,4 +48,17 @@ function(shmsim_add_executable name)
       COMMAND_EXPAND_LISTS VERBATIM)
     target_sources(${name} PRIVATE "${object}")
   endforeach()
+
+  # Never built: it gives the sources their entries in compile_commands.json.
+  string(REPLACE "dav-" "-DSHMSIM_ARCH=" arch "${arg_ARCH}")
+  list(FILTER arg_OPTIONS INCLUDE REGEX "^-[DUI]")
+  list(JOIN SHMSIM_LANGUAGE_FLAGS " " language)
+  add_library(${name}.sources OBJECT EXCLUDE_FROM_ALL ${arg_SOURCES})
+  target_include_directories(${name}.sources PRIVATE "${folders}")
+  target_include_directories(${name}.sources SYSTEM PRIVATE
+    "$<TARGET_PROPERTY:shmsim_headers,INTERFACE_INCLUDE_DIRECTORIES>")
+  target_compile_definitions(${name}.sources PRIVATE "${definitions}")
+  target_compile_options(${name}.sources PRIVATE
+    "SHELL:-x cuda ${language} -include shmsim/language.h" ${arch} ${SHMSIM_LENIENCY_FLAGS}
+    ${arg_OPTIONS})
 endfunction()
