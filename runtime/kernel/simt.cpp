@@ -12,7 +12,13 @@ void copy_by_threads(const Transfer& transfer) {
   const ascendc::RowCopy copy = {caller.call().name, route->to, route->from, route->row_bytes};
   Operation operation(copy.name, Pipe::vector);
   operation.reads(copy.from.place.space, copy.source()).writes(copy.to.place.space, copy.target());
-  caller.core().issue(operation, copy);
+  if (transfer.to.in_ub || transfer.from.in_ub) {
+    caller.core().issue(operation, copy);
+    return;
+  }
+  caller.core().issue(operation, [to = route->target(), from = route->source()](Port& port) {
+    port.copy(to.start, from.start, to.bytes);
+  });
 }
 
 void* word_for_thread(Direction direction, const void* symmetric, uint32_t bytes, int pe) {

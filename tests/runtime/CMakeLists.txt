@@ -4,5 +4,5 @@ target_sources(runtime_test PRIVATE job_test.cpp heap_test.cpp)
 shmsim_gtest(runtime_test DRAIN_LATE)
 
 shmsim_add_executable(runtime_950_test ARCH dav-3510 OPTIONS -O0 LIBRARIES shmsim::testing
-  SOURCES atomics_test.cpp model_test.cpp)
+  SOURCES atomics_test.cpp model_test.cpp simt_test.cpp)
 shmsim_gtest(runtime_950_test DRAIN_LATE)

@@ -34,6 +34,7 @@ TEST_F(Driver, ListsHeadersOfEveryPassAsDependencies) {
 
 TEST_F(Driver, PrefersItsOwnShmemHeaderToOpenMpis) {
   write("mpi/mpi.h", "");
+  write("mpi/pshmem.h", "");
   write("mpi/shmem.h", "#error the wrong header");
   write("a.cpp", "#include <mpi.h>\n#include <shmem.h>");
   build({"-Impi", "-E", "a.cpp"});
