@@ -54,6 +54,7 @@ function(shmsim_add_executable name)
   list(FILTER arg_OPTIONS INCLUDE REGEX "^-[DUI]")
   list(JOIN SHMSIM_LANGUAGE_FLAGS " " language)
   add_library(${name}.sources OBJECT EXCLUDE_FROM_ALL ${arg_SOURCES})
+  set_source_files_properties(${arg_SOURCES} PROPERTIES LANGUAGE CXX)
   target_include_directories(${name}.sources PRIVATE "${folders}")
   target_include_directories(${name}.sources SYSTEM PRIVATE
     "$<TARGET_PROPERTY:shmsim_headers,INTERFACE_INCLUDE_DIRECTORIES>")
