@@ -25,18 +25,6 @@ constexpr std::size_t kMostStrangers = 128;
 constexpr auto kFarewell = 2s;
 constexpr auto kPauseWhenFull = 50ms;
 
-struct Connection {
-  explicit Connection(Tcp::socket accepted) : socket(std::move(accepted)) {
-    ::fcntl(socket.native_handle(), F_SETFD, FD_CLOEXEC);
-  }
-
-  Tcp::socket socket;
-  ClosedInChildren guard{socket.native_handle()};
-  FrameReader reader{kMaxRequestBytes};
-  std::array<char, 2048> buffer{};
-  bool dismissed = false;  // Its last answer is on the way.
-};
-
 }  // namespace
 
 class Hub::Server final : public Switchboard {
@@ -107,6 +95,18 @@ class Hub::Server final : public Switchboard {
   }
 
  private:
+  struct Connection {
+    explicit Connection(Tcp::socket accepted) : socket(std::move(accepted)) {
+      ::fcntl(socket.native_handle(), F_SETFD, FD_CLOEXEC);
+    }
+
+    Tcp::socket socket;
+    ClosedInChildren guard{socket.native_handle()};
+    FrameReader reader{kMaxRequestBytes};
+    std::array<char, 2048> buffer{};
+    bool dismissed = false;  // Its last answer is on the way.
+  };
+
   void run() {
     while (!retiring_) {
       context_.run_one();
