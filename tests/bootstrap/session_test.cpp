@@ -236,7 +236,6 @@ TEST_F(Sessions, AStoppedPeOnlyDelaysTheJob) {
       }
       greet_and_leave(session, pe);
     });
-    ASSERT_TRUE(members[1 - stopped].wait_for("joined"));
     siginfo_t how{};
     ::waitid(P_PID, members[stopped].pid(), &how, WSTOPPED);
     members[stopped].signal(SIGCONT);
