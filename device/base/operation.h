@@ -106,7 +106,7 @@ struct Access {
 
 // What an operation costs, apart from the bytes that it moves to or from GM.
 enum class WorkKind : std::uint8_t {
-  transfer,       // A copy: its cost follows from its accesses. No amount.
+  transfer,       // A copy, costed by its accesses. Any amount is idle cycles spread over it.
   prefetch,       // L2 maintenance of the one extent. No amount, and no byte changes.
   write_back,     //
   invalidate,     //

@@ -44,6 +44,8 @@ class Scheduler {
   }
   void block(Time time, const WaitReason& reason);
   void stop_at(Time time) { horizon_ = std::min(horizon_, time); }
+  // Gives up the quantum, so that the fiber runs no further than the next in line.
+  void forgo_lead() { stop_at(ready_.empty() ? kNever : ready_.front().time); }
 
   // ---- For the machine's loop ----
   Time next_time() const;  // kNever if none is ready.

@@ -42,7 +42,7 @@ std::uint64_t piece_bytes_of(const Operation& operation) {
     return 0;
   }
   if (operation.work.kind == WorkKind::prefetch) {
-    return 64 * kKiB;
+    return 32 * kKiB;
   }
   return std::ranges::any_of(accesses, is_far) ? 256 * kKiB : 0;
 }
@@ -63,10 +63,10 @@ struct DeviceTiming::Model {
   // The commonest operation by far: a short load into UB.
   bool is_line_load(const Operation& operation) const {
     const auto accesses = operation.accesses();
-    return operation.pipe == Pipe::mte2 && accesses.size() == 2 && !operation.bypasses_l2 &&
-           accesses[0].space == Space::gm && accesses[0].mode == AccessMode::read &&
-           accesses[0].home.kind == Home::Kind::own && accesses[1].space == Space::ub &&
-           memory.within_one_line(accesses[0].extent);
+    return operation.pipe == Pipe::mte2 && accesses.size() == 2 && operation.work.amount == 0 &&
+           !operation.bypasses_l2 && accesses[0].space == Space::gm &&
+           accesses[0].mode == AccessMode::read && accesses[0].home.kind == Home::Kind::own &&
+           accesses[1].space == Space::ub && memory.within_one_line(accesses[0].extent);
   }
 
   Charge line_load(const Extent& extent, Time start) {
@@ -127,6 +127,7 @@ struct DeviceTiming::Model {
                       : target->space == Space::ub    ? copy.gm_to_ub
                                                       : copy.gm_to_l1;
     Mover mover = core_mover(rate, operation.bypasses_l2);
+    mover.idle = cycle * static_cast<std::int64_t>(operation.work.amount);
     mover.overtakes =
         operation.pipe == Pipe::scalar ||
         (operation.signals && operation.accesses()[0].extent.bytes() <= kCacheLineBytes);

@@ -50,7 +50,7 @@ Links::Route Links::route(std::uint32_t from, std::uint32_t to, Network network)
 }
 
 Passage Links::carry(PeId peer, Direction direction, Network network, std::uint64_t bytes,
-                     Time start, Duration alone) {
+                     Time start, Duration alone, Duration idle) {
   const bool reads = direction == Direction::read;
   const std::uint32_t from = reads ? raw(peer) : self_;
   const std::uint32_t to = reads ? self_ : raw(peer);
@@ -62,7 +62,7 @@ Passage Links::carry(PeId peer, Direction direction, Network network, std::uint6
     return {start + alone, round_trip};
   }
   const Duration service = (reads ? wire.read : wire.write).time_for(bytes);
-  alone = std::max(alone, service);
+  alone = std::max(alone, service) + idle;
   const Time left = ports_[from].outgoing[port].book(start, service, alone);
   const Time entered = ports_[to].incoming[port].book(start, service, alone);
   return {std::max(left, entered), round_trip};

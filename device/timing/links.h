@@ -31,10 +31,11 @@ class Links {
   Links(const LinkFigures& figures, PeId self, std::uint32_t members, std::uint32_t pes_per_server,
         std::span<std::byte> state);
 
-  // `alone` is how long the sender needs for the bytes, however fast the link. With no bytes,
+  // `alone` is how long the sender needs for the bytes, however fast the link, and `idle` how long
+  // it pauses besides. With no bytes,
   // nothing is booked or waited for.
   Passage carry(PeId peer, Direction direction, Network network, std::uint64_t bytes, Time start,
-                Duration alone);
+                Duration alone, Duration idle);
 
  private:
   struct Ports;

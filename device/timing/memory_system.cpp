@@ -68,9 +68,10 @@ Traffic MemorySystem::move_own(const Access& access, const Mover& mover, Time st
   const std::uint64_t fetched = access.reads() ? lines.misses : 0;
   const Duration service = figures_.l2.time_for(moved);
   // A line that is fetched holds one of the mover's reads, however little of it is wanted.
-  const Duration alone = std::max({service, rows_time(extent, mover),
-                                   mover.rate.time_for(part_of(moved, touched - fetched, touched)) +
-                                       mover.beyond_l2.time_for(l2_.bytes_of(fetched))});
+  const Duration alone =
+      mover.idle + std::max({service, rows_time(extent, mover),
+                             mover.rate.time_for(part_of(moved, touched - fetched, touched)) +
+                                 mover.beyond_l2.time_for(l2_.bytes_of(fetched))});
   Time sent = l2_ledger_.book(start, service, alone);
 
   std::uint64_t hbm_bytes = l2_.bytes_of(lines.written_back);
@@ -93,18 +94,19 @@ Passage MemorySystem::move_far(const Access& access, const Mover& mover, Time st
   const Duration alone =
       std::max(rows_time(extent, mover), (writes ? mover.rate : mover.beyond_l2).time_for(bytes));
   if (access.home.kind == Home::Kind::peer && links_) {
-    return cross_link(access, mover.network, mover.overtakes ? 0 : bytes, start, alone);
+    return cross_link(access, mover, mover.overtakes ? 0 : bytes, start, alone);
   }
   const Duration service = engines_.host.rate.time_for(bytes);
-  return {(writes ? to_host_ : from_host_).book(start, service, std::max(alone, service)),
-          2 * engines_.host.latency + latency_of(access, true)};
+  return {
+      (writes ? to_host_ : from_host_).book(start, service, std::max(alone, service) + mover.idle),
+      2 * engines_.host.latency + latency_of(access, true)};
 }
 
 Traffic MemorySystem::move_word(const Access& access, const Mover& mover, Time start) {
   const GmRange word{GmAddress{access.extent.start}, access.extent.bytes()};
   Duration alone = mover.rate.time_for(word.bytes);
   if (access.home.kind == Home::Kind::peer && links_) {
-    return {cross_link(access, mover.network, word.bytes, start, alone)};
+    return {cross_link(access, mover, word.bytes, start, alone)};
   }
   LineCounts lines;
   l2_.access(word, access.writes() ? L2Cache::Use::write : L2Cache::Use::read, lines);
@@ -126,10 +128,11 @@ Duration MemorySystem::latency_of(const Access& access, bool missed) const {
   return missed ? figures_.miss_latency : figures_.hit_latency;
 }
 
-Passage MemorySystem::cross_link(const Access& access, Links::Network network, std::uint64_t bytes,
+Passage MemorySystem::cross_link(const Access& access, const Mover& mover, std::uint64_t bytes,
                                  Time start, Duration alone) {
   const auto direction = access.writes() ? Links::Direction::write : Links::Direction::read;
-  const Passage passage = links_->carry(access.home.pe, direction, network, bytes, start, alone);
+  const Passage passage =
+      links_->carry(access.home.pe, direction, mover.network, bytes, start, alone, mover.idle);
   return {passage.sent, passage.latency + latency_of(access, true)};
 }
 

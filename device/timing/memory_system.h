@@ -22,6 +22,7 @@ struct Mover {
   Links::Network network;
   // A link takes its senders in turn, so a lone word does not wait for the bulk that is queued.
   bool overtakes = false;
+  Duration idle{};  // In all, between the parts of the access.
 };
 
 struct Traffic {
@@ -75,7 +76,7 @@ class MemorySystem {
 
   Traffic move_own(const Access& access, const Mover& mover, Time start);
   Passage move_far(const Access& access, const Mover& mover, Time start);
-  Passage cross_link(const Access& access, Links::Network network, std::uint64_t bytes, Time start,
+  Passage cross_link(const Access& access, const Mover& mover, std::uint64_t bytes, Time start,
                      Duration alone);
   Duration latency_of(const Access& access, bool missed) const;
   std::uint64_t misalignment_bytes(const Extent& extent, std::uint64_t straddling_rows) const;

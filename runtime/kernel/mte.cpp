@@ -62,13 +62,15 @@ class Pipeline {
     const GmRange to{route_.target().start + at, chunks * chunk_bytes};
     const GmRange from{route_.source().start + at, to.bytes};
     const Extent buffer = Extent::contiguous(staging_.offset, chunk_bytes);
+    // The waits between the chunks go with the side that uses the link, and leave it to others.
+    const std::uint64_t waits = (chunks - 1) * chunk_latency();
 
     Operation in = operation(Pipe::mte2, route_.from_uncached);
+    in.work.amount = route_.puts ? 0 : waits;
     core_.issue(in.reads(from).writes(Space::ub, buffer), [](Port&) {});
-    Operation round_trips(in.name, Pipe::mte2, {WorkKind::cycles, (chunks - 1) * chunk_latency()});
-    core_.issue(round_trips, [](Port&) {});
     pair(Pipe::mte2, Pipe::mte3);
     Operation out = operation(Pipe::mte3, route_.to_uncached);
+    out.work.amount = route_.puts ? waits : 0;
     core_.issue(out.reads(Space::ub, buffer).writes(to),
                 [to, from](Port& port) { port.copy(to.start, from.start, to.bytes); });
   }

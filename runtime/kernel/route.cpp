@@ -71,7 +71,8 @@ std::optional<Route> find_route(const Caller& caller, Engine engine, const Trans
                pe,
                transfer.to.tensor,
                transfer.to.uncached,
-               transfer.from.uncached};
+               transfer.from.uncached,
+               puts};
 }
 
 }  // namespace shmsim::shmem

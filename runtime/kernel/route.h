@@ -19,6 +19,7 @@ struct Route {
   bool via_tensor;
   bool to_uncached;
   bool from_uncached;
+  bool puts;
 
   GmRange target() const { return {GmAddress{to.place.address}, row_bytes}; }
   GmRange source() const { return {GmAddress{from.place.address}, row_bytes}; }

@@ -8,7 +8,7 @@
 
 namespace calibrate {
 
-constexpr uint32_t kShare = 64 * kKiB;
+constexpr uint32_t kShare = 256 * kKiB;
 constexpr uint32_t kSenders = 4;  // Cores per PE.
 constexpr uint32_t kLineWords = 8;
 

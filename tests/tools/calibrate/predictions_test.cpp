@@ -98,15 +98,31 @@ long slowest_core(const std::vector<Row>& rows) {
 TEST(SimulatedClock, AnIncastRepeatsExactlyAndQueuesAtTheReceiver) {
   const std::vector<Row> rows = rows_of_identical_runs(contention(8, "incast"));
   ASSERT_EQ(rows.size(), 8U);
-  // Six PEs on other cards send 256 KiB each through a port of 196 GB/s.
-  constexpr double kLeastTicks = 6 * 256 * 1024 / 196.0 / 20;
+  // Six PEs on other cards send 1 MiB each through a port of 196 GB/s.
+  constexpr double kLeastTicks = 6 * 1024 * 1024 / 196.0 / 20;
   EXPECT_GT(slowest_core(rows), kLeastTicks);
+  EXPECT_LT(slowest_core(rows), 3 * kLeastTicks);
 }
 
 TEST(SimulatedClock, AWaitForAnyRepeatsExactlyAndHearsTheEarliestFirst) {
   const Row receiver = rows_of_identical_runs(contention(8, "any", "910B1")).at(0);
   ASSERT_EQ(receiver.size(), 16U);
-  EXPECT_EQ(receiver[2], 7);
+  for (long turn = 0; turn < 7; ++turn) {
+    EXPECT_EQ(receiver[2 + 2 * turn], 7 - turn);
+  }
+}
+
+TEST(Prefetch, ConcurrentOnesShareTheirRateAndMakeReadsFaster) {
+  const std::vector<Row> rows = rows_of(run(contention(1, "prefetch")));
+  ASSERT_EQ(rows.size(), 2U);
+  const Row& warm = rows[0];
+  const Row& cold = rows[1];
+  constexpr double kAllTicks = 40 * 1024 * 1024 / 285.0 / 20;
+  for (std::size_t column = 2; column < warm.size(); column += 2) {
+    EXPECT_NEAR(warm[column] / kAllTicks, 1, 0.1);
+    EXPECT_GT(cold[column + 1], 1.5 * warm[column + 1]);
+    EXPECT_LT(cold[column + 1], 4.2 * warm[column + 1]);
+  }
 }
 
 }  // namespace
