@@ -47,6 +47,10 @@ const Touch* result_of(std::span<const Touch> touches) {
   return found == touches.end() ? nullptr : &*found;
 }
 
+// Host code is not compiled to show its loops, so a host's look at a signal word is taken as a
+// poll.
+bool is_signal(const Conflict& conflict) { return conflict.other.traits.signal; }
+
 void drop_releases(const Touch& touch, Reading& reading) {
   for (const Conflict& conflict : reading.unordered) {
     touch.ledger().arena().drop(conflict.other.release);
@@ -110,6 +114,9 @@ void Accesses::add(const Touch& unrecorded, const Interval& interval, Role role)
   record.traits.role = role;
   record.traits.of_core = core != nullptr;
   record.traits.cached = in_gm && operation.cached;
+  record.traits.signal = role == Role::read ? agent.kind == AgentKind::host &&
+                                                  record.whole_bytes <= sizeof(std::uint64_t)
+                                            : operation.signals;
   record.traits.staged = !in_gm && operation.stages;
   if (role == Role::read) {
     record.traits.may_poll =
@@ -200,6 +207,9 @@ Feed Accesses::finish_read(const Touch& touch, Reading& reading) {
         [&](const Conflict& conflict) { reporter_.report(conflict); });
   } else {
     read_all(touch, false, reading);
+    if (touch.record.traits.signal && std::ranges::all_of(reading.unordered, is_signal)) {
+      learn_from_all(touch, reading);
+    }
     report_all(touch, reading);
   }
   CoreState* core = touch.actor->core();

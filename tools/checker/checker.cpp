@@ -143,7 +143,7 @@ CoreState& Checker::state_of(Core& core) {
   if (scalar_unit.core() != nullptr) {
     return *scalar_unit.core();
   }
-  return cores_.emplace_back(CoreState{core, scalar_unit, cores_.size() * CoreState::kKeys});
+  return cores_.emplace_back(CoreState{core, scalar_unit, memory_.buffers_of(core)});
 }
 
 void Checker::on_block_begin(Core& core) {
@@ -151,12 +151,6 @@ void Checker::on_block_begin(Core& core) {
   const Kernel& kernel = kernels_.at(&core.launch());
   state.running = &core.launch();
   state.stream = kernel.stream;
-  for (std::size_t space = 0; space < kSpaceCount; ++space) {
-    const std::uint64_t first = state.key_of(static_cast<Space>(space));
-    const std::uint64_t used = std::exchange(state.used_bytes[space], 0);
-    memory_.buffers().shadow().clear({first, first + round_up(used, 64 * kKiB)},
-                                     [](const Record&) {});
-  }
   order_.begin_block(core, state, kernel.start);
 }
 
@@ -164,6 +158,7 @@ void Checker::on_block_end(Core& core) {
   CoreState& state = state_of(core);
   accesses_.flush(state, kAllLines);
   accesses_.settle(state);
+  memory_.clear(state.buffers);
   kernels_.at(std::exchange(state.running, nullptr)).ended_blocks.join(order_.end_block(core));
 }
 

@@ -4,6 +4,8 @@
 #include <link.h>
 #include <sys/mman.h>
 
+#include <utility>
+
 #include "device/base/process.h"
 #include "device/machine/core.h"
 #include "device/machine/fabric.h"
@@ -63,7 +65,7 @@ const std::byte* host_bytes(std::uint64_t address) {
   return static_cast<const std::byte*>(to_pointer(GmAddress{address}));
 }
 
-const char* name_of(AllocationKind kind) {
+const char* adjective_for(AllocationKind kind) {
   constexpr std::array kNames{"device", "pinned host", "symmetric", "library"};
   return kNames[raw(kind)];
 }
@@ -92,9 +94,17 @@ void MemoryMap::leave(const Fabric& fabric) {
   recent_ = {};
 }
 
-Ledger* MemoryMap::ledger_of(const Fabric& fabric) const {
-  const auto job = jobs_.find(&fabric);
-  return job == jobs_.end() ? nullptr : job->second;
+BufferKeys& MemoryMap::buffers_of(const Core& core) {
+  const BufferKeys fresh{&core, buffer_keys_.size() * BufferKeys::kPerCore};
+  return buffer_keys_.try_emplace(&core, fresh).first->second;
+}
+
+void MemoryMap::clear(BufferKeys& keys) {
+  for (std::size_t space = 0; space < kSpaceCount; ++space) {
+    const std::uint64_t first = keys.of(static_cast<Space>(space));
+    const std::uint64_t used = round_up(std::exchange(keys.used_bytes[space], 0), 64 * kKiB);
+    buffers().shadow().clear({first, first + used}, [](const Record&) {});
+  }
 }
 
 Ledger& MemoryMap::ledger_at(GmAddress address) const {
@@ -160,7 +170,7 @@ MemoryMap::Description MemoryMap::describe(const Found& found) const {
           : "";
   return {allocation.call.site.locate(),
           fmt::format("{}this {}-byte {} allocation", owner, allocation.range.bytes,
-                      name_of(allocation.kind)),
+                      adjective_for(allocation.kind)),
           found.start};
 }
 
@@ -171,11 +181,11 @@ std::optional<MemoryMap::Description> MemoryMap::describe(std::uint64_t address)
 
 Place MemoryMap::resolve(const Actor& actor, const Operation& operation, const Access& access) {
   if (access.space != Space::gm) {
-    CoreState& core = *actor.core();
-    const std::uint64_t key = core.key_of(access.space);
-    std::uint64_t& used = core.used_bytes[raw(access.space)];
-    used = std::min(std::max(used, access.extent.end()), CoreState::kBufferKeys);
-    return {&buffers(), {key, key + used}, key, core.core.buffer(access.space), true};
+    BufferKeys& keys = actor.core()->buffers;
+    const std::uint64_t key = keys.of(access.space);
+    std::uint64_t& used = keys.used_bytes[raw(access.space)];
+    used = std::min(std::max(used, access.extent.end()), BufferKeys::kPerBuffer);
+    return {&buffers(), {key, key + used}, key, keys.core->buffer(access.space), true};
   }
   const Span bounds{access.extent.lowest(), access.extent.end()};
   for (const Place& place : recent_) {

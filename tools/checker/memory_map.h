@@ -36,6 +36,18 @@ struct Place {
   }
 };
 
+// Where one core's buffers lie in the ledger of all buffers.
+struct BufferKeys {
+  static constexpr std::uint64_t kPerBuffer = 2 * kMiB;  // More than any has bytes.
+  static constexpr std::uint64_t kPerCore = 16 * kPerBuffer;
+
+  const Core* core;
+  std::uint64_t first;
+  std::array<std::uint64_t, kSpaceCount> used_bytes = {};
+
+  std::uint64_t of(Space space) const { return first + raw(space) * kPerBuffer; }
+};
+
 class MemoryMap {
  public:
   MemoryMap();
@@ -43,7 +55,6 @@ class MemoryMap {
   static std::size_t shared_bytes(std::uint32_t members);
   void join(const Fabric& fabric, std::span<std::byte> shared);
   void leave(const Fabric& fabric);
-  Ledger* ledger_of(const Fabric& fabric) const;
   template <typename Visit>
   void for_each_job(Visit visit) const {
     for (const auto& [fabric, ledger] : jobs_) {
@@ -51,8 +62,10 @@ class MemoryMap {
     }
   }
   Ledger& own_memory() const { return *ledgers_[0]; }
-  Ledger& buffers() const { return *ledgers_[1]; }
   Ledger& ledger_at(GmAddress address) const;
+
+  BufferKeys& buffers_of(const Core& core);
+  void clear(BufferKeys& keys);
 
   void allocate(const Allocation& allocation);
   void free(const Allocation& allocation, const HostCall& call);
@@ -81,6 +94,7 @@ class MemoryMap {
     std::uint64_t start;
   };
 
+  Ledger& buffers() const { return *ledgers_[1]; }
   Ledger& add_ledger(std::span<std::byte> memory);
   std::optional<Found> block_at_or_before(std::uint64_t address) const;
   Description describe(const Found& found) const;
@@ -94,6 +108,7 @@ class MemoryMap {
   std::vector<std::unique_ptr<Ledger>> ledgers_;  // Closed ones stay, as clocks point to them.
   std::map<const Fabric*, Ledger*> jobs_;
   std::map<std::uint64_t, Block> blocks_;  // A freed one stays until its addresses are reused.
+  std::map<const Core*, BufferKeys> buffer_keys_;
   std::array<Place, 8> recent_;
   std::size_t next_recent_ = 0;
 };

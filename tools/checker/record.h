@@ -60,6 +60,7 @@ struct Traits {
   bool witnessed : 1 = false;  // A poll saw these bytes land, whatever became of the rest.
   bool duplicate : 1 = false;  // An unordered write stored the same values.
   bool first : 1 = false;      // Nothing had written the bytes before.
+  bool signal : 1 = false;     // A library's signal, or a host's look at one word.
   bool staged : 1 = false;     // A library left the bytes in its staging buffer,
   bool clobbers : 1 = false;   // over data of the program.
 

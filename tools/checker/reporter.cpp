@@ -219,7 +219,7 @@ Note Reporter::memory_note(Space space, const Party& party, const Party* other, 
   MemoryMap::Description memory{{}, "GM", 0};
   if (space != Space::gm) {
     memory = {party.origin.where, std::string(name_of(space)),
-              round_down(keys.begin, CoreState::kBufferKeys)};
+              round_down(keys.begin, BufferKeys::kPerBuffer)};
   } else {
     memory = memory_.describe(keys.begin).value_or(memory);
   }

@@ -84,7 +84,8 @@ void Writes::write(const Touch& touch, Piece& piece) {
 }
 
 void Writes::judge_overlap(const Touch& touch, const Piece& piece, const Record& old) {
-  if (old.traits.role == Role::atomic && touch.record.traits.role == Role::atomic) {
+  if ((old.traits.role == Role::atomic && touch.record.traits.role == Role::atomic) ||
+      (!old.writes() && old.traits.signal && touch.record.traits.signal)) {
     return;
   }
   if (!touch.comes_after(old)) {

@@ -212,3 +212,17 @@ TWIN(order_survives_a_second_init) {
     aclshmem_finalize();
   }
 }
+
+// twin host_polls_a_signal
+KERNEL put_and_signal(Words inbox, Words data, Words ready) {
+  aclshmem_int32_put_signal(inbox, data, kWords, ready, 1, kSet, peer());  // error: race
+}
+TWIN(host_polls_a_signal) {
+  Job job(run);
+  int32_t* inbox = job.zeros();
+  int32_t* ready = job.zeros();
+  int32_t copy[kWords] = {};
+  put_and_signal<<<1, nullptr, job.stream>>>(inbox, job.samples(), ready);
+  while (!run.faulty && copy[0] == 0) aclrtMemcpy(copy, 4, ready, 4, ACL_MEMCPY_DEVICE_TO_HOST);
+  aclrtMemcpy(copy, kBytes, inbox, kBytes, ACL_MEMCPY_DEVICE_TO_HOST);
+}
