@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "device/machine/awaited.h"
 #include "device/machine/core_parts.h"
 #include "device/machine/device.h"
 #include "device/machine/machine.h"
@@ -10,6 +11,8 @@
 
 namespace shmsim {
 namespace {
+
+const AwaitedCondition* g_awaited = nullptr;
 
 // What a core has queued may be just what another is waiting for, so it runs before the core parks.
 // Returns whether anything ran.
@@ -57,6 +60,8 @@ void WaitList::notify(Time time) {
   waiters_.clear();
 }
 
+const AwaitedCondition* awaited_condition() { return g_awaited; }
+
 void wait_for_memory(Agent& waiter, Device& device, GmRange range, const WaitReason& reason,
                      FunctionRef<bool(std::span<const std::byte>)> satisfied) {
   Machine& here = machine();
@@ -79,8 +84,14 @@ void wait_for_memory(Agent& waiter, Device& device, GmRange range, const WaitRea
   read.accesses()[0].home = here.memory.home_of(range.start);
   const Time start = waiter.free_at();
   const Charge charge = device.timing().charge(waiter.name().kind, read, start);
+  const std::vector<std::byte> accepted = waiter.observed() ? watch.seen : std::vector<std::byte>();
+  g_awaited = &satisfied;
   apply_announced(waiter, read, {charge.done, charge.done}, start,
                   [&](Port& port) { port.read(watch.seen.data(), range.start, range.bytes); });
+  g_awaited = nullptr;
+  if (waiter.observed()) {
+    satisfied(accepted);  // Callers keep what it was given last.
+  }
   waiter.advance_to(waiter.now());
 }
 

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <vector>
 
+#include "device/base/settings.h"
 #include "runtime/kernel/caller.h"
 
 namespace shmsim::shmem {
@@ -219,6 +220,13 @@ int32_t wait_for_signal(const int32_t* word, int comparison, int32_t wanted) {
   const Condition condition{ElementType::int32, comparison, word, static_cast<uint32_t>(wanted)};
   const Watch watch(condition);
   return watch.valid() ? static_cast<int32_t>(watch.wait_for_all()) : -1;
+}
+
+int32_t use_signal(const int32_t* word, int32_t value) noexcept {
+  if (int32_t latest = 0; settings().check) {
+    Core::current().load(&latest, gm_address(word), sizeof latest, {.signals = true});
+  }
+  return value;
 }
 
 }  // namespace shmsim::shmem

@@ -13,7 +13,7 @@ ACLSHMEM_DEVICE void aclshmemx_signal_op(__gm__ int32_t* sig_addr, int32_t signa
 // Returns the value that ended the wait.
 ACLSHMEM_DEVICE int32_t aclshmem_signal_wait_until(__gm__ int32_t* sig_addr, int cmp,
                                                    int32_t wanted) {
-  return shmsim::shmem::wait_for_signal(sig_addr, cmp, wanted);
+  return shmsim::shmem::use_signal(sig_addr, shmsim::shmem::wait_for_signal(sig_addr, cmp, wanted));
 }
 
 #define SHMSIM_ONE(T, cmp, wanted) \

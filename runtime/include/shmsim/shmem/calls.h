@@ -118,6 +118,9 @@ struct Condition {
 __aicore__ uint64_t wait_for(const Condition& condition);
 __aicore__ uint64_t test_for(const Condition& condition);
 __aicore__ int32_t wait_for_signal(const int32_t* word, int comparison, int32_t wanted);
+// Returns `value`, and shows the checker that the program acts on it. Being pure, the call is left
+// out where the program does not.
+[[gnu::pure]] __aicore__ int32_t use_signal(const int32_t* word, int32_t value) noexcept;
 
 // ---- Atomics ----
 
