@@ -9,6 +9,7 @@ namespace shmsim::checker {
 namespace {
 
 constexpr std::uint64_t kLargestFlagBytes = kBlockBytes;
+constexpr std::uint32_t kIdlePollsUntilStuck = 64;
 constexpr std::uint64_t kLargestForwardedBytes = 4 * kKiB;
 // The hardware orders two Mmads into one area of L0C from ten fractals up.
 constexpr std::uint64_t kSelfOrderingL0cBytes = 10 * kKiB;
@@ -114,9 +115,10 @@ void Accesses::add(const Touch& unrecorded, const Interval& interval, Role role)
   record.traits.role = role;
   record.traits.of_core = core != nullptr;
   record.traits.cached = in_gm && operation.cached;
-  record.traits.signal = role == Role::read ? agent.kind == AgentKind::host &&
-                                                  record.whole_bytes <= sizeof(std::uint64_t)
-                                            : operation.signals;
+  const bool may_wait = agent.kind == AgentKind::host || operation.spins;
+  record.traits.signal = role == Role::read
+                             ? may_wait && record.whole_bytes <= sizeof(std::uint64_t)
+                             : operation.signals;
   record.traits.staged = !in_gm && operation.stages;
   if (role == Role::read) {
     record.traits.may_poll =
@@ -158,7 +160,7 @@ void Accesses::end(Actor& actor, const Operation& operation) {
 
 void Accesses::finish_write(Touch& touch, Feed feed) {
   if (!is_recorded_early(touch)) {
-    touch.record.feed = feed;
+    touch.record.feed = touch.access->owner == nullptr ? feed : Feed{};
     writes_.begin(touch);
   } else if (feed && touch.record.span.bytes() <= kLargestForwardedBytes) {
     touch.actor->core()->polls.forward(touch.record.span, feed);
@@ -225,9 +227,12 @@ void Accesses::read_line(const Touch& touch, Span part, std::uint64_t offset, Re
   // Reading a flag again from the cache gives the value that the poll saw.
   const bool polled = (line.polled_bytes & bits) == bits;
   const bool is_poll = operation.signals || decides(operation);
-  read(touch, part, offset, operation.signals ? nullptr : &line, is_poll || polled, reading);
+  // A loop may flush only after a turn that fails, and so start on the line that it last left.
+  const bool again = is_poll && polled && line.polled_at == operation.site;
+  read(touch, part, offset, operation.signals || again ? nullptr : &line, is_poll || polled,
+       reading);
 
-  const bool stuck = operation.spins || (polled && line.polled_at == operation.site);
+  const bool stuck = operation.spins || (again && line.idle_polls >= kIdlePollsUntilStuck);
   for (Conflict& conflict : reading.unordered) {
     if (stuck && !operation.signals && conflict.other.whole_bytes <= kLargestFlagBytes) {
       conflict.cause = Cause::poll_without_flush;
@@ -235,17 +240,16 @@ void Accesses::read_line(const Touch& touch, Span part, std::uint64_t offset, Re
     }
   }
   if (is_poll) {
+    line.idle_polls = again && reading.unordered.empty() ? line.idle_polls + 1 : 0;
     finish_poll(touch, reading);
     line.filled = touch.actor->frozen();
     line.polled_bytes |= bits;
     line.polled_at = operation.site;
-  } else if (std::ranges::any_of(reading.unordered, [](const Conflict& conflict) {
+  } else if (polled || std::ranges::any_of(reading.unordered, [](const Conflict& conflict) {
                return conflict.cause == Cause::poll_without_flush;
              })) {
     learn_from_all(touch, reading);
     line.filled = touch.actor->frozen();
-  } else if (polled) {
-    drop_releases(touch, reading);
   }
   report_all(touch, reading);
 }

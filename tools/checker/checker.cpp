@@ -73,7 +73,7 @@ void Checker::retire(const Allocation& allocation, const Clock& clock, const Hos
   Ledger& ledger = memory_.ledger_at(allocation.range.start);
   std::map<OriginId, Record> unfinished;
   ledger.shadow().clear(padded_span(allocation), [&](const Record& record) {
-    if (!precedes(ledger, record, clock)) {
+    if (!record.outdated() && !precedes(ledger, record, clock)) {
       unfinished.emplace(record.origin, record);
     }
   });

@@ -181,7 +181,7 @@ std::optional<MemoryMap::Description> MemoryMap::describe(std::uint64_t address)
 
 Place MemoryMap::resolve(const Actor& actor, const Operation& operation, const Access& access) {
   if (access.space != Space::gm) {
-    BufferKeys& keys = actor.core()->buffers;
+    BufferKeys& keys = access.owner != nullptr ? buffers_of(*access.owner) : actor.core()->buffers;
     const std::uint64_t key = keys.of(access.space);
     std::uint64_t& used = keys.used_bytes[raw(access.space)];
     used = std::min(std::max(used, access.extent.end()), BufferKeys::kPerBuffer);

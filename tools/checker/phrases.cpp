@@ -22,7 +22,8 @@ std::string byte_count(std::uint64_t bytes) {
 }
 
 std::string byte_range(Span offsets) {
-  return fmt::format("bytes [{}, {})", offsets.begin, offsets.end);
+  return fmt::format("bytes [{}, {})", static_cast<std::int64_t>(offsets.begin),
+                     static_cast<std::int64_t>(offsets.end));
 }
 
 Party::Party(Ledger& ledger, const Record& record)

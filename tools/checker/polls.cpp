@@ -23,7 +23,7 @@ void learn_from(Actor& poller, const Conflict& sighting, Site site) {
   const Record& seen = sighting.other;
   ledger.acquire(poller.clock_to_change(), seen.release);
   poller.remember({site, &ledger, seen.origin, seen.begun});
-  if (seen.begun == seen.done) {
+  if (!seen.traits.cached && seen.begun == seen.done) {
     return;  // Its release includes it.
   }
   const Span landed = seen.span.within(sighting.current.span)

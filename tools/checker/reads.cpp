@@ -1,6 +1,9 @@
 #include "tools/checker/reads.h"
 
 #include <algorithm>
+#include <utility>
+
+#include "tools/checker/signal_history.h"
 
 namespace shmsim::checker {
 namespace {
@@ -39,12 +42,17 @@ void find_gaps(const Piece& piece, std::uint64_t offset, std::vector<Gap>& gaps)
   advance(piece.span.end, true, OriginId::none);
 }
 
+bool is_older(const Record& write, const Record& other) {
+  return std::pair(write.history.age, &write) > std::pair(other.history.age, &other);
+}
+
 // Of several writes that stored the same values, a read needs to follow only one; and a poll can
 // count on only one.
 bool stands_in_for(const Touch& touch, const Piece& piece, const Record& duplicate, bool is_poll) {
   return std::ranges::any_of(piece.records(), [&](const Record& twin) {
-    return twin.traits.duplicate && twin.span.covers(duplicate.span.within(piece.span)) &&
-           (touch.comes_after(twin) || (is_poll && &twin < &duplicate));
+    return twin.traits.duplicate && !twin.outdated() &&
+           twin.span.covers(duplicate.span.within(piece.span)) &&
+           (touch.comes_after(twin) || (is_poll && is_older(twin, duplicate)));
   });
 }
 
@@ -58,7 +66,8 @@ void judge_write(const Touch& touch, const Piece& piece, const Record& write,
       reading.stale.push_back(touch.conflict_with(write, piece.span, Cause::stale_read));
       reading.stale.back().filled_at = line->filled_at;
     }
-  } else if (!write.traits.duplicate || !stands_in_for(touch, piece, write, is_poll)) {
+  } else if (!write.traits.duplicate || write.outdated() ||
+             !(write.traits.staged || stands_in_for(touch, piece, write, is_poll))) {
     reading.unordered.push_back(touch.conflict_with(write, piece.span));
     touch.ledger().arena().retain(write.release);
   }
@@ -93,6 +102,10 @@ void read(const Touch& touch, Span keys, std::uint64_t offset, const CachedLine*
   touch.ledger().shadow().visit(keys, [&](Piece& piece) {
     bool defined = false;
     bool read_before = false;
+    const std::uint8_t needless = is_poll && touch.record.span == piece.span &&
+                                          piece.span.bytes() == sizeof(SignalHistory::before)
+                                      ? needless_writes(piece)
+                                      : 0;
     for (const Record& old : piece.records()) {
       if (!old.span.overlaps(piece.span)) {
         continue;
@@ -100,7 +113,9 @@ void read(const Touch& touch, Span keys, std::uint64_t offset, const CachedLine*
       if (old.writes()) {
         defined |= old.span.covers(piece.span) && old.undefined_by == OriginId::none;
         reading.feed.add(old.feed);
-        judge_write(touch, piece, old, line, is_poll, reading);
+        if (needless == 0 ? !old.outdated() : !old.history.kept || old.history.age >= needless) {
+          judge_write(touch, piece, old, line, is_poll, reading);
+        }
       } else {
         read_before = true;
       }
@@ -112,7 +127,11 @@ void read(const Touch& touch, Span keys, std::uint64_t offset, const CachedLine*
       return;
     }
     if (read_before) {
-      piece.cut([&](const Record& old) { return !old.writes() && touch.replaces(old); });
+      // A copy that proves to be a poll is erased, and must not take another line's read with it.
+      piece.cut([&](const Record& old) {
+        return !old.writes() && touch.replaces(old) &&
+               (!touch.record.traits.may_poll || old.origin == touch.record.origin);
+      });
     }
     piece.add(touch.record);
   });

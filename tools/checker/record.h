@@ -60,11 +60,20 @@ struct Traits {
   bool witnessed : 1 = false;  // A poll saw these bytes land, whatever became of the rest.
   bool duplicate : 1 = false;  // An unordered write stored the same values.
   bool first : 1 = false;      // Nothing had written the bytes before.
-  bool signal : 1 = false;     // A library's signal, or a host's look at one word.
+  bool signal : 1 = false;     // A library's signal, or a look at one word that may wait for it.
   bool staged : 1 = false;     // A library left the bytes in its staging buffer,
   bool clobbers : 1 = false;   // over data of the program.
 
   bool operator==(const Traits&) const = default;
+};
+
+// Of a write that may be a signal; see signal_history.h.
+struct SignalHistory {
+  std::uint32_t before = 0;
+  bool kept = false;
+  bool complete = false;          // All writes that this one replaced are kept too.
+  std::uint8_t age = 0;           // Later writes to the word.
+  std::uint8_t outdated_for = 0;  // Those since one replaced it, that one included.
 };
 
 // Epochs are in the numbering of the ledger that holds the record.
@@ -84,7 +93,10 @@ struct Record {
   std::uint32_t whole_bytes = 0;
   std::uint16_t agent_index = 0;
   Traits traits;
+  SignalHistory history;
 
+  // Only waits still look at it.
+  bool outdated() const { return history.outdated_for != 0; }
   bool writes() const { return traits.role != Role::read; }
   const Epoch& identity() const { return traits.cached ? begun : done; }
   bool same_access(const Record& other) const {
@@ -93,8 +105,8 @@ struct Record {
   }
   // Whether one record could stand for both.
   bool alike(const Record& other) const {
-    return done == other.done && begun == other.begun && origin == other.origin &&
-           traits == other.traits && release == other.release &&
+    return done == other.done && !history.kept && !other.history.kept && begun == other.begun &&
+           origin == other.origin && traits == other.traits && release == other.release &&
            undefined_by == other.undefined_by && feed == other.feed;
   }
 

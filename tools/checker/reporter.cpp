@@ -231,7 +231,7 @@ Note Reporter::memory_note(Space space, const Party& party, const Party* other, 
   }
   const bool alike = party.record.traits.role == other->record.traits.role;
   return {memory.where, fmt::format("both touch {}: {} {}, the {} {}", memory.text,
-                                    alike ? "one" : fmt::format("the {}", party.noun()),
+                                    alike ? "one access" : fmt::format("the {}", party.noun()),
                                     range(party.record.whole()), alike ? "other" : other->noun(),
                                     range(other->record.whole()))};
 }

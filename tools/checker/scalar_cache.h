@@ -22,6 +22,7 @@ struct CachedLine {
   Site filled_at;
   std::uint64_t polled_bytes = 0;  // One bit each.
   Site polled_at = {};
+  std::uint32_t idle_polls = 0;  // In a row from there, that found no news.
 
   static std::uint64_t bits_of(Span part_of_line);
 };

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "tools/checker/signal_history.h"
+
 namespace shmsim::checker {
 namespace {
 
@@ -31,6 +33,10 @@ void Writes::begin(const Touch& touch) {
     announced_ = &touch.ledger();
     announced_->set_writing(true);
   }
+  if (touch.record.traits.staged && touch.actor->is_scalar_unit()) {
+    clashes_.push_back({&touch, touch.conflict_with(touch.record, touch.record.span)});
+    save_bytes(clashes_.back());
+  }
   const std::size_t first_clash = clashes_.size();
   touch.for_each_run([&](Span keys, std::uint64_t) {
     touch.ledger().shadow().visit(keys, [&](Piece& piece) { write(touch, piece); });
@@ -55,7 +61,7 @@ void Writes::write(const Touch& touch, Piece& piece) {
   bool held_data = false;
   OriginId undefined_by = OriginId::none;
   for (const Record& old : piece.records()) {
-    if (!old.span.overlaps(lines)) {
+    if (!old.span.overlaps(lines) || old.outdated()) {
       continue;
     }
     if (old.span.overlaps(piece.span)) {
@@ -74,10 +80,16 @@ void Writes::write(const Touch& touch, Piece& piece) {
       (first || undefined_by != OriginId::none)) {
     unwritten_ = {&touch, piece.span, undefined_by};
   }
-  if (touched_before) {
-    piece.cut([&](const Record& old) { return supersedes(touch, old); });
-  }
   Record record = touch.record;
+  if (keeps_history(touch) && piece.span == record.span) {
+    record.history =
+        advance_history(touch, piece, [&](const Record& old) { return supersedes(touch, old); });
+  } else if (touched_before) {
+    piece.cut([&](const Record& old) { return old.outdated() || supersedes(touch, old); });
+    for (Record& old : piece.records()) {
+      old.history.complete &= !old.span.overlaps(piece.span);
+    }
+  }
   record.traits.first = first && in_gm;
   record.traits.clobbers = record.traits.staged && held_data;
   piece.add(record);
@@ -161,12 +173,20 @@ void Writes::finish() {
   bool duplicate = false;
   for (Clash& clash : clashes_) {
     const Conflict& conflict = clash.conflict;
-    if (conflict.space == Space::gm && conflict.current.traits.role == Role::write &&
-        conflict.other.traits.role == Role::write && left_unchanged(clash)) {
+    if (conflict.current.same_access(conflict.other) && conflict.current.traits.staged) {
+      clash.harmless = true;  // A library's operand, compared with the one before it.
+      if (left_unchanged(clash)) {
+        mark_duplicates(clash);
+      }
+    } else if (conflict.space == Space::gm && conflict.current.traits.role == Role::write &&
+               conflict.other.traits.role == Role::write && left_unchanged(clash)) {
       duplicate = clash.harmless = true;
       mark_duplicates(clash);
     }
   }
+  // Only a line's first finding is printed, and the step that a pending read needs cures both.
+  std::ranges::partition(clashes_,
+                         [](const Clash& clash) { return !clash.conflict.other.writes(); });
   for (const Clash& clash : clashes_) {
     const Conflict& conflict = clash.conflict;
     const bool excused = conflict.space == Space::gm

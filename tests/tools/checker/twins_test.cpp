@@ -34,6 +34,9 @@ Words split(const std::string& text, const std::string& separator) {
   return parts;
 }
 
+// Compilers spell the folders in different ways.
+std::string without_folders(const std::string& place) { return split(place, "/").back(); }
+
 void read_expectations(const std::string& comment, const std::string& place, Twin& twin) {
   for (const std::string& expectation : split(comment, "; ")) {
     const Words parts = split(expectation, ": ");
@@ -57,7 +60,8 @@ void read_twins(const std::string& path, std::vector<Twin>& twins) {
       const Words parts = split(line.substr(start.size()), ": ");
       twins.push_back({parts[0], program, split(parts.size() > 1 ? parts[1] : "-n 2", " ")});
     } else if (const Words parts = split(line, "  // "); parts.size() > 1 && !twins.empty()) {
-      read_expectations(parts.back(), fmt::format("{}:{}", path, number), twins.back());
+      read_expectations(parts.back(), fmt::format("{}:{}", without_folders(path), number),
+                        twins.back());
     }
   }
 }
@@ -79,8 +83,9 @@ std::set<std::string> findings_in(const Result& result) {
     const Words parts = split(line, ": ");
     if (parts.size() > 2 && (parts[1] == "error" || parts[1] == "warning")) {
       const std::string kind = split(line, " [").back();
-      findings.insert(fmt::format("{} {} {}", parts[0].substr(0, parts[0].rfind(':')), parts[1],
-                                  kind.substr(0, kind.size() - 1)));
+      findings.insert(fmt::format("{} {} {}",
+                                  without_folders(parts[0].substr(0, parts[0].rfind(':'))),
+                                  parts[1], kind.substr(0, kind.size() - 1)));
     }
   }
   return findings;
@@ -127,7 +132,7 @@ TEST_P(Twins, FaultyFormGetsItsFindings) {
   for (const auto& note : twin.notes) {
     EXPECT_TRUE(std::ranges::any_of(lines_of(result.err),
                                     [&](const std::string& line) {
-                                      return line.starts_with(note.first) &&
+                                      return contains(line, note.first) &&
                                              contains(line, " note: ") &&
                                              contains(line, note.second);
                                     }))

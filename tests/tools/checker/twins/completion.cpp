@@ -181,6 +181,40 @@ TWIN(slot_reused_without_an_answer) {
   rounds_through_one_slot<<<1, nullptr, job.stream>>>(job.zeros(), job.samples(), job.zeros(), run.faulty);
 }
 
+// twin sender_is_chunks_ahead
+KERNEL stream_chunks(Words inbox, Words data, Words count, bool faulty) {
+  constexpr int kChunks = 3;
+  for (int chunk = 0; me() == 0 && chunk < kChunks; ++chunk) {
+    aclshmem_int32_put_signal(inbox + chunk * kLine, data, kLine, count, 1, kAdd, 1);
+  }
+  for (int done = 0; me() == 1 && done < kChunks;) {
+    int there = kChunks;
+    if (faulty) aclshmem_signal_wait_until(count, ACLSHMEM_CMP_GE, kChunks - 1);
+    else there = aclshmem_signal_wait_until(count, ACLSHMEM_CMP_GT, done);
+    for (; done < there; ++done) aclshmem_int32_get(data, inbox + done * kLine, kLine, 1);  // error: race
+  }
+}
+TWIN(sender_is_chunks_ahead) {
+  Job job(run);
+  stream_chunks<<<1, nullptr, job.stream>>>(job.zeros(), job.samples(), job.zeros(), run.faulty);
+}
+
+// twin flag_of_the_last_round
+KERNEL send_and_wait(Words inbox, Words data, Words ready, int value) {
+  aclshmem_int32_put_signal(inbox, data, kLine, ready, value, kSet, peer());
+  aclshmem_signal_wait_until(ready, kEqual, value);
+  data[0] = inbox[0];  // error: race
+}
+TWIN(flag_of_the_last_round) {
+  Job job(run);
+  int32_t* inbox = job.zeros();
+  int32_t* ready = job.zeros();
+  for (int round = 1; round <= 2; ++round) {
+    send_and_wait<<<1, nullptr, job.stream>>>(inbox, job.samples(), ready, run.faulty ? 1 : round);
+    job.wait_for_all();
+  }
+}
+
 // twin one_core_signals_for_all
 KERNEL put_parts(Words inbox, Words data, Words ready, bool faulty) {
   if (me() == 0) {

@@ -11,7 +11,7 @@ TWIN(rule26_pe_number_unlike_the_rank) {
     Job job(run, 0, false);
     aclshmemx_init_attr_t attributes = job.attributes();
     attributes.my_pe = run.faulty ? 1 - run.pe : run.pe;
-    aclshmemx_init_attr(ACLSHMEMX_INIT_WITH_MPI, &attributes);  // error: api-misuse
+    aclshmemx_init_attr(ACLSHMEMX_INIT_WITH_MPI, &attributes);  // error: collective-mismatch
     aclshmem_finalize();
   }
   MPI_Finalize();

@@ -95,6 +95,20 @@ TWIN(poll_without_a_flush) {
   spin<<<1, nullptr, job.stream>>>(job.zeros(), job.samples(), job.zeros(), run.faulty);
 }
 
+// twin flush_only_after_a_failed_turn
+KERNEL poll_each_round(Words ready) {
+  volatile __gm__ int32_t* flag = ready;
+  for (int round = 1; round <= 6; ++round) {
+    aclshmemx_signal_op(ready, round, kSet, peer());
+    if (round % 3 == 0) barrier();
+    while (*flag < round) flush(ready);
+  }
+}
+TWIN(flush_only_after_a_failed_turn) {
+  Job job(run);
+  poll_each_round<<<1, nullptr, job.stream>>>(job.zeros());
+}
+
 // twin search_is_no_poll
 KERNEL search(Words inbox, Words data, Words out, bool faulty) {
   aclshmem_int32_put(inbox, data, kWords, peer());

@@ -127,7 +127,7 @@ TWIN(rule18_atomic_that_the_chip_ignores) {
 // twin rule19_engine_not_enabled
 KERNEL put_by_sdma(Words inbox, Words data) {
   aclshmemx_sdma_put_nbi(inbox, data, ub_words(), 64, kWords, peer(), EVENT_ID0);  // error: unsupported
-  aclshmemx_sdma_quiet(ub_words(), 64, EVENT_ID0);
+  aclshmemx_sdma_quiet(ub_words(), 64, EVENT_ID0);  // error: unsupported
 }
 TWIN(rule19_engine_not_enabled) {
   Job job(run, run.faulty ? ACLSHMEM_DATA_OP_MTE : ACLSHMEM_DATA_OP_SDMA);
