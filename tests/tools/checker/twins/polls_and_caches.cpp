@@ -126,7 +126,7 @@ TWIN(search_is_no_poll) {
 KERNEL ping_pong(Words mail, Words out, bool faulty) {
   if (me() == 1) aclshmem_signal_wait_until(mail, kEqual, 1);
   if (me() == 1) *out = mail[1];
-  on_peer(mail)[1] = 7;
+  on_peer(mail)[1] = 7;  // error: stale-cache
   on_peer(mail)[0] = 1;  // error: stale-cache
   if (!faulty || me() == 1) flush(on_peer(mail));
   if (me() == 0) aclshmem_signal_wait_until(mail, kEqual, 1);
