@@ -8,3 +8,7 @@ if(OPENBLAS_FOUND)
   set_target_properties(compute_bench PROPERTIES
     EXCLUDE_FROM_ALL ON RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 endif()
+
+shmsim_add_executable(check_cost SOURCES check_cost.cpp)
+target_include_directories(check_cost PRIVATE "${PROJECT_SOURCE_DIR}")
+set_target_properties(check_cost PROPERTIES EXCLUDE_FROM_ALL ON)
