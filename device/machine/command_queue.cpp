@@ -32,7 +32,7 @@ void CommandQueue::submit(Agent& from, Command command) {
 void CommandQueue::hurry() {
   if (fiber_ == nullptr && !idle()) {
     std::erase(machine().held_queues, this);
-    const Time start = std::max(agent_.free_at(), commands_.front().submitted.time);
+    const Time start = std::max(agent_.free_at(), oldest_submitted_at());
     fiber_ = &machine().scheduler.spawn(agent_, start, [this] { serve(); });
   }
 }

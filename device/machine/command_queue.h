@@ -33,6 +33,7 @@ class CommandQueue {
   bool idle() const { return commands_.empty(); }
   // The oldest command that has not finished, or null.
   const Command* oldest() const { return idle() ? nullptr : &commands_.front().command; }
+  Time oldest_submitted_at() const { return commands_.front().submitted.time; }  // Unless idle.
 
   void submit(Agent& from, Command command);
 

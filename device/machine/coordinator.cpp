@@ -15,6 +15,7 @@ using namespace std::chrono_literals;
 
 constexpr auto kLookInterval = 500ms;
 constexpr auto kShortPatience = 50ms;
+constexpr Duration kLongestHold = 5ms;  // Simulated.
 constexpr int kStepsBetweenLooks = 64;
 
 std::int64_t wall_stamp() { return WallClock::now().time_since_epoch().count(); }
@@ -105,12 +106,11 @@ bool Coordinator::step() {
       return true;
     }
   }
+  if (!here.held_queues.empty() && release_held_queue(fiber, host)) {
+    return true;
+  }
   if (host != kNever && host <= std::min(fiber, turn_end())) {
     return here.hosts.start_next_call();
-  }
-  if (fiber == kNever && !here.held_queues.empty() && !here.hosts.any_away()) {
-    here.held_queues.back()->hurry();
-    return true;
   }
   if (fiber == kNever || fiber > turn_end()) {
     return false;
@@ -121,6 +121,21 @@ bool Coordinator::step() {
     grant_.may_retry = grant_.may_retry && takes_turns_;
   }
   return true;
+}
+
+// An engine's commands are held until this PE has nothing else to do, or has moved far past them.
+bool Coordinator::release_held_queue(Time fiber, Time host) {
+  Machine& here = machine();
+  const Time next = std::min(fiber, host);
+  if (next == kNever && (takes_turns_ || !here.hosts.any_away())) {
+    here.held_queues.back()->hurry();
+    return true;
+  }
+  if (next != kNever && next > here.held_queues.front()->oldest_submitted_at() + kLongestHold) {
+    here.held_queues.front()->hurry();
+    return true;
+  }
+  return false;
 }
 
 void Coordinator::note_progress() {
@@ -249,7 +264,7 @@ void Coordinator::look_at_the_wall() {
   const bool was_idle = here.scheduler.next_time() == kNever;
   if (was_idle) {
     here.parking.expire_on_wall();
-    if (!here.held_queues.empty()) {
+    if (!here.held_queues.empty() && !takes_turns_) {
       here.held_queues.back()->hurry();
     }
   }
@@ -318,8 +333,14 @@ void Coordinator::answer_to(Board& next) {
   board_ = &next;
   rings_ = next.rings();
   next.ring(next.self());  // A call may have been announced on the old bell.
+  if (machine_started()) {
+    end_turn();
+  }
+}
+
+void Coordinator::end_turn() {
   grant_ = {};
-  if (takes_turns_ && machine_started()) {
+  if (takes_turns_) {
     machine().scheduler.stop_at(Time::min());
   }
 }

@@ -38,6 +38,9 @@ class Coordinator {
   // A write has reached memory that a member of this board watches.
   void tell_of_write(Board& board, PeId watcher, Time time);
 
+  // While PEs take turns: nothing more runs here until the next is handed out.
+  void end_turn();
+
   // ---- From any thread ----
   void wake();
   void wake_for_write();
@@ -48,6 +51,7 @@ class Coordinator {
   bool step();
   void take_grant();
   Time turn_end() const;
+  bool release_held_queue(Time fiber, Time host);
   void note_progress();
 
   void rest();

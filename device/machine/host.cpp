@@ -99,6 +99,8 @@ BlockedOutside::BlockedOutside(const HostCall& call, Kind kind) : announced_(mac
   HostThread& thread = this_thread();
   run_on_machine(call, [&](Host& host) {
     thread.outside.push_back({call, kind});
+    // Else the turn would go on or not, depending on how soon the call returns.
+    machine().coordinator.end_turn();
     Slot& own = machine().coordinator.board().own();
     if (kind == Kind::collective) {
       own.collective_entered_at = host.agent.now();

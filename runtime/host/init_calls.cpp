@@ -205,10 +205,11 @@ void join(const HostCall& call, aclshmemx_bootstrap_t mode, aclshmemx_init_attr_
     return share_file(*session, plan);
   });
   Instance& instance = create_instance(call, *session, *footing.device, plan, std::move(file));
-  with_peers(call, [&] {
+  {
+    const LibraryThreads threads;
     session->watch_peers(
         [&fabric = instance.fabric()](std::uint32_t pe) { fabric.peer_ended(PeId{pe}); });
-  });
+  }
   Memberships::all().add(plan.id, std::move(session), call.site);
   current_context.id = raw(plan.id);
   on_machine(call, [&](Host& host) { agree_with_peers(host, instance, {}); });
