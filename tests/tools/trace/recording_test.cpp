@@ -100,11 +100,14 @@ TEST_F(Recording, ShowsWhoSentWhatAndWhoWaitedForWhom) {
 TEST_F(Recording, EveryWayToStartAJobGivesTheSameRunAndReplacesTheLast) {
   ASSERT_EQ(record(3).status, 0);
   ASSERT_EQ(record(2).status, 0);
+  const Trace launched = read_trace(path);
   const auto expect_the_same = [&] {
     const Trace trace = read_trace(path);
     EXPECT_EQ(trace.gaps, Words{});
     EXPECT_EQ(trace.processes.size(), 2U);
     EXPECT_EQ(signals_of(trace), Words{"PE 0 core 1 S > PE 1 core 1 S"});
+    EXPECT_EQ(trace.link_bytes, launched.link_bytes);
+    EXPECT_EQ(trace.end, launched.end);
   };
   expect_the_same();
   for (int time = 0; time < 2; ++time) {
