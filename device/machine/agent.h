@@ -51,7 +51,6 @@ enum class Edge : std::uint8_t {
   drain,       // PipeBarrier<PIPE_ALL>, a quiet, the end of a block, synchronising a stream.
   cross_core,  // A cross-core flag or SyncAll.
   event,       // An ACL event or notify.
-  reuse,       // A block takes over a core.
 };
 
 class Agent {

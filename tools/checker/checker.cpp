@@ -90,7 +90,7 @@ void Checker::on_follow(Agent& agent, const Milestone& milestone, Edge edge, Sit
   const auto* snapshot = static_cast<const Snapshot*>(milestone.history.get());
   const AgentKind kind = agent.name().kind;
   // A block's start and end are taken from its own events, as a core may run many.
-  if (snapshot == nullptr || edge == Edge::reuse ||
+  if (snapshot == nullptr ||
       (kind == AgentKind::pipe && edge == Edge::issue && !snapshot->of_scalar_unit) ||
       (kind == AgentKind::stream && edge == Edge::drain && snapshot->of_scalar_unit)) {
     return;

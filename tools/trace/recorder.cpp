@@ -40,7 +40,6 @@ const char* wait_name(const AgentName& agent, Edge edge) {
     case Edge::event:
       return "wait for an event";
     case Edge::issue:
-    case Edge::reuse:
       break;
   }
   return nullptr;
