@@ -6,6 +6,7 @@
 
 #include <map>
 
+#include "device/ascendc/sync/barrier_users.h"
 #include "device/base/settings.h"
 #include "runtime/job/engine_queues.h"
 #include "runtime/kernel/caller.h"
@@ -114,6 +115,7 @@ void barrier(aclshmem_team_t handle, Cores cores) {
   if (!on_cube) {
     check_ffts_config(caller);
     check_same_team(caller, handle);
+    ascendc::note_barrier_user(core, ascendc::BarrierUser::shmem);
   }
   core.sync_all(vector_only);
   if (!on_cube && core.index() == 0) {

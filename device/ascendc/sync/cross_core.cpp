@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "device/ascendc/core/place.h"
+#include "device/ascendc/sync/barrier_users.h"
 #include "device/ascendc/sync/pipes.h"
 
 namespace shmsim::ascendc {
@@ -98,6 +99,7 @@ void sync_cores(bool vector_only, pipe_t trigger) {
   if (trigger != PIPE_ALL) {
     core.order(pipe_of(core, trigger), Pipe::scalar);
   }
+  note_barrier_user(core, BarrierUser::sync_all);
   core.sync_all(vector_only, trigger == PIPE_ALL);
 }
 

@@ -105,6 +105,17 @@ TWIN(rule16_barrier_without_its_configuration) {
   configure_and_meet<<<1, nullptr, job.stream>>>(util_get_ffts_config(), run.faulty);
 }
 
+// twin rule16_barrier_mixed_with_sync_all
+KERNEL meet_twice(uint64_t ffts, bool faulty) {
+  util_set_ffts_config(ffts);
+  aclshmemx_barrier_all_vec();  // note: the other is here
+  if (faulty) AscendC::SyncAll();  // warning: api-misuse
+}
+TWIN(rule16_barrier_mixed_with_sync_all) {
+  Job job(run);
+  meet_twice<<<2, nullptr, job.stream>>>(util_get_ffts_config(), run.faulty);
+}
+
 // twin rule17_rdma_barrier_on_a_cube_core
 __global__ __mix__(1, 1) void meet_by_rdma(bool faulty) {
   if (faulty || g_coreType == AscendC::AIV) aclshmemx_roce_barrier_all();  // error: api-misuse

@@ -1,0 +1,13 @@
+// SyncAll and SHMEM's barriers use the same hardware flags, and the vendor documents them as
+// conflicting. Its own examples mix them, so that is only ever a warning, under --check.
+#pragma once
+
+#include "device/machine/core.h"
+
+namespace shmsim::ascendc {
+
+enum class BarrierUser : std::uint8_t { sync_all, shmem };
+
+void note_barrier_user(Core& core, BarrierUser user);
+
+}  // namespace shmsim::ascendc
