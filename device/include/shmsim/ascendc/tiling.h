@@ -2,6 +2,7 @@
 #pragma once
 
 #include "shmsim/ascendc/basics.h"
+#include "shmsim/ascendc/data_type_codes.h"
 
 namespace shmsim::ascendc {
 
@@ -26,22 +27,6 @@ __aicore__ inline void read_tiling(T& into, const __gm__ void* from) {
 #define ICPU_SET_TILING_KEY(key) ::shmsim::ascendc::set_tiling_key(key)
 #define TILING_KEY_IS(key) (TILING_KEY_VAR == (key))
 #define TILING_KEY_LIST(first, second) (TILING_KEY_IS(first) || TILING_KEY_IS(second))
-
-// For comparing with the ORIG_DTYPE_<operand> macros that the framework defines.
-#define DT_FLOAT 0
-#define DT_FLOAT16 1
-#define DT_INT8 2
-#define DT_INT32 3
-#define DT_UINT8 4
-#define DT_INT16 6
-#define DT_UINT16 7
-#define DT_UINT32 8
-#define DT_INT64 9
-#define DT_UINT64 10
-#define DT_DOUBLE 11
-#define DT_BOOL 12
-#define DT_BF16 27
-#define DT_INT4 29
 
 #define REGISTER_TILING_DEFAULT(...) using ShmsimDefaultTiling [[maybe_unused]] = __VA_ARGS__
 // These tell the framework how large a tiling may be. Here the host allocates it.
