@@ -72,7 +72,7 @@ TEST_F(OneDevice, CoresShareHbmAndThenL2) {
 TEST_F(OneDevice, StoresReachHbmOnlyWhenTheyAreEvicted) {
   EXPECT_GT(all_cores_gb_per_s(store), 4500);
   EXPECT_GT(all_cores_gb_per_s(store, 96 * kMiB), 4500);
-  EXPECT_NEAR(all_cores_gb_per_s(load, 192 * kMiB), 1490 / 2, 40);
+  EXPECT_NEAR(all_cores_gb_per_s(load, 192 * kMiB), 1490.0 / 2, 40);
 }
 
 TEST_F(OneDevice, AHitCostsWhatTheVendorsTableSays) {
