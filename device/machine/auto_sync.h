@@ -37,6 +37,14 @@ class AutoSync {
     return conflict;
   }
 
+  // For a load of MTE2, where it cannot conflict.
+  bool may_conflict() const { return scalar_has_touched_; }
+  void note_load(GmRange from, LocalAddress to, std::uint64_t ub_bytes) {
+    Touched& touched = between_[raw(Pipe::mte2)].pipe;
+    touched.add(Space::gm, {raw(from.start), raw(from.end())}, false);
+    touched.add(Space::ub, {raw(to), raw(to) + ub_bytes}, true);
+  }
+
   bool note_scalar(Pipe pipe, Space space, std::uint64_t start, std::uint64_t bytes, bool writes) {
     Between& between = between_[raw(pipe)];
     const Bounds bounds{start, start + bytes};

@@ -249,6 +249,32 @@ __attribute__((flatten)) void Core::execute(Operation& operation, EffectRef effe
           is_skipped(*parts_, operation) ? EffectRef(kNoEffect) : effect);
 }
 
+__attribute__((flatten)) bool Core::try_short_load(LocalAddress to, std::uint64_t ub_bytes,
+                                                   GmRange from) {
+  CoreParts& parts = *parts_;
+  Machine& here = machine();
+  Agent& loader = agent(Pipe::mte2);
+  const Window* window = here.memory.window_at(from.start);
+  if (loader.observed() || !parts.pipes.are_all_free() || parts.on_vector_pipe ||
+      parts.auto_sync.may_conflict() || !has(Space::ub) ||
+      raw(to) > chip_.capacity(Space::ub) - ub_bytes || window == nullptr ||
+      window->fabric != nullptr || !device_.timing().is_one_line(from) ||
+      !parts.polls.note_unsuspected(from.start)) {
+    return false;
+  }
+  spend(parts.issue_time);
+  parts.auto_sync.note_load(from, to, ub_bytes);
+  loader.advance_to(agent().now());
+  const Time start = loader.free_at();
+  here.scheduler.pace(start);
+  const Charge charge = device_.timing().charge_line_load(from, start);
+  Port port(loader, start, charge.done);
+  port.read(buffer(Space::ub) + raw(to), from.start, from.bytes);
+  loader.occupy(charge.released + (port.done() - charge.done), port.done());
+  here.scheduler.share_after(charge.released - start);
+  return true;
+}
+
 void Core::enqueue(const Operation& operation, std::function<void(Port&)> effect) {
   parts_->pipes.enqueue(operation, is_skipped(*parts_, operation) ? kNoEffect : std::move(effect));
 }

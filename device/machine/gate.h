@@ -42,7 +42,7 @@ class Gate {
   }
 
   // It must be open.
-  void pass(Agent& waiter, Edge edge, Site site) {
+  __attribute__((always_inline)) void pass(Agent& waiter, Edge edge, Site site) {
     waiter.follow(*oldest_, edge, site);
     oldest_.reset();
     if (!later_.empty()) [[unlikely]] {

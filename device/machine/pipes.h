@@ -42,13 +42,14 @@ class Pipes {
     }
     return !late_ && is_empty(pipe);
   }
+  bool are_all_free() const { return !late_ && queued_ == 0; }
   bool is_empty(Pipe pipe) const { return queues_[raw(pipe)].empty(); }
 
   // ---- From the scalar unit, in program order ----
   void enqueue(const Operation& operation, std::function<void(Port&)> effect);
   // Calls `reached` with the pipe's agent when all its earlier work is complete.
   template <typename Reached>
-  void then(Pipe pipe, Reached reached) {
+  __attribute__((always_inline)) void then(Pipe pipe, Reached reached) {
     if (is_empty(pipe)) [[likely]] {
       reached(take_from_scalar(pipe));
     } else {

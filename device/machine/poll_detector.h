@@ -49,6 +49,8 @@ class PollDetector {
       }
     }
   }
+  // Notes a read of GM, and returns false if it needs the whole operation after all.
+  bool note_unsuspected(GmAddress address) { return !probing_ && !is_repeat(raw(address)); }
   // Said before each cached read is noted.
   void note_cache_miss(bool missed) { scalar_read_missed_ = missed; }
   void note_clock_read() { ++clock_reads_; }

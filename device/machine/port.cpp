@@ -172,10 +172,7 @@ void perform(Agent& agent, Device& device, Operation& operation, EffectRef effec
   const Charge charge = kind == AgentKind::pipe
                             ? device.timing().charge(kind, operation, start)
                             : device.timing().charge_in_pieces(kind, operation, start, pause);
-  // Bandwidth goes to whoever books first, so long copies take strict turns to share it evenly.
-  if (charge.released - start > Scheduler::kQuantum / 8) [[unlikely]] {
-    here.scheduler.forgo_lead();
-  }
+  here.scheduler.share_after(charge.released - start);
   apply_announced(agent, operation, charge, start, effect);
 }
 

@@ -46,6 +46,12 @@ class Scheduler {
   void stop_at(Time time) { horizon_ = std::min(horizon_, time); }
   // Gives up the quantum, so that the fiber runs no further than the next in line.
   void forgo_lead() { stop_at(ready_.empty() ? kNever : ready_.front().time); }
+  // Bandwidth goes to whoever books first, so long copies take strict turns to share it evenly.
+  void share_after(Duration busy) {
+    if (busy > kQuantum / 8) [[unlikely]] {
+      forgo_lead();
+    }
+  }
 
   // ---- For the machine's loop ----
   Time next_time() const;  // kNever if none is ready.

@@ -217,6 +217,14 @@ DeviceTiming::DeviceTiming(const Chip& chip)
 
 DeviceTiming::~DeviceTiming() = default;
 
+bool DeviceTiming::is_one_line(GmRange range) const {
+  return model_->memory.within_one_line(Extent::contiguous(raw(range.start), range.bytes));
+}
+
+__attribute__((flatten)) Charge DeviceTiming::charge_line_load(GmRange range, Time start) {
+  return model_->line_load(Extent::contiguous(raw(range.start), range.bytes), start);
+}
+
 Charge DeviceTiming::charge(AgentKind agent, const Operation& operation, Time start) {
   if (agent == AgentKind::pipe && operation.work.kind == WorkKind::transfer &&
       model_->is_line_load(operation)) {

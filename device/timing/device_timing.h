@@ -51,6 +51,10 @@ class DeviceTiming {
   Charge charge_in_pieces(AgentKind agent, const Operation& operation, Time start,
                           FunctionRef<void(Time)> pause);
 
+  // The same as `charge` for a copy of one line or less of this device's own GM to UB.
+  bool is_one_line(GmRange range) const;
+  Charge charge_line_load(GmRange range, Time start);
+
   Duration overhead(Overhead which) const { return overheads_[raw(which)]; }
 
   // A freed block leaves L2.

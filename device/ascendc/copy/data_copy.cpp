@@ -6,6 +6,7 @@
 namespace shmsim::ascendc {
 namespace {
 
+constexpr std::uint64_t kLongestShortLoad = 512;
 constexpr std::uint32_t kMaxBursts = 4095;
 constexpr std::uint32_t kMaxBurstBytes = (1U << 21) - 1;
 
@@ -78,6 +79,28 @@ void copy_compact_in(Core& core, RowCopy& copy, const Operand& to, const Bursts&
   issue_bursts(core, copy, to);
 }
 
+// One short row from GM to UB, padded to whole blocks with its first element. Returns false, with
+// nothing done, unless the copy is free of everything that the general path looks out for.
+bool try_short_load(Core& core, const Operand& to, const Operand& from, std::uint64_t bytes,
+                    std::uint32_t element_bytes) {
+  const std::uint64_t padded = round_up(bytes, kBlockBytes);
+  if (bytes < element_bytes || bytes > kLongestShortLoad || to.uncached || from.uncached ||
+      to.address % kBlockBytes != 0 ||
+      (to.buffer_end != 0 && to.address + padded > to.buffer_end) ||
+      space_of(core, to.position) != Space::ub || space_of(core, from.position) != Space::gm ||
+      arch_of(core) == abi::Arch::dav_3510 ||
+      !core.try_short_load(LocalAddress{to.address}, padded, {GmAddress{from.address}, bytes})) {
+    return false;
+  }
+  if (padded != bytes) {
+    std::byte* row = core.buffer(Space::ub) + to.address;
+    std::uint64_t first = 0;
+    std::memcpy(&first, row, sizeof(first));
+    fill_elements(row + bytes, padded - bytes, first, element_bytes);
+  }
+  return true;
+}
+
 }  // namespace
 
 void copy_bytes(Operand to, Operand from, std::uint64_t bytes) {
@@ -102,6 +125,10 @@ void copy_to_sub_block(Operand to, Operand from, const Bursts& bursts, std::uint
 
 void copy_padded_in(Operand to, Operand from, const Bursts& bursts, PadRequest pad) {
   Core& core = Core::current();
+  if (bursts.count == 1 && pad.left == 0 && pad.right == 0 && pad.mode != PaddingMode::Compact &&
+      try_short_load(core, to, from, bursts.length, pad.element_bytes)) {
+    return;
+  }
   RowCopy copy = copy_between(core, "DataCopyPad", to, from);
   check_limit(core, "blockLen", bursts.length, kMaxBurstBytes);
   if (pad.mode == PaddingMode::Compact) [[unlikely]] {

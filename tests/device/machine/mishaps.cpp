@@ -253,6 +253,36 @@ void wait_ends_with_the_write(const Job& job) {
   }
 }
 
+VECTOR_KERNEL void load_short_rows(__gm__ int32_t* rows, __gm__ int32_t* results) {
+  const AscendC::LocalTensor<int32_t> tile(AscendC::TPosition::VECIN, 0, 8);
+  AscendC::GlobalTensor<int32_t> source;
+  source.SetGlobalBuffer(rows, kWords);
+  const int64_t start = AscendC::GetSystemCycle();
+  int32_t sum = 0;
+  for (int row = 0; row < kWords; row += 4) {
+    AscendC::DataCopyPad(tile, source[row], AscendC::DataCopyExtParams{1, 12, 0, 0, 0},
+                         AscendC::DataCopyPadExtParams<int32_t>{});
+    order<HardEvent::MTE2_S>();
+    const auto* words = reinterpret_cast<__ubuf__ int32_t*>(uint64_t{0});
+    sum += words[2] + words[7];  // The last word of the row, and its padding.
+  }
+  results[0] = sum;
+  results[1] = static_cast<int32_t>(AscendC::GetSystemCycle() - start);
+}
+
+void short_loads(const Job& job) {
+  void* memory = nullptr;
+  require(aclrtMalloc(&memory, kWords * sizeof(int32_t), ACL_MEM_MALLOC_HUGE_FIRST) == 0, "malloc");
+  auto* rows = static_cast<int32_t*>(memory);
+  for (int i = 0; i < kWords; ++i) {
+    Job::write(rows + i, i);
+  }
+  int32_t* results = job.zeros(kLineWords);
+  load_short_rows<<<1, nullptr, job.stream>>>(rows, results);
+  job.wait();
+  std::printf("sum %d in %d ticks\n", Job::read(results), Job::read(results + 1));
+}
+
 int main(int argc, char** argv) {
   return run_scenario(argc, argv,
                       {{"one_short", one_short},
@@ -270,5 +300,6 @@ int main(int argc, char** argv) {
                        {"hand_over_a_block", hand_over_a_block},
                        {"fresh_memory", fresh_memory},
                        {"whole_blocks", whole_blocks},
+                       {"short_loads", short_loads},
                        {"wait_ends_with_the_write", wait_ends_with_the_write}});
 }

@@ -170,5 +170,13 @@ TEST(Time, AWaitEndsAtTheTimeOfItsWriteWhicheverHostIsLate) {
   EXPECT_NEAR(std::stoi(waiter_late.out), std::stoi(writer_late.out), 1);
 }
 
+// An observer sends every copy down the general path, and a plain run takes a short cut.
+TEST(Time, BeingWatchedChangesNeitherDataNorTime) {
+  const TemporaryDirectory folder;
+  const Result plain = mishap(1, {"short_loads"});
+  EXPECT_TRUE(plain.out.starts_with("sum 16256 in ")) << plain;  // Of 8 k + 2, for k below 64.
+  EXPECT_EQ(mishap(1, {"short_loads"}, {"--trace", folder / "trace"}).out, plain.out);
+}
+
 }  // namespace
 }  // namespace shmsim::test
