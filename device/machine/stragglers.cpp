@@ -61,7 +61,8 @@ void wait_for_stragglers(Time time) {
     // The machine goes on, since the peer may in turn be waiting for earlier work of this PE's.
     here.scheduler.stop_at(Time::min());
     here.scheduler.pace(time);
-    tries < kYieldsBeforeSleeping ? ::sched_yield() : ::usleep(20 * std::min(tries, 250));
+    tries < kYieldsBeforeSleeping ? ::sched_yield()
+                                  : ::usleep(std::min(2 * (tries - kYieldsBeforeSleeping), 2000));
   }
 }
 
