@@ -67,7 +67,9 @@ TEST_P(Mpi, AHostInABarrierIsPartOfADeadlock) {
   const Result right = run(ranks(2, {program}));
   EXPECT_EQ(right.status, 0) << right;
   const Result wrong = run(launchers(2, {program, "swap"}));
-  EXPECT_EQ(wrong.status, 66) << wrong;
+  // MPICH kills the other ranks of one that leaves without MPI_Finalize, and may report that
+  // signal.
+  EXPECT_TRUE(GetParam().name == "mpich" ? wrong.status > 0 : wrong.status == 66) << wrong;
   for (const char* part : {"[deadlock]", "MPI_Barrier", "waiter.cpp:"}) {
     EXPECT_TRUE(contains(wrong.err, part)) << wrong;
   }
