@@ -60,6 +60,7 @@ class Link::Client {
     if (auto reply = receive(kind, deadline)) {
       return *std::move(reply);
     }
+    throw_if_hopeless();
     throw Error(Cause::peer_gone, "PE 0 has gone, while the other PEs still need it");
   }
 
@@ -136,6 +137,9 @@ class Link::Client {
       throw not_a_hub();
     }
     if (reply.has_failure()) {
+      if (static_cast<Cause>(reply.failure().cause()) == Cause::peer_gone) {
+        throw_if_hopeless();  // The PE that the hub has lost may only have given up first.
+      }
       throw Error(static_cast<Cause>(reply.failure().cause()), reply.failure().text());
     }
     if (reply.version() != kProtocolVersion || reply.body_case() != kind) {
