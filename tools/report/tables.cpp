@@ -4,8 +4,8 @@
 #include <sys/stat.h>
 
 #include <algorithm>
-#include <fstream>
 
+#include "device/base/text_file.h"
 #include "tools/report/words.h"
 
 namespace shmsim::report_tool {
@@ -52,18 +52,15 @@ class SourceFiles {
     const auto [entry, fresh] = files_.try_emplace(path);
     struct stat status{};
     if (fresh && stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode)) {
-      std::ifstream file(path);
-      for (std::string text; std::getline(file, text);) {
-        entry->second.push_back(trimmed(text));
-      }
+      entry->second = read_lines(path).value_or(std::vector<std::string>{});
     }
-    return line >= 1 && line <= entry->second.size() ? entry->second[line - 1] : "";
+    return line >= 1 && line <= entry->second.size() ? trimmed(entry->second[line - 1]) : "";
   }
 
  private:
   static std::string trimmed(std::string text) {
     text.erase(text.find_last_not_of(" \t\r") + 1);
-    return text.erase(0, text.find_first_not_of(" \t", text.starts_with("\xEF\xBB\xBF") ? 3 : 0));
+    return text.erase(0, text.find_first_not_of(" \t"));
   }
 
   std::map<std::string, std::vector<std::string>> files_;
