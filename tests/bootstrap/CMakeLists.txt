@@ -1,6 +1,6 @@
 add_executable(bootstrap_test address_test.cpp intruder_test.cpp session_test.cpp)
 target_link_libraries(bootstrap_test PRIVATE shmsim_proto_rendezvous)
 set_target_properties(bootstrap_test PROPERTIES UNITY_BUILD ON)
-shmsim_gtest(bootstrap_test)
+shmsim_gtest(bootstrap_test MULTI_PROCESS)
 
 shmsim_add_subdirectories(fuzz)

@@ -3,12 +3,13 @@ target_link_libraries(shmsim_test_support PUBLIC shmsim_internal)
 target_compile_definitions(shmsim_test_support PRIVATE
   SHMSIM_BINARY_DIR="${PROJECT_BINARY_DIR}" SHMSIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
-# shmsim_gtest(<target> [DRAIN_LATE] [SHARDS <count>] [TIMEOUT <seconds>])
+# shmsim_gtest(<target> [MULTI_PROCESS] [DRAIN_LATE] [SHARDS <count>] [TIMEOUT <seconds>])
 # Links a GoogleTest executable with main(), the library and this folder, and makes it one CTest
 # test, or <count> that run side by side. DRAIN_LATE adds the same again as <target>.drain_late, in
-# which operations stay in their queues for as long as the rules allow.
+# which operations stay in their queues for as long as the rules allow. MULTI_PROCESS is for tests
+# that run jobs of several PEs, and gives them the label multi_process.
 function(shmsim_gtest target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "DRAIN_LATE" "SHARDS;TIMEOUT" "")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "DRAIN_LATE;MULTI_PROCESS" "SHARDS;TIMEOUT" "")
   if(NOT arg_SHARDS)
     set(arg_SHARDS 1)
   endif()
@@ -37,6 +38,9 @@ function(shmsim_gtest target)
       endif()
       add_test(NAME ${name} COMMAND ${target} --gtest_brief=1)
       set_tests_properties(${name} PROPERTIES TIMEOUT ${arg_TIMEOUT} ENVIRONMENT "${environment}")
+      if(arg_MULTI_PROCESS)
+        set_property(TEST ${name} APPEND PROPERTY LABELS multi_process)
+      endif()
     endforeach()
   endforeach()
 endfunction()
