@@ -1,0 +1,135 @@
+"""Starting the benchmark's programs, and taking times and sizes from them."""
+
+import os
+import re
+import resource
+import shutil
+import subprocess
+import tempfile
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+NOBODY = 65534
+LARGEST_OPENSHMEM_HEAP = "256M"
+
+
+class Failure(Exception):
+    pass
+
+
+class Programs:
+    """The command lines, for one build folder."""
+
+    def __init__(self, build):
+        self.build = build
+
+    def job(self, pes, *program):
+        return [self.build / "bin/shmsim", "run", "-n", pes, "--", *program]
+
+    def shmsim(self, pes, workload, size=0, turns=1):
+        program = self.build / "tools/bench/workloads"
+        return self.job(pes, program, "{npes}", "{pe}", "{ipport}", workload, size, turns)
+
+    def openshmem(self, pes, workload, size=0, turns=1):
+        # With the memory patcher, Open MPI 4.1 crashes as it finalizes. It would choose to yield by
+        # itself, but does not know that only some of the machine's CPUs are in use.
+        yields = int(pes > len(os.sched_getaffinity(0)))
+        command = ["oshrun", "-n", pes, "--oversubscribe", "--allow-run-as-root"]
+        command += ["--bind-to", "none", "--mca", "memory", "^patcher"]
+        command += ["--mca", "mpi_yield_when_idle", yields]
+        command += ["-x", f"SHMEM_SYMMETRIC_HEAP_SIZE={LARGEST_OPENSHMEM_HEAP}"]
+        return [*command, self.build / "tools/bench/openshmem", workload, size, turns]
+
+    def bare(self, *arguments):
+        return [self.build / "tools/bench/bare_loops", *arguments]
+
+    @contextmanager
+    def readable_by_all(self):
+        """A copy of the programs, as the build may lie in a folder that only its owner can enter."""
+        with tempfile.TemporaryDirectory() as folder:
+            copy = Path(folder)
+            copy.chmod(0o755)
+            for name in "bin/shmsim", "lib/libshmsim.so", "tools/bench/workloads":
+                (copy / name).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copy(self.build / name, copy / name)
+            yield Programs(copy)
+
+
+def start(command, **options):
+    options = {"stdin": subprocess.DEVNULL, "stderr": subprocess.STDOUT, **options}
+    return subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, text=True, **options)
+
+
+def finish(process, earlier=""):
+    output = earlier + process.communicate()[0]
+    if process.returncode != 0:
+        raise Failure(f"{' '.join(process.args)} ended with {process.returncode}:\n{output}")
+    return output
+
+
+def reported_seconds(command):
+    """What the program says that one of its turns takes."""
+    return float(re.search(r"^seconds (\S+)", finish(start(command)), re.MULTILINE)[1])
+
+
+def wall_seconds(*commands):
+    """Until the last of the commands has ended. They run side by side, in an empty folder."""
+    with tempfile.TemporaryDirectory() as folder:
+        began = time.monotonic()
+        for process in [start(command, cwd=folder) for command in commands]:
+            finish(process)
+        return time.monotonic() - began
+
+
+def family(pid):
+    """The /proc folders of a process and its descendants."""
+    folder = Path(f"/proc/{pid}")
+    yield folder
+    for children in folder.glob("task/*/children"):
+        for child in children.read_text().split():
+            yield from family(child)
+
+
+def memory_bytes(pid):
+    """Pages and page tables. A page that processes share counts once."""
+    fields = ("smaps_rollup", "Pss"), ("status", "VmPTE")
+    return 1024 * sum(
+        int(re.search(rf"^{field}:\s*(\d+)", (folder / file).read_text(), re.MULTILINE)[1])
+        for folder in family(pid)
+        for file, field in fields
+    )
+
+
+def cpu_seconds(pid):
+    threads = (file for folder in family(pid) for file in folder.glob("task/*/schedstat"))
+    return sum(int(file.read_text().split()[0]) for file in threads) / 1e9
+
+
+def as_ordinary_user():
+    resource.setrlimit(resource.RLIMIT_NOFILE, (1024, 1024))
+    if os.geteuid() == 0:
+        os.setgroups([])
+        os.setgid(NOBODY)
+        os.setuid(NOBODY)
+
+
+@dataclass
+class Held:
+    seconds: float  # On the wall, without the hold.
+    seen: float
+
+
+def look_while_held(command, look, **options):
+    """Runs a workload that holds still, and meanwhile calls `look` with the launcher's pid."""
+    began = time.monotonic()
+    process = start(command, stdin=subprocess.PIPE, cwd="/", **options)
+    output = ""
+    while (line := process.stdout.readline()) not in ("", "holding\n"):
+        output += line
+    held_at = time.monotonic()
+    seen = look(process.pid) if line else None
+    pause = time.monotonic() - held_at
+    finish(process, output)
+    return Held(time.monotonic() - began - pause, seen)

@@ -1,0 +1,161 @@
+"""The rows of the benchmark's table: what each measures, beside what, and its target."""
+
+import statistics
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from programs import (
+    as_ordinary_user,
+    cpu_seconds,
+    look_while_held,
+    memory_bytes,
+    reported_seconds,
+    wall_seconds,
+)
+
+KIB, MIB, GIB = 1 << 10, 1 << 20, 1 << 30
+EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
+
+
+def seconds(value):
+    scale, unit = (1, "s") if value >= 1 else (1e3, "ms") if value >= 1e-3 else (1e6, "us")
+    return f"{value * scale:.3g} {unit}"
+
+
+def size(value):
+    return f"{value / GIB:.3g} GiB" if value >= 1000 * MIB else f"{value / MIB:.3g} MiB"
+
+
+def percent(value):
+    return f"{100 * value:.2g}%"
+
+
+@dataclass
+class Row:
+    """A cost, so less is better. Without a baseline, `most` bounds the cost itself."""
+
+    what: str
+    ours: float
+    most: float
+    baseline: float = None
+    baseline_name: str = ""
+    spell: callable = seconds
+
+    @property
+    def met(self):
+        return self.ours <= self.most * (self.baseline or 1)
+
+    def cells(self):
+        if self.baseline is None:
+            return [self.what, self.spell(self.ours), "", "", self.spell(self.most)]
+        beside = f"{self.spell(self.baseline)}, {self.baseline_name}"
+        ratio = f"{self.ours / self.baseline:.2f}"
+        return [self.what, self.spell(self.ours), beside, ratio, f"{self.most:.3g}"]
+
+
+class Groups:
+    """Each public method measures one group of rows."""
+
+    def __init__(self, programs, rounds, cmo):
+        self._programs = programs
+        self._rounds = rounds
+        self._cmo = cmo
+
+    def _medians(self, measure, *commands):
+        """The sides take turns, so that a slow spell of the machine falls on all of them."""
+        rounds = [[measure(command) for command in commands] for _ in range(self._rounds)]
+        return map(statistics.median, zip(*rounds))
+
+    def transfers(self):
+        run = self._programs
+        for count, turns in (MIB, 1000), (64 * MIB, 8):
+            for way in "put", "get":
+                mte, sdma, memcpy, peer = self._medians(
+                    reported_seconds,
+                    run.shmsim(2, f"{way}_mte", count, turns),
+                    run.shmsim(2, f"{way}_sdma", count, turns),
+                    run.bare("copy", count, turns),
+                    run.openshmem(2, way, count, turns),
+                )
+                for engine, ours in ("MTE", mte), ("SDMA", sdma):
+                    what = f"{way.capitalize()} of {size(count)} by {engine}"
+                    yield Row(what, ours, 1 / 0.9, memcpy, "`memcpy`")
+                    yield Row(what, ours, 1, peer, "Open MPI")
+
+    def _beside_open_mpi(self, what, most, measure, *job):
+        run = self._programs
+        ours, peer = self._medians(measure, run.shmsim(*job), run.openshmem(*job))
+        return Row(what, ours, most, peer, "Open MPI")
+
+    def barrier(self):
+        for pes, turns, most in (8, 4000, 1), (32, 400, 0.5):
+            what = f"Device barrier, {pes} PEs"
+            yield self._beside_open_mpi(what, most, reported_seconds, pes, "barrier", 0, turns)
+
+    def all_gather(self):
+        what = "All-gather of 1 MiB per PE, 8 PEs"
+        yield self._beside_open_mpi(what, 1, reported_seconds, 8, "all_gather", MIB, 20)
+
+    def start(self):
+        for pes in 8, 32:
+            what = f"Start, one barrier, exit, {pes} PEs"
+            yield self._beside_open_mpi(what, 0.1, wall_seconds, pes, "start")
+
+    def cmo(self):
+        run = self._programs
+        bare = wall_seconds(*2 * [run.bare("copy_sweep", 100)])
+        ours = wall_seconds(run.shmsim(2, "copy_sweep", 0, 100))
+        yield Row("The copies and launches of `cmo`, 2 PEs", ours, 2, bare, "two bare loops")
+        if self._cmo:
+            job = run.job(2, self._cmo, "{npes}", "{pe}", "{ipport}", "{npes}", 0, 0, "int")
+            yield Row("`cmo` itself, 2 PEs", wall_seconds(job), 2, bare, "two bare loops")
+
+    def launch(self):
+        (ours,) = self._medians(reported_seconds, self._programs.shmsim(1, "launch", 0, 10000))
+        yield Row("Launch and synchronise an empty kernel", ours, 20e-6)
+
+    def compile(self):
+        ours, plain = self._medians(
+            wall_seconds,
+            [self._programs.build / "bin/shmsim-c++", "-O2", EXAMPLES / "all_gather.cpp"],
+            ["clang++-19", "-O2", Path(__file__).with_name("compile_baseline.cpp")],
+        )
+        yield Row("Compile and link `examples/all_gather.cpp`", ours, 6, plain, "`clang++ -O2`")
+
+    def supernode(self):
+        with self._programs.readable_by_all() as run:
+            job = run.shmsim(384, "supernode", 4 * KIB)
+            held = look_while_held(job, memory_bytes, preexec_fn=as_ordinary_user)
+        what = "384 PEs of 48 cores: start, all-gather 4 KiB, verify"
+        yield Row(what, held.seconds, 30)
+        yield Row("Its memory, with page tables", held.seen, 8 * GIB, spell=size)
+
+    def idle(self):
+        def share_of_a_cpu(pid, span=5):
+            before = cpu_seconds(pid)
+            time.sleep(span)
+            return (cpu_seconds(pid) - before) / span
+
+        for pes in 8, 32:
+            held = look_while_held(self._programs.shmsim(pes, "idle"), share_of_a_cpu)
+            yield Row(f"CPU while {pes} PEs wait for one host", held.seen, 0.01, spell=percent)
+
+    def scaling(self):
+        run = self._programs
+        for what, job in {
+            "320 PEs in a ring": lambda scale: run.shmsim(32 * scale, "ring", 4 * KIB),
+            "A put of 320 MiB": lambda scale: run.shmsim(2, "ring", 32 * MIB * scale),
+            "20,000 queued launches": lambda scale: run.shmsim(1, "launches", 0, 2000 * scale),
+            "100,000 allocations": lambda scale: run.shmsim(2, "allocations", KIB, 10000 * scale),
+        }.items():
+            rounds = [
+                [look_while_held(job(scale), memory_bytes) for scale in (1, 10)]
+                for _ in range(self._rounds)
+            ]
+            for aspect, spell, field in ("time", seconds, "seconds"), ("memory", size, "seen"):
+                small, large = (
+                    statistics.median(getattr(held, field) for held in side)
+                    for side in zip(*rounds)
+                )
+                yield Row(f"{what}: {aspect}", large, 10, small, "a tenth as much", spell)
