@@ -1,12 +1,8 @@
-// Questions about the simulated chip and its number formats.
+// Questions about the simulated chip.
 #include <array>
 
 #include "device/acl/context.h"
-#include "device/acl/memory.h"
 #include "device/timing/chip.h"
-#include "device/timing/offered_ub.h"
-#include "runtime/rt_ffts.h"
-#include "shmsim/numbers.h"
 
 namespace shmsim::acl {
 namespace {
@@ -14,8 +10,6 @@ namespace {
 // What a server reports. Any higher number can be set as well, so that a job of any size can give
 // each PE the device of its own number.
 constexpr std::uint32_t kDevicesPerServer = 8;
-constexpr std::int64_t kWarpSize = 32;
-constexpr std::int64_t kThreadsPerCore = 2048;
 
 std::int64_t attribute(DeviceId device, aclrtDevAttr what) {
   const Chip& part = chip();
@@ -27,12 +21,12 @@ std::int64_t attribute(DeviceId device, aclrtDevAttr what) {
     case ACL_DEV_ATTR_VECTOR_CORE_NUM:
       return part.vector_cores;
     case ACL_DEV_ATTR_WARP_SIZE:
-      return has_threads ? kWarpSize : 0;
+      return has_threads ? kWarpLanes : 0;
     case ACL_DEV_ATTR_MAX_THREAD_PER_VECTOR_CORE:
     case ACL_DEV_ATTR_MAX_THREADS_PER_BLOCK:
-      return has_threads ? kThreadsPerCore : 0;
+      return has_threads ? kMaxThreadsPerBlock : 0;
     case ACL_DEV_ATTR_UBUF_PER_VECTOR_CORE:
-      return static_cast<std::int64_t>(offered_ub_bytes(part));
+      return static_cast<std::int64_t>(part.offered_ub_bytes());
     case ACL_DEV_ATTR_TOTAL_GLOBAL_MEM_SIZE:
       return static_cast<std::int64_t>(part.capacity(Space::gm));
     case ACL_DEV_ATTR_L2_CACHE_SIZE:
@@ -56,20 +50,6 @@ std::uint32_t core_limit(aclrtDevResLimitType what) {
 // A device has one number, whoever counts.
 aclError same_number(const char* name, std::int32_t device, std::int32_t* result) {
   return answer(name, [&] { output(result) = static_cast<std::int32_t>(raw(device_id(device))); });
-}
-
-// Kernels pass this on for their cross-core flags, which the machine keeps elsewhere.
-GmRange hardware_sync_area(Host& host) {
-  struct SyncArea {
-    GmRange range;
-  };
-  Device& device = current_context(host)->device;
-  GmRange& range = device.state<SyncArea>().range;
-  if (range.bytes == 0) {
-    range = {allocate_block(host, device, kBlockBytes, kBlockBytes, AllocationKind::library),
-             kBlockBytes};
-  }
-  return range;
 }
 
 }  // namespace
@@ -134,59 +114,6 @@ aclError aclrtGetLogicDevIdByPhyDevId(int32_t device, int32_t* result) {
 
 aclError aclrtGetPhyDevIdByLogicDevId(int32_t device, int32_t* result) {
   return same_number(__func__, device, result);
-}
-
-aclError aclrtGetHardwareSyncAddr(void** address) {
-  return call(SHMSIM_HOST_CALL,
-              [&](Host& host) { output(address) = to_pointer(hardware_sync_area(host).start); });
-}
-
-rtError_t rtGetC2cCtrlAddr(uint64_t* address, uint32_t* bytes) {
-  return call(SHMSIM_HOST_CALL, [&](Host& host) {
-    const GmRange area = hardware_sync_area(host);
-    output(address) = raw(area.start);
-    output(bytes) = static_cast<uint32_t>(area.bytes);
-  });
-}
-
-float aclFloat16ToFloat(aclFloat16 value) {
-  return static_cast<float>(decode_element(ElementType::float16, value));
-}
-
-aclFloat16 aclFloatToFloat16(float value) {
-  return static_cast<aclFloat16>(encode_element(ElementType::float16, value));
-}
-
-size_t aclDataTypeSize(aclDataType type) {
-  switch (type) {
-    case ACL_BOOL:
-    case ACL_INT8:
-    case ACL_UINT8:
-    case ACL_HIFLOAT8:
-    case ACL_FLOAT8_E5M2:
-    case ACL_FLOAT8_E4M3FN:
-    case ACL_FLOAT8_E8M0:
-      return 1;
-    case ACL_INT16:
-    case ACL_UINT16:
-    case ACL_FLOAT16:
-    case ACL_BF16:
-      return 2;
-    case ACL_INT32:
-    case ACL_UINT32:
-    case ACL_FLOAT:
-    case ACL_COMPLEX32:
-      return 4;
-    case ACL_INT64:
-    case ACL_UINT64:
-    case ACL_DOUBLE:
-    case ACL_COMPLEX64:
-      return 8;
-    case ACL_COMPLEX128:
-      return 16;
-    default:
-      return 0;
-  }
 }
 
 }  // extern "C"

@@ -4,13 +4,12 @@
 #include "device/acl/services.h"
 #include "device/acl/stream.h"
 #include "device/base/finding.h"
-#include "device/timing/offered_ub.h"
+#include "device/timing/chip.h"
 
 namespace shmsim::acl {
 namespace {
 
 constexpr std::uint64_t kMaxBlocks = 65535;
-constexpr std::uint64_t kMaxThreads = 2048;
 
 // Runs the kernels that are called as plain functions.
 struct DirectCalls {
@@ -39,9 +38,9 @@ void require_valid_shape(const Launch& launch) {
   require(blocks >= 1 && blocks <= kMaxBlocks, ACL_ERROR_RT_PARAM_INVALID,
           "it asks for {} blocks, and a launch has 1 to {}", blocks, kMaxBlocks);
   const std::uint64_t threads = volume(launch.shape.threads);
-  require(threads <= kMaxThreads, ACL_ERROR_RT_PARAM_INVALID,
-          "it asks for {} threads, and a block has at most {}", threads, kMaxThreads);
-  const std::uint64_t capacity = offered_ub_bytes(chip());
+  require(threads <= kMaxThreadsPerBlock, ACL_ERROR_RT_PARAM_INVALID,
+          "it asks for {} threads, and a block has at most {}", threads, kMaxThreadsPerBlock);
+  const std::uint64_t capacity = chip().offered_ub_bytes();
   const std::uint64_t fixed = launch.kernel->static_ub_bytes;
   const std::uint64_t dynamic = launch.shape.dynamic_ub_bytes;
   require(dynamic <= capacity && fixed + dynamic <= capacity, ACL_ERROR_RT_PARAM_INVALID,

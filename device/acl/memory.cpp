@@ -1,7 +1,5 @@
 #include "device/acl/memory.h"
 
-#include <unistd.h>
-
 #include <sys/mman.h>
 #include <unistd.h>
 

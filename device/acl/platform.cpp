@@ -1,5 +1,5 @@
+// What host code asks about the chip through the vendor's tiling library.
 #include "device/timing/chip.h"
-#include "device/timing/offered_ub.h"
 #include "tiling/platform/platform_ascendc.h"
 
 namespace platform_ascendc {
@@ -25,7 +25,7 @@ void PlatformAscendC::GetCoreMemSize(const CoreMemType& type, uint64_t& bytes) c
   bytes = type == CoreMemType::L2 ? chip().l2_bytes : 0;
   for (const auto& [known, space] : kSpaces) {
     if (known == type) {
-      bytes = space == Space::ub ? offered_ub_bytes(chip()) - reserved_ub_bytes_
+      bytes = space == Space::ub ? chip().offered_ub_bytes() - reserved_ub_bytes_
                                  : chip().capacity(space);
     }
   }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <atomic>
 
 #include "device/base/process.h"
@@ -22,6 +23,12 @@ struct Loaded {
 std::atomic<const Loaded*> latest = nullptr;
 
 }  // namespace
+
+// dav-3510 sets the top 8 KiB aside for vector functions. Nothing stops a kernel from using them.
+std::uint64_t Chip::offered_ub_bytes() const {
+  const std::uint64_t all = capacity(Space::ub);
+  return all - (arch == abi::Arch::dav_3510 ? std::min(all, 8 * kKiB) : 0);
+}
 
 std::string name_of(abi::Arch arch) { return fmt::format("dav-{}", raw(arch)); }
 

@@ -14,6 +14,10 @@ namespace shmsim {
 
 struct TimingFigures;
 
+// Of SIMT, which only dav-3510 has.
+inline constexpr std::uint32_t kWarpLanes = 32;
+inline constexpr std::uint32_t kMaxThreadsPerBlock = 2048;
+
 struct Chip {
   std::string name;      // As given to --chip.
   std::string soc_name;  // As aclrtGetSocName returns it.
@@ -27,6 +31,8 @@ struct Chip {
   const TimingFigures* figures;
 
   std::uint64_t capacity(Space space) const { return capacities[raw(space)]; }
+  // The part of UB that the vendor's libraries tell programs of.
+  std::uint64_t offered_ub_bytes() const;
   Duration time_of(Cycles cycles) const { return cycle * static_cast<std::int64_t>(raw(cycles)); }
 };
 

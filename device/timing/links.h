@@ -32,8 +32,7 @@ class Links {
         std::span<std::byte> state);
 
   // `alone` is how long the sender needs for the bytes, however fast the link, and `idle` how long
-  // it pauses besides. With no bytes,
-  // nothing is booked or waited for.
+  // it pauses besides. With no bytes, nothing is booked or waited for.
   Passage carry(PeId peer, Direction direction, Network network, std::uint64_t bytes, Time start,
                 Duration alone, Duration idle);
 

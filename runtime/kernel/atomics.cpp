@@ -1,61 +1,22 @@
 // Atomics: which engine carries each, and which of them a chip carries out at all.
 #include <fmt/core.h>
 
-#include <bit>
-#include <cstring>
-
 #include "runtime/kernel/engines.h"
 #include "runtime/kernel/mte.h"
 
 namespace shmsim::shmem {
 namespace {
 
-struct Change {
-  Update update;
-  ElementType type;
-  std::uint64_t operand;
-  std::uint64_t expected;
+using ascendc::WordUpdate;
 
-  std::uint64_t bytes() const { return bits_of(type) / 8; }
-
-  // Returns the old bits.
-  std::uint64_t apply(std::byte* word) const {
-    std::uint64_t old = 0;
-    std::memcpy(&old, word, bytes());
-    const std::uint64_t updated = result_for(old);
-    std::memcpy(word, &updated, bytes());
-    return old;
-  }
-
- private:
-  std::uint64_t result_for(std::uint64_t old) const {
-    switch (update) {
-      case Update::none:
-        return old;
-      case Update::set:
-        return operand;
-      case Update::compare_swap:
-        return old == expected ? operand : old;
-      case Update::add:
-        return sum(old, operand);
-      case Update::increment:
-        return sum(old, type == ElementType::float32 ? std::bit_cast<std::uint32_t>(1.0F) : 1);
-      case Update::bit_and:
-        return old & operand;
-      case Update::bit_or:
-        return old | operand;
-      case Update::bit_xor:
-        return old ^ operand;
-    }
-    return old;
-  }
-
-  std::uint64_t sum(std::uint64_t left, std::uint64_t right) const {
-    ascendc::combine({ascendc::AtomicKind::add, type}, reinterpret_cast<std::byte*>(&left),
-                     reinterpret_cast<const std::byte*>(&right), bytes());
-    return left;
-  }
-};
+WordUpdate change_of(const AtomicCall& call, std::uint64_t operand, std::uint64_t expected) {
+  using enum ascendc::AtomicKind;
+  // In the order of Update.
+  constexpr ascendc::AtomicKind kKinds[] = {none, exchange, compare_exchange, add,
+                                            add,  bit_and,  bit_or,           bit_xor};
+  return {kKinds[raw(call.update)], call.type, bits_of(call.type) / 8,
+          call.update == Update::increment ? encode_element(call.type, 1) : operand, expected};
+}
 
 bool is_one_of(ElementType type, std::initializer_list<ElementType> types) {
   return std::ranges::find(types, type) != types.end();
@@ -110,13 +71,13 @@ std::optional<std::string> obstacle(const Caller& caller, const AtomicCall& call
 }
 
 std::uint64_t by_scalar_unit(const Caller& caller, const AtomicCall& call, GmRange word,
-                             const Change& change) {
+                             const WordUpdate& change) {
   std::uint64_t old = 0;
   constexpr ScalarAccess kDirect{.bypass_cache = true, .signals = true};
   if (call.update == Update::none) {
     caller.core().load(&old, word.start, word.bytes, kDirect);
   } else {
-    caller.core().update(word, [&](std::byte* bytes) { old = change.apply(bytes); },
+    caller.core().update(word, [&](std::byte* bytes) { old = apply(change, bytes); },
                          {.signals = true, .loose = ignores_old_value(call)});
   }
   if (call.fetches && call.engine == Engine::chosen) {
@@ -128,7 +89,7 @@ std::uint64_t by_scalar_unit(const Caller& caller, const AtomicCall& call, GmRan
 // The core waits for a result, and UDMA's set, increment and bitwise atomics are built from calls
 // that have one.
 std::uint64_t by_engine(const Caller& caller, const AtomicCall& call, Engine engine, PeId pe,
-                        GmRange word, const Change& change) {
+                        GmRange word, const WordUpdate& change) {
   const auto old = std::make_shared<std::uint64_t>();
   Operation operation(caller.call().name, Pipe::scalar);
   operation.touch(Space::gm, call.update == Update::none ? AccessMode::read : AccessMode::atomic,
@@ -137,7 +98,7 @@ std::uint64_t by_engine(const Caller& caller, const AtomicCall& call, Engine eng
   const Staging staging = engine == Engine::rdma ? caller.configured(engine) : Staging{};
   post(caller, engine, pe, staging, operation, [=](Port& port) {
     port.update(
-        word, [&](std::byte* bytes, std::uint64_t, std::uint64_t) { *old = change.apply(bytes); });
+        word, [&](std::byte* bytes, std::uint64_t, std::uint64_t) { *old = apply(change, bytes); });
   });
   if (call.fetches || (engine == Engine::udma && call.update != Update::add)) {
     complete(caller, engine, pe);
@@ -166,9 +127,9 @@ uint64_t update_atomically(AtomicCall call, const void* symmetric, int pe, uint6
   if (!caller.can_use(engine, peer)) {
     return 0;
   }
-  const Change change{call.update, call.type, operand, expected};
-  const GmRange word{caller.on_peer(peer, {gm_address(symmetric), change.bytes()}, "target"),
-                     change.bytes()};
+  const WordUpdate change = change_of(call, operand, expected);
+  const GmRange word{caller.on_peer(peer, {gm_address(symmetric), change.bytes}, "target"),
+                     change.bytes};
   if (raw(word.start) % word.bytes != 0) {
     caller.fail(FindingKind::misaligned,
                 {fmt::format("with a target that is not aligned to its {} bytes", word.bytes)});

@@ -1,10 +1,14 @@
 #include "device/ascendc/core/atomic.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <cstring>
 
 #include "device/ascendc/numbers/convert.h"
+#include "device/kernel/private_memory.h"
+#include "device/machine/core.h"
 
 namespace shmsim::ascendc {
 namespace {
@@ -25,19 +29,12 @@ void combine_each(std::byte* target, const std::byte* operand, std::uint64_t byt
 // `Sum` is unsigned for integers, where overflow has to wrap.
 template <typename T, typename Sum = T>
 void combine_as(AtomicKind kind, std::byte* target, const std::byte* operand, std::uint64_t bytes) {
-  switch (kind) {
-    case AtomicKind::none:
-      std::memcpy(target, operand, bytes);
-      break;
-    case AtomicKind::add:
-      combine_each<Sum>(target, operand, bytes, [](Sum a, Sum b) { return Sum(a + b); });
-      break;
-    case AtomicKind::max:
-      combine_each<T>(target, operand, bytes, [](T a, T b) { return std::max(a, b); });
-      break;
-    case AtomicKind::min:
-      combine_each<T>(target, operand, bytes, [](T a, T b) { return std::min(a, b); });
-      break;
+  if (kind == AtomicKind::add) {
+    combine_each<Sum>(target, operand, bytes, [](Sum a, Sum b) { return Sum(a + b); });
+  } else if (kind == AtomicKind::max) {
+    combine_each<T>(target, operand, bytes, [](T a, T b) { return std::max(a, b); });
+  } else {
+    combine_each<T>(target, operand, bytes, [](T a, T b) { return std::min(a, b); });
   }
 }
 
@@ -55,6 +52,35 @@ void combine_as_floats(Atomic atomic, std::byte* target, const std::byte* operan
     combine_as<float>(atomic.kind, left.data(), right.data(), count * sizeof(float));
     convert({atomic.type, ElementType::float32}, target + at, left.data(), count);
   }
+}
+
+std::uint64_t updated(const WordUpdate& update, std::uint64_t old) {
+  const std::uint64_t operand = update.operand;
+  switch (update.kind) {
+    case AtomicKind::none:
+      break;
+    case AtomicKind::add:
+    case AtomicKind::max:
+    case AtomicKind::min:
+      combine({update.kind, update.type}, reinterpret_cast<std::byte*>(&old),
+              reinterpret_cast<const std::byte*>(&operand), update.bytes);
+      break;
+    case AtomicKind::exchange:
+      return operand;
+    case AtomicKind::compare_exchange:
+      return old == update.expected ? operand : old;
+    case AtomicKind::bit_and:
+      return old & operand;
+    case AtomicKind::bit_or:
+      return old | operand;
+    case AtomicKind::bit_xor:
+      return old ^ operand;
+    case AtomicKind::increment:
+      return old >= operand ? 0 : old + 1;
+    case AtomicKind::decrement:
+      return old == 0 || old > operand ? operand : old - 1;
+  }
+  return old;
 }
 
 }  // namespace
@@ -84,6 +110,34 @@ void combine(Atomic atomic, std::byte* target, const std::byte* operand, std::ui
     default:
       return combine_as_floats(atomic, target, operand, bytes);
   }
+}
+
+std::uint64_t apply(const WordUpdate& update, std::byte* word) {
+  std::uint64_t old = 0;
+  std::memcpy(&old, word, update.bytes);
+  const std::uint64_t value = updated(update, old);
+  std::memcpy(word, &value, update.bytes);
+  return old;
+}
+
+std::uint64_t update_word(void* address, const WordUpdate& update) {
+  Core& core = Core::current();
+  const GmRange word = {gm_address(address), update.bytes};
+  if (raw(word.start) % word.bytes != 0) {
+    core.fail(FindingKind::misaligned,
+              fmt::format("makes an atomic access of {} bytes at an address that is not a multiple "
+                          "of its size",
+                          word.bytes));
+  }
+  std::uint64_t old = 0;
+  if (abi::is_in_ub_window(raw(word.start)) || is_private(address)) {
+    // Only this core reaches the word, and no other thread of it runs in between.
+    old = shmsim_generic_load(address, update.bytes);
+    shmsim_generic_store(address, updated(update, old), update.bytes);
+  } else {
+    core.update(word, [&](std::byte* bytes) { old = apply(update, bytes); });
+  }
+  return old;
 }
 
 void write_gm(Port& port, Atomic atomic, GmAddress to, const std::byte* from, std::uint64_t bytes) {

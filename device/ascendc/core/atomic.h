@@ -1,11 +1,11 @@
-// Writes to GM that combine with what is there.
+// Writes that combine with what is there.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 
 #include "device/machine/port.h"
-#include "shmsim/ascendc/control.h"
+#include "shmsim/ascendc/atomic.h"
 
 namespace shmsim::ascendc {
 
@@ -17,8 +17,11 @@ struct Atomic {
   AccessMode mode() const { return *this ? AccessMode::atomic : AccessMode::write; }
 };
 
-// Combines whole elements of `operand` into `target`. Integers wrap.
+// Combines whole elements of `operand` into `target`, by `add`, `max` or `min`. Integers wrap.
 void combine(Atomic atomic, std::byte* target, const std::byte* operand, std::uint64_t bytes);
+
+// Returns the bits that were there. An update of no kind leaves them.
+std::uint64_t apply(const WordUpdate& update, std::byte* word);
 
 // A plain write where `atomic` is none.
 void write_gm(Port& port, Atomic atomic, GmAddress to, const std::byte* from, std::uint64_t bytes);

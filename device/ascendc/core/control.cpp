@@ -8,9 +8,6 @@
 #include "device/ascendc/core/modes.h"
 #include "device/ascendc/core/place.h"
 #include "device/ascendc/numbers/convert.h"
-#include "device/ascendc/vector/unit.h"
-#include "device/timing/offered_ub.h"
-#include "shmsim/ascendc/system.h"
 
 namespace shmsim::ascendc {
 namespace {
@@ -75,17 +72,10 @@ void init_soc_state() {
   bits.bits = Control::kDefault;
   bits.set_field(raw(ControlBit::float_keeps_infinity), 1, kept);
   core.state<LoopModes>() = {};
-  core.state<VectorUnit>().settings = {};
+  core.state<VectorModes>() = {};
   if (core.has(Space::l1)) {
     core.state<ImageModes>().padding = core.state<ImageModes>().boundary = 0;
   }
-}
-
-std::uint32_t usable_ub_bytes() { return offered_ub_bytes(Core::current().chip()); }
-
-void spend_cycles(std::uint32_t cycles) {
-  Core& core = Core::current();
-  core.spend(core.chip().time_of(Cycles{cycles}));
 }
 
 }  // namespace shmsim::ascendc

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "device/ascendc/core/atomic.h"
+#include "shmsim/ascendc/control.h"
 
 namespace shmsim::ascendc {
 

@@ -1,9 +1,11 @@
-// Settings of a core that its copies take with them as they are issued.
+// Settings of a core that its operations take with them as they are issued. Each is a
+// `core.state<>()`.
 #pragma once
 
 #include <array>
 #include <cstdint>
 
+#include "device/ascendc/core/lane_mask.h"
 #include "shmsim/ascendc/cube/load_image.h"
 #include "shmsim/ascendc/data_copy.h"
 
@@ -20,6 +22,17 @@ struct ImageModes {
   AscendC::LoadDataRepeatParamWithStride repeat;
   std::uint64_t padding = 0;
   std::uint32_t boundary = 0;  // Reads of L1 wrap round here, unless it is 0.
+};
+
+struct VectorModes {
+  void reset_mask() {
+    counts = false;
+    mask = LaneMask::leading(kMaxLanes);
+  }
+
+  bool counts = false;  // The mask's first word is a number of elements.
+  LaneMask mask = LaneMask::leading(kMaxLanes);
+  std::uint64_t dequantization = 0x3C00;  // 1, as a half.
 };
 
 }  // namespace shmsim::ascendc

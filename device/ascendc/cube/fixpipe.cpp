@@ -9,14 +9,12 @@
 #include "device/ascendc/cube/fractal.h"
 #include "device/ascendc/cube/quantize.h"
 #include "device/ascendc/cube/unit_flags.h"
+#include "device/ascendc/numbers/scale_word.h"
 
 namespace shmsim::ascendc {
 namespace {
 
 using AscendC::CO2Layout;
-
-constexpr std::uint64_t kDroppedMantissa = (1U << 13) - 1;
-constexpr std::uint64_t kShiftBits = std::uint64_t{0x1F} << 32;
 
 struct Mode {
   ElementType from;
@@ -153,11 +151,12 @@ Quantizer quantizer_of(Core& core, const FixpipeCall& call) {
                           name_of(mode.to)));
   }
   const bool keeps_infinity = core.state<Control>().test(ControlBit::float_keeps_infinity);
-  return {{call.to.type, mode.from, mode.rounding,
-           keeps_infinity ? Overflow::wrap : Overflow::saturate},
-          call.shape.reluEn,
-          chosen >= DEQF16 ? Quantizer::Scale::word : Quantizer::Scale::none,
-          ~(kDroppedMantissa | (arch_of(core) == abi::Arch::dav_3510 ? kShiftBits : 0))};
+  return {
+      {call.to.type, mode.from, mode.rounding,
+       keeps_infinity ? Overflow::wrap : Overflow::saturate},
+      call.shape.reluEn,
+      chosen >= DEQF16 ? Quantizer::Scale::word : Quantizer::Scale::none,
+      ~(ScaleWord::kLowMantissa | (arch_of(core) == abi::Arch::dav_3510 ? ScaleWord::kShift : 0))};
 }
 
 ResultMove plan(Core& core, const FixpipeCall& call) {

@@ -51,8 +51,8 @@ void copy_fractals(std::byte* to, const Fractals& target, const std::byte* from,
 void transpose_fractals(std::byte* to, const Fractals& target, const std::byte* from,
                         const Fractals& source, std::uint32_t element_bits);
 
-// Checks the operands of a load into the cube unit's buffers. False if
-// the call is meant for the other core type.
+// Checks the operands of a load into the cube unit's buffers. False if the call is meant
+// for the other core type.
 bool admit_load(Core& core, const char* call, const Place& to, const Place& from);
 
 // The buffers of MX scales and of sparse indices mirror the addresses of the matrices.

@@ -152,8 +152,8 @@ void set_image_padding(std::uint64_t bits) { modes().padding = bits; }
 void set_image_boundary(std::uint32_t address) { modes().boundary = address; }
 void set_image_repeat(AscendC::LoadDataRepeatParamWithStride repeat) { modes().repeat = repeat; }
 
-void load_image(Operand to, Operand from, AscendC::LoadData3DParamsV2Pro params, std::uint32_t bits,
-                bool strided) {
+void load_image(Operand to, Operand from, AscendC::LoadData3DParamsV2Pro params,
+                std::uint32_t bits) {
   Core& core = Core::current();
   const ImageModes& set = modes();
   const FeatureMap& map = set.maps[params.fMatrixCtrl ? 1 : 0];
@@ -183,7 +183,11 @@ void load_image(Operand to, Operand from, AscendC::LoadData3DParamsV2Pro params,
       load.columns.total() == 0 || !admit_load(core, "LoadData", load.to, load.from)) {
     return;
   }
-  load.target = target_of(core, load, strided ? set.repeat.dstStride : 0);
+  if (params.enSmallK) {
+    core.fail(FindingKind::unsupported,
+              "gives LoadData enSmallK, which these chips no longer have");
+  }
+  load.target = target_of(core, load, set.repeat.dstStride);
   Operation operation("LoadData", Pipe::mte1);
   operation.touch(load.from.space, AccessMode::read, load.source(), true);
   core.issue(operation.writes(load.to.space, load.target.extent(load.to.address)), load);

@@ -1,10 +1,10 @@
 #include "device/ascendc/cube/quantize.h"
 
-#include <algorithm>
 #include <bit>
-#include <cmath>
 #include <cstring>
 #include <vector>
+
+#include "device/ascendc/numbers/scale_word.h"
 
 namespace shmsim::ascendc {
 namespace {
@@ -19,20 +19,7 @@ void rectify(ElementType type, std::byte* elements, std::uint64_t count) {
   }
 }
 
-float shifted(std::int32_t value, std::uint64_t word) {
-  return static_cast<float>(std::clamp(value >> ((word >> 32 & 15) + 1), INT16_MIN, INT16_MAX));
-}
-
-std::byte to_byte(float value, std::uint64_t word) {
-  const int offset = static_cast<std::int16_t>(word >> 37 << 7) >> 7;
-  const float bounded = value == value ? std::clamp(value, -256.0F, 255.0F) : 0;
-  const int sum = static_cast<int>(std::nearbyint(bounded)) + offset;
-  const bool is_signed = (word >> 46 & 1) != 0;
-  return static_cast<std::byte>(is_signed ? std::clamp(sum, -128, 127) : std::clamp(sum, 0, 255));
-}
-
-float scaled(const Quantizer& how, const std::byte* elements, std::uint64_t index,
-             std::uint64_t word) {
+float scaled(const Quantizer& how, const std::byte* elements, std::uint64_t index, ScaleWord word) {
   const ElementType type = how.conversion.from;
   const std::uint64_t bits = load_element(type, elements, index);
   const auto integer = static_cast<std::int32_t>(bits);
@@ -40,14 +27,13 @@ float scaled(const Quantizer& how, const std::byte* elements, std::uint64_t inde
                       : type == ElementType::float32 ? std::bit_cast<float>(integer)
                                                      : static_cast<float>(value_of(type, bits));
   if (how.scale == Quantizer::Scale::half) {
-    return value * static_cast<float>(value_of(ElementType::float16, word & 0xFFFF));
+    return value * static_cast<float>(value_of(ElementType::float16, word.bits & 0xFFFF));
   }
   if (how.scale == Quantizer::Scale::shift) {
-    return shifted(integer, word);
+    return static_cast<float>(word.shifted(integer));
   }
-  const bool shifts = type == ElementType::int32 && (word >> 36 & 1) != 0;
-  return (shifts ? shifted(integer, word) : value) *
-         std::bit_cast<float>(static_cast<std::uint32_t>(word));
+  const bool shifts = type == ElementType::int32 && word.shifts();
+  return (shifts ? static_cast<float>(word.shifted(integer)) : value) * word.scale();
 }
 
 }  // namespace
@@ -69,10 +55,10 @@ void Quantizer::operator()(std::byte* into, std::byte* from, std::uint64_t count
   static std::vector<float> values;
   values.resize(count);
   for (std::uint64_t index = 0; index < count; ++index) {
-    const std::uint64_t word = words[index * word_step] & word_mask;
+    const ScaleWord word{words[index * word_step] & word_mask};
     values[index] = scaled(*this, from, index, word);
     if (to_bytes) {
-      into[index] = to_byte(values[index], word);
+      into[index] = word.to_byte(values[index]);
     }
   }
   if (!to_bytes) {

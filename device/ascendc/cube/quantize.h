@@ -8,13 +8,10 @@
 
 namespace shmsim::ascendc {
 
-// A scale is a word of 64 bits. Bits 0 to 31 are a float. With bit 36 set, an integer is first
-// shifted right by one more than bits 32 to 35, and saturated to 16 bits. For results of a byte,
-// bits 37 to 45 are a signed offset, and bit 46 makes the result signed.
 struct Quantizer {
   enum class Scale : std::uint8_t {
     none,
-    word,
+    word,   // A ScaleWord.
     half,   // The word is a half.
     shift,  // Only its shift applies, whatever bit 36 says.
   };

@@ -11,4 +11,4 @@ target_compile_options(shmsim_highway INTERFACE
   -ffp-contract=off -fno-math-errno -fno-trapping-math
   "$<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>")
 
-shmsim_component(numbers shmsim_highway)
+shmsim_component(ascendc_numbers shmsim_highway)

@@ -1,1 +1,1 @@
-shmsim_component(reg)
+shmsim_component(ascendc_reg)

@@ -1,1 +1,1 @@
-shmsim_component(simt Boost::context)
+shmsim_component(ascendc_simt Boost::context)

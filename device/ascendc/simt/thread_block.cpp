@@ -12,8 +12,6 @@ namespace {
 
 namespace context = boost::context::detail;
 
-constexpr std::uint64_t kMaxThreads = 2048;
-
 // Compiled code counts instructions only in loops. This assumed figure stands for the rest.
 constexpr std::int64_t kInstructionsPerThread = 24;
 
@@ -30,10 +28,11 @@ ThreadBlock& ThreadBlock::current() {
 
 void ThreadBlock::run(Core& core, dim3 shape, FunctionRef<void()> body) {
   const std::uint64_t count = std::uint64_t{shape.x} * shape.y * shape.z;
-  if (count == 0 || count > kMaxThreads || std::max({shape.x, shape.y, shape.z}) > kMaxThreads) {
+  if (count == 0 || count > kMaxThreadsPerBlock ||
+      std::max({shape.x, shape.y, shape.z}) > kMaxThreadsPerBlock) {
     core.fail(FindingKind::api_misuse,
               fmt::format("starts {} x {} x {} threads, but a block has 1 to {}", shape.x, shape.y,
-                          shape.z, kMaxThreads));
+                          shape.z, kMaxThreadsPerBlock));
   }
   if (is_running()) {
     core.fail(FindingKind::api_misuse, "starts threads from within a thread");
@@ -47,8 +46,9 @@ void ThreadBlock::run(Core& core, dim3 shape, FunctionRef<void()> body) {
   body_ = &body;
   threads_.assign(count, {});
   do {
-    for (std::uint64_t first = 0; first < count; first += kLanes) {
-      run_warp(std::span(threads_).subspan(first, std::min<std::uint64_t>(kLanes, count - first)));
+    for (std::uint64_t first = 0; first < count; first += kWarpLanes) {
+      run_warp(
+          std::span(threads_).subspan(first, std::min<std::uint64_t>(kWarpLanes, count - first)));
     }
   } while (wake(State::yielded) || wake(State::at_barrier));
   body_ = nullptr;

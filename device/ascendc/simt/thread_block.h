@@ -21,12 +21,10 @@
 
 namespace shmsim::simt {
 
-inline constexpr std::uint32_t kLanes = 32;
-
 // What the lanes that met at a warp function brought to it.
 struct Meeting {
   std::uint32_t lanes = 0;
-  std::array<std::uint64_t, kLanes> values{};
+  std::array<std::uint64_t, kWarpLanes> values{};
 };
 
 class ThreadBlock {
@@ -40,7 +38,7 @@ class ThreadBlock {
 
   // ---- For the running thread ----
 
-  std::uint32_t lane() const { return running_ % kLanes; }
+  std::uint32_t lane() const { return running_ % kWarpLanes; }
   // The result lasts until the thread next waits.
   const Meeting& meet(std::uint64_t value);
   void wait_for_block();  // Threads that have ended are not waited for.

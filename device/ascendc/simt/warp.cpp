@@ -3,7 +3,7 @@
 
 #include <bit>
 
-#include "device/ascendc/simt/atomics.h"
+#include "device/ascendc/core/atomic.h"
 #include "device/ascendc/simt/thread_block.h"
 #include "shmsim/simt/calls.h"
 
@@ -33,8 +33,8 @@ std::uint64_t reduce(Meeting meeting, ascendc::Atomic operation) {
   const auto bytes = [&](std::uint32_t lane) {
     return reinterpret_cast<std::byte*>(&meeting.values[lane]);
   };
-  for (std::uint32_t distance = 1; distance < kLanes; distance *= 2) {
-    for (std::uint32_t lane = 0; lane < kLanes; lane += 2 * distance) {
+  for (std::uint32_t distance = 1; distance < kWarpLanes; distance *= 2) {
+    for (std::uint32_t lane = 0; lane < kWarpLanes; lane += 2 * distance) {
       if ((meeting.lanes >> (lane + distance) & 1) == 0) {
         continue;
       }
@@ -52,7 +52,7 @@ std::uint64_t reduce(Meeting meeting, ascendc::Atomic operation) {
 }  // namespace
 }  // namespace shmsim::simt
 
-using shmsim::simt::kLanes;
+using shmsim::kWarpLanes;
 using shmsim::simt::Meeting;
 using shmsim::simt::ThreadBlock;
 
@@ -61,7 +61,7 @@ void shmsim_warp_meet(void) { ThreadBlock::current().meet(0); }
 uint32_t shmsim_warp_ballot(bool vote) {
   const Meeting& meeting = ThreadBlock::current().meet(vote ? 1 : 0);
   uint32_t votes = 0;
-  for (uint32_t lane = 0; lane < kLanes; ++lane) {
+  for (uint32_t lane = 0; lane < kWarpLanes; ++lane) {
     votes |= static_cast<uint32_t>(meeting.values[lane]) << lane;
   }
   return votes;
@@ -70,17 +70,18 @@ uint32_t shmsim_warp_ballot(bool vote) {
 // The card gives an undefined value for a lane that takes no part; here it is 0.
 uint64_t shmsim_warp_shuffle(shmsim::simt::Shuffle kind, uint64_t value, uint32_t operand,
                              uint32_t width) {
-  if (width > kLanes || !std::has_single_bit(width)) {
+  if (width > kWarpLanes || !std::has_single_bit(width)) {
     shmsim::Core::current().fail(
         shmsim::FindingKind::api_misuse,
         fmt::format("shuffles in groups of {} lanes, but the width must be a power of 2 up to {}",
-                    static_cast<int32_t>(width), kLanes));
+                    static_cast<int32_t>(width), kWarpLanes));
   }
   ThreadBlock& block = ThreadBlock::current();
   const uint32_t source = shmsim::simt::source_lane(kind, block.lane(), operand, width);
   return block.meet(value).values[source];
 }
 
-uint64_t shmsim_warp_reduce(shmsim::simt::Update kind, shmsim::ElementType type, uint64_t value) {
-  return shmsim::simt::reduce(ThreadBlock::current().meet(value), {arithmetic_of(kind), type});
+uint64_t shmsim_warp_reduce(shmsim::ascendc::AtomicKind kind, shmsim::ElementType type,
+                            uint64_t value) {
+  return shmsim::simt::reduce(ThreadBlock::current().meet(value), {kind, type});
 }

@@ -1,1 +1,1 @@
-shmsim_component(vector shmsim_highway)
+shmsim_component(ascendc_vector shmsim_highway)

@@ -10,8 +10,8 @@
 #include <cstdint>
 #include <span>
 
+#include "device/ascendc/core/lane_mask.h"
 #include "device/ascendc/numbers/convert.h"
-#include "device/ascendc/vector/lane_mask.h"
 #include "shmsim/ascendc/vector/engine.h"
 
 namespace shmsim::ascendc {

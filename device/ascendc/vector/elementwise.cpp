@@ -1,4 +1,5 @@
 // The element-wise walker: each result comes from the same lane of the operands.
+#include "device/ascendc/numbers/scale_word.h"
 #include "device/ascendc/vector/walk.h"
 
 namespace shmsim::ascendc {
@@ -68,16 +69,10 @@ struct Computation {
   Source second;
 };
 
-// One lane of CastDequant. The word holds a float with 10 bits of mantissa, a 9-bit offset, and
-// whether the result has a sign.
-std::byte requantized(long double value, std::uint64_t word) {
-  const long double scale = value_of(ElementType::float32, word & 0xFFFFE000);
-  const auto offset = static_cast<std::int64_t>(word << 18) >> 55;
-  const long double scaled =
-      round_to_integer(std::clamp(value * scale, -256.0L, 255.0L), Rounding::nearest_even);
-  return static_cast<std::byte>(round_to(word >> 46 & 1 ? ElementType::int8 : ElementType::uint8,
-                                         scaled + offset, Rounding::nearest_even,
-                                         Overflow::saturate));
+// One lane of CastDequant.
+std::byte requantized(long double value, std::uint64_t bits) {
+  const ScaleWord word{bits & ~ScaleWord::kLowMantissa};
+  return word.to_byte(static_cast<double>(value) * word.scale());
 }
 
 }  // namespace
@@ -143,7 +138,7 @@ void requantize(const Repeats& repeats, const Vector& result, const Vector& sour
   Stream into = stream_of(*core, kName, result);
   into.block_bytes = kBlockLanes;
   into.start += upper_half ? kBlockLanes : 0;
-  const std::uint64_t word = core->state<VectorUnit>().settings.dequantization;
+  const std::uint64_t word = core->state<VectorModes>().dequantization;
   const std::uint64_t table = (word & 0x3FFF) * kBlockBytes;
   Operation operation = vector_operation(kName, WorkKind::vector_simple, walk.repeats);
   operation.reads(Space::ub, Extent::contiguous(table, per_lane ? kBlockLanes * sizeof word : 0));

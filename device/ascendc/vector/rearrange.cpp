@@ -119,6 +119,9 @@ void broadcast(const Vector& result, const Vector& source, const Shapes& shapes)
                                                     "{}, and comes from GetBroadcastTilingInfo",
                                                     shapes.rank, kMaxRank));
   }
+  if (shapes.padded_rows) {
+    core->fail(FindingKind::unsupported, "gives Broadcast srcInnerPad, which must be false");
+  }
   Move move{address_of(*core, kName, result),
             address_of(*core, kName, source),
             bytes_of(result.type),

@@ -94,7 +94,7 @@ void scale_rows(const Scaling& scaling) {
   const ParameterTable offset(*core, operation, scaling, scaling.offset);
   const Conversion last_step{into.type, ElementType::float32, rounding_of(scaling.rounding),
                              overflow_in_cast(*core, into.type, ElementType::float32)};
-  core->state<VectorUnit>().settings.reset_mask();
+  core->state<VectorModes>().reset_mask();
   core->issue(operation, [=](Port& port) {
     std::byte* ub = port.local(Space::ub);
     const std::vector<float> scales = scale.load(ub);

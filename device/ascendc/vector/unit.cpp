@@ -120,7 +120,7 @@ Arithmetic arithmetic_of(Core& core, const Formula& formula, ElementType result,
   }
   if (formula.flags & kDequantizes) {
     arithmetic.scale =
-        static_cast<float>(value_of(float16, core.state<VectorUnit>().settings.dequantization));
+        static_cast<float>(value_of(float16, core.state<VectorModes>().dequantization));
   }
   return arithmetic;
 }
@@ -145,21 +145,21 @@ void check_supported(Core& core, const Formula& formula, ElementType result, Ele
 }
 
 void set_mask_mode(AscendC::MaskMode mode) {
-  Core::current().state<VectorUnit>().settings.counts = mode == AscendC::MaskMode::COUNTER;
+  Core::current().state<VectorModes>().counts = mode == AscendC::MaskMode::COUNTER;
 }
 
 void set_mask(const Repeats& mask) {
-  VectorUnit::Settings& settings = Core::current().state<VectorUnit>().settings;
-  if (mask.mask == Repeats::Mask::leading && !settings.counts) {
-    settings.mask = LaneMask::leading(mask.low);
+  VectorModes& modes = Core::current().state<VectorModes>();
+  if (mask.mask == Repeats::Mask::leading && !modes.counts) {
+    modes.mask = LaneMask::leading(mask.low);
   } else {
     // 8-bit elements have more lanes than a mask has bits.
-    settings.mask = {{mask.low, mask.high, mask.low, mask.high}};
+    modes.mask = {{mask.low, mask.high, mask.low, mask.high}};
   }
 }
 
 void set_dequantization(std::uint64_t bits) {
-  Core::current().state<VectorUnit>().settings.dequantization = bits;
+  Core::current().state<VectorModes>().dequantization = bits;
 }
 
 std::uint64_t read_outcome(VectorOutcome which) {

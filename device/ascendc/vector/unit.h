@@ -4,31 +4,17 @@
 #include <array>
 #include <cstdint>
 
+#include "device/ascendc/core/modes.h"
 #include "device/ascendc/vector/elements.h"
 #include "device/machine/core.h"
 
 namespace shmsim::ascendc {
 
-// `core.state<VectorUnit>()`.
+// `core.state<VectorUnit>()`. It belongs to the pipe: only effects touch it, unless the pipe has
+// been waited for.
 struct VectorUnit {
-  // As InitSocState leaves it.
-  struct Settings {
-    void reset_mask() {
-      counts = false;
-      mask = LaneMask::leading(kMaxLanes);
-    }
-
-    bool counts = false;  // The mask's first word is a number of elements.
-    LaneMask mask = LaneMask::leading(kMaxLanes);
-    std::uint64_t dequantization = 0x3C00;  // 1, as a half.
-  };
-
   std::uint64_t& operator[](VectorOutcome which) { return outcomes[raw(which)]; }
 
-  // The scalar unit sets these, and operations take them along when they are issued.
-  Settings settings;
-
-  // These belong to the pipe: only effects touch them, unless the pipe has been waited for.
   LaneMask comparison;
   std::array<std::uint64_t, raw(VectorOutcome::squeezed_bytes) + 1> outcomes{};
   std::uint32_t last_squeezed_bytes = 0;

@@ -94,16 +94,16 @@ Walk Walk::dense(std::uint32_t lanes, std::uint64_t count) {
 
 Walk walk_of(Core& core, const char* name, const Repeats& repeats, std::uint32_t widest_bits) {
   const std::uint32_t lanes = std::min(8 * kRepeatBytes / widest_bits, kMaxLanes);
-  VectorUnit::Settings& settings = core.state<VectorUnit>().settings;
+  VectorModes& modes = core.state<VectorModes>();
   if (repeats.mask == Repeats::Mask::count) {
-    settings.reset_mask();
+    modes.reset_mask();
     return Walk::dense(lanes, repeats.low);
   }
   if (repeats.mask != Repeats::Mask::current) {
     set_mask(repeats);
   }
-  if (settings.counts) {
-    return Walk::dense(lanes, static_cast<std::uint32_t>(settings.mask.words[0]));
+  if (modes.counts) {
+    return Walk::dense(lanes, static_cast<std::uint32_t>(modes.mask.words[0]));
   }
   if (repeats.mask == Repeats::Mask::leading && repeats.low > lanes) {
     core.report(FindingKind::api_misuse, Gravity::fault, [&] {
@@ -111,7 +111,7 @@ Walk walk_of(Core& core, const char* name, const Repeats& repeats, std::uint32_t
                          name, repeats.low, lanes);
     });
   }
-  return Walk::uniform(lanes, repeats.times, settings.mask & LaneMask::leading(lanes));
+  return Walk::uniform(lanes, repeats.times, modes.mask & LaneMask::leading(lanes));
 }
 
 void Stream::read(const std::byte* ub, std::uint32_t repeat, std::uint32_t lanes,

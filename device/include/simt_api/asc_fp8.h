@@ -1,4 +1,4 @@
-// Pairs of 8-bit floats in threads. The stochastic conversions (_rh) are not simulated.
+// Pairs of 8-bit floats in threads.
 #pragma once
 
 #include "shmsim/simt/short_floats.h"
@@ -11,6 +11,10 @@ SHMSIM_PAIR_CONVERSION(__float22hif82_rna, hifloat8x2_t, float2, rna, false)
 SHMSIM_PAIR_CONVERSION(__float22hif82_rna_sat, hifloat8x2_t, float2, rna, true)
 SHMSIM_PAIR_CONVERSION(__half22hif82_rna, hifloat8x2_t, half2, rna, false)
 SHMSIM_PAIR_CONVERSION(__half22hif82_rna_sat, hifloat8x2_t, half2, rna, true)
+SHMSIM_PAIR_CONVERSION(__float22hif82_rh, hifloat8x2_t, float2, rh, false)
+SHMSIM_PAIR_CONVERSION(__float22hif82_rh_sat, hifloat8x2_t, float2, rh, true)
+SHMSIM_PAIR_CONVERSION(__half22hif82_rh, hifloat8x2_t, half2, rh, false)
+SHMSIM_PAIR_CONVERSION(__half22hif82_rh_sat, hifloat8x2_t, half2, rh, true)
 SHMSIM_PAIR_CONVERSION(__hif822float2, float2, hifloat8x2_t, rn, false)
 SHMSIM_PAIR_CONVERSION(__hif822half2, half2, hifloat8x2_t, rn, false)
 SHMSIM_PAIR_CONVERSION(__e4m3x22float2, float2, float8_e4m3x2_t, rn, false)

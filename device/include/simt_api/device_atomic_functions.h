@@ -6,19 +6,17 @@
 namespace shmsim::simt {
 
 template <typename Pointer, typename T = Pointee<Pointer>>
-__aicore__ inline T update(Update kind, Pointer address, T value, T expected = {}) {
-  return ascendc::from_bits<T>(update_atomically(
-      generic(address),
-      {kind, kLaneType<T>, sizeof(T), ascendc::to_bits(value), ascendc::to_bits(expected)}));
+__aicore__ inline T update(ascendc::AtomicKind kind, Pointer address, T value, T expected = {}) {
+  return ascendc::update<T, kLaneType<T>>(kind, generic(address), value, expected);
 }
 
 }  // namespace shmsim::simt
 
-#define SHMSIM_SIMT_ATOMIC(name, kind, operand)                                                \
-  template <typename Pointer>                                                                  \
-  __aicore__ inline auto name(Pointer address, shmsim::simt::Pointee<Pointer> value) {         \
-    return shmsim::simt::update<Pointer, decltype(value)>(shmsim::simt::Update::kind, address, \
-                                                          operand);                            \
+#define SHMSIM_SIMT_ATOMIC(name, kind, operand)                                              \
+  template <typename Pointer>                                                                \
+  __aicore__ inline auto name(Pointer address, shmsim::simt::Pointee<Pointer> value) {       \
+    return shmsim::simt::update<Pointer, decltype(value)>(shmsim::ascendc::AtomicKind::kind, \
+                                                          address, operand);                 \
   }
 SHMSIM_SIMT_ATOMIC(asc_atomic_add, add, value)
 SHMSIM_SIMT_ATOMIC(asc_atomic_sub, add, -value)
@@ -35,5 +33,6 @@ SHMSIM_SIMT_ATOMIC(asc_atomic_xor, bit_xor, value)
 template <typename Pointer>
 __aicore__ inline auto asc_atomic_cas(Pointer address, shmsim::simt::Pointee<Pointer> expected,
                                       shmsim::simt::Pointee<Pointer> value) {
-  return shmsim::simt::update(shmsim::simt::Update::compare_exchange, address, value, expected);
+  return shmsim::simt::update(shmsim::ascendc::AtomicKind::compare_exchange, address, value,
+                              expected);
 }

@@ -16,7 +16,7 @@ __aicore__ inline T shuffle(Shuffle kind, T value, uint32_t operand, int32_t wid
 }
 
 template <typename T>
-__aicore__ inline T reduce(Update kind, T value) {
+__aicore__ inline T reduce(ascendc::AtomicKind kind, T value) {
   return ascendc::from_bits<T>(
       shmsim_warp_reduce(kind, element_type_of<T>, ascendc::to_bits(value)));
 }
@@ -47,10 +47,10 @@ SHMSIM_SIMT_SHUFFLE(asc_shfl_xor, butterfly)
 #undef SHMSIM_SIMT_SHUFFLE
 
 // Types narrower than `int` are promoted, as the vendor's overloads do.
-#define SHMSIM_SIMT_REDUCE(kind)                                     \
-  template <typename T>                                              \
-  __aicore__ inline auto asc_reduce_##kind(T value) {                \
-    return shmsim::simt::reduce(shmsim::simt::Update::kind, +value); \
+#define SHMSIM_SIMT_REDUCE(kind)                                            \
+  template <typename T>                                                     \
+  __aicore__ inline auto asc_reduce_##kind(T value) {                       \
+    return shmsim::simt::reduce(shmsim::ascendc::AtomicKind::kind, +value); \
   }
 SHMSIM_SIMT_REDUCE(add)
 SHMSIM_SIMT_REDUCE(max)

@@ -1,4 +1,4 @@
-// What every Ascend C header builds on: the language, the number types and the unit sizes.
+// What every Ascend C header builds on: the language, elements and their bits, and unit sizes.
 #pragma once
 
 #include <stddef.h>
@@ -22,6 +22,35 @@ template <typename T>
 inline constexpr uint32_t kElementBits = 8 * sizeof(T);
 template <ElementType kType, typename Bits>
 inline constexpr uint32_t kElementBits<StoredNumber<kType, Bits>> = bits_of(kType);
+
+template <typename T>
+constexpr uint64_t bytes_of(uint64_t count) {
+  return kElementBits<T> < 8 ? count * kElementBits<T> / 8 : count * sizeof(T);
+}
+
+template <typename T>
+__aicore__ inline uint64_t to_bits(const T& value) {
+  static_assert(sizeof(T) <= sizeof(uint64_t), "an element has at most 8 bytes");
+  uint64_t bits = 0;
+  __builtin_memcpy(&bits, static_cast<const void*>(&value), sizeof(T));
+  return bits;
+}
+
+template <typename T>
+__aicore__ inline T from_bits(uint64_t bits) {
+  static_assert(sizeof(T) <= sizeof(uint64_t), "an element has at most 8 bytes");
+  T value;
+  __builtin_memcpy(static_cast<void*>(&value), &bits, sizeof(T));
+  return value;
+}
+
+template <typename T>
+struct Identity {
+  using Type = T;
+};
+// A parameter that takes its type from the others, so that a literal converts to it.
+template <typename T>
+using Like = typename Identity<T>::Type;
 
 // The arch that the file is compiled for; 0 under a host compiler.
 #ifdef SHMSIM_ARCH

@@ -2,11 +2,9 @@
 // register.
 #pragma once
 
-#include "shmsim/ascendc/basics.h"
+#include "shmsim/ascendc/atomic.h"
 
 namespace shmsim::ascendc {
-
-enum class AtomicKind : uint8_t { none, add, max, min };
 
 __aicore__ void init_soc_state();
 __aicore__ void set_control_bits(uint32_t first, uint32_t last, uint64_t value);

@@ -1,31 +1,13 @@
 // The scalar unit and GM: its cache, accesses that bypass the cache, and atomics.
 #pragma once
 
+#include "shmsim/ascendc/atomic.h"
 #include "shmsim/ascendc/tensor.h"
 
 namespace shmsim::ascendc {
 
-enum class ScalarAtomic : uint8_t { add, max, min, exchange, compare_exchange };
-
 __aicore__ void flush_cache_line(const void* address);
 __aicore__ void flush_whole_cache();
-// Returns the bits that were there.
-__aicore__ uint64_t update_word(ScalarAtomic kind, ElementType type, void* address, uint64_t value,
-                                uint64_t expected);
-
-template <typename T>
-__aicore__ inline T update(ScalarAtomic kind, __gm__ T* address, T value, T expected = {}) {
-  return from_bits<T>(
-      update_word(kind, element_type_of<T>, address, to_bits(value), to_bits(expected)));
-}
-
-template <typename T>
-struct Identity {
-  using Type = T;
-};
-// A parameter that takes its type from the others, so that a literal converts to it.
-template <typename T>
-using Like = typename Identity<T>::Type;
 
 }  // namespace shmsim::ascendc
 
@@ -77,10 +59,10 @@ __aicore__ inline void WriteGmByPassDCache(__gm__ T* address, shmsim::ascendc::L
   shmsim_store(address, shmsim::ascendc::to_bits(value), sizeof(T), shmsim::abi::kBypassCache);
 }
 
-#define SHMSIM_SCALAR_ATOMIC(Name, kind)                                                 \
-  template <typename T>                                                                  \
-  __aicore__ inline T Name(__gm__ T* address, shmsim::ascendc::Like<T> value) {          \
-    return shmsim::ascendc::update(shmsim::ascendc::ScalarAtomic::kind, address, value); \
+#define SHMSIM_SCALAR_ATOMIC(Name, kind)                                               \
+  template <typename T>                                                                \
+  __aicore__ inline T Name(__gm__ T* address, shmsim::ascendc::Like<T> value) {        \
+    return shmsim::ascendc::update(shmsim::ascendc::AtomicKind::kind, address, value); \
   }
 SHMSIM_SCALAR_ATOMIC(AtomicAdd, add)
 SHMSIM_SCALAR_ATOMIC(AtomicMax, max)
@@ -91,7 +73,7 @@ SHMSIM_SCALAR_ATOMIC(AtomicExch, exchange)
 template <typename T>
 __aicore__ inline T AtomicCas(__gm__ T* address, shmsim::ascendc::Like<T> expected,
                               shmsim::ascendc::Like<T> value) {
-  return shmsim::ascendc::update(shmsim::ascendc::ScalarAtomic::compare_exchange, address, value,
+  return shmsim::ascendc::update(shmsim::ascendc::AtomicKind::compare_exchange, address, value,
                                  expected);
 }
 

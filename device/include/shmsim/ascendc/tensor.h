@@ -9,25 +9,15 @@ namespace shmsim::ascendc {
 // The next plain access to this element stands for the tensor's own, and is synchronised like it.
 __aicore__ void name_element(Operand element, uint32_t bytes);
 
+// Where an element starts in its byte: 0 unless it has 4 bits.
 template <typename T>
-constexpr uint64_t bytes_of(uint64_t count) {
-  return kElementBits<T> < 8 ? count * kElementBits<T> / 8 : count * sizeof(T);
+constexpr uint32_t bit_offset(uint64_t index) {
+  return index * kElementBits<T> % 8;
 }
 
-template <typename T>
-__aicore__ inline uint64_t to_bits(const T& value) {
-  static_assert(sizeof(T) <= sizeof(uint64_t), "an element has at most 8 bytes");
-  uint64_t bits = 0;
-  __builtin_memcpy(&bits, static_cast<const void*>(&value), sizeof(T));
-  return bits;
-}
-
-template <typename T>
-__aicore__ inline T from_bits(uint64_t bits) {
-  static_assert(sizeof(T) <= sizeof(uint64_t), "an element has at most 8 bytes");
-  T value;
-  __builtin_memcpy(static_cast<void*>(&value), &bits, sizeof(T));
-  return value;
+// A byte with one of its 4-bit elements replaced.
+constexpr uint64_t with_nibble(uint64_t byte, uint32_t offset, uint64_t nibble) {
+  return (byte & ~(0xFU << offset)) | (nibble & 0xF) << offset;
 }
 
 }  // namespace shmsim::ascendc
@@ -109,15 +99,14 @@ class LocalTensor {
   }
   __aicore__ T GetValue(uint32_t index) const {
     const uint64_t bits = shmsim_ub_load(GetPhyAddr(index), sizeof(T), shmsim::abi::kViaTensor);
-    return shmsim::ascendc::from_bits<T>(bits >> BitOffset(index));
+    return shmsim::ascendc::from_bits<T>(bits >> shmsim::ascendc::bit_offset<T>(index));
   }
   template <typename Value>
   __aicore__ void SetValue(uint32_t index, const Value value) const {
     uint64_t bits = shmsim::ascendc::to_bits(static_cast<T>(value));
     if constexpr (kBits < 8) {
-      const uint64_t mask = ((1U << kBits) - 1) << BitOffset(index);
       const uint64_t byte = shmsim_ub_load(GetPhyAddr(index), 1, shmsim::abi::kViaTensor);
-      bits = (byte & ~mask) | ((bits << BitOffset(index)) & mask);
+      bits = shmsim::ascendc::with_nibble(byte, shmsim::ascendc::bit_offset<T>(index), bits);
     }
     shmsim_ub_store(GetPhyAddr(index), bits, sizeof(T), shmsim::abi::kViaTensor);
   }
@@ -162,7 +151,6 @@ class LocalTensor {
   static constexpr uint32_t kBits = shmsim::ascendc::kElementBits<T>;
 
   __aicore__ static uint32_t Bytes(uint32_t count) { return shmsim::ascendc::bytes_of<T>(count); }
-  __aicore__ static uint32_t BitOffset(uint32_t index) { return index * kBits % 8; }
 };
 
 template <typename T>
@@ -182,13 +170,19 @@ class GlobalTensor {
                                        shmsim::ascendc::bytes_of<T>(offset));
   }
   __aicore__ T GetValue(uint64_t index) const {
-    return shmsim::ascendc::from_bits<T>(
-        shmsim_load(GetPhyAddr(index), sizeof(T), shmsim::abi::kViaTensor));
+    const uint64_t bits = shmsim_load(GetPhyAddr(index), sizeof(T), shmsim::abi::kViaTensor);
+    return shmsim::ascendc::from_bits<T>(bits >> shmsim::ascendc::bit_offset<T>(index));
   }
+
   __aicore__ void SetValue(uint64_t index, T value) const {
-    shmsim_store(GetPhyAddr(index), shmsim::ascendc::to_bits(value), sizeof(T),
-                 shmsim::abi::kViaTensor);
+    uint64_t bits = shmsim::ascendc::to_bits(value);
+    if constexpr (shmsim::ascendc::kElementBits<T> < 8) {
+      const uint64_t byte = shmsim_load(GetPhyAddr(index), 1, shmsim::abi::kViaTensor);
+      bits = shmsim::ascendc::with_nibble(byte, shmsim::ascendc::bit_offset<T>(index), bits);
+    }
+    shmsim_store(GetPhyAddr(index), bits, sizeof(T), shmsim::abi::kViaTensor);
   }
+
   __aicore__ __gm__ T& operator()(uint64_t index) const {
     __gm__ T* element = GetPhyAddr(index);
     shmsim::ascendc::name_element({reinterpret_cast<uintptr_t>(element), 0, TPosition::GM, false},

@@ -63,6 +63,7 @@ inline constexpr uint64_t RESERVED_WORKSPACE = 16 * 1024 * 1024;
 __aicore__ inline void SetSysWorkspace(__gm__ uint8_t* workspace) {
   shmsim::ascendc::set_system_workspace(workspace);
 }
+__aicore__ inline void SetSysWorkSpace(__gm__ uint8_t* workspace) { SetSysWorkspace(workspace); }
 __aicore__ inline void SetSysWorkspaceForce(__gm__ uint8_t* workspace) {
   SetSysWorkspace(workspace);
 }

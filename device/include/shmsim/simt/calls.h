@@ -3,7 +3,7 @@
 
 #include <type_traits>
 
-#include "shmsim/ascendc/tensor.h"
+#include "shmsim/ascendc/atomic.h"
 
 namespace shmsim::simt {
 
@@ -14,29 +14,9 @@ struct Closure {
 
 enum class Shuffle : uint32_t { index, up, down, butterfly };
 
-enum class Update : uint32_t {
-  add,
-  max,
-  min,
-  exchange,
-  compare_exchange,
-  bit_and,
-  bit_or,
-  bit_xor,
-  increment,
-  decrement,
-};
-
-struct AtomicCall {
-  Update kind;
-  ElementType type;
-  uint32_t bytes;  // Of one element, or of a pair.
-  uint64_t operand;
-  uint64_t expected;
-};
-
-// As the names of conversions end: nearest even, nearest away, down, up, toward zero, odd.
-enum class Round : uint8_t { rn, rna, rd, ru, rz, ro };
+// As the names of conversions end: nearest even, nearest away, down, up, toward zero, odd, and
+// the hybrid rounding of hifloat8_t.
+enum class Round : uint8_t { rn, rna, rd, ru, rz, ro, rh };
 
 enum class Special : uint8_t {
   sin_pi,
@@ -54,9 +34,8 @@ __aicore__ void run_simd_function(Closure body);
 __aicore__ void run_threads(dim3 shape, Closure body);
 __aicore__ void wait_for_block();
 __aicore__ uint64_t core_cycles();
-// Takes a plain pointer into any memory, and returns the bits that were there.
-__aicore__ uint64_t update_atomically(void* address, const AtomicCall& call);
-// To the same type it rounds to a whole number. Integers always saturate.
+// To the same type it rounds to a whole number. Integers always saturate, and a kernel that has
+// set the saturation of all floats overrides `saturate`.
 __aicore__ uint64_t convert_bits(ElementType to, ElementType from, uint64_t bits, Round round,
                                  bool saturate);
 __aicore__ double evaluate(Special function, double x);
@@ -94,6 +73,6 @@ extern "C" {
 __aicore__ uint32_t shmsim_warp_ballot(bool vote);
 __aicore__ uint64_t shmsim_warp_shuffle(shmsim::simt::Shuffle kind, uint64_t value,
                                         uint32_t operand, uint32_t width);
-__aicore__ uint64_t shmsim_warp_reduce(shmsim::simt::Update kind, shmsim::ElementType type,
+__aicore__ uint64_t shmsim_warp_reduce(shmsim::ascendc::AtomicKind kind, shmsim::ElementType type,
                                        uint64_t value);
 }

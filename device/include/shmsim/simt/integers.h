@@ -37,7 +37,9 @@ __aicore__ inline int __rhadd(int x, int y) { return (int64_t{x} + y + 1) >> 1; 
 __aicore__ inline unsigned __uhadd(unsigned x, unsigned y) { return (uint64_t{x} + y) >> 1; }
 __aicore__ inline unsigned __urhadd(unsigned x, unsigned y) { return (uint64_t{x} + y + 1) >> 1; }
 
-__aicore__ inline unsigned __sad(int x, int y, unsigned z) { return (x > y ? x - y : y - x) + z; }
+__aicore__ inline unsigned __sad(int x, int y, unsigned z) {
+  return __builtin_llabs(int64_t{x} - y) + z;
+}
 __aicore__ inline unsigned __usad(unsigned x, unsigned y, unsigned z) {
   return (x > y ? x - y : y - x) + z;
 }

@@ -25,6 +25,8 @@ __aicore__ inline void asc_mark_stamp(uint16_t = 0) {}
 #define TRACE_STOP(...)
 
 namespace AscendC {
+template <pipe_t, uint16_t = 0>
+__aicore__ inline void MarkStamp(uint16_t = 0) {}
 __aicore__ inline void MetricsProfStart() {}
 __aicore__ inline void MetricsProfStop() {}
 }  // namespace AscendC

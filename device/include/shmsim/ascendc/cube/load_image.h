@@ -109,14 +109,13 @@ __aicore__ void set_feature_map(AscendC::FmatrixMode side, FeatureMap map);
 __aicore__ void set_image_padding(uint64_t bits);
 __aicore__ void set_image_boundary(uint32_t address);
 __aicore__ void set_image_repeat(AscendC::LoadDataRepeatParamWithStride repeat);
-// Where `strided`, the target's stride is the one that was set with the repeat.
 __aicore__ void load_image(Operand to, Operand from, AscendC::LoadData3DParamsV2Pro params,
-                           uint32_t bits, bool strided);
+                           uint32_t bits);
 
 template <bool kSetsMap, bool kSetsPadding, typename T>
 __aicore__ inline void unfold(const AscendC::LocalTensor<T>& to,
                               const AscendC::LocalTensor<T>& from,
-                              const AscendC::LoadData3DParamsV2<T>& p, bool strided) {
+                              const AscendC::LoadData3DParamsV2<T>& p) {
   if constexpr (kSetsMap) {
     set_feature_map(static_cast<AscendC::FmatrixMode>(p.fMatrixCtrl),
                     {p.l1H, p.l1W, p.padList[0], p.padList[1], p.padList[2], p.padList[3]});
@@ -130,7 +129,7 @@ __aicore__ inline void unfold(const AscendC::LocalTensor<T>& to,
   load_image(operand(to), operand(from),
              {p.channelSize, p.enTranspose, p.enSmallK, p.filterSizeW, p.filterSizeH, p.fMatrixCtrl,
               to_bits(extent), to_bits(filter)},
-             kElementBits<T>, strided);
+             kElementBits<T>);
 }
 
 }  // namespace shmsim::ascendc
@@ -158,13 +157,13 @@ __aicore__ inline void SetLoadDataRepeatWithStride(const LoadDataRepeatParamWith
 template <typename T, const IsResetLoad3dConfig& config = IS_RESER_LOAD3D_DEFAULT_CONFIG>
 __aicore__ inline void LoadData(const LocalTensor<T>& to, const LocalTensor<T>& from,
                                 const LoadData3DParamsV2<T>& params) {
-  shmsim::ascendc::unfold<config.isSetFMatrix, config.isSetPadding>(to, from, params, false);
+  shmsim::ascendc::unfold<config.isSetFMatrix, config.isSetPadding>(to, from, params);
 }
 
 template <typename T, const IsResetLoad3dConfig& config = IS_RESER_LOAD3D_DEFAULT_CONFIG>
 __aicore__ inline void LoadDataWithStride(const LocalTensor<T>& to, const LocalTensor<T>& from,
                                           const LoadData3DParamsV2<T>& params) {
-  shmsim::ascendc::unfold<config.isSetFMatrix, config.isSetPadding>(to, from, params, true);
+  LoadData<T, config>(to, from, params);
 }
 
 // Its type is deduced, so that a list in braces never means this form.
@@ -172,7 +171,7 @@ template <typename T, typename Params, typename = decltype(Params::filterConfig)
 __aicore__ inline void LoadData(const LocalTensor<T>& to, const LocalTensor<T>& from,
                                 const Params& params) {
   using namespace shmsim::ascendc;
-  load_image(operand(to), operand(from), params, kElementBits<T>, true);
+  load_image(operand(to), operand(from), params, kElementBits<T>);
 }
 
 }  // namespace AscendC

@@ -96,17 +96,16 @@ namespace AscendC {
   }                                                                                                \
   template <typename T, typename U, bool isSetMask = true>                                         \
   __aicore__ void Name(const LocalTensor<T>& dst,                                                  \
-                       const LocalTensor<typename shmsim::ascendc::Given<U>::Type>& src,           \
-                       typename shmsim::ascendc::Given<U>::Type scalar, int32_t count) {           \
+                       const LocalTensor<shmsim::ascendc::Like<U>>& src,                           \
+                       shmsim::ascendc::Like<U> scalar, int32_t count) {                           \
     shmsim::ascendc::combine_with_scalar<1>(SHMSIM_FORMULA(Name, op, 0),                           \
                                             shmsim::ascendc::counted<isSetMask>(count), dst, src,  \
                                             scalar);                                               \
   }                                                                                                \
   template <typename T, typename U, bool isSetMask = true>                                         \
-  __aicore__ void Name(const LocalTensor<T>& dst,                                                  \
-                       const LocalTensor<typename shmsim::ascendc::Given<U>::Type>& src,           \
-                       typename shmsim::ascendc::Given<U>::Type scalar, SHMSIM_MASK_FORM,          \
-                       const UnaryRepeatParams& strides) {                                         \
+  __aicore__ void Name(                                                                            \
+      const LocalTensor<T>& dst, const LocalTensor<shmsim::ascendc::Like<U>>& src,                 \
+      shmsim::ascendc::Like<U> scalar, SHMSIM_MASK_FORM, const UnaryRepeatParams& strides) {       \
     shmsim::ascendc::combine_with_scalar<1>(SHMSIM_FORMULA(Name, op, 0), SHMSIM_MASKED, dst, src,  \
                                             scalar, strides);                                      \
   }
@@ -221,76 +220,6 @@ __aicore__ void MulsCast(const LocalTensor<T>& dst, const First& src0, const Sec
   using namespace shmsim::ascendc;
   combine_with_scalar<config.scalarTensorIndex>(
       {"MulsCast", ElementOp::multiply, 0, RoundMode::CAST_ROUND}, counted(count), dst, src0, src1);
-}
-
-// ---- Filling and copying ----
-
-template <typename T, typename Value>
-__aicore__ void Duplicate(const LocalTensor<T>& dst, const Value& value, int32_t count) {
-  using namespace shmsim::ascendc;
-  compute({"Duplicate", ElementOp::copy}, counted(count), lanes_of(dst), either<T, true>(value));
-}
-
-template <typename T, bool isSetMask = true, typename Value>
-__aicore__ void Duplicate(const LocalTensor<T>& dst, const Value& value,
-                          shmsim::ascendc::MaskArgument mask, uint8_t repeatTime,
-                          uint16_t dstBlockStride, uint8_t dstRepeatStride) {
-  using namespace shmsim::ascendc;
-  compute({"Duplicate", ElementOp::copy}, masked<isSetMask>(mask, repeatTime),
-          lanes_of(dst, dstBlockStride, dstRepeatStride), scalar_of<T>(value));
-}
-
-template <typename T, typename Value>
-__aicore__ void CreateVecIndex(const LocalTensor<T>& dst, const Value& first, uint32_t count) {
-  using namespace shmsim::ascendc;
-  number_elements(counted(count), lanes_of(dst), scalar_of<T>(first));
-}
-
-template <typename T, typename Value>
-__aicore__ void CreateVecIndex(const LocalTensor<T>& dst, const Value& first,
-                               shmsim::ascendc::MaskArgument mask, uint8_t repeatTime,
-                               uint16_t dstBlkStride, uint8_t dstRepStride) {
-  using namespace shmsim::ascendc;
-  number_elements(masked(mask, repeatTime), lanes_of(dst, dstBlkStride, dstRepStride),
-                  scalar_of<T>(first));
-}
-
-struct CopyRepeatParams {
-  __aicore__ CopyRepeatParams() {}
-  __aicore__ CopyRepeatParams(uint16_t dstBlock, uint16_t srcBlock, uint16_t dstRepeat,
-                              uint16_t srcRepeat)
-      : dstStride(dstBlock),
-        srcStride(srcBlock),
-        dstRepeatSize(dstRepeat),
-        srcRepeatSize(srcRepeat) {}
-
-  uint16_t dstStride = 0;
-  uint16_t srcStride = 0;
-  uint16_t dstRepeatSize = 8;
-  uint16_t srcRepeatSize = 8;
-};
-
-template <typename T, bool isSetMask = true>
-__aicore__ void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) {
-  using namespace shmsim::ascendc;
-  compute({"Copy", ElementOp::copy}, counted<isSetMask>(count), dst, src);
-}
-
-template <typename T, bool isSetMask = true>
-__aicore__ void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src,
-                     shmsim::ascendc::MaskArgument mask, uint8_t repeatTime,
-                     const CopyRepeatParams& strides) {
-  using namespace shmsim::ascendc;
-  compute({"Copy", ElementOp::copy}, masked<isSetMask>(mask, repeatTime),
-          lanes_of(dst, strides.dstStride, strides.dstRepeatSize),
-          lanes_of(src, strides.srcStride, strides.srcRepeatSize));
-}
-
-template <typename T>
-__aicore__ void InitOutput(const GlobalTensor<T>& dst, uint32_t count,
-                           typename shmsim::ascendc::Given<T>::Type value = 0) {
-  using namespace shmsim::ascendc;
-  fill_global(operand(dst), scalar_of<T>(value), count);
 }
 
 }  // namespace AscendC

@@ -1,4 +1,4 @@
-// Comparing tensors into bits, choosing by bits, and the operators on whole tensors.
+// Comparing tensors into bits, and choosing by bits.
 #pragma once
 
 #include "shmsim/ascendc/vector/arithmetic.h"
@@ -87,28 +87,6 @@ __aicore__ inline void select(AscendC::SELMODE mode, const Repeats& repeats,
          lanes_of(choices), sides[0], sides[1]);
 }
 
-// `x + y` or `x < y`, until it is assigned to a tensor.
-template <typename T, auto kOperation>
-struct TensorExpression {
-  using IsTensorExpression = void;
-
-  template <typename U>
-  __aicore__ void assign_to(const AscendC::LocalTensor<U>& dst) const {
-    carry_out(kOperation, dst);
-  }
-  __aicore__ void carry_out(ElementOp op, const AscendC::LocalTensor<T>& dst) const {
-    combine_tensors({name, op}, counted(dst.GetSize()), dst, first, second);
-  }
-  template <typename U>
-  __aicore__ void carry_out(AscendC::CMPMODE mode, const AscendC::LocalTensor<U>& dst) const {
-    AscendC::Compare(dst, first, second, mode, first.GetSize());
-  }
-
-  const char* name;
-  AscendC::LocalTensor<T> first;
-  AscendC::LocalTensor<T> second;
-};
-
 }  // namespace shmsim::ascendc
 
 namespace AscendC {
@@ -155,25 +133,5 @@ __aicore__ void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask,
          lanes_of(dst, strides.dstBlkStride, strides.dstRepStride), lanes_of(selMask),
          lanes_of(src0, strides.src0BlkStride, strides.src0RepStride), {});
 }
-
-#define SHMSIM_TENSOR_OPERATOR(symbol, operation)                             \
-  template <typename T>                                                       \
-  __aicore__ shmsim::ascendc::TensorExpression<T, operation> operator symbol( \
-      const LocalTensor<T>& first, const LocalTensor<T>& second) {            \
-    return {"operator" #symbol, first, second};                               \
-  }
-SHMSIM_TENSOR_OPERATOR(+, shmsim::ascendc::ElementOp::add)
-SHMSIM_TENSOR_OPERATOR(-, shmsim::ascendc::ElementOp::subtract)
-SHMSIM_TENSOR_OPERATOR(*, shmsim::ascendc::ElementOp::multiply)
-SHMSIM_TENSOR_OPERATOR(/, shmsim::ascendc::ElementOp::divide)
-SHMSIM_TENSOR_OPERATOR(&, shmsim::ascendc::ElementOp::bit_and)
-SHMSIM_TENSOR_OPERATOR(|, shmsim::ascendc::ElementOp::bit_or)
-SHMSIM_TENSOR_OPERATOR(<, CMPMODE::LT)
-SHMSIM_TENSOR_OPERATOR(>, CMPMODE::GT)
-SHMSIM_TENSOR_OPERATOR(==, CMPMODE::EQ)
-SHMSIM_TENSOR_OPERATOR(<=, CMPMODE::LE)
-SHMSIM_TENSOR_OPERATOR(>=, CMPMODE::GE)
-SHMSIM_TENSOR_OPERATOR(!=, CMPMODE::NE)
-#undef SHMSIM_TENSOR_OPERATOR
 
 }  // namespace AscendC

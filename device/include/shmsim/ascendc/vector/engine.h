@@ -166,6 +166,7 @@ struct Shapes {
   uint32_t rank;
   uint32_t result[kMaxRank];
   uint32_t source[kMaxRank];
+  bool padded_rows;
 };
 
 // The blocks that TransDataTo5HD reads or writes.

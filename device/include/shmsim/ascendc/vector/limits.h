@@ -1,7 +1,7 @@
 // The extreme and special values of the element types.
 #pragma once
 
-#include "shmsim/ascendc/vector/arithmetic.h"
+#include "shmsim/ascendc/vector/fill.h"
 
 namespace AscendC {
 

@@ -83,12 +83,6 @@ __aicore__ inline Vector side_of(const First& first, const Second& second,
   }
 }
 
-// Keeps a parameter out of template argument deduction.
-template <typename T>
-struct Given {
-  using Type = T;
-};
-
 template <typename Algorithm>
 __aicore__ constexpr uint8_t flags_of(Algorithm algorithm) {
   return kArch == 3510 && algorithm < Algorithm::kKeepsSubnormals ? kFlushesSubnormals : 0;

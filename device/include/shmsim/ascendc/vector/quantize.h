@@ -55,6 +55,15 @@ struct DequantParams {
 
 namespace shmsim::ascendc {
 
+// hifloat8_t has only two roundings, and the default is not among them.
+template <typename T>
+constexpr AscendC::RoundMode rounding_to(AscendC::RoundMode wanted) {
+  using AscendC::RoundMode;
+  const bool lacks =
+      element_type_of<T> == ElementType::hifloat8 && wanted != RoundMode::CAST_HYBRID;
+  return lacks ? RoundMode::CAST_ROUND : wanted;
+}
+
 // The forms of AscendQuant with one scale, or one for each channel, after the two tensors.
 template <typename T, typename U, const AscendC::AscendQuantConfig& kConfig>
 struct Quantization {
@@ -101,9 +110,7 @@ struct Quantization {
                     offset,
                     kTo == ElementType::int8 ? ElementType::float16 : ElementType::float32,
                     kConfig.calcCount != 0 ? kConfig.calcCount : count};
-    if (kTo == ElementType::hifloat8) {
-      scaling.rounding = AscendC::RoundMode::CAST_ROUND;
-    }
+    scaling.rounding = rounding_to<T>(scaling.rounding);
     scale_rows(scaling);
   }
 
@@ -128,9 +135,11 @@ __aicore__ inline void scale_groups(const char* name, const AscendC::AscendQuant
     scale = {scale.values, groups, shape.groupSize, 1, groups};
   }
   Parameters offset = scale;
-  offset.values = config.hasOffset ? either<S>(offsets) : Vector{};
+  // Results of 4 bits take no offset.
+  offset.values = config.hasOffset && kElementBits<T> >= 8 ? either<S>(offsets) : Vector{};
   scale_rows({name, lanes_of(dst), lanes_of(src), scale, offset, ElementType::float32, shape.n,
-              shape.n == 0 ? 0 : shape.calCount / shape.n, shape.n, shape.n, config.roundMode});
+              shape.n == 0 ? 0 : shape.calCount / shape.n, shape.n, shape.n,
+              rounding_to<T>(config.roundMode)});
 }
 
 // A uint64_t scale is a float in its lower half.
@@ -217,6 +226,7 @@ __aicore__ void AscendQuant(const LocalTensor<T>& dst, const LocalTensor<U>& src
   __aicore__ void AscendDequant(                                                                 \
       const LocalTensor<T>& dst, const LocalTensor<U>& src, const LocalTensor<S>& scales,        \
       const LocalTensor<S>& offsets __VA_ARGS__, const AscendDeQuantParam& shape) {              \
+    static_assert(!config.hasOffset, "the offset of AscendDequant is reserved");                 \
     shmsim::ascendc::scale_groups("AscendDequant", {config.hasOffset, config.kDim}, policy, dst, \
                                   src, scales, offsets, shape);                                  \
   }

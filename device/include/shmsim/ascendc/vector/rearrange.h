@@ -24,17 +24,18 @@ __aicore__ void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint8
   fill_blocks(lanes_of(dst, strides.dstBlkStride, strides.dstRepStride), lanes_of(src), repeatTime);
 }
 
-// The shapes come again with Broadcast, so only their length has to be kept.
+// The shapes come again with Broadcast, so they are not kept.
 struct BroadcastTiling {
   uint32_t rank = 0;
+  bool srcInnerPad = false;
 };
 
 template <typename T, int constRank = -1, uint32_t* constDstShape = nullptr,
           uint32_t* constSrcShape = nullptr>
 __aicore__ void GetBroadcastTilingInfo(uint32_t rank, const uint32_t* /*dstShape*/,
-                                       const uint32_t* /*srcShape*/, bool /*srcInnerPad*/,
+                                       const uint32_t* /*srcShape*/, bool srcInnerPad,
                                        BroadcastTiling& tiling) {
-  tiling.rank = rank;
+  tiling = {rank, srcInnerPad};
 }
 
 template <typename T, int constRank = -1, uint32_t* constDstShape = nullptr,
@@ -43,7 +44,7 @@ __aicore__ void Broadcast(const LocalTensor<T>& dst, const LocalTensor<T>& src,
                           const uint32_t* dstShape, const uint32_t* srcShape,
                           BroadcastTiling* tiling) {
   using namespace shmsim::ascendc;
-  Shapes shapes{tiling->rank, {}, {}};
+  Shapes shapes{tiling->rank, {}, {}, constSrcInnerPad || tiling->srcInnerPad};
   for (uint32_t axis = 0; axis < shapes.rank && axis < kMaxRank; ++axis) {
     shapes.result[axis] = dstShape[axis];
     shapes.source[axis] = srcShape[axis];

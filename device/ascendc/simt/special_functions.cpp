@@ -1,15 +1,11 @@
-// The conversions and special functions that the C library lacks.
+// The special functions that the C library lacks.
 #include <cmath>
 #include <numbers>
 
-#include "device/ascendc/numbers/convert.h"
 #include "shmsim/simt/calls.h"
 
 namespace shmsim::simt {
 namespace {
-
-static_assert(static_cast<int>(Round::rn) == static_cast<int>(Rounding::nearest_even) &&
-              static_cast<int>(Round::ro) == static_cast<int>(Rounding::odd));
 
 // sin(pi x), exact at whole and half numbers.
 double sin_pi(double x) {
@@ -67,16 +63,6 @@ double bessel_i(int order, double x) {
 }
 
 }  // namespace
-
-uint64_t convert_bits(ElementType to, ElementType from, uint64_t bits, Round round, bool saturate) {
-  const auto rounding = static_cast<Rounding>(round);
-  long double value = value_of(from, bits);
-  if (to == from) {
-    value = round_to_integer(value, rounding);
-  }
-  return round_to(to, value, rounding,
-                  saturate || !is_floating(to) ? Overflow::saturate : Overflow::wrap);
-}
 
 double evaluate(Special function, double x) {
   switch (function) {

@@ -1,4 +1,4 @@
-// The two calls that read or write JSON: aclInit with its configuration, and a graph's picture.
+// A captured graph as a JSON file.
 #include <fstream>
 #include <nlohmann/json.hpp>
 
@@ -6,18 +6,6 @@
 
 namespace shmsim::acl {
 namespace {
-
-enum class Stage { fresh, initialised, finalised };
-
-// The settings concern dumps, logs and the vendor's profiler, so only the file's form matters.
-void check_configuration(const char* path) {
-  std::ifstream file(path);
-  std::string text;
-  require(file && !std::getline(file, text, '\0').bad(), ACL_ERROR_INVALID_FILE, "cannot read {}",
-          path);
-  require(text.empty() || nlohmann::json::accept(text), ACL_ERROR_PARSE_FILE, "{} is not JSON",
-          path);
-}
 
 // In the trace event format, with one unit of time for each step.
 nlohmann::json picture_of(const Graph& graph) {
@@ -44,24 +32,6 @@ nlohmann::json picture_of(const Graph& graph) {
 
 extern "C" {
 
-aclError aclInit(const char* config_path) {
-  return call(SHMSIM_HOST_CALL, [&](Host&) {
-    Stage& stage = machine_state<Stage>();
-    require(stage != Stage::initialised, ACL_ERROR_REPEAT_INITIALIZE, "ACL is initialised already");
-    if (config_path != nullptr && *config_path != '\0') {
-      check_configuration(config_path);
-    }
-    stage = Stage::initialised;
-  });
-}
-
-aclError aclFinalize() {
-  return call(SHMSIM_HOST_CALL, [](Host&) {
-    require(std::exchange(machine_state<Stage>(), Stage::finalised) != Stage::finalised,
-            ACL_ERROR_REPEAT_FINALIZE, "ACL is finalised already");
-  });
-}
-
 aclError aclmdlRIDebugJsonPrint(aclmdlRI graph, const char* path, uint32_t /*flags*/) {
   return call(SHMSIM_HOST_CALL, [&](Host&) {
     require(path != nullptr, ACL_ERROR_INVALID_PARAM, "the path is null");
@@ -73,4 +43,5 @@ aclError aclmdlRIDebugJsonPrint(aclmdlRI graph, const char* path, uint32_t /*fla
 }
 
 }  // extern "C"
+
 }  // namespace shmsim::acl

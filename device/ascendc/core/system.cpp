@@ -1,0 +1,14 @@
+#include "shmsim/ascendc/system.h"
+
+#include "device/machine/core.h"
+
+namespace shmsim::ascendc {
+
+std::uint32_t usable_ub_bytes() { return Core::current().chip().offered_ub_bytes(); }
+
+void spend_cycles(std::uint32_t cycles) {
+  Core& core = Core::current();
+  core.spend(core.chip().time_of(Cycles{cycles}));
+}
+
+}  // namespace shmsim::ascendc

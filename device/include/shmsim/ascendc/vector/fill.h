@@ -1,0 +1,76 @@
+// Filling tensors with one value, with rising values, or from another tensor.
+#pragma once
+
+#include "shmsim/ascendc/vector/arithmetic.h"
+
+namespace AscendC {
+
+template <typename T, typename Value>
+__aicore__ void Duplicate(const LocalTensor<T>& dst, const Value& value, int32_t count) {
+  using namespace shmsim::ascendc;
+  compute({"Duplicate", ElementOp::copy}, counted(count), lanes_of(dst), either<T, true>(value));
+}
+
+template <typename T, bool isSetMask = true, typename Value>
+__aicore__ void Duplicate(const LocalTensor<T>& dst, const Value& value,
+                          shmsim::ascendc::MaskArgument mask, uint8_t repeatTime,
+                          uint16_t dstBlockStride, uint8_t dstRepeatStride) {
+  using namespace shmsim::ascendc;
+  compute({"Duplicate", ElementOp::copy}, masked<isSetMask>(mask, repeatTime),
+          lanes_of(dst, dstBlockStride, dstRepeatStride), scalar_of<T>(value));
+}
+
+template <typename T, typename Value>
+__aicore__ void CreateVecIndex(const LocalTensor<T>& dst, const Value& first, uint32_t count) {
+  using namespace shmsim::ascendc;
+  number_elements(counted(count), lanes_of(dst), scalar_of<T>(first));
+}
+
+template <typename T, typename Value>
+__aicore__ void CreateVecIndex(const LocalTensor<T>& dst, const Value& first,
+                               shmsim::ascendc::MaskArgument mask, uint8_t repeatTime,
+                               uint16_t dstBlkStride, uint8_t dstRepStride) {
+  using namespace shmsim::ascendc;
+  number_elements(masked(mask, repeatTime), lanes_of(dst, dstBlkStride, dstRepStride),
+                  scalar_of<T>(first));
+}
+
+struct CopyRepeatParams {
+  __aicore__ CopyRepeatParams() {}
+  __aicore__ CopyRepeatParams(uint16_t dstBlock, uint16_t srcBlock, uint16_t dstRepeat,
+                              uint16_t srcRepeat)
+      : dstStride(dstBlock),
+        srcStride(srcBlock),
+        dstRepeatSize(dstRepeat),
+        srcRepeatSize(srcRepeat) {}
+
+  uint16_t dstStride = 0;
+  uint16_t srcStride = 0;
+  uint16_t dstRepeatSize = 8;
+  uint16_t srcRepeatSize = 8;
+};
+
+template <typename T, bool isSetMask = true>
+__aicore__ void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) {
+  using namespace shmsim::ascendc;
+  compute({"Copy", ElementOp::copy}, counted<isSetMask>(count), dst, src);
+}
+
+template <typename T, bool isSetMask = true>
+__aicore__ void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src,
+                     shmsim::ascendc::MaskArgument mask, uint8_t repeatTime,
+                     const CopyRepeatParams& strides) {
+  using namespace shmsim::ascendc;
+  compute({"Copy", ElementOp::copy}, masked<isSetMask>(mask, repeatTime),
+          lanes_of(dst, strides.dstStride, strides.dstRepeatSize),
+          lanes_of(src, strides.srcStride, strides.srcRepeatSize));
+}
+
+template <typename T>
+__aicore__ void InitOutput(const GlobalTensor<T>& dst, uint32_t count,
+                           shmsim::ascendc::Like<T> value = 0) {
+  using namespace shmsim::ascendc;
+  fill_global(operand(dst), scalar_of<T>(value), count);
+}
+
+}  // namespace AscendC
