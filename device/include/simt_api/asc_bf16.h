@@ -7,6 +7,8 @@ SHMSIM_SHORT_FLOAT(bfloat16, bfloat16_t, bfloat16x2_t)
 
 SHMSIM_SIMT_CONVERSIONS(__half2bfloat16, bfloat16_t, half)
 
+__aicore__ inline bool __hne(bfloat16_t x, bfloat16_t y) { return shmsim::simt::differ(x, y); }
+
 #define ASCRT_ZERO_BF16 __ushort_as_bfloat16(0x0000)
 #define ASCRT_MIN_DENORM_BF16 __ushort_as_bfloat16(0x0001)
 #define ASCRT_ONE_BF16 __ushort_as_bfloat16(0x3F80)

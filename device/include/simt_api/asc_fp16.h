@@ -14,6 +14,9 @@ SHMSIM_SIMT_CONVERSION(__float2half_ro_sat, half, float, ro, true)
 SHMSIM_PAIR_CONVERSION(__float22half2_ro, half2, float2, ro, false)
 SHMSIM_PAIR_CONVERSION(__float22half2_ro_sat, half2, float2, ro, true)
 
+// The vendor documents this one alone as true for NaN.
+__aicore__ inline bool __hne(half x, half y) { return x != y; }
+
 #define ASCRT_ZERO_FP16 __ushort_as_half(0x0000)
 #define ASCRT_MIN_DENORM_FP16 __ushort_as_half(0x0001)
 #define ASCRT_ONE_FP16 __ushort_as_half(0x3C00)

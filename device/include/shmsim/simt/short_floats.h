@@ -5,6 +5,13 @@
 #include "simt_api/device_functions.h"
 #include "simt_api/math_functions.h"
 
+namespace shmsim::simt {
+
+// Unlike `!=`, it is false for NaN.
+__aicore__ inline bool differ(float x, float y) { return x < y || x > y; }
+
+}  // namespace shmsim::simt
+
 // `name` is for one number and `pair_name` for two, of which `x`, `y` and `z` are the operands.
 #define SHMSIM_SIMT_UNARY(T, T2, name, pair_name, expression)          \
   __aicore__ inline T name(T x) { return static_cast<T>(expression); } \
@@ -20,17 +27,20 @@
 #define SHMSIM_SIMT_MATH(T, T2, name, function) \
   SHMSIM_SIMT_UNARY(T, T2, h##name, h2##name, function(static_cast<float>(x)))
 
-#define SHMSIM_SIMT_COMPARISON(T, T2, name, expression)                                \
-  __aicore__ inline bool __h##name(T x, T y) { return expression; }                    \
-  __aicore__ inline T2 __h##name##x2(T2 x, T2 y) {                                     \
-    return {static_cast<T>(__h##name(x.x, y.x)), static_cast<T>(__h##name(x.y, y.y))}; \
-  }                                                                                    \
-  __aicore__ inline unsigned __h##name##x2_mask(T2 x, T2 y) {                          \
-    return __h##name(x.x, y.x) * 0xFFFFU | __h##name(x.y, y.y) * 0xFFFF0000U;          \
-  }                                                                                    \
-  __aicore__ inline bool __hb##name##x2(T2 x, T2 y) {                                  \
-    return __h##name(x.x, y.x) && __h##name(x.y, y.y);                                 \
-  }
+// `holds` compares one lane.
+#define SHMSIM_PAIR_COMPARISON(T, T2, name, holds)                             \
+  __aicore__ inline T2 __h##name##x2(T2 x, T2 y) {                             \
+    return {static_cast<T>(holds(x.x, y.x)), static_cast<T>(holds(x.y, y.y))}; \
+  }                                                                            \
+  __aicore__ inline unsigned __h##name##x2_mask(T2 x, T2 y) {                  \
+    return holds(x.x, y.x) * 0xFFFFU | holds(x.y, y.y) * 0xFFFF0000U;          \
+  }                                                                            \
+  __aicore__ inline bool __hb##name##x2(T2 x, T2 y) { return holds(x.x, y.x) && holds(x.y, y.y); }
+
+#define SHMSIM_SIMT_COMPARISON(T, T2, name, expression)             \
+  __aicore__ inline bool __h##name(T x, T y) { return expression; } \
+  SHMSIM_PAIR_COMPARISON(T, T2, name, __h##name)
+
 // The second form is also true if either operand is NaN.
 #define SHMSIM_SIMT_COMPARISONS(T, T2, name, operation) \
   SHMSIM_SIMT_COMPARISON(T, T2, name, x operation y)    \
@@ -43,75 +53,75 @@
             shmsim::simt::convert<Element>(pair.y, shmsim::simt::Round::round, saturate)}; \
   }
 
-#define SHMSIM_SHORT_FLOAT(name, T, T2)                                                          \
-  __aicore__ inline bool __hisnan(T x) { return x != x; }                                        \
-  __aicore__ inline bool __hisinf(T x) { return __builtin_isinf(static_cast<float>(x)); }        \
-  __aicore__ inline T2 __isnanx2(T2 x) {                                                         \
-    return {static_cast<T>(__hisnan(x.x)), static_cast<T>(__hisnan(x.y))};                       \
-  }                                                                                              \
-  SHMSIM_SIMT_UNARY(T, T2, __habs, __habsx2, fabsf(x))                                           \
-  SHMSIM_SIMT_UNARY(T, T2, __hneg, __hnegx2, -x)                                                 \
-  SHMSIM_SIMT_BINARY(T, T2, __hadd, __haddx2, x + y)                                             \
-  SHMSIM_SIMT_BINARY(T, T2, __hsub, __hsubx2, x - y)                                             \
-  SHMSIM_SIMT_BINARY(T, T2, __hmul, __hmulx2, x* y)                                              \
-  SHMSIM_SIMT_BINARY(T, T2, __hdiv, __hdivx2, x / y)                                             \
-  SHMSIM_SIMT_BINARY(T, T2, __hmax, __hmaxx2,                                                    \
-                     x == 0 && y == 0 ? static_cast<float>(x + y) : fmaxf(x, y))                 \
-  SHMSIM_SIMT_BINARY(T, T2, __hmin, __hminx2, -__hmax(-x, -y))                                   \
-  SHMSIM_SIMT_BINARY(T, T2, __hmax_nan, __hmaxx2_nan, x != x || y != y ? x + y : __hmax(x, y))   \
-  SHMSIM_SIMT_BINARY(T, T2, __hmin_nan, __hminx2_nan, -__hmax_nan(-x, -y))                       \
-  SHMSIM_SIMT_TERNARY(T, T2, __hfma, __hfmax2,                                                   \
-                      shmsim::simt::convert<T>(__builtin_fma(x, y, z), shmsim::simt::Round::rn)) \
-  SHMSIM_SIMT_TERNARY(T, T2, __hfma_relu, __hfmax2_relu, __hmax_nan(__hfma(x, y, z), T{}))       \
-  __aicore__ inline T2 __hcmadd(T2 x, T2 y, T2 z) {                                              \
-    return {__hfma(-x.y, y.y, __hfma(x.x, y.x, z.x)), __hfma(x.y, y.x, __hfma(x.x, y.y, z.y))};  \
-  }                                                                                              \
-  SHMSIM_SIMT_COMPARISONS(T, T2, eq, ==)                                                         \
-  SHMSIM_SIMT_COMPARISONS(T, T2, ne, !=)                                                         \
-  SHMSIM_SIMT_COMPARISONS(T, T2, le, <=)                                                         \
-  SHMSIM_SIMT_COMPARISONS(T, T2, ge, >=)                                                         \
-  SHMSIM_SIMT_COMPARISONS(T, T2, lt, <)                                                          \
-  SHMSIM_SIMT_COMPARISONS(T, T2, gt, >)                                                          \
-  SHMSIM_SIMT_MATH(T, T2, exp, expf)                                                             \
-  SHMSIM_SIMT_MATH(T, T2, exp2, exp2f)                                                           \
-  SHMSIM_SIMT_MATH(T, T2, exp10, exp10f)                                                         \
-  SHMSIM_SIMT_MATH(T, T2, log, logf)                                                             \
-  SHMSIM_SIMT_MATH(T, T2, log2, log2f)                                                           \
-  SHMSIM_SIMT_MATH(T, T2, log10, log10f)                                                         \
-  SHMSIM_SIMT_MATH(T, T2, sin, sinf)                                                             \
-  SHMSIM_SIMT_MATH(T, T2, cos, cosf)                                                             \
-  SHMSIM_SIMT_MATH(T, T2, tanh, tanhf)                                                           \
-  SHMSIM_SIMT_MATH(T, T2, sqrt, sqrtf)                                                           \
-  SHMSIM_SIMT_MATH(T, T2, rsqrt, rsqrtf)                                                         \
-  SHMSIM_SIMT_MATH(T, T2, rcp, 1 /)                                                              \
-  SHMSIM_SIMT_MATH(T, T2, floor, floorf)                                                         \
-  SHMSIM_SIMT_MATH(T, T2, ceil, ceilf)                                                           \
-  SHMSIM_SIMT_MATH(T, T2, rint, rintf)                                                           \
-  SHMSIM_SIMT_MATH(T, T2, trunc, truncf)                                                         \
-  SHMSIM_INTEGER_CONVERSIONS(name, T)                                                            \
-  SHMSIM_SIMT_CONVERSIONS(__float2##name, T, float)                                              \
-  SHMSIM_SATURATING_CONVERSIONS(__float2##name, T, float)                                        \
-  SHMSIM_ROUNDINGS(SHMSIM_PAIR_CONVERSION, __float22##name##2, , T2, float2, false)              \
-  SHMSIM_ROUNDINGS(SHMSIM_PAIR_CONVERSION, __float22##name##2, _sat, T2, float2, true)           \
-  __aicore__ inline T __float2##name(float x) { return static_cast<T>(x); }                      \
-  __aicore__ inline float __##name##2float(T x) { return x; }                                    \
-  __aicore__ inline float2 __##name##22float2(T2 x) {                                            \
-    return {static_cast<float>(x.x), static_cast<float>(x.y)};                                   \
-  }                                                                                              \
-  __aicore__ inline T __ushort_as_##name(unsigned short x) { return __builtin_bit_cast(T, x); }  \
-  SHMSIM_HOST_DEVICE inline T2 make_##name##2(T x, T y) { return {x, y}; }                       \
-  __aicore__ inline T2 __halves2##name##2(T x, T y) { return {x, y}; }                           \
-  __aicore__ inline T2 __floats2##name##2_rn(float x, float y) {                                 \
-    return {static_cast<T>(x), static_cast<T>(y)};                                               \
-  }                                                                                              \
-  __aicore__ inline T2 __float2##name##2_rn(float x) { return __floats2##name##2_rn(x, x); }     \
-  __aicore__ inline T2 __##name##2##name##2(T x) { return {x, x}; }                              \
-  __aicore__ inline float __low2float(T2 x) { return x.x; }                                      \
-  __aicore__ inline float __high2float(T2 x) { return x.y; }                                     \
-  __aicore__ inline T __low2##name(T2 x) { return x.x; }                                         \
-  __aicore__ inline T __high2##name(T2 x) { return x.y; }                                        \
-  __aicore__ inline T2 __low2##name##2(T2 x) { return x.xx; }                                    \
-  __aicore__ inline T2 __high2##name##2(T2 x) { return x.yy; }                                   \
-  __aicore__ inline T2 __lowhigh2highlow(T2 x) { return x.yx; }                                  \
-  __aicore__ inline T2 __lows2##name##2(T2 x, T2 y) { return {x.x, y.x}; }                       \
+#define SHMSIM_SHORT_FLOAT(name, T, T2)                                                         \
+  __aicore__ inline bool __hisnan(T x) { return x != x; }                                       \
+  __aicore__ inline bool __hisinf(T x) { return __builtin_isinf(static_cast<float>(x)); }       \
+  __aicore__ inline T2 __isnanx2(T2 x) {                                                        \
+    return {static_cast<T>(__hisnan(x.x)), static_cast<T>(__hisnan(x.y))};                      \
+  }                                                                                             \
+  SHMSIM_SIMT_UNARY(T, T2, __habs, __habsx2, fabsf(x))                                          \
+  SHMSIM_SIMT_UNARY(T, T2, __hneg, __hnegx2, -x)                                                \
+  SHMSIM_SIMT_BINARY(T, T2, __hadd, __haddx2, x + y)                                            \
+  SHMSIM_SIMT_BINARY(T, T2, __hsub, __hsubx2, x - y)                                            \
+  SHMSIM_SIMT_BINARY(T, T2, __hmul, __hmulx2, x* y)                                             \
+  SHMSIM_SIMT_BINARY(T, T2, __hdiv, __hdivx2, x / y)                                            \
+  SHMSIM_SIMT_BINARY(T, T2, __hmax, __hmaxx2,                                                   \
+                     x == 0 && y == 0 ? static_cast<float>(x + y) : fmaxf(x, y))                \
+  SHMSIM_SIMT_BINARY(T, T2, __hmin, __hminx2, -__hmax(-x, -y))                                  \
+  SHMSIM_SIMT_BINARY(T, T2, __hmax_nan, __hmaxx2_nan, x != x || y != y ? x + y : __hmax(x, y))  \
+  SHMSIM_SIMT_BINARY(T, T2, __hmin_nan, __hminx2_nan, -__hmax_nan(-x, -y))                      \
+  SHMSIM_SIMT_TERNARY(T, T2, __hfma, __hfmax2, __builtin_fma(x, y, z))                          \
+  SHMSIM_SIMT_TERNARY(T, T2, __hfma_relu, __hfmax2_relu, __hmax_nan(__hfma(x, y, z), T{}))      \
+  __aicore__ inline T2 __hcmadd(T2 x, T2 y, T2 z) {                                             \
+    return {__hfma(-x.y, y.y, __hfma(x.x, y.x, z.x)), __hfma(x.y, y.x, __hfma(x.x, y.y, z.y))}; \
+  }                                                                                             \
+  SHMSIM_SIMT_COMPARISONS(T, T2, eq, ==)                                                        \
+  SHMSIM_PAIR_COMPARISON(T, T2, ne, shmsim::simt::differ)                                       \
+  SHMSIM_SIMT_COMPARISON(T, T2, neu, x != y)                                                    \
+  SHMSIM_SIMT_COMPARISONS(T, T2, le, <=)                                                        \
+  SHMSIM_SIMT_COMPARISONS(T, T2, ge, >=)                                                        \
+  SHMSIM_SIMT_COMPARISONS(T, T2, lt, <)                                                         \
+  SHMSIM_SIMT_COMPARISONS(T, T2, gt, >)                                                         \
+  SHMSIM_SIMT_MATH(T, T2, exp, expf)                                                            \
+  SHMSIM_SIMT_MATH(T, T2, exp2, exp2f)                                                          \
+  SHMSIM_SIMT_MATH(T, T2, exp10, exp10f)                                                        \
+  SHMSIM_SIMT_MATH(T, T2, log, logf)                                                            \
+  SHMSIM_SIMT_MATH(T, T2, log2, log2f)                                                          \
+  SHMSIM_SIMT_MATH(T, T2, log10, log10f)                                                        \
+  SHMSIM_SIMT_MATH(T, T2, sin, sinf)                                                            \
+  SHMSIM_SIMT_MATH(T, T2, cos, cosf)                                                            \
+  SHMSIM_SIMT_MATH(T, T2, tanh, tanhf)                                                          \
+  SHMSIM_SIMT_MATH(T, T2, sqrt, sqrtf)                                                          \
+  SHMSIM_SIMT_MATH(T, T2, rsqrt, rsqrtf)                                                        \
+  SHMSIM_SIMT_MATH(T, T2, rcp, 1 /)                                                             \
+  SHMSIM_SIMT_MATH(T, T2, floor, floorf)                                                        \
+  SHMSIM_SIMT_MATH(T, T2, ceil, ceilf)                                                          \
+  SHMSIM_SIMT_MATH(T, T2, rint, rintf)                                                          \
+  SHMSIM_SIMT_MATH(T, T2, trunc, truncf)                                                        \
+  SHMSIM_INTEGER_CONVERSIONS(name, T)                                                           \
+  SHMSIM_SIMT_CONVERSIONS(__float2##name, T, float)                                             \
+  SHMSIM_SATURATING_CONVERSIONS(__float2##name, T, float)                                       \
+  SHMSIM_ROUNDINGS(SHMSIM_PAIR_CONVERSION, __float22##name##2, , T2, float2, false)             \
+  SHMSIM_ROUNDINGS(SHMSIM_PAIR_CONVERSION, __float22##name##2, _sat, T2, float2, true)          \
+  __aicore__ inline T __float2##name(float x) { return static_cast<T>(x); }                     \
+  __aicore__ inline float __##name##2float(T x) { return x; }                                   \
+  __aicore__ inline float2 __##name##22float2(T2 x) {                                           \
+    return {static_cast<float>(x.x), static_cast<float>(x.y)};                                  \
+  }                                                                                             \
+  __aicore__ inline T __ushort_as_##name(unsigned short x) { return __builtin_bit_cast(T, x); } \
+  SHMSIM_HOST_DEVICE inline T2 make_##name##2(T x, T y) { return {x, y}; }                      \
+  __aicore__ inline T2 __halves2##name##2(T x, T y) { return {x, y}; }                          \
+  __aicore__ inline T2 __floats2##name##2_rn(float x, float y) {                                \
+    return {static_cast<T>(x), static_cast<T>(y)};                                              \
+  }                                                                                             \
+  __aicore__ inline T2 __float2##name##2_rn(float x) { return __floats2##name##2_rn(x, x); }    \
+  __aicore__ inline T2 __##name##2##name##2(T x) { return {x, x}; }                             \
+  __aicore__ inline float __low2float(T2 x) { return x.x; }                                     \
+  __aicore__ inline float __high2float(T2 x) { return x.y; }                                    \
+  __aicore__ inline T __low2##name(T2 x) { return x.x; }                                        \
+  __aicore__ inline T __high2##name(T2 x) { return x.y; }                                       \
+  __aicore__ inline T2 __low2##name##2(T2 x) { return x.xx; }                                   \
+  __aicore__ inline T2 __high2##name##2(T2 x) { return x.yy; }                                  \
+  __aicore__ inline T2 __lowhigh2highlow(T2 x) { return x.yx; }                                 \
+  __aicore__ inline T2 __lows2##name##2(T2 x, T2 y) { return {x.x, y.x}; }                      \
   __aicore__ inline T2 __highs2##name##2(T2 x, T2 y) { return {x.y, y.y}; }
