@@ -47,6 +47,11 @@ void write(void* to, const void* from, uint64_t bytes) {
   }
 }
 
+void copy_through(std::byte* buffer, void* to, const void* from, uint64_t bytes) {
+  read(buffer, from, bytes);
+  write(to, buffer, bytes);
+}
+
 }  // namespace
 
 uint64_t shmsim_generic_load(const void* address, uint32_t bytes) {
@@ -77,10 +82,10 @@ void shmsim_generic_copy(void* to, const void* from, uint64_t bytes) {
     read(direct_to, from, bytes);
   } else if (const void* direct_from = direct_address(from, bytes)) {
     write(to, direct_from, bytes);
+  } else if (std::array<std::byte, 64> small; bytes <= small.size()) {
+    copy_through(small.data(), to, from, bytes);
   } else {
-    std::vector<std::byte> passing(bytes);
-    read(passing.data(), from, bytes);
-    write(to, passing.data(), bytes);
+    copy_through(std::vector<std::byte>(bytes).data(), to, from, bytes);
   }
 }
 

@@ -279,6 +279,12 @@ void Core::enqueue(const Operation& operation, std::function<void(Port&)> effect
   parts_->pipes.enqueue(operation, is_skipped(*parts_, operation) ? kNoEffect : std::move(effect));
 }
 
+void Core::shorten_budget(std::int64_t instructions) {
+  const std::int64_t cut = std::max<std::int64_t>(registers_.budget - instructions, 0);
+  registers_.budget -= cut;
+  parts_->budget_when_settled -= cut;
+}
+
 void Core::run_on_vector_pipe(const char* name, WorkKind scalar_work, FunctionRef<void()> body) {
   CoreParts& parts = *parts_;
   if (!has(Pipe::vector) || parts.on_vector_pipe) {

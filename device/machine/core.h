@@ -152,6 +152,8 @@ class Core {
 
   Time now();  // Of the scalar unit, with the instructions run so far.
   void spend(Duration duration);
+  // Brings the next loop hook forward, to within so many instructions. That takes no time.
+  void shorten_budget(std::int64_t instructions);
 
   // ---- Faults ----
 

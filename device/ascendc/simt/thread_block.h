@@ -1,8 +1,9 @@
 // The SIMT threads of one core.
 //
-// Threads run one at a time, each until it ends or has to wait. They all use the same part of the
-// core's own stack, and a thread that waits has its frames copied aside. Waiting therefore costs
-// only the bytes in use, and the kernel's variables stay on the one stack that compiled code knows.
+// Threads run one at a time, each until it ends, has to wait or is deep in a long loop. They all
+// use the same part of the core's own stack, and a thread that waits has its frames copied aside.
+// Waiting therefore costs only the bytes in use, and the kernel's variables stay on the one stack
+// that compiled code knows.
 //
 // On the card the lanes of a warp run in lockstep. Here they are in step only at warp functions and
 // barriers, and races between the threads of a core are not looked for.

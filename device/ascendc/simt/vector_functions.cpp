@@ -38,9 +38,17 @@ void shmsim_run_simt_kernel(shmsim::abi::KernelEntry thread, const void* argumen
   shmsim::simt::run_threads_of(core, shape, [&] { thread(arguments); });
 }
 
-void shmsim_yield_thread(void) {
-  shmsim::simt::ThreadBlock& block = shmsim::simt::ThreadBlock::of(shmsim::Core::current());
-  if (block.is_running()) {
+// A loop whose exit reads memory may be waiting for another thread. Threads in any other long loop
+// usually stride through an array side by side; one that went all the way alone would miss the
+// host's caches at every access, and run several times slower.
+void shmsim_yield_thread(const shmsim::abi::Loop* loop, uint64_t turn) {
+  constexpr uint64_t kLongLoopTurns = 1024;
+  constexpr int64_t kSliceInstructions = 128;
+  shmsim::Core& core = shmsim::Core::current();
+  shmsim::simt::ThreadBlock& block = shmsim::simt::ThreadBlock::of(core);
+  if (block.is_running() &&
+      ((loop->flags & shmsim::abi::kExitReadsMemory) != 0 || turn >= kLongLoopTurns)) {
     block.yield();
+    core.shorten_budget(kSliceInstructions);
   }
 }

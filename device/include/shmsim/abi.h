@@ -16,7 +16,7 @@
 namespace shmsim::abi {
 
 // Raised when a record or a hook below changes. A kernel of another version is refused at launch.
-inline constexpr uint32_t kVersion = 1;
+inline constexpr uint32_t kVersion = 2;
 
 // A place in the user's code: never inside shmsim's headers or the system's.
 struct SourceSite {
@@ -181,8 +181,8 @@ void* shmsim_block_local(const void* initial_value, uint64_t bytes, uint64_t ali
 
 // The entry of a pure SIMT kernel hands the code of one thread to this.
 void shmsim_run_simt_kernel(shmsim::abi::KernelEntry thread, const void* arguments);
-// Follows the hook of a loop that may be waiting for another SIMT thread.
-void shmsim_yield_thread(void);
+// Follows the hook of any loop that SIMT threads may run, so that another can take its turn.
+void shmsim_yield_thread(const shmsim::abi::Loop* loop, uint64_t turn);
 // The lanes of a warp that can still get here wait for each other.
 void shmsim_warp_meet(void);
 

@@ -184,8 +184,8 @@ void instrument_back_edge(const LoopPlan& loop, llvm::Instruction& back_edge, Lo
                                                {builder.getInt32(0)});
   sites.announce(builder, registers);
   call_hook(builder, "shmsim_loop_turn", builder.getVoidTy(), {record, turn, state, frame});
-  if (extras.yield_thread && (loop.flags & abi::kExitReadsMemory) != 0) {
-    call_hook(builder, "shmsim_yield_thread", builder.getVoidTy(), {});
+  if (extras.yield_thread) {
+    call_hook(builder, "shmsim_yield_thread", builder.getVoidTy(), {record, turn});
   }
 
   // Inlining would move a caller's variables below the frame address, and so out of sight.
