@@ -3,3 +3,5 @@ include(GoogleTest)
 
 shmsim_add_subdirectories(support)
 shmsim_add_subdirectories(bootstrap device runtime tools examples)
+
+add_test(NAME layers COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/layers")
