@@ -36,6 +36,34 @@ TEST_F(Acl, AllWaysToAskDescribeOneChip) {
   EXPECT_EQ(platform.CalcTschNumBlocks(39, 0, 40), 39U);
 }
 
+TEST_F(Acl, ADeviceHasOneNumberAndAllItsCores) {
+  for (const auto translate : {aclrtGetLogicDevIdByUserDevId, aclrtGetUserDevIdByLogicDevId,
+                               aclrtGetLogicDevIdByPhyDevId, aclrtGetPhyDevIdByLogicDevId}) {
+    std::int32_t number = 0;
+    EXPECT_OK(translate(5, &number));
+    EXPECT_EQ(number, 5);
+    EXPECT_EQ(translate(-1, &number), 107001);
+  }
+  std::uint32_t devices = 0;
+  std::uint32_t cube_cores = 0;
+  aclrtRunMode mode = ACL_DEVICE;
+  EXPECT_OK(aclrtGetDeviceCount(&devices));
+  EXPECT_OK(aclrtGetDeviceResLimit(0, ACL_RT_DEV_RES_CUBE_CORE, &cube_cores));
+  EXPECT_OK(aclrtGetRunMode(&mode));
+  EXPECT_EQ(devices, 8U);
+  EXPECT_EQ(cube_cores, 24U);
+  EXPECT_EQ(mode, ACL_HOST);
+}
+
+TEST(Platform, TakesReservedMemoryOffUb) {
+  using namespace platform_ascendc;
+  PlatformAscendC platform = *PlatformAscendCManager::GetInstance();
+  std::uint64_t bytes = 0;
+  platform.ReserveLocalMemory(ReservedSize::RESERVED_SIZE_16K);
+  platform.GetCoreMemSize(CoreMemType::UB, bytes);
+  EXPECT_EQ(bytes, 176U * 1024);
+}
+
 TEST_F(Acl, BothCallsGiveOneSyncAddress) {
   void* pointer = nullptr;
   std::uint64_t address = 0;
@@ -73,6 +101,14 @@ TEST(SecureC, ACopyThatDoesNotFitClearsItsDestination) {
   EXPECT_STREQ(text, "---d");
   EXPECT_EQ(memcpy_s(text, 2, "xyz", 3), 162);
   EXPECT_EQ(std::string(text, 4), std::string("\0\0-d", 4));
+}
+
+TEST(SecureC, OnlyAMoveMayOverlap) {
+  char text[] = "abcd";
+  EXPECT_EQ(memmove_s(text + 1, 3, text, 2), EOK);
+  EXPECT_STREQ(text, "aabd");
+  EXPECT_EQ(memcpy_s(text + 1, 2, text, 2), 182);
+  EXPECT_EQ(std::string(text, 4), std::string("a\0\0d", 4));
 }
 
 }  // namespace

@@ -64,6 +64,9 @@ TEST_F(Acl, BlocksAreAlignedPaddedAndReused) {
   EXPECT_EQ(allocate(100), first);
   EXPECT_OK(aclrtFree(first));
   EXPECT_OK(aclrtFreeWithDevSync(second));
+  EXPECT_OK(aclrtMallocAlign32(&second, 481, ACL_MEM_MALLOC_HUGE_FIRST));
+  EXPECT_EQ(before - free_bytes(), 512U);
+  EXPECT_OK(aclrtFree(second));
   EXPECT_EQ(free_bytes(), before);
 }
 

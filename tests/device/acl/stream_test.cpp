@@ -83,6 +83,10 @@ TEST_F(Acl, ElapsedTimeIsSimulated) {
     EXPECT_OK(aclrtRecordEvent(end, stream));
     EXPECT_OK(aclrtSynchronizeEvent(end));
     EXPECT_OK(aclrtEventElapsedTime(&milliseconds, start, end));
+    std::uint64_t microseconds[2] = {};
+    EXPECT_OK(aclrtEventGetTimestamp(start, &microseconds[0]));
+    EXPECT_OK(aclrtEventGetTimestamp(end, &microseconds[1]));
+    EXPECT_NEAR(microseconds[1] - microseconds[0], 1000 * milliseconds, 1);
     return milliseconds;
   };
   const float small = time_of_copy(1 << 20);

@@ -1,1 +1,35 @@
-shmsim_add_subdirectories()
+# ascendc_test(<name> <arch> KERNELS <file>... [HOST <file>...])
+# A process simulates one chip, so each arch has executables. Most of a file's compile time goes
+# into GoogleTest and kernel_operator.h, so the files of each list are compiled as one.
+function(ascendc_test name arch)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "KERNELS;HOST")
+  list(TRANSFORM arg_KERNELS REPLACE ".+" "#include \"tests/device/ascendc/\\0\"\n")
+  list(JOIN arg_KERNELS "" includes)
+  set(joined "${CMAKE_CURRENT_BINARY_DIR}/Unity/${name}.cpp")
+  file(CONFIGURE OUTPUT "${joined}" CONTENT "${includes}")
+  shmsim_add_executable(${name} ARCH dav-${arch} SOURCES "${joined}")
+  target_sources(${name} PRIVATE ${arg_HOST})
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ON)
+  shmsim_gtest(${name} DRAIN_LATE)
+endfunction()
+
+set(either_arch copy/copy_test.cpp core/scalar_test.cpp cube/load_test.cpp cube/product_test.cpp
+  queue/queue_test.cpp sync/cross_core_test.cpp)
+ascendc_test(ascendc_2002_test 2002 KERNELS cube/enhanced_copy_test.cpp)
+ascendc_test(ascendc_2201_test 2201
+  KERNELS ${either_arch} debug/print_test.cpp queue/findings_test.cpp)
+ascendc_test(ascendc_3510_test 3510
+  KERNELS ${either_arch} simt/numbers_test.cpp simt/threads_test.cpp)
+
+# The references of these kernels are apart from them, so that no Ascend C compiler has a hand in
+# both.
+ascendc_test(vector_2201_test 2201 KERNELS vector/tensor_kernels.cpp
+  HOST vector/image.cpp vector/tensor_test.cpp vector/walk_test.cpp)
+ascendc_test(vector_3510_test 3510
+  KERNELS reg/register_kernels.cpp reg/memory_kernels.cpp vector/dav_3510_kernels.cpp
+  HOST reg/register_test.cpp reg/memory_test.cpp vector/dav_3510_test.cpp vector/image.cpp)
+
+add_executable(ascendc_host_test not_simulated_test.cpp numbers/convert_test.cpp)
+set_target_properties(ascendc_host_test PROPERTIES UNITY_BUILD ON)
+shmsim_gtest(ascendc_host_test)
+add_dependencies(ascendc_host_test shmsim_cxx shmsim_plugin)

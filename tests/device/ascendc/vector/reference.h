@@ -25,6 +25,14 @@ void set_bits(std::uint8_t* into, int count, Bit bit_at) {
   }
 }
 
+inline float to_int8(float value) { return std::clamp(std::rint(value), -128.0F, 127.0F); }
+
+// The result of a register kernel with this number.
+template <typename T>
+T* kept(Image& image, std::size_t index) {
+  return image.at<T>(kOut) + index * 256 / sizeof(T);
+}
+
 // Sums halves of the lanes, of which those from `count` on are 0.
 template <typename T>
 T tree_sum(const T* values, int count, int lanes) {

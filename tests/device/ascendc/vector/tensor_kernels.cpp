@@ -130,6 +130,79 @@ IMAGE_KERNEL(sorting) {
   MrgSort(ub<float>(kOut + 1), {runs, runs[64], runs[128], runs}, {lengths, false, 7, 1});
 }
 
+// Whole numbers, so that many are equal.
+IMAGE_KERNEL(sorting_with_ties) {
+  const auto indices = ub<uint32_t>(kOffsets);
+  Cast(ub<float>(kOut), ub<float>(kFloats), RoundMode::CAST_FLOOR, 160);
+  Cast(ub<half>(kOut + 1), ub<float>(kOut), RoundMode::CAST_NONE, 160);
+  LocalTensor<half> scores, scratch = ub<half>(kOut + 8);
+  Concat(scores, ub<half>(kOut + 1), scratch, 10);
+  Sort<half, true>(ub<half>(kOut + 2), scores, indices, scratch, 5);
+  Extract(ub<half>(kOut + 3), ub<uint32_t>(kOut + 4), ub<half>(kOut + 2), 5);
+
+  const auto runs = ub<float>(kOut + 5);
+  Sort<float, false>(runs, ub<float>(kOut), indices, ub<float>(kOut + 8), 2);
+  const uint16_t lengths[] = {32, 3, 0, 0};
+  uint32_t taken[4];
+  MrgSort<float, true>(ub<float>(kOut + 6), {runs, runs[GetSortOffset<float>(32)], runs, runs},
+                       lengths, taken, 3, 1);
+  ub<uint32_t>(kOut + 7).SetValue(0, taken[0]);
+  ub<uint32_t>(kOut + 7).SetValue(1, taken[1]);
+}
+
+IMAGE_KERNEL(slow_and_fused_arithmetic) {
+  const auto a = ub<float>(kFloats), b = ub<float>(kMoreFloats), out = ub<float>(kOut, 2);
+  Exp(out, a, 70);
+  Ln(out[72], out, 70);
+  Rsqrt(out[144], out, 70);
+  Reciprocal(out[216], a, 70);
+  Relu(out[288], a, 70);
+  Min(out[360], a, b, 70);
+  Maxs(out[432], a, 3.0F, 70);
+  AddRelu(out[504], a, b, 70);
+  AddReluCast(ub<half>(kOut + 2), a, b, 70);
+  MulCast(ub<int8_t>(kOut + 3), ub<half>(kHalves), ub<half>(kMoreHalves), 70);
+  SetDeqScale(half(0.25));
+  AddDeqRelu(ub<half>(kOut + 4), ub<int32_t>(kInts), ub<int32_t>(kInts)[72], 70);
+  Or(ub<int16_t>(kOut + 5), ub<int16_t>(kBits), ub<int16_t>(kBits)[16], 70);
+  MulAddDst(b[72], a, b, 70);
+  MulAddRelu(b[144], a, b, 70);
+}
+
+IMAGE_KERNEL(reductions_in_other_forms) {
+  const auto a = ub<float>(kFloats);
+  BlockReduceSum(ub<float>(kOut), a, 3, 64, 1, 1, 8);
+  WholeReduceMin(ub<float>(kOut + 1), a, 64, 3, 1, 1, 8, ReduceOrder::ORDER_INDEX_VALUE);
+  RepeatReduceSum(ub<float>(kOut + 2), a, 3, 40, 0, 1, 2, 8);
+  ReduceMax(ub<float>(kOut + 3), a, ub<float>(kOut + 8), 300);
+  float highest = 0;
+  GetReduceMaxMinCount(highest);
+  ub<float>(kOut + 3).SetValue(8, highest);
+}
+
+IMAGE_KERNEL(tables_and_the_comparison_register) {
+  const auto a = ub<float>(kFloats), b = ub<float>(kMoreFloats);
+  const auto offsets = ub<uint32_t>(kOut);
+  for (uint32_t block = 0; block < 16; ++block) {
+    offsets.SetValue(block, block * 7 % 16 * 32);
+  }
+  Gatherb(ub<uint32_t>(kOut + 1), ub<uint32_t>(kBits), offsets, 2, {1, 8});
+
+  SetCmpMask(ub<uint8_t>(kBits));
+  Select<float, SELMODE::VSEL_CMPMASK_SPR>(ub<float>(kOut + 2), a, b, 1, {});
+  Compare(ub<half>(kHalves), ub<half>(kMoreHalves), CMPMODE::LE, 128, {});
+  GetCmpMask(ub<uint8_t>(kOut + 3));
+
+  VdeqInfo lanes;
+  for (int lane = 0; lane < 16; ++lane) {
+    lanes.vdeqScale[lane] = (lane + 1) * 0x1p-12F;
+    lanes.vdeqOffset[lane] = lane - 8;
+    lanes.vdeqSignMode[lane] = true;
+  }
+  SetDeqScale(ub<uint64_t>(kOut + 4), lanes);
+  CastDeq<int8_t, int16_t, true, false>(ub<int8_t>(kOut + 5), ub<int16_t>(kBits), 128);
+}
+
 IMAGE_KERNEL(misaligned_operand) { Abs(ub<float>(kOut)[3], ub<float>(kFloats), 8); }
 IMAGE_KERNEL(past_the_end) { Duplicate(ub<float>(kOut), 0.0F, 1 << 20); }
 IMAGE_KERNEL(missing_cast) {

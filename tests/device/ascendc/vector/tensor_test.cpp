@@ -1,5 +1,6 @@
 #include <bit>
 #include <numeric>
+#include <vector>
 
 #include "tests/device/ascendc/vector/reference.h"
 
@@ -8,7 +9,6 @@ namespace {
 
 using std::int16_t, std::int8_t, std::uint16_t, std::uint32_t, std::uint8_t;
 
-float to_int8(float value) { return std::clamp(std::rint(value), -128.0F, 127.0F); }
 float as_half(float value) { return static_cast<float>(static_cast<half>(value)); }
 
 IMAGE_TEST(Tensors, float_arithmetic) {
@@ -170,6 +170,93 @@ IMAGE_TEST(Tensors, sorting) {
     sort_into(image.at<float>(kOut) + 64 * run, 32 * run, 32);
   }
   sort_into(image.at<float>(kOut + 1), 0, 96);
+}
+
+IMAGE_TEST(Tensors, sorting_with_ties) {
+  float* scores = image.at<float>(kOut);
+  const uint32_t* indices = image.at<uint32_t>(kOffsets);
+  set(scores, 160, [&](int i) { return std::floor(a[i]); });
+  set(image.at<half>(kOut + 1), 160, [&](int i) { return scores[i]; });
+  const auto sorted = [&](std::vector<int> order) {
+    std::ranges::sort(order, {}, [&](int i) { return std::pair(-scores[i], i); });
+    return order;
+  };
+  const auto run = [&](int first, int count) {
+    std::vector<int> order(count);
+    std::iota(order.begin(), order.end(), first);
+    return sorted(order);
+  };
+  const auto set_records = [&](uint32_t* into, const std::vector<int>& order, auto score_bits) {
+    for (const int from : order) {
+      *into++ = score_bits[from];
+      *into++ = indices[from];
+    }
+  };
+  const std::vector<int> all = run(0, 160);
+  set_records(image.at<uint32_t>(kOut + 2), all, image.at<uint16_t>(kOut + 1));
+  set(image.at<half>(kOut + 3), 160, [&](int i) { return scores[all[i]]; });
+  set(image.at<uint32_t>(kOut + 4), 160, [&](int i) { return indices[all[i]]; });
+
+  const std::vector<int> second = run(32, 32);
+  std::vector<int> merged = run(0, 32);
+  set_records(image.at<uint32_t>(kOut + 5), merged, image.at<uint32_t>(kOut));
+  set_records(image.at<uint32_t>(kOut + 5) + 64, second, image.at<uint32_t>(kOut));
+  // The merge ends with the last of the three records of the second list.
+  merged.insert(merged.end(), second.begin(), second.begin() + 3);
+  merged = sorted(merged);
+  merged.erase(std::ranges::find(merged, second[2]) + 1, merged.end());
+  set_records(image.at<uint32_t>(kOut + 6), merged, image.at<uint32_t>(kOut));
+  set(image.at<uint32_t>(kOut + 7), 2, [&](int i) { return i == 0 ? merged.size() - 3 : 3; });
+}
+
+IMAGE_TEST(Tensors, slow_and_fused_arithmetic) {
+  float* out = image.at<float>(kOut);
+  const int16_t* bits = image.at<int16_t>(kBits);
+  set(out, 70, [&](int i) { return std::exp(a[i]); });
+  set(out + 72, 70, [&](int i) { return std::log(out[i]); });
+  set(out + 144, 70, [&](int i) { return 1 / std::sqrt(double{out[i]}); });
+  set(out + 216, 70, [&](int i) { return 1 / a[i]; });
+  set(out + 288, 70, [&](int i) { return std::fdim(a[i], 0.0F); });
+  set(out + 360, 70, [&](int i) { return std::min(a[i], b[i]); });
+  set(out + 432, 70, [&](int i) { return std::max(a[i], 3.0F); });
+  set(out + 504, 70, [&](int i) { return std::fdim(a[i], -b[i]); });
+  set(image.at<half>(kOut + 2), 70, [&](int i) { return out[504 + i]; });
+  set(image.at<int8_t>(kOut + 3), 70,
+      [&](int i) { return to_int8(static_cast<float>(ha[i]) * static_cast<float>(hb[i])); });
+  set(image.at<half>(kOut + 4), 70,
+      [&](int i) { return std::max(ints[i] + ints[72 + i], 0) / 4.0; });
+  set(image.at<int16_t>(kOut + 5), 70, [&](int i) { return bits[i] | bits[16 + i]; });
+  set(b + 72, 70, [&](int i) { return std::fma(a[i], b[i], b[72 + i]); });
+  set(b + 144, 70, [&](int i) { return std::max(std::fma(a[i], b[144 + i], b[i]), 0.0F); });
+}
+
+IMAGE_TEST(Tensors, reductions_in_other_forms) {
+  set(image.at<float>(kOut), 24, [&](int i) { return tree_sum(a + 8 * i, 8, 8); });
+  for (std::size_t repeat = 0; repeat < 3; ++repeat) {
+    const float* row = a + 64 * repeat;
+    const float* lowest = std::min_element(row, row + 64);
+    image.at<uint32_t>(kOut + 1)[2 * repeat] = lowest - row;
+    image.at<float>(kOut + 1)[2 * repeat + 1] = *lowest;
+    image.at<float>(kOut + 2)[2 * repeat] = tree_sum(row, 40, 64);
+  }
+  image.at<float>(kOut + 3)[0] = image.at<float>(kOut + 3)[8] = *std::max_element(a, a + 300);
+}
+
+IMAGE_TEST(Tensors, tables_and_the_comparison_register) {
+  set(image.at<uint32_t>(kOut), 16, [](int i) { return i * 7 % 16 * 32; });
+  set(image.at<uint32_t>(kOut + 1), 128,
+      [&](int i) { return image.at<uint32_t>(kBits)[i / 8 * 7 % 16 * 8 + i % 8]; });
+  set(image.at<float>(kOut + 2), 64, [&](int i) { return image.bit(i) ? a[i] : b[i]; });
+  set_bits(image.at<uint8_t>(kOut + 3), 128, [&](int i) { return ha[i] <= hb[i]; });
+  set(image.at<std::uint64_t>(kOut + 4), 16, [](int i) {
+    return std::bit_cast<uint32_t>((i + 1) * 0x1p-12F) | (((i - 8) & 0x1FFULL) | 0x200) << 37;
+  });
+  for (int i = 0; i < 128; ++i) {
+    const int lane = i % 16;
+    const float scaled = std::rint(image.at<int16_t>(kBits)[i] * (lane + 1) * 0x1p-12F);
+    image.at<int8_t>(kOut + 5)[i / 16 * 32 + lane] =
+        static_cast<int8_t>(to_int8(scaled + lane - 8));
+  }
 }
 
 TEST(Tensors, MistakesAreReportedWhereTheyStand) {

@@ -1,13 +1,11 @@
-#include <gtest/gtest.h>
-
-#include <vector>
-
-#include "acl/acl.h"
+// Threads that work together.
 #include "kernel_operator_simt_float_intrinsics.h"
 #include "simt_api/asc_fp16.h"
 #include "simt_api/asc_simt.h"
 #include "simt_api/cooperative_groups.h"
+#include "tests/device/ascendc/device_array.h"
 
+namespace shmsim::test {
 namespace {
 
 constexpr int kThreads = 72;  // Two whole warps and a part of one.
@@ -29,15 +27,9 @@ __global__ __vector__ void on_threads(__gm__ int* results) {
 }
 
 void expect_results(void (*launch)(int*), int (*expected)(int thread)) {
-  constexpr size_t kBytes = kThreads * sizeof(int);
-  void* results = nullptr;
-  std::vector<int> found(kThreads);
-  ASSERT_EQ(aclrtSetDevice(0), 0);
-  ASSERT_EQ(aclrtMalloc(&results, kBytes, ACL_MEM_MALLOC_HUGE_FIRST), 0);
-  launch(static_cast<int*>(results));
-  ASSERT_EQ(aclrtSynchronizeDevice(), 0);
-  ASSERT_EQ(aclrtMemcpy(found.data(), kBytes, results, kBytes, ACL_MEMCPY_DEVICE_TO_HOST), 0);
-  aclrtFree(results);
+  DeviceArray<int> results(kThreads);
+  launch(results.data());
+  const std::vector<int> found = results.read();
   for (int thread = 0; thread < kThreads; ++thread) {
     EXPECT_EQ(found[thread], expected(thread)) << "thread " << thread;
   }
@@ -97,6 +89,23 @@ THREAD_TEST(AThreadCanPollForALaterOne, 7) {
   return shared[0];
 }
 
+// Each thread notes its progress as it goes. None is far into the loop before all have begun it.
+THREAD_TEST(LongLoopsTakeTurns, 1) {
+  constexpr int kTurns = 20'000;
+  volatile __ubuf__ int* progress = shared;
+  progress[t] = 0;
+  asc_syncthreads();
+  for (int turn = 1; turn <= kTurns; ++turn) {
+    progress[t] = turn;
+  }
+  return progress[kThreads - 1] > kTurns / 2;
+}
+
+THREAD_TEST(VotesCoverOneWarp, 0b1'0'1 + 8 * (lanes_with(t) / 2)) {
+  return asc_any(t % 32 == 5) + 2 * asc_all(t % 32 != 5) + 4 * asc_all(1) +
+         8 * __popc(asc_ballot(t % 2));
+}
+
 THREAD_TEST(AtomicIncrementWraps, kThreads % 10) {
   asc_atomic_inc(reinterpret_cast<__ubuf__ uint32_t*>(shared), 9);
   asc_syncthreads();
@@ -108,22 +117,10 @@ THREAD_TEST(TilesHaveTheirOwnRanksAndVotes, (t / 4 * 4 + 3) * 100 + 0b0101) {
   return tile.shfl(t, 3) * 100 + static_cast<int>(tile.ballot(tile.thread_rank() % 2 == 0));
 }
 
-THREAD_TEST(ConversionsRoundAsTheirNamesSay, 2'323 + 65'504 + 2'050) {
-  return __float2int_rn(2.5F) * 1000 + __float2int_rna(2.5F) * 100 + __float2int_rd(2.9F) * 10 +
-         __float2int_ru(2.1F) + __half2int_rn(__float2half_rn_sat(1e9F)) +
-         __half2int_rn(__int2half_ru(2049));
-}
-
 THREAD_TEST(ShortVectorsLiveInUb, 2 * t + 1) {
   auto* pairs = reinterpret_cast<__ubuf__ half2*>(shared);
   pairs[t] = __haddx2(make_half2(t, t), make_half2(0, 1));
   return __half2int_rn(pairs[t].x) + __half2int_rn(pairs[t].y);
-}
-
-// erf(0.476936) = 0.5, and I0(1) = 1.266066.
-THREAD_TEST(SpecialFunctionsMatchTheirTables, 47'694 + 126'607 - 1) {
-  return __float2int_rn(erfinvf(0.5F) * 1e5F) + __float2int_rn(cyl_bessel_i0f(1) * 1e5F) +
-         static_cast<int>(cospif(3));
 }
 
 __global__ __vector__ void older_spelling(__gm__ int* results) {
@@ -138,3 +135,4 @@ TEST(Simt, RunsTheOlderSpelling) {
 }
 
 }  // namespace
+}  // namespace shmsim::test

@@ -1,7 +1,7 @@
 // Each test makes one copy between UB and GM, and compares all of both with a plain loop's result.
 #include <algorithm>
 
-#include "tests/device/ascendc/basic/device_array.h"
+#include "tests/device/ascendc/device_array.h"
 
 namespace shmsim::test {
 namespace {

@@ -1,9 +1,5 @@
-// What kernels print, and what shmsim says about those that misuse their buffers.
-#undef NDEBUG
-#include <string>
-
-#include "tests/device/ascendc/basic/device_array.h"
-#include "tests/support/process.h"
+// What shmsim says about kernels that misuse their buffers.
+#include "tests/device/ascendc/device_array.h"
 
 namespace shmsim::test {
 namespace {
@@ -26,9 +22,7 @@ enum class Act {
   misalign,
   overrun_buffer,
   overrun_ub,
-  print,
-  dump,
-  fail_assertion,
+  misalign_atomic,
 };
 
 __global__ __vector__ void act(int32_t* gm, Act what) {
@@ -82,36 +76,15 @@ __global__ __vector__ void act(int32_t* gm, Act what) {
       DataCopy(last, global(gm), 24);
       printf("kept %d\n", last.GetValue(7));
       break;
-    case Act::print: {
-      printf("%d%% %5.2f %s ", int8_t{-3}, half(1.5), "text");
-      __ubuf__ const char* format = "%lu %#x\nunfinished";
-      PRINTF(format, 5000000000, 255);
-      break;
-    }
-    case Act::dump: {
-      const uint32_t sizes[] = {2, 3};
-      DumpTensor(global(gm), 4, 5, ShapeInfo(2, sizes));
-      break;
-    }
-    case Act::fail_assertion:
-      assert(gm == nullptr, "block %d", GetBlockIdx());
+    case Act::misalign_atomic:
+      AtomicAdd(reinterpret_cast<int64_t*>(gm + 1), 1);
       break;
   }
   queue.FreeTensor(tensor);
 }
 
-// In a process of its own, which ends with 1 if the kernel trapped.
 Result run_act(Act what) {
-  return Process([what] {
-           std::vector<int32_t> values(64);
-           for (std::size_t index = 0; index < values.size(); ++index) {
-             values[index] = static_cast<int32_t>(index);
-           }
-           DeviceArray gm(values);
-           act<<<1, 0, nullptr>>>(gm.data(), what);
-           return aclrtSynchronizeDevice() == ACL_SUCCESS ? 0 : 1;
-         })
-      .finish();
+  return run_alone([what](int32_t* gm) { act<<<1, 0, nullptr>>>(gm, what); });
 }
 
 TEST(Findings, NameTheMisuseAtTheUsersLine) {
@@ -131,6 +104,7 @@ TEST(Findings, NameTheMisuseAtTheUsersLine) {
       {Act::exhaust_ub, 0, "runs out of UB", "[out-of-bounds]"},
       {Act::exhaust_events, kErrorFound, "all 8 are taken", "[api-misuse]"},
       {Act::misalign, kErrorFound, "not a multiple of 32", "[misaligned]"},
+      {Act::misalign_atomic, kErrorFound, "not a multiple of its size", "[misaligned]"},
       {Act::overrun_buffer, 0, "32 bytes past the end", "[out-of-bounds]"},
       {Act::overrun_ub, 0, "the excess is dropped", "[out-of-bounds]"},
   };
@@ -145,23 +119,6 @@ TEST(Findings, NameTheMisuseAtTheUsersLine) {
 
 TEST(Findings, ACopyPastUbKeepsWhatFits) {
   EXPECT_EQ(run_act(Act::overrun_ub).out, "[AIV Block 0/1] kept 7\n");
-}
-
-TEST(Printing, FormatsByTheArgumentsTypes) {
-  const Result result = run_act(Act::print);
-  EXPECT_EQ(result.out, "[AIV Block 0/1] -3%  1.50 text 5000000000 0xff\nunfinished\n");
-  EXPECT_EQ(result.err, "");
-}
-
-TEST(Printing, DumpsATensorInItsShape) {
-  const Result result = run_act(Act::dump);
-  EXPECT_TRUE(contains(result.out, "position=GM, dump_size=5\n[[0,1,2],\n[3,4,-]]\n")) << result;
-}
-
-TEST(Printing, AFailedAssertionTrapsTheKernel) {
-  const Result result = run_act(Act::fail_assertion);
-  EXPECT_NE(result.status, 0) << result;
-  EXPECT_TRUE(contains(result.out, "Assertion `gm == nullptr' failed. block 0\n")) << result;
 }
 
 }  // namespace

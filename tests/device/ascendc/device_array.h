@@ -5,11 +5,13 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <numeric>
 #include <random>
 #include <vector>
 
 #include "acl/acl.h"
 #include "kernel_operator.h"
+#include "tests/support/process.h"
 
 namespace shmsim::test {
 
@@ -48,6 +50,19 @@ class DeviceArray {
   void* data_ = nullptr;
   std::size_t count_;
 };
+
+// Calls `launch` with the numbers 0 to 63 in GM, in a process of its own. That ends with 1 if the
+// kernel trapped.
+inline Result run_alone(const std::function<void(int32_t*)>& launch) {
+  return Process([&] {
+           std::vector<int32_t> values(64);
+           std::iota(values.begin(), values.end(), 0);
+           DeviceArray gm(values);
+           launch(gm.data());
+           return aclrtSynchronizeDevice() == ACL_SUCCESS ? 0 : 1;
+         })
+      .finish();
+}
 
 // Whole numbers from `low` to `high`, the same in every run.
 template <typename T>

@@ -3,7 +3,7 @@
 #include <bit>
 #include <cmath>
 
-#include "tests/device/ascendc/basic/device_array.h"
+#include "tests/device/ascendc/device_array.h"
 
 namespace shmsim::test {
 namespace {

@@ -3,7 +3,7 @@
 #include <bit>
 #include <cmath>
 
-#include "tests/device/ascendc/basic/product.h"
+#include "tests/device/ascendc/cube/product.h"
 
 namespace shmsim::test {
 namespace {
@@ -107,6 +107,64 @@ TEST(Mmad, StartsFromABiasAndAccumulates) {
             }));
 }
 
+constexpr Sizes kSquare = {16, 16, 16};
+
+__global__ __cube__ void hf32_product(float* a, float* b, float* c, HF32TransMode ties) {
+  SetHF32Mode(HF32Mode::ENABLE);
+  SetHF32TransMode(ties);
+  load_left(a, kSquare);
+  load_right(b, kSquare);
+  Fixpipe(global(c), multiply<float>(kSquare), row_major(kSquare));
+}
+
+// A product with the identity shows what became of the other factor.
+TEST(Mmad, RoundsBothFactorsToHf32) {
+  constexpr double kSteps = kIs3510 ? 1 << 10 : 1 << 11;
+  std::vector<float> values(256), identity(256);
+  for (int index = 0; index < 256; ++index) {
+    values[index] = (index < 128 ? 1 : -1) * (1 + index * 0x1p-14F);
+    identity[index] = index % 17 == 0;
+  }
+  DeviceArray factor(values), one(identity);
+  DeviceArray<float> c(256);
+  for (const auto ties : {HF32TransMode::NEAREST_EVEN, HF32TransMode::NEAREST_ZERO}) {
+    const auto expected = changed(as_doubles(values), [&](double value, std::size_t) {
+      const double inward = std::copysign(std::ceil(std::abs(value) * kSteps - 0.5), value);
+      return (ties == HF32TransMode::NEAREST_ZERO ? inward : std::rint(value * kSteps)) / kSteps;
+    });
+    hf32_product<<<1, 0, nullptr>>>(factor.data(), one.data(), c.data(), ties);
+    EXPECT_EQ(as_doubles(c.read()), expected);
+    hf32_product<<<1, 0, nullptr>>>(one.data(), factor.data(), c.data(), ties);
+    EXPECT_EQ(as_doubles(c.read()), expected);
+  }
+}
+
+__global__ __cube__ void copy_out_as_set(int8_t* a, int8_t* b, uint64_t* scales, half* c,
+                                         QuantMode_t mode) {
+  const auto table = at<uint64_t>(TPosition::C2PIPE2GM);
+  DataCopy(table, stage(256 * 1024, scales, 1, kRagged.n, 1),
+           DataCopyParams(1, kRagged.n * sizeof(uint64_t) / (kIs3510 ? 64 : 128), 0, 0));
+  load_left(a, kRagged);
+  load_right(b, kRagged);
+  SetFixPipeConfig(table);
+  SetFixpipePreQuantFlag(GetScalarBitcodeValue(0.25F));
+  SetFixpipeNz2ndFlag(1, 0, 0);
+  DataCopy(global(c), multiply<int8_t>(kRagged),
+           DataCopyCO12DstParams(kRagged.n, kRagged.m, kRagged.n, 48, mode, 0, false, true));
+}
+
+TEST(Fixpipe, TakesItsScalesFromTheSettersInACopy) {
+  const Factors<int8_t> factors{kRagged};
+  DeviceArray scales(std::vector<uint64_t>(kRagged.n, std::bit_cast<uint32_t>(2.0F)));
+  DeviceArray<half> c(factors.c.size());
+  for (const auto& each : {std::pair(DEQF16, 0.25), std::pair(VDEQF16, 2.0)}) {
+    copy_out_as_set<<<1, 0, nullptr>>>(factors.device_a.data(), factors.device_b.data(),
+                                       scales.data(), c.data(), each.first);
+    EXPECT_EQ(as_doubles(c.read()),
+              changed(factors.c, [&](double sum, std::size_t) { return sum * each.second; }));
+  }
+}
+
 TEST(Fixpipe, RoundsToHalfAfterRelu) {
   const Factors<half> factors{kRagged, 20};
   FixpipeParamsV220 params = row_major(kRagged);
@@ -154,35 +212,6 @@ TEST(Fixpipe, WritesNzInPanelsOfOneFractalsWidth) {
   EXPECT_EQ((run<int8_t, CFG_NZ>(factors, params)), moved(bytes, panels(32)));
 }
 
-// A 3 by 2 window, with a stride of 2 across, over a 5 by 6 map of 32 channels padded with 3s.
-constexpr Sizes kUnfolded = {5 * 4, 16, 3 * 2 * 32};
-
-__global__ __cube__ void convolve(half* map, half* weights, float* c) {
-  LoadData(at<half>(TPosition::A2), stage(0, map, 30, 32, 30),
-           LoadData3DParamsV2<half>({1, 1, 1, 1}, 5, 6, 32, kUnfolded.k, kUnfolded.m, 0, 0, 2, 1, 2,
-                                    3, 1, 1, false, false, 3));
-  load_right(weights, kUnfolded);
-  Fixpipe(global(c), multiply<half>(kUnfolded), row_major(kUnfolded));
-}
-
-TEST(LoadData, UnfoldsAFeatureMap) {
-  const auto map = random_values<half>(30 * 32, -4, 4);
-  const auto weights = random_values<half>(std::size_t{kUnfolded.k} * kUnfolded.n, -4, 4, 2);
-  std::vector<half> unfolded;
-  for (int place = 0; place < kUnfolded.m; ++place) {
-    for (int step = 0; step < kUnfolded.k; ++step) {
-      const int y = place / 4 + step % 96 / 32 - 1;
-      const int x = place % 4 * 2 + step / 16 % 2 - 1;
-      const bool inside = y >= 0 && y < 5 && x >= 0 && x < 6;
-      unfolded.push_back(inside ? map[(y * 6 + x) * 32 + step / 96 * 16 + step % 16] : half(3));
-    }
-  }
-  DeviceArray device_map(map), device_weights(weights);
-  DeviceArray<float> c(std::size_t{kUnfolded.m} * kUnfolded.n);
-  convolve<<<1, 0, nullptr>>>(device_map.data(), device_weights.data(), c.data());
-  EXPECT_EQ(as_doubles(c.read()), product_of(unfolded, weights, kUnfolded));
-}
-
 constexpr Sizes kOneTile = {16, 16, 64};
 
 #if SHMSIM_ARCH == 2201
@@ -216,22 +245,35 @@ TEST(Mmad, SpreadsASparseMatrixByItsIndices) {
   EXPECT_EQ(as_doubles(c.read()), product_of(a, b, kOneTile));
 }
 
-__global__ __cube__ void fill_and_read(int16_t* out) {
-  const auto l1 = at<int16_t>(TPosition::A1);
-  Fill(l1, {1, 8, 0, 1});
+// A is 20 by 128 and B 128 by 64. They are staged as bytes.
+constexpr Sizes kOfNibbles = {20, 64, 128};
+
+__global__ __cube__ void nibble_product(uint8_t* a, uint8_t* b, int32_t* c) {
+  load_left(a, {kOfNibbles.m, kOfNibbles.n, kOfNibbles.k / 2});
+  LoadDataWithTranspose(at<int4b_t>(TPosition::B2),
+                        stage(4096, b, 128, 32, 128).ReinterpretCast<int4b_t>(),
+                        LoadData2dTransposeParams(0, 2, 1, 3, 0));
   drain();
-  Fill(l1, {2, 2, 3, 7});
+  Mmad(at<int32_t>(TPosition::CO1), at<int4b_t>(TPosition::A2), at<int4b_t>(TPosition::B2),
+       MmadParams(kOfNibbles.m, kOfNibbles.n, kOfNibbles.k, 0, false, true));
   drain();
-  DataCopy(global(out), l1, 128);
+  Fixpipe(global(c), at<int32_t>(TPosition::CO1), row_major(kOfNibbles));
 }
 
-TEST(Fill, LeavesGapsInL1) {
-  std::vector<int16_t> expected(128, 1);
-  std::fill_n(&expected[0], 32, 7);
-  std::fill_n(&expected[80], 32, 7);
-  DeviceArray<int16_t> out(128);
-  fill_and_read<<<1, 0, nullptr>>>(out.data());
-  EXPECT_EQ(out.read(), expected);
+TEST(Mmad, MultipliesFourBitIntegers) {
+  const auto packed = [](const std::vector<int>& values) {
+    std::vector<uint8_t> bytes(values.size() / 2);
+    for (std::size_t index = 0; index < values.size(); ++index) {
+      bytes[index / 2] |= (values[index] & 15) << index % 2 * 4;
+    }
+    return bytes;
+  };
+  const auto a = random_values<int>(20 * 128, -8, 7);
+  const auto b = random_values<int>(128 * 64, -8, 7, 2);
+  DeviceArray device_a(packed(a)), device_b(packed(b));
+  DeviceArray<int32_t> c(20 * 64);
+  nibble_product<<<1, 0, nullptr>>>(device_a.data(), device_b.data(), c.data());
+  EXPECT_EQ(as_doubles(c.read()), product_of(a, b, kOfNibbles));
 }
 
 #else

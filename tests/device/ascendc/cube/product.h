@@ -1,7 +1,7 @@
 // The steps of a matrix product as kernels write them, for either arch, and its reference.
 #pragma once
 
-#include "tests/device/ascendc/basic/device_array.h"
+#include "tests/device/ascendc/device_array.h"
 
 namespace shmsim::test {
 

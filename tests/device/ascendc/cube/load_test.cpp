@@ -1,0 +1,154 @@
+// Loads into the cube unit's buffers. A product shows what has reached L0A.
+#include <algorithm>
+
+#include "tests/device/ascendc/cube/product.h"
+
+namespace shmsim::test {
+namespace {
+
+using namespace AscendC;
+
+// A 3 by 2 window, with a stride of 2 across, over a 5 by 6 map of 32 channels padded with 3s.
+constexpr Sizes kUnfolded = {5 * 4, 16, 3 * 2 * 32};
+
+__global__ __cube__ void convolve(half* map, half* weights, float* c) {
+  LoadData(at<half>(TPosition::A2), stage(0, map, 30, 32, 30),
+           LoadData3DParamsV2<half>({1, 1, 1, 1}, 5, 6, 32, kUnfolded.k, kUnfolded.m, 0, 0, 2, 1, 2,
+                                    3, 1, 1, false, false, 3));
+  load_right(weights, kUnfolded);
+  Fixpipe(global(c), multiply<half>(kUnfolded), row_major(kUnfolded));
+}
+
+TEST(LoadData, UnfoldsAFeatureMap) {
+  const auto map = random_values<half>(30 * 32, -4, 4);
+  const auto weights = random_values<half>(std::size_t{kUnfolded.k} * kUnfolded.n, -4, 4, 2);
+  std::vector<half> unfolded;
+  for (int place = 0; place < kUnfolded.m; ++place) {
+    for (int step = 0; step < kUnfolded.k; ++step) {
+      const int y = place / 4 + step % 96 / 32 - 1;
+      const int x = place % 4 * 2 + step / 16 % 2 - 1;
+      const bool inside = y >= 0 && y < 5 && x >= 0 && x < 6;
+      unfolded.push_back(inside ? map[(y * 6 + x) * 32 + step / 96 * 16 + step % 16] : half(3));
+    }
+  }
+  DeviceArray device_map(map), device_weights(weights);
+  DeviceArray<float> c(std::size_t{kUnfolded.m} * kUnfolded.n);
+  convolve<<<1, 0, nullptr>>>(device_map.data(), device_weights.data(), c.data());
+  EXPECT_EQ(as_doubles(c.read()), product_of(unfolded, weights, kUnfolded));
+}
+
+// With a window of one place, a map of 8 by 12 with 64 channels unfolds to a matrix of 96 by 64.
+struct Pieces {
+  LoadDataRepeatParam repeat;
+  uint16_t rows;  // Of one piece.
+  uint16_t columns;
+  Sizes sizes;
+  uint16_t loads = 1;  // Each takes the next rows of the matrix, and of the result.
+};
+
+constexpr IsResetLoad3dConfig kAsSet = {false, false};
+
+__global__ __cube__ void multiply_pieces(half* map, half* weights, float* c, Pieces pieces) {
+  const uint8_t pads[4] = {};
+  const LocalTensor<half> l1 = stage(0, map, 96, 64, 96);
+  SetFmatrix(8, 12, pads, FmatrixMode::FMATRIX_LEFT);
+  SetLoadDataRepeat(pieces.repeat);
+  for (uint16_t load = 0; load < pieces.loads; ++load) {
+    LoadData<half, kAsSet>(
+        at<half>(TPosition::A2)[load * pieces.rows * 16], l1,
+        LoadData3DParamsV2<half>({}, 0, 0, 64, pieces.columns, pieces.rows, 0, load * pieces.rows,
+                                 1, 1, 1, 1, 1, 1, false, false, 0));
+  }
+  load_right(weights, pieces.sizes);
+  Fixpipe(global(c), multiply<half>(pieces.sizes), row_major(pieces.sizes));
+}
+
+TEST(LoadData, RepeatsDownOrAcrossTheUnfoldedMatrix) {
+  const struct {
+    Pieces pieces;
+    int (*source)(int row, int column);
+  } cases[] = {
+      {{{2, 3, 0, 3}, 16, 64, {48, 16, 64}},
+       [](int row, int column) { return (row / 16 * 32 + row % 16) * 64 + column; }},
+      {{{3, 2, 1, 2}, 32, 16, {32, 16, 32}},
+       [](int row, int column) { return row * 64 + column / 16 * 48 + column % 16; }},
+#if SHMSIM_ARCH == 3510  // Its target has a stride, which leaves room for further loads.
+      {{{0, 1, 0, 6}, 32, 64, {96, 16, 64}, 3},
+       [](int row, int column) { return row * 64 + column; }},
+#endif
+  };
+  const auto map = random_values<half>(96 * 64, -4, 4);
+  const auto weights = random_values<half>(64 * 16, -4, 4, 2);
+  DeviceArray device_map(map), device_weights(weights);
+  for (const auto& [pieces, source] : cases) {
+    const Sizes sizes = pieces.sizes;
+    std::vector<half> taken;
+    for (int index = 0; index < sizes.m * sizes.k; ++index) {
+      taken.push_back(map[source(index / sizes.k, index % sizes.k)]);
+    }
+    DeviceArray<float> c(std::size_t{sizes.m} * sizes.n);
+    multiply_pieces<<<1, 0, nullptr>>>(device_map.data(), device_weights.data(), c.data(), pieces);
+    EXPECT_EQ(as_doubles(c.read()), product_of(taken, weights, sizes)) << sizes.m << " rows";
+  }
+}
+
+__global__ __cube__ void load_with_small_k() {
+  LoadData(at<half>(TPosition::A2), at<half>(TPosition::A1),
+           LoadData3DParamsV2<half>({}, 4, 4, 16, 16, 16, 0, 0, 1, 1, 1, 1, 1, 1, false, true, 0));
+}
+
+TEST(LoadData, RefusesSmallKByName) {
+  const Result result = run_alone([](int32_t*) { load_with_small_k<<<1, 0, nullptr>>>(); });
+  EXPECT_TRUE(contains(result.err, "enSmallK") && contains(result.err, "[unsupported]")) << result;
+}
+
+#if SHMSIM_ARCH == 2201
+
+__global__ __cube__ void fill_and_read(int16_t* out) {
+  const auto l1 = at<int16_t>(TPosition::A1);
+  Fill(l1, {1, 8, 0, 1});
+  drain();
+  Fill(l1, {2, 2, 3, 7});
+  drain();
+  DataCopy(global(out), l1, 128);
+}
+
+TEST(Fill, LeavesGapsInL1) {
+  std::vector<int16_t> expected(128, 1);
+  std::fill_n(&expected[0], 32, 7);
+  std::fill_n(&expected[80], 32, 7);
+  DeviceArray<int16_t> out(128);
+  fill_and_read<<<1, 0, nullptr>>>(out.data());
+  EXPECT_EQ(out.read(), expected);
+}
+
+#else
+
+template <typename Params>
+__global__ __cube__ void pack_narrow_rows(int16_t* in, int16_t* out, Params params) {
+  DataCopy<int16_t, true>(at<int16_t>(TPosition::A1), global(in), params);
+  drain();
+  DataCopy(global(out), at<int16_t>(TPosition::A1), 48);
+}
+
+// 12 rows of 3 elements, stored by rows or by columns.
+TEST(SmallC0, PadsRowsToFourElementsInsteadOfABlock) {
+  const auto values = random_values<int16_t>(64, 1, 999);
+  std::vector<int16_t> from_rows(48), from_columns(48);
+  for (int index = 0; index < 36; ++index) {
+    const int row = index / 3, column = index % 3;
+    from_rows[4 * row + column] = values[5 * row + column];
+    from_columns[4 * row + column] = values[14 * column + row];
+  }
+  DeviceArray in(values);
+  DeviceArray<int16_t> out(48);
+  pack_narrow_rows<<<1, 0, nullptr>>>(in.data(), out.data(), Nd2NzParams(1, 12, 3, 0, 5, 12, 1, 0));
+  EXPECT_EQ(out.read(), from_rows);
+  pack_narrow_rows<<<1, 0, nullptr>>>(in.data(), out.data(), Dn2NzParams{1, 12, 3, 0, 14, 12, 1});
+  EXPECT_EQ(out.read(), from_columns);
+}
+
+#endif
+
+}  // namespace
+}  // namespace shmsim::test

@@ -1,0 +1,68 @@
+// What shmsim does not simulate must stop the compiler, with a message that says so.
+#include <gtest/gtest.h>
+
+#include <string>
+
+#include "tests/support/files.h"
+#include "tests/support/process.h"
+
+namespace shmsim::test {
+namespace {
+
+struct Refusal {
+  const char* code;
+  const char* message;
+};
+
+// One run of the compiler serves all the cases.
+void expect_refusals(const std::string& before, std::initializer_list<Refusal> cases,
+                     const std::string& after) {
+  std::string source = before;
+  for (const Refusal& each : cases) {
+    source += std::string(each.code) + '\n';
+  }
+  const TemporaryDirectory folder;
+  const Result result = run({{build_path("bin/shmsim-c++"), "--npu-arch=dav-3510",
+                              "-ferror-limit=0", "-fno-caret-diagnostics", "-c", "-o",
+                              folder / "kernel.o", folder.write("kernel.asc", source + after)}});
+  EXPECT_NE(result.status, 0);
+  for (const Refusal& each : cases) {
+    EXPECT_TRUE(contains(result.err, each.message)) << each.code << result;
+  }
+}
+
+TEST(NotSimulated, AHeaderSaysSo) {
+  expect_refusals(
+      "",
+      {{"#include <c_api/asc_simd.h>", "does not simulate the C API"},
+       {"#include <lib/hccl/hccl.h>", "does not simulate HCCL"},
+       {"#include <tensor_api/tensor.h>", "does not simulate the Tensor API"},
+       {"#include <tiling/tiling_api.h>", "does not simulate the high-level libraries"}},
+      "");
+}
+
+TEST(NotSimulated, ACallOrATypeSaysSo) {
+  expect_refusals(
+      R"(
+      #include "lib/matmul_intf.h"
+      #include "simt_api/cooperative_groups.h"
+      using namespace AscendC;
+      constexpr AscendDeQuantConfig kOffset = {true};
+      __global__ __vector__ void use() {
+        LocalTensor<float> x;
+        TPipe pipe;)",
+      {{"Gelu(x, x, 8);", "'Gelu' is unavailable: shmsim does not simulate it"},
+       {"SoftMax<float, true>(x, x);", "'SoftMax' is unavailable: shmsim does not simulate it"},
+       {"MatmulType<TPosition::GM, CubeFormat::ND, half> a;", "the high-level Matmul class"},
+       {"LoadData3DParamsV1<half> params;", "does not simulate LoadData3DParamsV1"},
+       {"pipe.InitSpmBuffer(64);", "does not simulate SPM buffers"},
+       {"DataCopyPad(x, x, DataCopyParams(), Nd2NzParams());", "DataCopyPad from UB to L1"},
+       {"sizeof(cooperative_groups::thread_block_tile<64>);", "tiles of more than one warp"},
+       {"AscendDequant<float, float, float, kOffset, AscendDeQuantPolicy::PER_TOKEN>(x, x, x, x, "
+        "{});",
+        "the offset of AscendDequant is reserved"}},
+      "}");
+}
+
+}  // namespace
+}  // namespace shmsim::test

@@ -1,2 +1,0 @@
-add_executable(numbers_test convert_test.cpp)
-shmsim_gtest(numbers_test)
