@@ -41,24 +41,33 @@ TEST(NotSimulated, AHeaderSaysSo) {
       "");
 }
 
-TEST(NotSimulated, ACallOrATypeSaysSo) {
+constexpr const char* kKernelStart = R"(
+    #include "lib/matmul_intf.h"
+    #include "simt_api/cooperative_groups.h"
+    using namespace AscendC;
+    constexpr AscendDeQuantConfig kOffset = {true};
+    __global__ __vector__ void use() {
+      LocalTensor<float> x;
+)";
+
+TEST(NotSimulated, ANameSaysSo) {
   expect_refusals(
-      R"(
-      #include "lib/matmul_intf.h"
-      #include "simt_api/cooperative_groups.h"
-      using namespace AscendC;
-      constexpr AscendDeQuantConfig kOffset = {true};
-      __global__ __vector__ void use() {
-        LocalTensor<float> x;
-        TPipe pipe;)",
-      {{"Gelu(x, x, 8);", "'Gelu' is unavailable: shmsim does not simulate it"},
-       {"SoftMax<float, true>(x, x);", "'SoftMax' is unavailable: shmsim does not simulate it"},
+      kKernelStart,
+      {{"Gelu(x, x, 8);", "'Gelu<void>' is unavailable: shmsim does not simulate it"},
+       {"SoftMax<float, true>(x, x);", "'SoftMax<float, true>' is unavailable: shmsim does not"},
        {"MatmulType<TPosition::GM, CubeFormat::ND, half> a;", "the high-level Matmul class"},
        {"LoadData3DParamsV1<half> params;", "does not simulate LoadData3DParamsV1"},
-       {"pipe.InitSpmBuffer(64);", "does not simulate SPM buffers"},
+       {"sizeof(cooperative_groups::thread_block_tile<64>);", "tiles of more than one warp"}},
+      "}");
+}
+
+// These are found by a later pass of the compiler, which the errors above would keep from running.
+TEST(NotSimulated, AFormOfACallSaysSo) {
+  expect_refusals(
+      kKernelStart,
+      {{"GetTPipePtr()->InitSpmBuffer(64);", "does not simulate SPM buffers"},
        {"DataCopyPad(x, x, DataCopyParams(), Nd2NzParams());", "DataCopyPad from UB to L1"},
-       {"sizeof(cooperative_groups::thread_block_tile<64>);", "tiles of more than one warp"},
-       {"AscendDequant<float, float, float, kOffset, AscendDeQuantPolicy::PER_TOKEN>(x, x, x, x, "
+       {"AscendDequant<float, float, float, kOffset, AscendQuantPolicy::PER_TOKEN>(x, x, x, x, "
         "{});",
         "the offset of AscendDequant is reserved"}},
       "}");
