@@ -5,6 +5,8 @@
 #include <boost/context/fiber.hpp>
 #include <memory>
 
+#include "device/machine/stack_switch.h"
+
 namespace shmsim {
 namespace {
 
@@ -28,6 +30,7 @@ struct BorrowedStack {
 struct Fiber::Contexts {
   context::fiber own;
   context::fiber scheduler;
+  std::span<const std::byte> scheduler_stack;
 };
 
 Fiber::Fiber()
@@ -44,21 +47,28 @@ bool Fiber::guards(const void* address) const {
 
 void Fiber::prepare(std::function<void()> body) {
   body_ = std::move(body);
+  StackSwitch::forget_frames(stack());
   // Built over the old context, not assigned to it: that would unwind through kernel code.
   std::construct_at(&contexts_->own, std::allocator_arg, BorrowedStack{stack()},
                     [this](context::fiber&& scheduler) {
+                      contexts_->scheduler_stack = StackSwitch::begin_on_new_stack();
                       contexts_->scheduler = std::move(scheduler);
                       body_();
                       body_ = nullptr;
+                      StackSwitch::leave_for_good(contexts_->scheduler_stack);
                       return std::move(contexts_->scheduler);
                     });
 }
 
 bool Fiber::resume() {
+  const StackSwitch away(stack());
   contexts_->own = std::move(contexts_->own).resume();
   return !contexts_->own;
 }
 
-void Fiber::suspend() { contexts_->scheduler = std::move(contexts_->scheduler).resume(); }
+void Fiber::suspend() {
+  const StackSwitch away(contexts_->scheduler_stack);
+  contexts_->scheduler = std::move(contexts_->scheduler).resume();
+}
 
 }  // namespace shmsim
