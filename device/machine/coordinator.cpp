@@ -144,6 +144,19 @@ void Coordinator::note_progress() {
   }
 }
 
+// The members of one job may be waiting for this process while it works, or waits, in another.
+void Coordinator::share_progress() {
+  std::int64_t latest = board().header().progress_at;
+  for (const Board* joined : joined_) {
+    latest = std::max<std::int64_t>(latest, joined->header().progress_at);
+    joined->own().heartbeat = board().own().heartbeat.load();
+  }
+  raise_to(board().header().progress_at, latest);
+  for (const Board* joined : joined_) {
+    raise_to(joined->header().progress_at, latest);
+  }
+}
+
 void Coordinator::rest() {
   Machine& here = machine();
   const auto rung = [&] { return board().rings() != rings_; };
@@ -260,6 +273,7 @@ void Coordinator::look_at_the_wall() {
       since(board().own().heartbeat.exchange(wall_stamp())) > 4 * kLookInterval;
   progressed_ = here.hosts.look_at_threads() || was_stopped || progressed_;
   note_progress();
+  share_progress();
 
   const bool was_idle = here.scheduler.next_time() == kNever;
   if (was_idle) {
@@ -283,10 +297,14 @@ void Coordinator::look_at_the_wall() {
 
 void Coordinator::watch_for_stall() {
   const auto is_alive = [](const Slot& slot) {
-    return Board::is_retired(slot) || since(slot.heartbeat) < 4 * kLookInterval;
+    const bool visits = slot.is_guest && slot.fate == Fate::running;
+    return (Board::is_retired(slot) && !visits) || since(slot.heartbeat) < 4 * kLookInterval;
+  };
+  const auto all_alive = [&](const Board* one) {
+    return std::ranges::all_of(one->slots(), is_alive);
   };
   const std::chrono::nanoseconds quiet = quiet_time();
-  if (quiet < patience_ || !std::ranges::all_of(board().slots(), is_alive)) {
+  if (quiet < patience_ || !all_alive(board_) || !std::ranges::all_of(joined_, all_alive)) {
     return;
   }
   BoardHeader& header = board().header();

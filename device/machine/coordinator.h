@@ -53,6 +53,7 @@ class Coordinator {
   Time turn_end() const;
   bool release_held_queue(Time fiber, Time host);
   void note_progress();
+  void share_progress();
 
   void rest();
   Standing standing();
