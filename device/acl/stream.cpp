@@ -6,6 +6,12 @@
 namespace shmsim::acl {
 namespace {
 
+// A stream's agent lives as long as the machine, so the library's streams are used again, lest each
+// init leave one behind.
+struct SpareStreams {
+  std::vector<std::shared_ptr<Stream>> streams;
+};
+
 AgentName next_stream_name() {
   struct StreamCount {
     std::uint32_t made = 0;
@@ -89,6 +95,12 @@ void Stream::pass_on_failure() {
   }
 }
 
+void Stream::renew() {
+  failure_.reset();
+  stops_on_failure_ = false;
+  subscriber.reset();
+}
+
 CommandQueue& Stream::branch(std::size_t index) {
   while (branches_.size() <= index) {
     branches_.push_back(std::make_unique<CommandQueue>(next_stream_name(), device_));
@@ -118,7 +130,13 @@ std::optional<Duration> timeout_of(std::int32_t milliseconds) {
 }
 
 aclrtStream create_stream(Host&, Device& device) {
-  return Handles<Stream>::add(std::make_shared<Stream>(device, nullptr));
+  auto& spare = device.state<SpareStreams>().streams;
+  if (spare.empty()) {
+    return Handles<Stream>::add(std::make_shared<Stream>(device, nullptr));
+  }
+  std::shared_ptr<Stream> stream = std::move(spare.back());
+  spare.pop_back();
+  return Handles<Stream>::add(std::move(stream));
 }
 
 void destroy_stream(Host& host, aclrtStream handle) {
@@ -126,6 +144,8 @@ void destroy_stream(Host& host, aclrtStream handle) {
     Handles<Stream>::destroy(handle);
     stream->set_capture(nullptr);
     stream->wait(host);
+    stream->renew();
+    stream->device().state<SpareStreams>().streams.push_back(stream);
   }
 }
 

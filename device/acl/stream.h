@@ -35,6 +35,8 @@ class Stream {
   // Throws the first failure since the last one that was passed on.
   void pass_on_failure();
   void stop_on_failure(bool stop) { stops_on_failure_ = stop; }
+  // Makes an idle stream behave as a new one.
+  void renew();
 
   Graph* capture() const { return capture_.get(); }
   void set_capture(std::shared_ptr<Graph> graph) { capture_ = std::move(graph); }
