@@ -6,6 +6,23 @@
 #include <cstring>
 
 namespace shmsim::bootstrap {
+namespace {
+
+const char* hint_at_limit(int error) {
+  switch (error) {
+    case EMFILE:
+    case ETOOMANYREFS:
+      return " (see 'ulimit -n')";
+    case EFBIG:
+      return " (see 'ulimit -f')";
+    case EAGAIN:
+      return " (see 'ulimit -u' and 'ulimit -v')";
+    default:
+      return "";
+  }
+}
+
+}  // namespace
 
 int Error::status_code() const {
   constexpr int kInvalidParam = -1;
@@ -25,9 +42,8 @@ int Error::status_code() const {
 
 void throw_system_error(const char* action) {
   const int number = errno;
-  const char* hint = number == EMFILE || number == ETOOMANYREFS ? " (see 'ulimit -n')" : "";
   throw Error(Cause::out_of_resources,
-              fmt::format("cannot {}: {}{}", action, std::strerror(number), hint));
+              fmt::format("cannot {}: {}{}", action, std::strerror(number), hint_at_limit(number)));
 }
 
 }  // namespace shmsim::bootstrap

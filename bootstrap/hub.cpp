@@ -13,6 +13,7 @@
 #include "bootstrap/framing.h"
 #include "bootstrap/guest.h"
 #include "bootstrap/meeting.h"
+#include "bootstrap/memory_file.h"
 
 namespace shmsim::bootstrap {
 namespace {
@@ -142,6 +143,7 @@ class Hub::Server final : public Switchboard {
       if (strangers_.empty() && connections_.size() == before && !meeting_.is_assembled()) {
         meeting_.fail(Error(Cause::out_of_resources, "PE 0 cannot accept more PEs: " +
                                                          why.message() + " (see 'ulimit -n')"));
+        spare_ = {};
       }
       while (!strangers_.empty()) {
         hang_up(*strangers_.begin());
@@ -185,6 +187,8 @@ class Hub::Server final : public Switchboard {
   asio::executor_work_guard<asio::io_context::executor_type> running_{context_.get_executor()};
   Tcp::acceptor acceptor_{context_};
   std::optional<ClosedInChildren> listener_guard_;
+  // Given up when no caller can be accepted, so that each in turn can still be told why.
+  Descriptor spare_ = create_memory_file("shmsim-spare", 0);
   asio::steady_timer round_timer_{context_};
   asio::steady_timer pause_timer_{context_};
   std::optional<std::chrono::steady_clock::time_point> deadline_;

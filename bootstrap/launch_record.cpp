@@ -2,11 +2,11 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/mman.h>
 
 #include <cstdlib>
 
 #include "bootstrap/error.h"
+#include "bootstrap/memory_file.h"
 
 namespace shmsim::bootstrap {
 namespace {
@@ -24,10 +24,7 @@ std::string variable(const char* name) {
 }  // namespace
 
 LaunchRecord::LaunchRecord(const std::string& job, const Address& address, std::uint32_t pes)
-    : departures_(::memfd_create("shmsim-departures", MFD_CLOEXEC)) {
-  if (!departures_) {
-    throw_system_error("make the job's record");
-  }
+    : departures_(create_memory_file("shmsim-departures", 0)) {
   ::setenv(kJob, job.c_str(), 1);
   ::setenv(kAddress, address.to_string().c_str(), 1);
   ::setenv(kPes, std::to_string(pes).c_str(), 1);

@@ -67,6 +67,9 @@ Descriptor Mailbox::collect(pid_t sender) {
   Descriptor caller;
   do {
     caller = Descriptor(::accept4(listener_.get(), nullptr, nullptr, SOCK_CLOEXEC));
+    if (!caller && errno == EAGAIN) {
+      throw Error(Cause::other_job, "PE 0 has not sent the job's memory, or is not this user's");
+    }
     if (!caller) {
       throw_system_error(kAction);
     }

@@ -2,13 +2,13 @@
 
 #include <sys/epoll.h>
 #include <sys/eventfd.h>
-#include <sys/mman.h>
 #include <sys/syscall.h>
 
 #include <cerrno>
 
 #include "bootstrap/error.h"
 #include "bootstrap/guest.h"
+#include "bootstrap/memory_file.h"
 
 namespace shmsim::bootstrap {
 namespace {
@@ -30,11 +30,7 @@ Descriptor open_process(pid_t process) {
 }
 
 Descriptor PeerWatch::create_roster(std::uint32_t pes) {
-  Descriptor roster = checked(::memfd_create("shmsim-roster", MFD_CLOEXEC));
-  if (::ftruncate(roster.get(), pes) != 0) {
-    throw_system_error(kAction);
-  }
-  return roster;
+  return create_memory_file("shmsim-roster", pes);
 }
 
 Descriptor PeerWatch::create_bell() { return checked(::eventfd(0, EFD_CLOEXEC)); }

@@ -76,7 +76,7 @@ std::set<DeviceId>& peers_of_current_device(Host& host, std::int32_t peer) {
 
 DeviceId device_id(std::int64_t number) {
   require(number >= 0 && number < Device::kMaxDevices, ACL_ERROR_RT_INVALID_DEVICEID,
-          "there is no device {}", number);
+          "there is no device {}; they are 0 to {}", number, Device::kMaxDevices - 1);
   return DeviceId{static_cast<std::uint32_t>(number)};
 }
 

@@ -47,6 +47,12 @@ void tell_launcher(LauncherNews news) {
   }
 }
 
+std::optional<PeId> launched_as() {
+  const char* number = std::getenv(kPeVariable);
+  return number != nullptr && *number != '\0' ? std::optional(static_cast<PeId>(std::atoi(number)))
+                                              : std::nullopt;
+}
+
 void print_error(std::string_view lines) { write_all(STDERR_FILENO, lines); }
 
 void before_process_ends(void (*hook)(int status)) { g_before_end = hook; }

@@ -2,7 +2,10 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
+
+#include "device/base/units.h"
 
 namespace shmsim {
 
@@ -13,19 +16,27 @@ enum class ExitStatus : int {
   timed_out = 124,
 };
 
+// As a shell reports a process that a signal has ended.
+constexpr int status_after_signal(int signal) { return 128 + signal; }
+
 // The launcher passes each PE the writing end of a pipe under this name, as "descriptor:PE". A PE
 // writes LauncherLetters to it, as its own status is lost if it later dies by a signal.
 inline constexpr const char* kLauncherPipeVariable = "SHMSIM_LAUNCHER_FD";
 enum class LauncherNews : char {
   found_error = 'E',
   timed_out = 'T',
-  following_peer = 'F',  // This PE stops only because another has: its status is not the job's.
+  following_peer = 'F',  // This PE stops only because another has failed.
+  lost_peer = 'L',       // Its init or finalize fails because another PE has ended, in any way.
 };
 struct LauncherLetter {
   LauncherNews news;
   std::uint32_t pe;  // All PEs share the pipe.
 };
 void tell_launcher(LauncherNews news);
+
+// A process that has joined no job still has its number from the launcher.
+inline constexpr const char* kPeVariable = "SHMSIM_PE";
+std::optional<PeId> launched_as();
 
 // Writes whole lines to standard error in one piece.
 void print_error(std::string_view lines);

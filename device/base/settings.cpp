@@ -3,11 +3,10 @@
 #include <fmt/core.h>
 
 #include <array>
-#include <charconv>
 #include <cstdlib>
-#include <limits>
 #include <stdexcept>
 
+#include "device/base/parse_number.h"
 #include "device/base/process.h"
 
 namespace shmsim {
@@ -18,18 +17,6 @@ bool parse_switch(std::string_view value) {
     throw std::invalid_argument("must be 0 or 1");
   }
   return value == "1";
-}
-
-template <typename Number>
-Number parse_number(std::string_view value, Number least,
-                    Number most = std::numeric_limits<Number>::max()) {
-  Number number{};
-  const auto [end, error] = std::from_chars(value.data(), value.data() + value.size(), number);
-  if (error != std::errc{} || end != value.data() + value.size() ||
-      !(number >= least && number <= most)) {
-    throw std::invalid_argument(fmt::format("must be a number from {} to {}", least, most));
-  }
-  return number;
 }
 
 bool parse_clock(std::string_view value) {

@@ -18,7 +18,6 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr auto kAnswerTime = 2s;  // A PE that takes longer is stopped, or in a debugger.
-constexpr int kSignalStatusBase = 128;
 
 // Nothing if another PE is drawing.
 std::optional<std::vector<WaiterGroup>> collect_picture(Board& board) {
@@ -83,7 +82,7 @@ void stop_on_signal(int signal) {
     print_picture(fmt::format("{}; this is where the job stood",
                               signal == SIGINT ? "interrupted" : "terminated"),
                   *groups);
-    end_job(board, kSignalStatusBase + signal);
+    end_job(board, status_after_signal(signal));
   }
 }
 

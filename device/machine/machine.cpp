@@ -1,6 +1,8 @@
 #include "device/machine/machine.h"
 
+#include <fmt/core.h>
 #include <pthread.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <cstdlib>
@@ -57,6 +59,15 @@ void tell_observers(const Finding& finding) {
   }
 }
 
+// With less, any small allocation may be the one that fails, on any thread, with no word of why.
+void require_address_space() {
+  if (rlimit limit{}; ::getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur < kGiB) {
+    give_up(ExitStatus::cannot_run,
+            fmt::format("{} MiB of address space are too few for a device (see 'ulimit -v')",
+                        limit.rlim_cur / kMiB));
+  }
+}
+
 // After the program's own exit handlers and destructors, which may still call the API.
 __attribute__((destructor)) void at_unload() {
   const auto leave = [] {
@@ -83,6 +94,7 @@ void start_machine() {
             "SHMSIM_EXPLORE runs a job many times, which only 'shmsim run -n' can do; for PEs that "
             "are started otherwise, set SHMSIM_SEED");
   }
+  require_address_space();
   [[maybe_unused]] static const int kKeepStatus =
       ::on_exit([](int status, void*) { g_exit_status = status & 0xFF; }, nullptr);
   open_finding_log();

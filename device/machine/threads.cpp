@@ -14,8 +14,10 @@
 #include <mutex>
 #include <set>
 #include <string>
+#include <system_error>
 #include <thread>
 
+#include "device/base/process.h"
 #include "device/base/units.h"
 #include "device/machine/host.h"
 
@@ -68,6 +70,9 @@ bool is_asleep(ThreadId thread) {
 
 void add_library_threads(const std::vector<ThreadId>& threads) {
   const std::lock_guard lock(registry()->mutex);
+  // Else the set would grow with every init, and a thread of the program could get a number in it.
+  std::erase_if(registry()->threads,
+                [process = ::getpid()](ThreadId id) { return ::tgkill(process, raw(id), 0) != 0; });
   registry()->threads.insert(threads.begin(), threads.end());
 }
 
@@ -84,11 +89,17 @@ void start_library_thread(const char* name, std::function<void()> body) {
     ::sigdelset(&blocked, fault);
   }
   ::pthread_sigmask(SIG_SETMASK, &blocked, &before);
-  std::thread([name, body = std::move(body)] {
-    ::pthread_setname_np(::pthread_self(), name);
-    add_library_threads({this_thread_id()});
-    body();
-  }).detach();
+  try {
+    std::thread([name, body = std::move(body)] {
+      ::pthread_setname_np(::pthread_self(), name);
+      add_library_threads({this_thread_id()});
+      body();
+    }).detach();
+  } catch (const std::system_error& error) {
+    give_up(
+        ExitStatus::cannot_run,
+        fmt::format("cannot start a thread: {} (see 'ulimit -u' and 'ulimit -v')", error.what()));
+  }
   ::pthread_sigmask(SIG_SETMASK, &before, nullptr);
 }
 
@@ -101,7 +112,9 @@ LibraryThreads::LibraryThreads() {
 LibraryThreads::~LibraryThreads() {
   std::vector<ThreadId> started = list_threads();
   std::erase_if(started, [&](ThreadId id) { return std::ranges::binary_search(before_, raw(id)); });
-  add_library_threads(started);
+  if (!started.empty()) {
+    add_library_threads(started);
+  }
 }
 
 }  // namespace shmsim

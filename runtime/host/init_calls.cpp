@@ -1,13 +1,13 @@
 // Joining and leaving jobs. The rendezvous blocks, so it runs on the program's thread; it serves
 // only to set an instance up, to notice a dead peer, and to part.
 #include <fmt/core.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include <cstdio>
 #include <map>
 #include <mutex>
 
+#include "bootstrap/memory_file.h"
 #include "device/acl/services.h"
 #include "device/base/process.h"
 #include "device/timing/chip.h"
@@ -146,10 +146,7 @@ auto with_peers(const HostCall& call, Step step) {
 bootstrap::Descriptor share_file(Session& session, const InstancePlan& plan) {
   bootstrap::Descriptor file;
   if (plan.self == PeId{0}) {
-    file = bootstrap::Descriptor(memfd_create("shmsim", MFD_CLOEXEC));
-    if (!file || ftruncate(file.get(), static_cast<off_t>(plan.layout.file_bytes())) != 0) {
-      bootstrap::throw_system_error("create the memory that the PEs share");
-    }
+    file = bootstrap::create_memory_file("shmsim", plan.layout.file_bytes());
   }
   return session.share(file.get());
 }
@@ -185,6 +182,13 @@ Instance& create_instance(const HostCall& call, Session& session, Device& device
   return *instance;
 }
 
+void place(Layout& layout, std::span<const std::string> taken_by_each) {
+  if (!layout.place(taken_by_each)) {
+    throw InitError(ACLSHMEM_SMEM_ERROR,
+                    "the heaps of all PEs and instances need more than 48 TiB of addresses");
+  }
+}
+
 void join(const HostCall& call, aclshmemx_bootstrap_t mode, aclshmemx_init_attr_t& attributes) {
   check_attributes(attributes);
   check_use(call, attributes);
@@ -194,14 +198,12 @@ void join(const HostCall& call, aclshmemx_bootstrap_t mode, aclshmemx_init_attr_
   InstancePlan plan{InstanceId{attributes.instance_id}, PeId{member.pe},
                     Layout(member.pes, attributes.local_mem_size + ACLSHMEM_EXTRA_SIZE),
                     attributes.option_attr.data_op_engine_type};
+  place(plan.layout, {});  // What can never fit need not wait for the other PEs.
 
   std::unique_ptr<Session> session;
   bootstrap::Descriptor file = with_peers(call, [&] {
     session = std::make_unique<Session>(where, member);
-    if (!plan.layout.place(session->all_gather(Layout::describe_taken(footing.taken)))) {
-      throw InitError(ACLSHMEM_SMEM_ERROR,
-                      "the heaps of all PEs and instances need more than 48 TiB of addresses");
-    }
+    place(plan.layout, session->all_gather(Layout::describe_taken(footing.taken)));
     return share_file(*session, plan);
   });
   Instance& instance = create_instance(call, *session, *footing.device, plan, std::move(file));
@@ -214,6 +216,13 @@ void join(const HostCall& call, aclshmemx_bootstrap_t mode, aclshmemx_init_attr_
   current_context.id = raw(plan.id);
   on_machine(call, [&](Host& host) { agree_with_peers(host, instance, {}); });
   log_info(fmt::format("PE {} of {} has joined instance {}", member.pe, member.pes, raw(plan.id)));
+}
+
+// The program may now exit, and be reaped before the PE whose end is the cause.
+void pass_on_blame(const bootstrap::Error& error) {
+  if (error.cause() == bootstrap::Cause::peer_gone) {
+    tell_launcher(LauncherNews::lost_peer);
+  }
 }
 
 int leave(const HostCall& call, InstanceId id) {
@@ -236,6 +245,7 @@ int leave(const HostCall& call, InstanceId id) {
   try {
     with_peers(call, [&] { session->leave(); });
   } catch (const bootstrap::Error& error) {
+    pass_on_blame(error);
     return refuse(error.status_code(), fmt::format("{}: {}", call.name, error.what()));
   }
   log_info(fmt::format("instance {} is finalized", raw(id)));
@@ -268,6 +278,7 @@ int aclshmemx_init_attr(aclshmemx_bootstrap_t mode, aclshmemx_init_attr_t* attri
       report(FindingKind::collective_mismatch, Gravity::certain, call.site, failure(error));
       return error.status_code();
     }
+    pass_on_blame(error);
     return refuse(error.status_code(), failure(error));
   }
 }

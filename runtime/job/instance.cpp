@@ -58,6 +58,7 @@ GmRange own_part(const MeetingHall& hall) {
 }
 
 GmAddress reserve(Host& host, Device& device, std::uint64_t bytes) {
+  device.memory();  // Throws if the process has no addresses for it, which is another matter.
   if (const auto block = acl::allocate(host, device, bytes)) {
     return *block;
   }

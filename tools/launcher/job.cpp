@@ -10,6 +10,7 @@
 #include <cstring>
 #include <map>
 #include <random>
+#include <set>
 #include <thread>
 
 #include "bootstrap/endpoint.h"
@@ -34,7 +35,6 @@ constexpr auto kGraceForPicture = 4s;
 constexpr auto kLateTimeout = 1s;
 
 constexpr Clock::time_point kNotPlanned = Clock::time_point::max();
-constexpr int kAfterSignal = 128;
 constexpr rlim_t kSpareFiles = 24;
 
 std::string fill_in(std::string word, std::string_view name, const std::string& value) {
@@ -45,7 +45,8 @@ std::string fill_in(std::string word, std::string_view name, const std::string& 
 }
 
 int status_of(int wait_status) {
-  return WIFEXITED(wait_status) ? WEXITSTATUS(wait_status) : kAfterSignal + WTERMSIG(wait_status);
+  return WIFEXITED(wait_status) ? WEXITSTATUS(wait_status)
+                                : status_after_signal(WTERMSIG(wait_status));
 }
 
 std::string describe(int wait_status) {
@@ -121,7 +122,7 @@ class Job {
       word = fill_in(word, "{pe}", std::to_string(pe));
       word = fill_in(word, "{ipport}", port_.address.to_string());
     }
-    ::setenv("SHMSIM_PE", std::to_string(pe).c_str(), 1);
+    ::setenv(kPeVariable, std::to_string(pe).c_str(), 1);
     ::setenv(kLauncherPipeVariable, fmt::format("{}:{}", news_.writing.get(), pe).c_str(), 1);
     if (pe == plan_.debugged) {
       command.insert(command.begin(), {"gdb", "-quiet", "-return-child-result", "--args"});
@@ -176,6 +177,9 @@ class Job {
           terminate_at_ = kNotPlanned;
           break;
         case LauncherNews::following_peer:
+          peer_has_failed_ = true;
+          [[fallthrough]];
+        case LauncherNews::lost_peer:
           followers_.insert(letter.pe);
           break;
       }
@@ -259,7 +263,7 @@ class Job {
 
   int verdict() const {
     if (interruption_ != 0) {
-      return kAfterSignal + interruption_;
+      return status_after_signal(interruption_);
     }
     if (timed_out_) {
       print_error("shmsim: the job timed out, and was stopped\n");
@@ -268,14 +272,15 @@ class Job {
       return raw(found_error_ ? ExitStatus::found_error : ExitStatus::timed_out);
     }
     if (!failure_ && follower_status_ != 0 && plan_.outer) {
-      // The outer job's status is the first rank's to fail, or a mix of all. Leave it to the cause.
+      // The outer job's status is the first rank's to fail, or a mix of all. Leave it to the cause,
+      // unless that may have exited with 0.
       std::this_thread::sleep_for(kGraceAfterFailure);
-      return 0;
+      return peer_has_failed_ ? 0 : follower_status_;
     }
     return failure_.value_or(follower_status_);
   }
 
-  static constexpr int kKilled = kAfterSignal + SIGKILL;
+  static constexpr int kKilled = status_after_signal(SIGKILL);
 
   const JobPlan& plan_;
   const bootstrap::ReservedPort port_;
@@ -294,6 +299,7 @@ class Job {
   std::optional<int> failure_;         // The status of the first PE to fail of its own accord.
   int follower_status_ = 0;
   int interruption_ = 0;
+  bool peer_has_failed_ = false;
   bool found_error_ = false;
   bool timed_out_ = false;
   bool killed_ = false;

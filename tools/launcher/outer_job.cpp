@@ -4,10 +4,10 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include <charconv>
 #include <cstdlib>
 #include <utility>
 
+#include "device/base/parse_number.h"
 #include "tools/launcher/subcommand.h"
 
 namespace shmsim::launcher {
@@ -23,12 +23,11 @@ std::optional<std::uint32_t> number_in(const char* variable) {
   if (text.empty()) {
     return std::nullopt;
   }
-  std::uint32_t number = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  if (error != std::errc{} || end != text.end()) {
-    throw UsageError(fmt::format("{} is '{}', but must be a number", variable, text));
+  try {
+    return parse_number<std::uint32_t>(text, 0);
+  } catch (const std::invalid_argument& error) {
+    throw bad_value(variable, text, error);
   }
-  return number;
 }
 
 // Open MPI's job numbers have 16 bits, but it also gives each job a random key.

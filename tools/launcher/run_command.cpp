@@ -3,12 +3,12 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <charconv>
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
 
 #include "bootstrap/launch_record.h"
+#include "device/base/parse_number.h"
 #include "device/base/process.h"
 #include "device/base/settings.h"
 #include "device/machine/fabric.h"
@@ -48,7 +48,7 @@ void export_option(const Option& option, std::string value) {
     Settings trial;
     option.apply(trial, value);
   } catch (const std::invalid_argument& error) {
-    throw UsageError(fmt::format("{} is '{}', but {}", flag_of(option), value, error.what()));
+    throw bad_value(flag_of(option), value, error);
   }
   // A PE may change its directory before it opens the file.
   if (option.value_name == "FILE" || value.ends_with(".toml")) {
@@ -76,13 +76,11 @@ std::optional<std::uint32_t> number_after(const char* flag, const Arguments& arg
     return std::nullopt;
   }
   const std::string_view text = arguments.flags.at(flag);
-  std::uint32_t number = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  if (error != std::errc{} || end != text.end() || number < least || number > most) {
-    throw UsageError(
-        fmt::format("{} is '{}', but must be a number from {} to {}", flag, text, least, most));
+  try {
+    return parse_number(text, least, most);
+  } catch (const std::invalid_argument& error) {
+    throw bad_value(flag, text, error);
   }
-  return number;
 }
 
 JobPlan plan_job(const Arguments& arguments, const Settings& settings) {

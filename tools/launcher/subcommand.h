@@ -1,6 +1,8 @@
 // A subcommand of `shmsim`, as data. Each has a file, and main.cpp lists them.
 #pragma once
 
+#include <fmt/core.h>
+
 #include <map>
 #include <stdexcept>
 #include <string>
@@ -23,6 +25,12 @@ struct Arguments {
 struct UsageError : std::invalid_argument {
   using std::invalid_argument::invalid_argument;
 };
+
+// `why` says what the value of this flag or variable must be.
+inline UsageError bad_value(std::string_view name, std::string_view value,
+                            const std::invalid_argument& why) {
+  return UsageError(fmt::format("{} is '{}', but {}", name, value, why.what()));
+}
 
 struct Subcommand {
   std::string name;

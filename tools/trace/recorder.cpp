@@ -19,12 +19,6 @@ const char* variable(const char* name) {
   return value != nullptr ? value : "";
 }
 
-// A program that joins no job still has its number from the launcher.
-std::optional<PeId> launched_as() {
-  const char* number = variable("SHMSIM_PE");
-  return *number != '\0' ? std::optional(static_cast<PeId>(std::atoi(number))) : std::nullopt;
-}
-
 // Null where the agent is merely out of work.
 const char* wait_name(const AgentName& agent, Edge edge) {
   if (agent.kind == AgentKind::junction) {

@@ -109,7 +109,11 @@ void TraceFile::join(std::uint64_t run) {
   process_ = header.processes++;
   if (!write_record(descriptor_, header) ||
       ftruncate(descriptor_, static_cast<off_t>(header.end)) != 0) {
-    throw std::runtime_error(std::strerror(errno));
+    const int error = errno;
+    if (status.st_size == 0) {
+      unlink(path_.c_str());
+    }
+    throw std::runtime_error(std::strerror(error));
   }
   set_lock(descriptor_, LockedByte::living, F_RDLCK);
 }

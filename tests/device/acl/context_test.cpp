@@ -91,7 +91,8 @@ TEST_F(Acl, EachThreadHasItsLastErrorAndReadingClearsIt) {
   EXPECT_EQ(aclrtPeekAtLastError(ACL_RT_THREAD_LEVEL), 107001);
   EXPECT_EQ(aclrtGetLastError(ACL_RT_THREAD_LEVEL), 107001);
   EXPECT_EQ(aclrtGetLastError(ACL_RT_THREAD_LEVEL), 0);
-  EXPECT_EQ(recent_message(), "aclrtSetDevice failed with 107001: there is no device -3");
+  EXPECT_EQ(recent_message(),
+            "aclrtSetDevice failed with 107001: there is no device -3; they are 0 to 4095");
   EXPECT_EQ(aclGetRecentErrMsg(), nullptr);
 }
 
