@@ -2,6 +2,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <sys/mman.h>
+#include <sys/un.h>
 
 #include <thread>
 
@@ -9,6 +10,7 @@
 #include "bootstrap/mailbox.h"
 #include "proto/rendezvous.pb.h"
 #include "tests/bootstrap/members.h"
+#include "tests/support/checked.h"
 
 namespace shmsim::bootstrap {
 namespace {
@@ -28,7 +30,7 @@ class Caller {
   explicit Caller(const Address& address) {
     const Endpoint hub = resolve_on_this_host(address);
     do {
-      std::this_thread::yield();
+      std::this_thread::sleep_for(std::chrono::microseconds(100));
       socket_ = open_socket(hub);
       static_cast<void>(::connect(socket_.get(), hub.data(), hub.bytes));
     } while (!is_ready(socket_, POLLOUT));
@@ -62,6 +64,31 @@ class Caller {
   FrameReader reader_{kMaxReplyBytes};
 };
 
+// Unlike a Mailbox, it would take a parcel from anyone.
+class OpenMailbox {
+ public:
+  OpenMailbox() {
+    sockaddr_un address{AF_UNIX, {}};
+    const std::size_t length = name().copy(address.sun_path + 1, sizeof address.sun_path - 1);
+    test::checked(::bind(listener_.get(), reinterpret_cast<const sockaddr*>(&address),
+                         offsetof(sockaddr_un, sun_path) + 1 + length),
+                  "bind");
+    test::checked(::listen(listener_.get(), 1), "listen");
+  }
+
+  static std::string name() { return fmt::format("shmsim-test-{}", ::getpid()); }
+
+  // Throws if nobody has called.
+  bool has_parcel() const {
+    const Descriptor caller(test::checked(::accept(listener_.get(), nullptr, nullptr), "accept"));
+    char byte = 0;
+    return ::read(caller.get(), &byte, 1) == 1;
+  }
+
+ private:
+  const Descriptor listener_{::socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0)};
+};
+
 Request hello_from(std::uint32_t pe, std::uint32_t pes) {
   Request request;
   request.set_version(kProtocolVersion);
@@ -76,46 +103,72 @@ Request hello_from(std::uint32_t pe, std::uint32_t pes) {
 }
 
 // PE 0 of two waits at the rendezvous.
-class Intruders : public ::testing::Test {
+class Rendezvous : public test::LeavesNothing {
  protected:
   Caller call() const { return Caller(port_.address()); }
 
-  void expect_the_job_to_succeed() {
-    members_.push_back(start_member(here_, {1, 2}));
-    expect_output(std::move(members_), greetings(2));
-  }
-
-  void SetUp() override { members_.push_back(start_member(here_, {0, 2})); }
-
   const FreePort port_;
   const AtAddress here_{port_.address()};
-  std::vector<Process> members_;
+  Process first_ = start_member(here_, {0, 2});
 };
 
-TEST_F(Intruders, NonsenseIsHungUpOn) {
+enum class When { before_pe_1_has_come, while_the_job_runs };
+
+// Whatever a test does, the job must succeed.
+class Intruders : public Rendezvous, public ::testing::WithParamInterface<When> {
+ protected:
+  void SetUp() override {
+    if (GetParam() == When::while_the_job_runs) {
+      second_.emplace(start_member(here_, {1, 2}, [](Session& session, std::uint32_t pe) {
+        ::raise(SIGSTOP);
+        greet_and_leave(session, pe);
+      }));
+      ASSERT_TRUE(test::stops(second_->pid()));
+    }
+  }
+
+  void TearDown() override {
+    std::vector<Process> members;
+    members.push_back(std::move(first_));
+    members.push_back(second_ ? *std::move(second_) : start_member(here_, {1, 2}));
+    members.back().signal(SIGCONT);
+    expect_output(std::move(members), greetings(2));
+  }
+
+  std::vector<Caller> lingering_;  // Until the job has ended.
+
+ private:
+  std::optional<Process> second_;
+};
+
+INSTANTIATE_TEST_SUITE_P(Stages, Intruders,
+                         ::testing::Values(When::before_pe_1_has_come, When::while_the_job_runs));
+
+TEST_P(Intruders, OneMayConnectAndClose) {
+  call();
+  call().send({"\0\0", 2});
+}
+
+TEST_P(Intruders, HttpGarbageAndAHugeLengthAreHungUpOn) {
   Request early;
   early.set_version(kProtocolVersion);
   early.mutable_contribution()->set_leaving(true);
-  call();
   for (const std::string& bytes :
        {std::string("GET / HTTP/1.1\r\nHost: localhost\r\n\r\n"), std::string("\xff\xff\xff\xff"),
         frame("\xff\xfe garbage"), frame(""), frame(early.SerializeAsString())}) {
     EXPECT_FALSE(call().send(bytes).answer());
   }
-  expect_the_job_to_succeed();
 }
 
-TEST_F(Intruders, SilenceHoldsNobodyUpAndIsBounded) {
-  std::vector<Caller> silent;
+TEST_P(Intruders, SilenceHoldsNobodyUpAndIsBounded) {
   for (int i = 0; i < 200; ++i) {
-    silent.push_back(call());
+    lingering_.push_back(call());
   }
-  silent.back().send({"\0\0\1\0half", 8});
-  EXPECT_FALSE(silent.front().answer());
-  expect_the_job_to_succeed();
+  lingering_.back().send({"\0\0\1\0half", 8});
+  EXPECT_FALSE(lingering_.front().answer());
 }
 
-TEST_F(Intruders, AnotherJobVersionOrUserIsToldSo) {
+TEST_P(Intruders, AnotherJobVersionOrUserIsToldSo) {
   const std::pair<const char*, void (*)(Request&)> cases[] = {
       {"another version", [](Request& r) { r.set_version(kProtocolVersion + 1); }},
       {"another job", [](Request& r) { r.mutable_hello()->set_job("other"); }},
@@ -128,29 +181,56 @@ TEST_F(Intruders, AnotherJobVersionOrUserIsToldSo) {
     change(request);
     EXPECT_TRUE(contains(call().ask(request).value().failure().text(), text)) << text;
   }
-  expect_the_job_to_succeed();
 }
 
-TEST_F(Intruders, APeOnAnotherHostFailsTheJobByName) {
+TEST_P(Intruders, AProcessOfAnotherUserIsTurnedAway) {
+  SKIP_UNLESS_ALLOWED(test::become_another_user);
+  Process stranger = start([&] {
+    test::become_another_user();
+    Session(here_, {1, 2});
+  });
+  expect_failure(stranger, Cause::other_job, "another user's job");
+}
+
+TEST_F(Rendezvous, APeOnAnotherHostFailsTheJobByName) {
   Request request = hello_from(1, 2);
   request.mutable_hello()->set_host(1);
   request.mutable_hello()->set_host_name("elsewhere");
   EXPECT_TRUE(call().ask(request).value().has_failure());
-  expect_failure(members_[0], Cause::other_host, "different host or container, 'elsewhere'");
+  expect_failure(first_, Cause::other_host, "different host or container, 'elsewhere'");
 }
 
-TEST_F(Intruders, NoDescriptorGoesToAProcessOtherThanTheOneThatJoined) {
+TEST_F(Rendezvous, NoDescriptorGoesToAProcessOtherThanTheOneThatJoined) {
   Mailbox mailbox;
   Request request = hello_from(1, 2);
   request.mutable_hello()->mutable_contact()->set_process(::getppid());
   request.mutable_hello()->mutable_contact()->set_mailbox(mailbox.name());
   Caller caller = call();
   EXPECT_TRUE(caller.ask(request).value().has_admitted());
-  expect_failure(members_[0], Cause::peer_gone, "PE 1");
-  EXPECT_THROW(mailbox.collect(members_[0].pid()), Error);
+  expect_failure(first_, Cause::peer_gone, "PE 1");
+  EXPECT_THROW(mailbox.collect(first_.pid()), Error);
 }
 
-TEST(Rendezvous, APeThatHangsUpDuringItFailsTheOthers) {
+TEST_F(Rendezvous, NoDescriptorGoesToAnotherUserWhoClaimsToBeOurs) {
+  SKIP_UNLESS_ALLOWED(test::become_another_user);
+  Request request = hello_from(1, 2);
+  Process stranger = start([&] {
+    test::become_another_user();
+    const OpenMailbox mailbox;
+    request.mutable_hello()->mutable_contact()->set_process(::getpid());
+    request.mutable_hello()->mutable_contact()->set_mailbox(mailbox.name());
+    Caller caller = call();
+    for (auto reply = caller.ask(request); reply; reply = caller.answer()) {
+    }
+    say(mailbox.has_parcel() ? "a parcel" : "nothing");
+  });
+  expect_failure(first_, Cause::peer_gone, "is not this user's");
+  EXPECT_EQ(stranger.finish().out, "nothing\n");
+}
+
+using Joining = test::LeavesNothing;
+
+TEST_F(Joining, APeThatHangsUpFailsTheOthers) {
   const FreePort port;
   Process first = start_member(AtAddress{port.address()}, {0, 3});
   EXPECT_TRUE(Caller(port.address()).ask(hello_from(2, 3)).value().has_admitted());
@@ -159,7 +239,7 @@ TEST(Rendezvous, APeThatHangsUpDuringItFailsTheOthers) {
   expect_failure(second, Cause::peer_gone, "PE 2 (process");
 }
 
-TEST(Rendezvous, AForeignServerOnThePortIsNamed) {
+TEST_F(Joining, AForeignServerOnThePortIsNamed) {
   const FreePort port;
   const Descriptor server = listen_at(resolve_on_this_host(port.address()), -1);
   Process member = start_member(AtAddress{port.address()}, {1, 2});
@@ -169,7 +249,7 @@ TEST(Rendezvous, AForeignServerOnThePortIsNamed) {
   expect_failure(member, Cause::other_job, "is not a job of shmsim");
 }
 
-TEST(Mailbox, TakesFilesFromTheNamedSenderAndSendsToTheSameUserOnly) {
+TEST(Mailbox, TakesFilesFromTheNamedSenderOnly) {
   Mailbox mailbox;
   const Descriptor file(::memfd_create("test", 0));
   const pid_t self = ::getpid();
@@ -177,11 +257,6 @@ TEST(Mailbox, TakesFilesFromTheNamedSenderAndSendsToTheSameUserOnly) {
   EXPECT_THROW(mailbox.collect(self), Error);
   EXPECT_TRUE(deliver(file.get(), mailbox.name(), self));
   EXPECT_TRUE(mailbox.collect(self));
-  if (::geteuid() == 0) {
-    Process other(
-        [&] { return ::seteuid(65534) != 0 || deliver(file.get(), mailbox.name(), self); });
-    EXPECT_EQ(other.finish().status, 0);
-  }
 }
 
 }  // namespace

@@ -2,12 +2,13 @@
 #pragma once
 
 #include <fmt/core.h>
-#include <gtest/gtest.h>
 #include <unistd.h>
 
 #include <cstdio>
 
 #include "bootstrap/session.h"
+#include "tests/support/expectations.h"
+#include "tests/support/isolation.h"
 #include "tests/support/jobs.h"
 
 namespace shmsim::bootstrap {

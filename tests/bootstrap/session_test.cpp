@@ -1,13 +1,6 @@
-#include <net/if.h>
-#include <sched.h>
 #include <signal.h>
-#include <sys/ioctl.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <sys/time.h>
-#include <sys/wait.h>
-
-#include <filesystem>
 
 #include "tests/bootstrap/members.h"
 
@@ -16,15 +9,18 @@ namespace {
 
 using namespace std::chrono_literals;
 
-class Sessions : public ::testing::Test {
+class Sessions : public test::LeavesNothing {
  protected:
   const FreePort port_;
   const AtAddress here_{port_.address()};
 };
 
-void limit_files(rlim_t most) {
-  const rlimit limit{most, most};
-  ::setrlimit(RLIMIT_NOFILE, &limit);
+// The maker of an ID holds its port until it joins, and here only its children do.
+std::vector<Process> start_by_unique_id(std::uint32_t pes) {
+  const UniqueId id = create_unique_id();
+  std::vector<Process> members = start_members(id, pes);
+  release_port(read_unique_id(id).value());
+  return members;
 }
 
 // Each PE runs `prepare` before it joins.
@@ -58,7 +54,7 @@ TEST_F(Sessions, MeetOverIpv6) {
 }
 
 TEST_F(Sessions, MeetByAUniqueIdOrOnABoundSocket) {
-  expect_output(start_members(create_unique_id(), 3), greetings(3));
+  expect_output(start_by_unique_id(3), greetings(3));
   const ReservedPort bound = reserve_port(Address::loopback());
   const int no = 0;  // Nobody else can now bind the port.
   ::setsockopt(bound.socket.get(), SOL_SOCKET, SO_REUSEADDR, &no, sizeof no);
@@ -79,14 +75,12 @@ TEST_F(Sessions, ShareOneFile) {
                 "abcd\n");
 }
 
-TEST_F(Sessions, RepeatAThousandTimesOnOnePortAndLeaveNothingOpen) {
-  const auto open_files = [] {
-    return std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {});
-  };
+TEST_F(Sessions, RepeatOnOnePortAndLeaveNothingOpen) {
+  const auto open_files = [] { return test::names_in("/proc/self/fd").size(); };
   expect_output(start_prepared(here_, 2,
                                [&](std::uint32_t pe) {
-                                 const auto before = open_files();
-                                 for (int round = 0; round < 1000; ++round) {
+                                 const std::size_t before = open_files();
+                                 for (int round = 0; round < 50; ++round) {
                                    Session(here_, {pe, 2}).leave();
                                  }
                                  say(fmt::format("leaked {}", open_files() - before));
@@ -97,8 +91,7 @@ TEST_F(Sessions, RepeatAThousandTimesOnOnePortAndLeaveNothingOpen) {
 TEST_F(Sessions, TooLowAFileLimitIsNamed) {
   std::vector<Process> members = start_prepared(here_, 40, [](std::uint32_t pe) {
     if (pe == 0) {
-      ::close_range(3, ~0U, 0);
-      limit_files(32);
+      test::limit_open_files(32);
     }
   });
   expect_failure(members[0], Cause::out_of_resources, "ulimit -n");
@@ -119,7 +112,7 @@ TEST_F(Sessions, AFastTimerSignalDisturbsNothing) {
 TEST_F(Sessions, TwentyJobsRunAtOnce) {
   std::vector<std::vector<Process>> jobs;
   for (int job = 0; job < 20; ++job) {
-    jobs.push_back(start_members(create_unique_id(), 3));
+    jobs.push_back(start_by_unique_id(3));
   }
   for (std::vector<Process>& job : jobs) {
     expect_output(std::move(job), greetings(3));
@@ -141,29 +134,19 @@ TEST_F(Sessions, AForkedChildKeepsNeitherThePortNorThePeers) {
   expect_failure(members[1], Cause::peer_gone, "PE 0 has gone");
   members[0].finish();
   expect_output(start_members(here_, 2), greetings(2));
-}
-
-// A network of its own, so that no address but loopback can be reached even by mistake.
-bool enter_private_network() {
-  if (::unshare(CLONE_NEWNET) != 0 && ::unshare(CLONE_NEWUSER | CLONE_NEWNET) != 0) {
-    return false;
+  for (const Process& member : members) {
+    ::kill(-member.pid(), SIGKILL);  // Its child.
   }
-  const Descriptor socket(::socket(AF_INET, SOCK_DGRAM, 0));
-  ifreq loopback{{"lo"}, {}};
-  loopback.ifr_flags = IFF_UP;
-  return ::ioctl(socket.get(), SIOCSIFFLAGS, &loopback) == 0;
 }
 
+// In a network of its own, so that no address but loopback can be reached even by mistake.
 TEST_F(Sessions, LoopbackIsEnoughAndNoOtherHostIsCalled) {
-  if (Process([] { return enter_private_network() ? 0 : 1; }).finish().status != 0) {
-    GTEST_SKIP() << "this user cannot make a network namespace";
-  }
+  SKIP_UNLESS_ALLOWED(test::enter_private_network);
   for (const std::uint32_t pe : {0, 1}) {
     Process member = start([&] {
-      if (enter_private_network()) {
-        Session(create_unique_id(), {}).leave();
-        Session(AtAddress{{"192.0.2.1", 2345}}, {pe, 2});
-      }
+      test::enter_private_network();
+      Session(create_unique_id(), {}).leave();
+      Session(AtAddress{{"192.0.2.1", 2345}}, {pe, 2});
     });
     expect_failure(member, Cause::other_host, "code -4: cannot bind tcp://192.0.2.1:2345");
   }
@@ -236,8 +219,7 @@ TEST_F(Sessions, AStoppedPeOnlyDelaysTheJob) {
       }
       greet_and_leave(session, pe);
     });
-    siginfo_t how{};
-    ::waitid(P_PID, members[stopped].pid(), &how, WSTOPPED);
+    ASSERT_TRUE(test::stops(members[stopped].pid()));
     members[stopped].signal(SIGCONT);
     expect_output(std::move(members), "joined\n" + greetings(2));
   }

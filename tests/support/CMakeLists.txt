@@ -1,23 +1,55 @@
-add_library(shmsim_test_support STATIC files.cpp jobs.cpp process.cpp)
+add_library(shmsim_test_support STATIC files.cpp isolation.cpp jobs.cpp leftovers.cpp process.cpp)
+set_target_properties(shmsim_test_support PROPERTIES UNITY_BUILD ON)
 target_link_libraries(shmsim_test_support PUBLIC shmsim_internal)
 target_compile_definitions(shmsim_test_support PRIVATE
   SHMSIM_BINARY_DIR="${PROJECT_BINARY_DIR}" SHMSIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
-# shmsim_gtest(<target> [MULTI_PROCESS] [DRAIN_LATE] [SHARDS <count>] [TIMEOUT <seconds>])
+# `tools/dev sanitize` builds this target, and runs the tests with the label of the same name.
+add_custom_target(sanitized)
+function(shmsim_run_sanitized test target)
+  set_property(TEST ${test} APPEND PROPERTY LABELS sanitized)
+  add_dependencies(sanitized ${target})
+endfunction()
+
+# shmsim_fuzzer(<name> SOURCES <file>... COVERS <library> RUNS <count> [ARGUMENTS <argument>...])
+# A libFuzzer target, guided by the code of one library, and a brief, seeded run of it as a test.
+function(shmsim_fuzzer name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "COVERS;RUNS" "SOURCES;ARGUMENTS")
+  add_executable(${name} ${arg_SOURCES})
+  target_link_libraries(${name} PRIVATE ${arg_COVERS})
+  if(NOT SHMSIM_SANITIZE STREQUAL "address")
+    # Never built: it gives the sources their entries in compile_commands.json.
+    set_target_properties(${name} PROPERTIES EXCLUDE_FROM_ALL ON)
+    return()
+  endif()
+  target_compile_options(${arg_COVERS} PRIVATE -fsanitize=fuzzer-no-link
+    "-fsanitize-coverage-allowlist=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/fuzzer_allowlist.txt")
+  target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  add_test(NAME ${name} COMMAND ${name} -seed=1 -runs=${arg_RUNS} -verbosity=0 ${arg_ARGUMENTS})
+  shmsim_run_sanitized(${name} ${name})
+endfunction()
+
+# shmsim_gtest(<target> [MULTI_PROCESS] [DRAIN_LATE] [SANITIZED] [ALONE] [SHARDS <count>]
+#              [TIMEOUT <seconds>])
 # Links a GoogleTest executable with main(), the library and this folder, and makes it one CTest
 # test, or <count> that run side by side. DRAIN_LATE adds the same again as <target>.drain_late, in
 # which operations stay in their queues for as long as the rules allow. MULTI_PROCESS is for tests
-# that run jobs of several PEs, and gives them the label multi_process.
+# that run jobs of several PEs, and gives them the label multi_process. ALONE leaves out the library
+# and the launcher, for a test that links only its own component. SANITIZED is for the tests that
+# `tools/dev sanitize` runs.
 function(shmsim_gtest target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "DRAIN_LATE;MULTI_PROCESS" "SHARDS;TIMEOUT" "")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "ALONE;DRAIN_LATE;MULTI_PROCESS;SANITIZED" "SHARDS;TIMEOUT" "")
   if(NOT arg_SHARDS)
     set(arg_SHARDS 1)
   endif()
   if(NOT arg_TIMEOUT)
     set(arg_TIMEOUT 600)
   endif()
-  target_link_libraries(${target} PRIVATE shmsim_test_support shmsim GTest::gtest_main)
-  add_dependencies(${target} shmsim_launcher)
+  target_link_libraries(${target} PRIVATE shmsim_test_support GTest::gtest_main)
+  if(NOT arg_ALONE)
+    target_link_libraries(${target} PRIVATE shmsim)
+    add_dependencies(${target} shmsim_launcher)
+  endif()
 
   set(modes 0)
   if(arg_DRAIN_LATE)
@@ -40,6 +72,9 @@ function(shmsim_gtest target)
       set_tests_properties(${name} PROPERTIES TIMEOUT ${arg_TIMEOUT} ENVIRONMENT "${environment}")
       if(arg_MULTI_PROCESS)
         set_property(TEST ${name} APPEND PROPERTY LABELS multi_process)
+      endif()
+      if(arg_SANITIZED AND NOT late)
+        shmsim_run_sanitized(${name} ${target})
       endif()
     endforeach()
   endforeach()

@@ -1,5 +1,8 @@
 #include "tests/support/files.h"
 
+#include <fmt/core.h>
+
+#include <algorithm>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
@@ -21,6 +24,26 @@ std::string read_file(const std::string& path) {
     throw std::system_error(errno, std::generic_category(), path);
   }
   return {std::istreambuf_iterator<char>(file), {}};
+}
+
+std::string marked_line(std::string_view relative, std::string_view mark) {
+  const std::string text = read_file(source_path(relative));
+  const std::size_t at = text.find(fmt::format("// {}\n", mark));
+  if (at == text.npos) {
+    throw std::invalid_argument(fmt::format("no line of {} is marked {}", relative, mark));
+  }
+  return fmt::format("{}:{}:", relative.substr(relative.rfind('/') + 1),
+                     1 + std::count(text.data(), text.data() + at, '\n'));
+}
+
+std::vector<std::string> names_in(const std::string& folder) {
+  std::vector<std::string> names;
+  std::error_code absent;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, absent)) {
+    names.push_back(entry.path().filename());
+  }
+  std::ranges::sort(names);
+  return names;
 }
 
 TemporaryDirectory::TemporaryDirectory()

@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace shmsim::test {
 
@@ -11,6 +12,13 @@ std::string build_path(std::string_view relative);   // Such as "bin/shmsim-c++"
 
 // Throws if the file cannot be read.
 std::string read_file(const std::string& path);
+
+// "name.cpp:12:", for the line of a file in the repository that ends in "// mark". Throws if none
+// does.
+std::string marked_line(std::string_view relative, std::string_view mark);
+
+// The names in a folder, sorted. None if there is no such folder.
+std::vector<std::string> names_in(const std::string& folder);
 
 // Removed, with all that it holds, when this is destroyed.
 class TemporaryDirectory {

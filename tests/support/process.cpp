@@ -11,9 +11,10 @@
 #include <cstdio>
 #include <cstdlib>
 #include <sstream>
-#include <system_error>
 
 #include "bootstrap/peer_watch.h"
+#include "device/base/process.h"
+#include "tests/support/checked.h"
 #include "tests/support/files.h"
 
 namespace shmsim::test {
@@ -22,13 +23,6 @@ namespace {
 using namespace std::chrono_literals;
 using bootstrap::Descriptor;
 using Clock = std::chrono::steady_clock;
-
-int checked(int result, const std::string& action) {
-  if (result < 0) {
-    throw std::system_error(errno, std::generic_category(), action);
-  }
-  return result;
-}
 
 // A file rather than a pipe, so that no writer ever waits for the test.
 Descriptor memory_file(std::string_view text = {}) {
@@ -53,6 +47,9 @@ int execute(const Command& command) {
   }
   if (!command.directory.empty()) {
     checked(::chdir(command.directory.c_str()), command.directory);
+  }
+  if (command.prepare) {
+    command.prepare();
   }
   std::vector<char*> arguments;
   for (const std::string& argument : command.arguments) {
@@ -107,11 +104,14 @@ Process::Process(Process&& other) noexcept
       err_(std::move(other.err_)),
       deadline_(other.deadline_),
       pid_(other.pid_),
-      handle_(std::move(other.handle_)) {}
+      handle_(std::move(other.handle_)),
+      finished_(other.finished_) {}
 
 Process::~Process() {
   if (handle_) {
-    ::kill(-pid_, SIGKILL);
+    if (!finished_) {
+      ::kill(-pid_, SIGKILL);
+    }
     ::waitpid(pid_, nullptr, 0);
   }
 }
@@ -138,9 +138,10 @@ Result Process::finish() {
   if (!ended) {
     ::kill(-pid_, SIGKILL);
   }
+  finished_ = true;
   siginfo_t how{};
   ::waitid(P_PID, pid_, &how, WEXITED | WNOWAIT);  // The number stays ours until the destructor.
-  const int status = how.si_code == CLD_EXITED ? how.si_status : 128 + how.si_status;
+  const int status = how.si_code == CLD_EXITED ? how.si_status : status_after_signal(how.si_status);
   return {ended ? status : Result::kPastDeadline, contents(out_), contents(err_)};
 }
 
@@ -149,6 +150,19 @@ Result run(const Command& command) { return Process(command).finish(); }
 bool ends(pid_t process) {
   const Descriptor handle = bootstrap::open_process(process);
   return handle ? readable_within(handle, kDeadline) : errno == ESRCH;
+}
+
+bool stops(pid_t process) {
+  const Descriptor handle = bootstrap::open_process(process);
+  for (const auto deadline = Clock::now() + kDeadline; handle && Clock::now() < deadline;) {
+    if (contains(read_file(fmt::format("/proc/{}/stat", process)), ") T ")) {
+      return true;
+    }
+    if (readable_within(handle, 2ms)) {
+      break;
+    }
+  }
+  return false;
 }
 
 int count(std::string_view text, std::string_view part) {

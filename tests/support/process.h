@@ -25,6 +25,7 @@ struct Command {
   std::string directory = {};
   std::string input = {};
   std::chrono::seconds deadline = kDeadline;
+  std::function<void()> prepare = {};  // Runs in the new process, before the program.
 };
 
 struct Result {
@@ -38,7 +39,7 @@ struct Result {
 // For `EXPECT_EQ(result.status, 0) << result`.
 std::ostream& operator<<(std::ostream& stream, const Result& result);
 
-// Runs in a process group of its own, which is killed when this is destroyed.
+// Runs in a process group of its own, which is killed if this is destroyed before it has finished.
 class Process {
  public:
   explicit Process(const Command& command);
@@ -67,12 +68,16 @@ class Process {
   std::chrono::steady_clock::time_point deadline_;
   pid_t pid_ = 0;
   bootstrap::Descriptor handle_;
+  bool finished_ = false;
 };
 
 Result run(const Command& command);
 
 // Waits for the end of a process that need not be a child. False at the deadline.
 bool ends(pid_t process);
+
+// Waits until a signal has stopped a process that need not be a child. False at the deadline.
+bool stops(pid_t process);
 
 int count(std::string_view text, std::string_view part);
 inline bool contains(std::string_view text, std::string_view part) { return count(text, part) > 0; }

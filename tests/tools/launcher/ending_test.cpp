@@ -7,18 +7,12 @@
 namespace shmsim::test {
 namespace {
 
-// A PE behind a wrapper, deaf to polite signals. Both print their process numbers.
-constexpr const char* kStubborn =
-    "trap '' INT TERM; echo $$; sh -c 'echo $$; echo up >&2; exec sleep 1000'; true";
+using Ending = LeavesNothing;
 
-void expect_all_gone(const Result& result, std::size_t processes) {
-  EXPECT_EQ(lines_of(result.out).size(), processes) << result;
-  for (const std::string& number : lines_of(result.out)) {
-    EXPECT_TRUE(ends(std::stoi(number))) << number;
-  }
-}
+// A PE behind a wrapper, deaf to polite signals.
+constexpr const char* kStubborn = "trap '' INT TERM; sh -c 'echo up >&2; exec sleep 1000'; true";
 
-TEST(Ending, TheFirstFailureStopsTheOthersAndIsNamed) {
+TEST_F(Ending, TheFirstFailureStopsTheOthersAndIsNamed) {
   const std::tuple<std::string, int, const char*> cases[] = {
       {"exit 5", 5, "shmsim: PE 1 exited with status 5\n"},
       {"kill -KILL $$", 137, "shmsim: PE 1 was killed by signal 9 (SIGKILL"},
@@ -30,33 +24,35 @@ TEST(Ending, TheFirstFailureStopsTheOthersAndIsNamed) {
   }
 }
 
-TEST(Ending, AnErrorCountsEvenIfThePeDiesByASignal) {
+TEST_F(Ending, AnErrorCountsEvenIfThePeDiesByASignal) {
   EXPECT_EQ(run_job(2, pe_program(STAND_IN, {"", "find-error"})).status, 66);
 }
 
-TEST(Ending, APeThatOnlyFollowsIsNotBlamed) {
-  expect_end(run_job(2, pe_program(STAND_IN, {"follow", "fail-later"})), 7, "PE 1 exited");
+TEST_F(Ending, APeThatOnlyFollowsIsNotBlamed) {
+  for (const char* deed : {"follow", "lose-peer"}) {
+    expect_end(run_job(2, pe_program(STAND_IN, {deed, "fail-last"})), 7, "PE 1 exited");
+  }
 }
 
-TEST(Ending, NobodyWaitsForAPeThatEndedBeforeTheRendezvous) {
+TEST_F(Ending, NobodyWaitsForAPeThatEndedBeforeTheRendezvous) {
   expect_end(run_job(2, pe_program(STAND_IN, {"", "stay-away"})), 1, "PE 1 has ended without");
   expect_end(run_job(2, pe_program(STAND_IN, {"stay-away"})), 1, "PE 0 has ended without");
 }
 
-TEST(Ending, NothingOutlivesAKilledLauncher) {
+TEST_F(Ending, NothingOutlivesAKilledLauncher) {
   Process launcher(script_job(3, kStubborn));
   ASSERT_TRUE(launcher.wait_for("up", 3));
   launcher.signal(SIGKILL);
-  expect_all_gone(launcher.finish(), 6);
+  EXPECT_EQ(launcher.finish().status, 137);
 }
 
-TEST(Ending, NothingOutlivesASuccessfulJob) {
+TEST_F(Ending, NothingOutlivesASuccessfulJob) {
   const Result result = run(script_job(2, "setsid sleep 1000 & echo $!"));
   EXPECT_EQ(result.status, 0);
-  expect_all_gone(result, 2);
+  EXPECT_EQ(lines_of(result.out).size(), 2U) << result;
 }
 
-TEST(Ending, CtrlCReachesThePesBehindWrappers) {
+TEST_F(Ending, CtrlCReachesThePesBehindWrappers) {
   Process launcher(script_job(
       2, "sh -c 'trap \"echo picture; exit\" INT; echo up; while :; do sleep 0.1; done'; true"));
   ASSERT_TRUE(launcher.wait_for("up", 2));
@@ -66,16 +62,14 @@ TEST(Ending, CtrlCReachesThePesBehindWrappers) {
   EXPECT_EQ(count(result.out, "picture"), 2) << result;
 }
 
-TEST(Ending, ATimeoutEndsEvenPesThatIgnoreIt) {
-  const Result result = run(script_job(2, kStubborn, {"--timeout", "0.1"}));
-  expect_end(result, 124, "timed out");
-  expect_all_gone(result, 4);
+TEST_F(Ending, ATimeoutEndsEvenPesThatIgnoreIt) {
+  expect_end(run(script_job(2, kStubborn, {"--timeout", "0.1"})), 124, "timed out");
 }
 
-TEST(Ending, AStoppedPeOrLauncherOnlyDelaysTheJob) {
+TEST_F(Ending, AStoppedPeOrLauncherOnlyDelaysTheJob) {
   Process launcher(script_job(1, "echo $$; kill -STOP $$; echo resumed"));
   ASSERT_TRUE(launcher.wait_for("\n"));
-  wait_until_stopped(std::stoi(launcher.out()));
+  ASSERT_TRUE(stops(std::stoi(launcher.out())));
   launcher.signal(SIGTSTP);
   siginfo_t how{};
   ::waitid(P_PID, launcher.pid(), &how, WSTOPPED);
@@ -85,7 +79,7 @@ TEST(Ending, AStoppedPeOrLauncherOnlyDelaysTheJob) {
   EXPECT_TRUE(contains(result.out, "resumed"));
 }
 
-TEST(Ending, OutputThatCannotBeWrittenFailsTheJob) {
+TEST_F(Ending, OutputThatCannotBeWrittenFailsTheJob) {
   expect_end(run({{"sh", "-c", "\"$0\" run -n 1 echo x >/dev/full", build_path("bin/shmsim")}}), 1,
              "No space left");
 }

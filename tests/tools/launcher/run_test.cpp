@@ -5,6 +5,7 @@
 #include <set>
 
 #include "device/base/settings.h"
+#include "tests/support/isolation.h"
 #include "tests/tools/launcher/scripts.h"
 
 namespace shmsim::test {
@@ -22,17 +23,6 @@ TEST(Run, FillsInBracesAndLeavesOtherArgumentsAlone) {
             line_set("0/20|{x}|[a,b]||--|-n|++|a b|\n1/21|{x}|[a,b]||--|-n|++|a b|\n"));
   EXPECT_EQ(run(shmsim_command({"run", "-n", "1", "echo", "x", "--check", "--", "y"})).out,
             "x --check -- y\n");
-}
-
-TEST(Run, JobsAtOnceMeetOnPortsOfTheirOwn) {
-  std::vector<Process> jobs;
-  for (int i = 0; i < 20; ++i) {
-    jobs.emplace_back(job(2, pe_program(STAND_IN)));
-  }
-  for (const Result& result : finish_all(jobs)) {
-    EXPECT_EQ(result.status, 0) << result;
-    EXPECT_EQ(count(result.out, "met at tcp://127.0.0.1:"), 2);
-  }
 }
 
 TEST(Run, KeepsLinesWholeAndTagsThem) {
@@ -58,9 +48,9 @@ TEST(Run, OnlyPe0ReadsTheInput) {
 
 TEST(Run, ASupernodeStartsUnderTheUsualFileLimit) {
   const auto under_limit = [](int pes) {
-    Words words = job(pes, pe_program(STAND_IN)).arguments;
-    words.insert(words.begin(), {"sh", "-c", "ulimit -n 1024; exec \"$@\"", "sh"});
-    return run({words});
+    Command command = job(pes, pe_program(STAND_IN));
+    command.prepare = [] { limit_open_files(1024); };
+    return run(command);
   };
   const Result result = under_limit(384);
   EXPECT_EQ(count(result.out, "met at"), 384) << result.err;

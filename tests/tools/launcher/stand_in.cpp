@@ -16,16 +16,20 @@ int main(int argc, char** argv) try {
   if (deed == "stay-away") {
     return 0;
   }
-  bootstrap::Session(bootstrap::AtAddress{bootstrap::parse_address(argv[3])}, {pe, pes}).leave();
+  bootstrap::Session session(bootstrap::AtAddress{bootstrap::parse_address(argv[3])}, {pe, pes});
+  const pid_t first = std::stoi(session.all_gather(std::to_string(::getpid()))[0]);
+  session.leave();
   std::printf("met at %s\n", argv[3]);
   if (deed == "find-error") {
     tell_launcher(LauncherNews::found_error);
     ::raise(SIGUSR1);
-  } else if (deed == "follow") {
-    tell_launcher(LauncherNews::following_peer);
+  } else if (deed == "follow" || deed == "lose-peer") {
+    tell_launcher(deed == "follow" ? LauncherNews::following_peer : LauncherNews::lost_peer);
     return 1;
-  } else if (deed == "fail-later") {
-    ::usleep(50'000);
+  } else if (deed == "fail-last") {
+    while (::kill(first, 0) == 0) {  // Until the launcher has reaped PE 0.
+      ::usleep(1000);
+    }
     return 7;
   }
 } catch (const shmsim::bootstrap::Error& error) {

@@ -6,6 +6,7 @@ add_executable(mpi_unlinked unlinked.cpp)
 target_link_libraries(mpi_unlinked PRIVATE shmsim shmsim_internal)
 add_executable(mpi_test mpi_test.cpp)
 add_dependencies(mpi_test mpi_unlinked example_all_gather launcher_stand_in)
+target_compile_options(mpi_test PRIVATE -O0)
 shmsim_gtest(mpi_test MULTI_PROCESS)
 
 foreach(mpi ompi mpich)

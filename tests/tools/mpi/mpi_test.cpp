@@ -62,6 +62,12 @@ TEST_P(Mpi, AnErrorBecomesTheOuterJobsStatus) {
   EXPECT_EQ(result.status, 66) << result;
 }
 
+TEST_P(Mpi, ALostPeerThatExitsWith0IsNoSuccess) {
+  const std::string program = build_path("tests/tools/launcher/launcher_stand_in");
+  const Result result = run(launchers(2, pe_program(program, {"lose-peer"})));
+  EXPECT_EQ(result.status, 1) << result;
+}
+
 TEST_P(Mpi, AHostInABarrierIsPartOfADeadlock) {
   const std::string program = built_for_it("tests/tools/mpi/mpi_waiter_");
   const Result right = run(ranks(2, {program}));

@@ -9,4 +9,4 @@ target_compile_definitions(trace_test PRIVATE
   RELAY="$<TARGET_FILE:trace_relay>" MPIRUN="${SHMSIM_OPEN_MPIRUN}")
 target_link_libraries(trace_test PRIVATE shmsim_report)
 add_dependencies(trace_test trace_relay)
-shmsim_gtest(trace_test MULTI_PROCESS)
+shmsim_gtest(trace_test SANITIZED MULTI_PROCESS)

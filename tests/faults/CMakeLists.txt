@@ -1,0 +1,9 @@
+shmsim_add_executable(casualty SOURCES casualty.cpp OPTIONS -O0)
+shmsim_add_executable(trials SOURCES trials.cpp OPTIONS -O0)
+
+add_executable(faults_test casualty_test.cpp limits_test.cpp scale_test.cpp surroundings_test.cpp)
+set_target_properties(faults_test PROPERTIES UNITY_BUILD ON)
+target_compile_options(faults_test PRIVATE -O0)
+target_compile_definitions(faults_test PRIVATE SHMSIM_SANITIZE="${SHMSIM_SANITIZE}")
+add_dependencies(faults_test casualty trials)
+shmsim_gtest(faults_test SANITIZED MULTI_PROCESS SHARDS 2)
