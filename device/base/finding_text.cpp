@@ -17,33 +17,35 @@ constexpr std::array<std::string_view, 13> kKindNames = {
     "out-of-bounds", "misaligned",  "use-after-free", "uninitialized", "not-symmetric",
     "bad-pe",        "unsupported", "api-misuse"};
 
-// Marks the name that starts at a byte of the line. Tabs are kept so that the mark lines up.
-std::string underline(std::string_view line, std::size_t start) {
-  std::string mark;
-  for (const char byte : line.substr(0, start)) {
-    if ((byte & 0xC0) != 0x80) {
-      mark += byte == '\t' ? '\t' : ' ';
-    }
+// As wide as the text, in which a Chinese character takes two columns. Tabs are kept.
+std::string blanked(std::string_view text) {
+  if (const std::size_t tab = text.find('\t'); tab != std::string_view::npos) {
+    return blanked(text.substr(0, tab)) + '\t' + blanked(text.substr(tab + 1));
   }
-  const auto end = std::find_if_not(line.begin() + start, line.end(), [](unsigned char byte) {
+  const std::size_t padding = fmt::format("{:{}}", text, text.size()).size() - text.size();
+  return std::string(text.size() - padding, ' ');
+}
+
+// Marks the name that the rest of the line starts with.
+std::string underline(const SplitLine& line) {
+  const auto end = std::find_if_not(line.rest.begin(), line.rest.end(), [](unsigned char byte) {
     return std::isalnum(byte) || byte == '_' || byte == ':';
   });
-  const auto length = static_cast<std::size_t>(end - line.begin()) - start;
-  return mark + '^' + std::string(length > 0 ? length - 1 : 0, '~');
+  const auto length = static_cast<std::size_t>(end - line.rest.begin());
+  return blanked(line.before) + '^' + std::string(length > 0 ? length - 1 : 0, '~');
 }
 
 std::string excerpt(const SourceLocation& where) {
   if (where.line == 0) {
     return {};
   }
-  const auto lines = read_lines(where.file);
-  if (!lines || where.line > lines->size()) {
+  const std::optional<SplitLine> line = read_line(where.file, where.line, where.column);
+  if (!line) {
     return {};
   }
-  const std::string& line = (*lines)[where.line - 1];
-  std::string text = fmt::format("{:5} | {}\n", where.line, line);
-  if (where.column > 0 && where.column <= line.size()) {
-    text += fmt::format("      | {}\n", underline(line, where.column - 1));
+  std::string text = fmt::format("{:5} | {}{}\n", where.line, line->before, line->rest);
+  if (!line->rest.empty()) {
+    text += fmt::format("      | {}\n", underline(*line));
   }
   return text;
 }

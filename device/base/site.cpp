@@ -11,6 +11,8 @@
 #include <mutex>
 #include <unordered_map>
 
+#include "device/base/text_file.h"
+
 namespace shmsim {
 namespace {
 
@@ -85,6 +87,7 @@ SourceLocation locate_in(Dwfl_Module* module, Dwarf_Addr pc) {
       where.line = static_cast<std::uint32_t>(line);
       where.column = static_cast<std::uint32_t>(column);
       leave_system_headers(*unit, pc - bias, where);
+      where.column = column_without_mark(where.file, where.line, where.column);
       break;
     }
   }
@@ -123,8 +126,9 @@ SourceLocation Site::locate() const {
     return {};
   }
   if (const abi::SourceSite* site = in_kernel()) {
-    return {site->file ? site->file : "", site->function ? site->function : "", site->line,
-            site->column};
+    const std::string file = site->file ? site->file : "";
+    return {file, site->function ? site->function : "", site->line,
+            column_without_mark(file, site->line, site->column)};
   }
   static Symbolizer& symbolizer = *new Symbolizer;    // Exit handlers still use it.
   return symbolizer.locate((bits_ & ~kHostBit) - 1);  // Back into the call instruction.

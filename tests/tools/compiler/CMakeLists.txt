@@ -1,4 +1,4 @@
-add_executable(compiler_test driver_test.cpp hooks_test.cpp language_test.cpp linking_test.cpp)
+add_executable(compiler_test driver_test.cpp encoding_test.cpp hooks_test.cpp language_test.cpp linking_test.cpp)
 set_target_properties(compiler_test PROPERTIES UNITY_BUILD ON)
 shmsim_gtest(compiler_test SHARDS 2)
 

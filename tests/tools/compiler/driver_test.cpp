@@ -1,4 +1,4 @@
-#include "tests/tools/compiler/project.h"
+#include "tests/tools/project.h"
 
 namespace shmsim::test {
 namespace {

@@ -10,12 +10,20 @@ namespace shmsim::test {
 
 class Project : public testing::Test {
  protected:
+  Project() { write(".folder", ""); }
+
   void write(const std::string& name, const std::string& text) const {
     directory_.write("my project/" + name, text);
   }
   std::string read(const std::string& name) const { return read_file(folder() + "/" + name); }
   Result execute(Words command) const {
     return run({.arguments = std::move(command), .directory = folder()});
+  }
+  // Returns its standard output.
+  std::string succeed(Words command) const {
+    const Result result = execute(std::move(command));
+    EXPECT_EQ(result.status, 0) << result;
+    return result.out;
   }
   Result compile(Words arguments) const {
     arguments.insert(arguments.begin(), build_path("bin/shmsim-c++"));
@@ -27,11 +35,7 @@ class Project : public testing::Test {
     EXPECT_EQ(result.err, "");
   }
   // Runs ./app.
-  std::string output() const {
-    const Result result = execute({folder() + "/app"});
-    EXPECT_EQ(result.status, 0) << result;
-    return result.out;
-  }
+  std::string output() const { return succeed({folder() + "/app"}); }
 
   // Writes main.cpp, which prints the first two words that `launch(words)` leaves in GM.
   void write_main() const {
@@ -52,9 +56,9 @@ class Project : public testing::Test {
       })");
   }
 
- private:
   std::string folder() const { return directory_ / "my project"; }
 
+ private:
   TemporaryDirectory directory_;
 };
 
