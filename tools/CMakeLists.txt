@@ -1,1 +1,5 @@
-shmsim_add_subdirectories()
+file(GLOB folders CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *)
+if(NOT SHMSIM_BUILD_TESTS)
+  list(REMOVE_ITEM folders bench)
+endif()
+shmsim_add_subdirectories(${folders})

@@ -1,30 +1,26 @@
-# How the project's own code is compiled. The build tree is laid out like an installed one.
+# How the project's own code is compiled.
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ${PROJECT_IS_TOP_LEVEL})
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
-set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 
 set(SHMSIM_WARNINGS -Wall -Wextra)
 if(SHMSIM_WERROR)
   list(APPEND SHMSIM_WARNINGS -Werror)
 endif()
-
-# What users include.
-add_library(shmsim_headers INTERFACE)
-target_include_directories(shmsim_headers INTERFACE
-  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/device/include>"
-  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/runtime/include>"
-  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/runtime/include/compat>")
+# For shmsim_add_executable. The tests' kernels take longer to compile than to run.
+set(SHMSIM_KERNEL_OPTIONS ${SHMSIM_WARNINGS} "$<$<NOT:$<CONFIG:Debug>>:-O1>")
 
 # What the project's own targets link: its headers by their paths from the root, and its flags.
 add_library(shmsim_internal INTERFACE)
 target_include_directories(shmsim_internal INTERFACE "${PROJECT_SOURCE_DIR}")
 target_compile_options(shmsim_internal INTERFACE ${SHMSIM_WARNINGS} -fno-semantic-interposition)
+# g++ takes the files of a unity build for headers.
+target_compile_options(shmsim_internal INTERFACE "$<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>")
 target_link_libraries(shmsim_internal INTERFACE shmsim_headers fmt::fmt Threads::Threads)
 
 # shmsim_component(<name> [<library>...])

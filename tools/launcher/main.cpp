@@ -17,6 +17,7 @@ std::vector<Subcommand> subcommands() {
       run_command(),
       chips_command(),
       report_command(),
+      env_command(),
   };
 }
 

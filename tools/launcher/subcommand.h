@@ -45,5 +45,6 @@ struct Subcommand {
 Subcommand run_command();
 Subcommand chips_command();
 Subcommand report_command();
+Subcommand env_command();
 
 }  // namespace shmsim::launcher

@@ -10,7 +10,7 @@
 
 // ---- Qualifiers ----
 
-#ifdef SHMSIM_KERNEL_LANGUAGE
+#if defined(SHMSIM_KERNEL_LANGUAGE) && __has_attribute(shmsim_kernel)
 
 #define __host__ __attribute__((host))
 #define __global__ __attribute__((shmsim_kernel))
@@ -19,6 +19,10 @@
 
 #define __gm__ __attribute__((shmsim_gm))
 #define SHMSIM_BUFFER(space) __attribute__((address_space(space), shmsim_buffer))
+
+#elif defined(SHMSIM_KERNEL_LANGUAGE)
+
+#include "shmsim/editor_qualifiers.h"
 
 #else
 
@@ -34,6 +38,8 @@
 // The numbers are those of abi::AddressSpace.
 #ifdef SHMSIM_PURE_SIMT
 #define __ubuf__ SHMSIM_MARK(buffer)  // Pointers of pure SIMT code are generic.
+#elif defined(SHMSIM_UB)
+#define __ubuf__ SHMSIM_UB
 #else
 #define __ubuf__ SHMSIM_BUFFER(1)
 #endif
@@ -98,6 +104,10 @@ extern "C" __aicore__ void shmsim_declare_kernel_type(int type);
 
 // ---- The core type of this pass ----
 
+#ifdef SHMSIM_KERNEL_LANGUAGE
+#include "shmsim/pass_macros.h"
+#endif
+
 namespace AscendC {
 constexpr int32_t MIX = 0;
 constexpr int32_t AIC = 1;
@@ -157,12 +167,12 @@ using float16_t = half;
 using float32_t = float;
 
 // These have no storage: the compiler reads them from abi::CoreRegisters.
-extern __aicore__ const int64_t block_idx;
-extern __aicore__ const int64_t block_num;
-extern __aicore__ const dim3 threadIdx;
-extern __aicore__ const dim3 blockDim;
-extern __aicore__ const dim3 blockIdx;
-extern __aicore__ const dim3 gridDim;
+extern SHMSIM_MARK(device) const int64_t block_idx;
+extern SHMSIM_MARK(device) const int64_t block_num;
+extern SHMSIM_MARK(device) const dim3 threadIdx;
+extern SHMSIM_MARK(device) const dim3 blockDim;
+extern SHMSIM_MARK(device) const dim3 blockIdx;
+extern SHMSIM_MARK(device) const dim3 gridDim;
 
 // ---- Launches ----
 

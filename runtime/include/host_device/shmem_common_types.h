@@ -9,6 +9,11 @@
 #include "shmem_legacy_names.h"
 #include "shmem_pool_sizes.h"
 
+// On a host function that returns a status where its twin for kernels returns nothing.
+#ifndef SHMSIM_HOST_TWIN
+#define SHMSIM_HOST_TWIN
+#endif
+
 #define ACLSHMEM_HOST_API __attribute__((visibility("default")))
 #define ACLSHMEM_GLOBAL __global__ __aicore__
 #define ACLSHMEM_GLOBAL_VECTOR [[bisheng::core_ratio(0, 1)]] __global__ __aicore__

@@ -24,6 +24,7 @@ Usage: shmsim-c++ [options] file...
   --cce-no-dcache-flush   do not write back the scalar cache when a block ends
   -Xhost-start ... -Xhost-end, -Xaicore-start ... -Xaicore-end
                           flags for one side only
+  --version, --help
 
 Other options of bisheng are accepted, and all the rest go to clang.
 
@@ -42,13 +43,17 @@ void append(Arguments& arguments, const Arguments& more) {
   arguments.insert(arguments.end(), more.begin(), more.end());
 }
 
-// CUDA mode supplies the language; nothing of CUDA itself is wanted.
-Arguments language_flags(const std::string& prefix, const Request& request) {
-  Arguments flags = {SHMSIM_LANGUAGE_FLAGS, "--cuda-path=" + prefix, "-include",
-                     "shmsim/language.h"};
-  for (const char* folder : {SHMSIM_INCLUDE_FOLDERS}) {
+Arguments include_flags(const std::string& prefix) {
+  Arguments flags;
+  for (const char* folder : {SHMSIM_SYSTEM_FOLDERS}) {
     append(flags, {"-isystem", prefix + "/" + folder});
   }
+  return flags;
+}
+
+Arguments language_flags(const std::string& prefix, const Request& request) {
+  // The path leads to no CUDA toolkit, and keeps clang from looking for one.
+  Arguments flags = {"-std=c++17", SHMSIM_LANGUAGE_FLAGS, "--cuda-path=" + prefix + "/lib/shmsim"};
   if (request.pure_simt) {
     append(flags, {"-DSHMSIM_PURE_SIMT", "-include", "simt_api/device_types.h"});
   }
@@ -77,7 +82,7 @@ Arguments plugin_flags(const std::string& prefix, const Request& request) {
 // Defaults, which the user's own flags override.
 Arguments code_flags(const Request& request) {
   // Findings name a host call by its return address, and that by the line table.
-  Arguments flags = {"-std=c++17", "-fPIC", "-ftrivial-auto-var-init=zero", "-gline-tables-only",
+  Arguments flags = {"-fPIC", "-ftrivial-auto-var-init=zero", "-gline-tables-only",
                      "-fno-optimize-sibling-calls"};
   // At -O0, LLVM 19's fast instruction selector garbles a bfloat16_t that a call returns.
   append(flags, {"-mllvm", "-fast-isel=0"});
@@ -95,8 +100,13 @@ Arguments link_flags(const std::string& prefix) {
 
 Arguments clang_command(const std::string& prefix, const Request& request) {
   Arguments command = {SHMSIM_CLANG, "--start-no-unused-arguments"};
-  append(command, language_flags(prefix, request));
-  append(command, plugin_flags(prefix, request));
+  if (request.plain_c) {
+    command.emplace_back("--driver-mode=gcc");
+  } else {
+    append(command, language_flags(prefix, request));
+    append(command, plugin_flags(prefix, request));
+  }
+  append(command, include_flags(prefix));
   append(command, code_flags(request));
   if (request.links && request.has_inputs) {
     append(command, link_flags(prefix));

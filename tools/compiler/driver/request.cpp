@@ -39,11 +39,7 @@ const Names kStopBeforeLinking = {"-c", "-S", "-E", "-M", "-MM", "-fsyntax-only"
 const Names kSourceEndings = {".asc", ".cce", ".cpp", ".cc", ".cxx", ".c++", ".C"};
 
 // All that these hold for a program is in libshmsim.
-const Names kVendorLibraries = {"shmem",       "shmem_utils",  "aclshmem",     "ascendcl",
-                                "acl_rt",      "runtime",      "tiling_api",   "platform",
-                                "register",    "c_sec",        "nnopbase",     "ascendc_runtime",
-                                "ascendalog",  "unified_dlog", "graph_base",   "mmpa",
-                                "ascend_dump", "profapi",      "error_manager"};
+const Names kVendorLibraries = {SHMSIM_VENDOR_LIBRARIES};
 
 // Stripping would take away the line tables that findings need, and the passes cannot be split.
 const Names kDropped = {"-s",          "-g0",          "-Wl,-s",     "-Wl,--strip-all",
@@ -96,6 +92,7 @@ class Parser {
     if (request_.pure_simt && request_.arch != abi::Arch::dav_3510) {
       throw UsageError("--enable-simt needs --npu-arch=dav-3510");
     }
+    request_.plain_c = has_c_ && !has_ascend_c_;
     return std::move(request_);
   }
 
@@ -235,6 +232,8 @@ class Parser {
       language = "cuda";
     }
     request_.has_inputs = true;
+    has_c_ |= language == "c" || (language == "none" && current_.ends_with(".c"));
+    has_ascend_c_ |= language == "cuda";
     pass("-x" + language);
     pass(current_);
   }
@@ -244,6 +243,8 @@ class Parser {
   Request request_;
   Side side_ = Side::both;
   std::string language_ = "none";
+  bool has_c_ = false;
+  bool has_ascend_c_ = false;
   std::optional<abi::Arch> arch_;
   std::optional<abi::Arch> soc_;
 };

@@ -26,6 +26,7 @@ struct Request {
   bool pure_simt = false;
   bool infer_kernel_type = true;
   bool has_inputs = false;
+  bool plain_c = false;  // Build files make bisheng their C compiler too.
   bool links = true;
   bool names_optimization = false;
   bool wants_debug_info = false;

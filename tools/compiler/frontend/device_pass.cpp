@@ -11,23 +11,11 @@
 namespace shmsim::compiler {
 namespace {
 
-void define_pass_macros(clang::PreprocessorOptions& macros, abi::Arch arch, CoreKind core) {
-  for (const char* name :
-       {"__NPU_HOST__", "__ASC_NPU_HOST__", "__CUDA_ARCH__", "_FORTIFY_SOURCE"}) {
-    macros.addMacroUndef(name);
-  }
-  macros.addMacroDef("__NPU_DEVICE__");
-  macros.addMacroDef("__NPU_ARCH__=" + std::to_string(static_cast<unsigned>(arch)));
-  if (arch == abi::Arch::dav_2002) {
-    macros.addMacroDef("__CCE_AICORE__=200");
-    macros.addMacroDef("__DAV_M200__");
-    return;
-  }
-  const std::string family = arch == abi::Arch::dav_2201 ? "220" : "310";
-  const std::string type = core == CoreKind::vector ? "VEC" : "CUBE";
-  macros.addMacroDef("__CCE_AICORE__=" + family);
-  macros.addMacroDef("__DAV_" + type + "__");
-  macros.addMacroDef("__DAV_C" + family + "_" + type + "__");
+// shmsim/pass_macros.h derives the vendor's macros from this one.
+void define_pass_macros(clang::PreprocessorOptions& macros, CoreKind core) {
+  macros.addMacroDef(core == CoreKind::vector ? "SHMSIM_VECTOR_PASS" : "SHMSIM_CUBE_PASS");
+  macros.addMacroUndef("__CUDA_ARCH__");
+  macros.addMacroUndef("_FORTIFY_SOURCE");
 }
 
 void apply_flags(clang::CompilerInvocation& invocation, llvm::ArrayRef<std::string> flags) {
@@ -241,7 +229,7 @@ std::optional<DevicePass> run_device_pass(clang::CompilerInstance& host, CoreKin
                                           llvm::ArrayRef<std::string> flags) {
   clang::CompilerInstance compiler;
   compiler.setInvocation(device_invocation(host));
-  define_pass_macros(compiler.getPreprocessorOpts(), options.arch, core);
+  define_pass_macros(compiler.getPreprocessorOpts(), core);
   apply_flags(compiler.getInvocation(), flags);
   compiler.createDiagnostics(new clang::ForwardingDiagnosticConsumer(host.getDiagnosticClient()));
   compiler.setFileManager(&host.getFileManager());

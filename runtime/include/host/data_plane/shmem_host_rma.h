@@ -43,10 +43,10 @@ void aclshmemx_quiet_on_stream(aclrtStream stream);
 void* aclshmem_ptr(void* symmetric, int pe);
 
 // Where in UB, and with which event id, the calls of later kernels stage their work.
-int aclshmemx_set_mte_config(uint64_t offset, uint32_t ub_size, uint32_t sync_id);
-int aclshmemx_set_sdma_config(uint64_t offset, uint32_t ub_size, uint32_t sync_id);
-int aclshmemx_set_rdma_config(uint64_t offset, uint32_t ub_size, uint32_t sync_id);
-int aclshmemx_set_udma_config(uint64_t offset, uint32_t ub_size, uint32_t sync_id);
+SHMSIM_HOST_TWIN int aclshmemx_set_mte_config(uint64_t offset, uint32_t ub_size, uint32_t sync_id);
+SHMSIM_HOST_TWIN int aclshmemx_set_sdma_config(uint64_t offset, uint32_t ub_size, uint32_t sync_id);
+SHMSIM_HOST_TWIN int aclshmemx_set_rdma_config(uint64_t offset, uint32_t ub_size, uint32_t sync_id);
+SHMSIM_HOST_TWIN int aclshmemx_set_udma_config(uint64_t offset, uint32_t ub_size, uint32_t sync_id);
 
 }  // extern "C"
 

@@ -23,7 +23,7 @@ void aclshmem_global_exit(int status);
 
 // The current instance, which the host's calls act on, is one for the whole process.
 aclshmem_instance_ctx* aclshmemx_instance_ctx_get();
-int aclshmemx_instance_ctx_set(uint64_t instance_id);
+SHMSIM_HOST_TWIN int aclshmemx_instance_ctx_set(uint64_t instance_id);
 
 void aclshmem_info_get_version(int* major, int* minor);
 void aclshmem_info_get_name(char* name);  // Of up to ACLSHMEM_MAX_NAME_LEN bytes.

@@ -1,3 +1,5 @@
+cmake_policy(VERSION 3.25)
+
 # shmsim_add_test(<name> [TARGET <executable>] [PES <count>...] [CHECK] [SEED <seed>]
 #                 [EXPLORE <seeds>] [TIMEOUT <seconds>] [OPTIONS <option>...] [ARGS <argument>...])
 #

@@ -1,0 +1,121 @@
+#include "tests/tools/project.h"
+
+namespace shmsim::test {
+namespace {
+
+// shmsim is installed in one place, and used from another: "my project/moved tree".
+class Installed : public Project {
+ protected:
+  void SetUp() override {
+    succeed({"cmake", "--install", build_path(""), "--prefix", "first"});
+    succeed({"mv", "first", "moved tree"});
+    succeed({"cp", "-r", source_path("tests/tools/cmake/projects") + "/.", "."});
+  }
+
+  // Runs a script of bash after `shmsim env`, up to the first command that fails.
+  std::string in_environment(const std::string& script) const {
+    return succeed({"bash", "-ec", "eval \"$('moved tree/bin/shmsim' env)\"\n" + script});
+  }
+  // Without --check-lines, clangd also tries each of its refactorings at each token.
+  void expect_clangd_to_accept(const std::string& file) const {
+    const Result result = execute(
+        {"clangd-19", "--check=" + file, "--check-lines=1", "--compile-commands-dir=build"});
+    EXPECT_TRUE(contains(result.err, "Compile command from CDB")) << result;
+    EXPECT_EQ(result.status, 0) << result;
+  }
+};
+
+TEST_F(Installed, PackageBuildsAndTestsAProjectWithMake) {
+  succeed({"cmake", "-S", "package", "-B", "build", "-GUnix Makefiles",
+           "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON", "-DCMAKE_BUILD_TYPE=Debug",
+           "-DCMAKE_PREFIX_PATH=" + folder() + "/moved tree"});
+  succeed({"cmake", "--build", "build"});
+  EXPECT_TRUE(contains(succeed({"ctest", "--test-dir", "build", "--output-on-failure"}),
+                       "0 tests failed out of 2"));
+  expect_clangd_to_accept("package/ring.cpp");
+
+  write("package/ring.cpp", "__global__ void kernel() { undeclared(); }");
+  EXPECT_NE(
+      execute({"clangd-19", "--check=package/ring.cpp", "--compile-commands-dir=build"}).status, 0);
+}
+
+TEST_F(Installed, LanguageAscBuildsAProjectForCannAndRebuildsItAfterAnEdit) {
+  for (const std::string generator : {"Ninja", "Unix Makefiles"}) {
+    write("asc/kernels/offset.h", "constexpr int kOffset = 0;");
+    in_environment("rm -rf build; cmake -S asc -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -G '" +
+                   generator + "'; cmake --build build");
+    EXPECT_EQ(succeed({"build/demo"}), "result 7084\n");  // 2 * 3510 + 64.
+    write("asc/kernels/offset.h", "constexpr int kOffset = 100;");
+    in_environment("cmake --build build");
+    EXPECT_EQ(succeed({"build/demo"}), "result 7184\n");
+  }
+  for (const char* file : {"asc/kernels/arch.asc", "asc/kernels/threads.cpp", "asc/main.cpp"}) {
+    expect_clangd_to_accept(file);
+  }
+}
+
+TEST_F(Installed, HostCodeBuildsByEachWayThatBuildFilesHave) {
+  for (const std::string command : {
+           R"sh(eval "gcc package/hello.c $(pkg-config --cflags --libs shmsim)")sh",
+           R"sh(gcc package/hello.c -I"$ASCEND_HOME_PATH/include" -lascendcl -lruntime)sh",
+           R"sh(bisheng -Werror -std=c11 package/hello.c -L"$ASCEND_HOME_PATH/lib64" -lascendcl)sh",
+       }) {
+    EXPECT_TRUE(in_environment("rm -f a.out; " + command + "; ./a.out").starts_with("Ascend910B"))
+        << command;
+  }
+}
+
+TEST_F(Installed, FindingsStayInUserCodeWhenBuildFilesNameTheHeaders) {
+  write_main();
+  write("a.asc", R"(#include "shmem.h"
+    __global__ __vector__ void kernel() { aclshmem_my_pe(); }
+    void launch(int*) { kernel<<<1>>>(); })");
+  EXPECT_TRUE(contains(in_environment(R"(bisheng -I"$ASCEND_HOME_PATH/include" a.asc main.cpp
+                                         ! ./a.out 2>&1)"),
+                       "a.asc:2:43: error: "));
+}
+
+TEST_F(Installed, EnvironmentSurvivesAnyNameAndASecondRun) {
+  const std::string name = R"(it's "$HOME" `false` \)";
+  succeed({"mv", "moved tree", name});
+  const Words lines = lines_of(succeed({"env", "-u", "LD_LIBRARY_PATH", "bash", "-ec", R"sh(
+    . "$0/lib/shmsim/cann/set_env.sh"
+    once=$(export -p)
+    eval "$(shmsim env)"
+    [ "$once" = "$(export -p)" ]
+    printenv ASCEND_HOME_PATH LD_LIBRARY_PATH
+    command -v bisheng)sh",
+                                        name}));
+  const std::string home = folder() + "/" + name + "/lib/shmsim/cann";
+  EXPECT_EQ(lines, (Words{home, home + "/lib64", home + "/bin/bisheng"}));
+
+  succeed({"mv", name, "a:b"});
+  const Result refused = execute({"a:b/bin/shmsim", "env"});
+  EXPECT_NE(refused.status, 0);
+  EXPECT_EQ(refused.out, "");
+  EXPECT_TRUE(contains(refused.err, "colon")) << refused;
+}
+
+TEST_F(Installed, NothingLeadsBackToTheSourcesOrTheBuild) {
+  EXPECT_EQ(succeed({"find", "moved tree", "-xtype", "l", "-o", "-lname", "/*"}), "");
+  // Programs are checked by where they load from: their messages may name a source file.
+  const Result found =
+      execute({"grep", "-rIlF", "-e", source_path(""), "-e", build_path(""), "moved tree"});
+  EXPECT_EQ(found.out, "");
+  EXPECT_TRUE(
+      contains(succeed({"ldd", "moved tree/bin/shmsim"}), "moved tree/bin/../lib/libshmsim.so"));
+}
+
+TEST_F(Installed, EachCommandGivesItsVersionAndExamples) {
+  const std::string version = in_environment("pkg-config --modversion shmsim");
+  EXPECT_EQ(in_environment("shmsim --version"), "shmsim " + version);
+  EXPECT_TRUE(
+      in_environment("shmsim-c++ --version").starts_with("shmsim-c++ " + lines_of(version).at(0)));
+  for (const std::string command :
+       {"shmsim-c++", "shmsim", "shmsim run", "shmsim chips", "shmsim report", "shmsim env"}) {
+    EXPECT_TRUE(contains(in_environment(command + " --help"), "Examples:\n  ")) << command;
+  }
+}
+
+}  // namespace
+}  // namespace shmsim::test
