@@ -47,7 +47,8 @@ Site faulting_site() {
          fmt::format("{} overflowed its stack of {} KiB", who, Fiber::kStackBytes / kKiB));
   }
   if (signal == SIGFPE || signal == SIGILL) {
-    fail(FindingKind::api_misuse, faulting_site(),
+    const Site exact = faulting_site();  // A kernel has a line table only with -g.
+    fail(FindingKind::api_misuse, exact.locate().line != 0 || !last_call ? exact : last_call,
          fmt::format("{} crashed: {}", who,
                      signal == SIGFPE ? "integer division by zero" : "illegal instruction"));
   }
