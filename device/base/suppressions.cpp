@@ -41,6 +41,12 @@ Suppressions::Suppressions(const std::string& path) {
 }
 
 std::optional<Suppressions::Rule> Suppressions::parse(const std::string& line) {
+  if (line.find('\0') != line.npos) {
+    throw std::invalid_argument("this is not UTF-8 text; if it is UTF-16, save it again as UTF-8");
+  }
+  if (line.find('\r') != line.npos) {
+    throw std::invalid_argument("a line ends in CR alone; save the file with LF or CRLF");
+  }
   std::istringstream words(line);
   if (!has_more(words)) {
     return std::nullopt;

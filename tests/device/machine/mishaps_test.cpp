@@ -112,14 +112,21 @@ TEST(Findings, AreWrittenAsJsonUnlessSuppressed) {
   EXPECT_EQ("mishaps.cpp:" + finding["line"].dump() + ":", at("second_set"));
   EXPECT_EQ(finding["notes"][0]["function"], "set_twice");
 
-  const auto status_with = [&](const std::string& rules) {
-    const std::string file = folder.write("known faults", rules);
-    return mishap(2, {"unpaired_flag", "twice"}, {"--check", "--suppressions", file}).status;
+  const auto run_with = [&](const std::string& rules) {
+    const std::string file = folder.write("已知 问题/known faults", rules);
+    return mishap(2, {"unpaired_flag", "twice"}, {"--check", "--suppressions", file});
   };
+  const auto status_with = [&](const std::string& rules) { return run_with(rules).status; };
   EXPECT_EQ(status_with("\xEF\xBB\xBF# 已知问题\r\napi-misuse file=mishaps.cpp function=set_*\r\n"),
             0);
   EXPECT_EQ(status_with("race file=mishaps.cpp\n* function=other\n"), kFoundError);
   EXPECT_EQ(status_with("rase\n"), 2);
+  EXPECT_EQ(status_with("\xEF\xBB\xBF* function=\"set_twice\"  # 已知\r\n"), 0);
+  EXPECT_EQ(status_with("# GBK: \xD2\xD1\xD6\xAA\r\napi-misuse"), 0);
+  EXPECT_EQ(status_with("# CR alone would hide the rule\rapi-misuse\r"), 2);
+  const Result utf16 = run_with(std::string("\xFF\xFE*\0\r\0\n\0", 8));
+  EXPECT_EQ(utf16.status, 2);
+  EXPECT_TRUE(contains(utf16.err, "known faults:1: this is not UTF-8 text")) << utf16;
 }
 
 TEST(LateDraining, AKernelThatLacksItsWaitGetsWrongData) {

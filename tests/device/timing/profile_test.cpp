@@ -107,6 +107,8 @@ TEST_F(ProfileTest, WhatIsNoProfileIsRefusedByName) {
       {folder_.path(), "is not a chip profile"},
       {write("empty.toml", ""), "is missing"},
       {write("loop.toml", "base = 'loop.toml'"), "loop.toml:1:8: the bases form a circle"},
+      {write("gbk.toml", "base = '910B3'\n# \xD6\xD0\xCE\xC4\n"), "invalid utf-8"},
+      {write("utf16.toml", std::string_view("\xFF\xFE#\0\n\0", 6)), "invalid utf-8"},
       {write("lost.toml", "base = 'gone.toml'"), "lost.toml:1:8: "},
   };
   for (const auto& [name, words] : kCases) {
