@@ -35,6 +35,8 @@ enum class Gravity {
   certain,   // The answer is wrong on a card too: always an error.
 };
 
+bool counts_as_error(Gravity gravity);  // In this run.
+
 struct Note {
   SourceLocation where;  // May be empty.
   std::string text;

@@ -62,8 +62,7 @@ void append_to_findings_file(const std::string& line) {
 class Log {
  public:
   void record(const Finding& finding, Site site, bool fatal) {
-    const bool is_error = fatal || finding.gravity == Gravity::certain ||
-                          (finding.gravity == Gravity::fault && settings().check);
+    const bool is_error = fatal || counts_as_error(finding.gravity);
     std::unique_lock lock(mutex_);
     Tally* tally = &suppressed_;
     bool is_first = false;
@@ -81,6 +80,9 @@ class Log {
     lock.unlock();
     if (tell) {
       listener_(finding);
+    }
+    if (is_first && is_error && !fatal) {  // A fatal one stops there as it ends the process.
+      shmsim_stop_in_debugger();
     }
   }
 
@@ -196,6 +198,10 @@ Log& the_log() {
 }
 
 }  // namespace
+
+bool counts_as_error(Gravity gravity) {
+  return gravity == Gravity::certain || (gravity == Gravity::fault && settings().check);
+}
 
 void report(const Finding& finding) { the_log().record(finding, Site(), false); }
 

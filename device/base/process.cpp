@@ -10,6 +10,8 @@
 #include <cstdlib>
 #include <iostream>
 
+[[gnu::noinline]] void shmsim_stop_in_debugger() { asm volatile(""); }
+
 namespace shmsim {
 namespace {
 
@@ -58,6 +60,9 @@ void print_error(std::string_view lines) { write_all(STDERR_FILENO, lines); }
 void before_process_ends(void (*hook)(int status)) { g_before_end = hook; }
 
 void end_process(int status) {
+  if (status != 0) {
+    shmsim_stop_in_debugger();
+  }
   if (const auto hook = g_before_end.exchange(nullptr)) {
     hook(status);
   }

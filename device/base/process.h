@@ -52,3 +52,6 @@ void before_process_ends(void (*hook)(int status));
 [[noreturn]] void give_up(ExitStatus status, std::string_view why);
 
 }  // namespace shmsim
+
+// Does nothing. shmsim's gdb script has a breakpoint here, to show the program at a fault.
+extern "C" void shmsim_stop_in_debugger();

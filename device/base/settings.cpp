@@ -60,6 +60,9 @@ constexpr std::array kOptions = {
            [](Settings& s, Value v) {
              s.timeout = std::chrono::duration<double>(parse_number(v, 0.001, 1e7));
            }},
+    Option{"patient", "SHMSIM_PATIENT", "",
+           "Let a debugger stop any PE: the others wait for it without limit",
+           [](Settings& s, Value v) { s.patient = parse_switch(v); }},
     Option{"suppressions", "SHMSIM_SUPPRESSIONS", "FILE", "Findings to leave out",
            [](Settings& s, Value v) { s.suppressions = v; }},
     Option{"findings", "SHMSIM_FINDINGS", "FILE", "Also append each finding as a line of JSON",

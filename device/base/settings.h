@@ -22,6 +22,7 @@ struct Settings {
   bool simulated_clock = false;
   bool skip_cube = false;
   std::optional<std::chrono::duration<double>> timeout;
+  bool patient = false;  // A PE may be in a debugger, so the wall says nothing of the job.
   std::string suppressions;
   std::string findings;
 

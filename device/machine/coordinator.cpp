@@ -304,7 +304,8 @@ void Coordinator::watch_for_stall() {
     return std::ranges::all_of(one->slots(), is_alive);
   };
   const std::chrono::nanoseconds quiet = quiet_time();
-  if (quiet < patience_ || !all_alive(board_) || !std::ranges::all_of(joined_, all_alive)) {
+  if (settings().patient || quiet < patience_ || !all_alive(board_) ||
+      !std::ranges::all_of(joined_, all_alive)) {
     return;
   }
   BoardHeader& header = board().header();

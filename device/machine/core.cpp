@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include "device/base/process.h"
 #include "device/base/settings.h"
 #include "device/machine/core_parts.h"
 #include "device/machine/device.h"
@@ -399,6 +400,9 @@ void Core::fail(FindingKind kind, const std::string& text) {
   shmsim::fail(kind, site(), fmt::format("{} {}", describe(agent()), text));
 }
 
-void Core::trap(std::string message) { parts_->run->trap(*this, std::move(message)); }
+void Core::trap(std::string message) {
+  shmsim_stop_in_debugger();
+  parts_->run->trap(*this, std::move(message));
+}
 
 }  // namespace shmsim

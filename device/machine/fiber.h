@@ -16,6 +16,13 @@ class Agent;
 class Core;
 struct WaitReason;
 
+// The registers from which a debugger can unwind a suspended fiber.
+struct ResumePoint {
+  const void* program_counter;
+  const void* stack_pointer;
+  const void* frame_pointer;
+};
+
 class Fiber {
  public:
   // Far above a card's 32 KiB: unoptimised host code and the simulator's own frames live here too.

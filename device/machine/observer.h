@@ -18,7 +18,9 @@
 namespace shmsim {
 
 class Fabric;
+class Fiber;
 struct Launch;
+struct ResumePoint;
 struct Window;
 
 // How a finished operation went.
@@ -61,6 +63,8 @@ class Observer {
   virtual void on_kernel_end(Agent& /*stream*/, const Launch&) {}
   virtual void on_block_begin(Core&) {}  // Its buffers now hold leftovers, its cache nothing.
   virtual void on_block_end(Core&) {}
+  // The running fiber is about to wait, or to let an earlier one run.
+  virtual void on_suspend(const Fiber&, const ResumePoint&) {}
 
   // Before and after the bytes change, with no other fiber in between. A process that reads the
   // new bytes therefore does so after the first call. Scalar loads and stores are operations too.

@@ -3,8 +3,29 @@
 #include <algorithm>
 
 #include "device/machine/core.h"
+#include "device/machine/observer.h"
 
 namespace shmsim {
+namespace {
+
+[[gnu::noinline]] void announce_suspension(const Fiber& fiber, const void* frame_pointer) {
+  const ResumePoint caller{__builtin_return_address(0), __builtin_dwarf_cfa(), frame_pointer};
+  for (const auto& observer : observers()) {
+    observer->on_suspend(fiber, caller);
+  }
+}
+
+// This frame outlasts the switch, and holds all the registers that its callers expect back.
+[[gnu::noinline]] void suspend_observed(Fiber& fiber) {
+  __builtin_unwind_init();
+  announce_suspension(fiber, __builtin_frame_address(0));
+  fiber.suspend();
+  asm volatile("");  // No tail call.
+}
+
+void suspend(Fiber& fiber) { fiber.agent->observed() ? suspend_observed(fiber) : fiber.suspend(); }
+
+}  // namespace
 
 Fiber& Scheduler::spawn(const Agent& agent, Time time, std::function<void()> body, Core* core) {
   if (free_.empty()) {
@@ -42,7 +63,7 @@ void Scheduler::block(Time time, const WaitReason& reason) {
   fiber.time = time;
   fiber.reason = &reason;
   fiber.state = Fiber::State::blocked;
-  fiber.suspend();
+  suspend(fiber);
   fiber.reason = nullptr;
 }
 
@@ -102,7 +123,7 @@ void Scheduler::yield(Time time) {
   Fiber& fiber = *running_;
   fiber.time = time;
   make_ready(fiber);
-  fiber.suspend();
+  suspend(fiber);
 }
 
 void Scheduler::release(Fiber& fiber) {

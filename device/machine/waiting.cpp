@@ -39,9 +39,11 @@ void WaitList::wait(const Agent& waiter, const WaitReason& reason, FunctionRef<b
 bool WaitList::wait_for(Agent& waiter, const WaitReason& reason, Duration timeout,
                         FunctionRef<bool()> ready) {
   // Long enough to mean never, and short enough not to overflow.
-  timeout = std::min<Duration>(timeout, std::chrono::hours(24));
+  constexpr Duration kLongest = std::chrono::hours(24);
+  timeout = std::min(timeout, kLongest);
+  const Duration on_wall = settings().patient ? kLongest : timeout;
   const Retry deadline{waiter.now() + timeout,
-                       WallClock::now() + std::chrono::ceil<WallClock::duration>(timeout)};
+                       WallClock::now() + std::chrono::ceil<WallClock::duration>(on_wall)};
   while (!ready()) {
     waiters_.push_back(machine().scheduler.running());
     if (machine().parking.park(waiter.now(), reason, {}, deadline) == Parking::Waking::retry &&

@@ -17,6 +17,7 @@
 #include "bootstrap/launch_record.h"
 #include "device/base/process.h"
 #include "device/base/units.h"
+#include "tools/launcher/installation.h"
 #include "tools/launcher/line_relay.h"
 #include "tools/launcher/process_group.h"
 
@@ -35,6 +36,7 @@ constexpr auto kGraceForPicture = 4s;
 constexpr auto kLateTimeout = 1s;
 
 constexpr Clock::time_point kNotPlanned = Clock::time_point::max();
+constexpr const char* kGdbScript = "share/shmsim/shmsim-gdb.py";
 constexpr rlim_t kSpareFiles = 24;
 
 std::string fill_in(std::string word, std::string_view name, const std::string& value) {
@@ -125,7 +127,8 @@ class Job {
     ::setenv(kPeVariable, std::to_string(pe).c_str(), 1);
     ::setenv(kLauncherPipeVariable, fmt::format("{}:{}", news_.writing.get(), pe).c_str(), 1);
     if (pe == plan_.debugged) {
-      command.insert(command.begin(), {"gdb", "-quiet", "-return-child-result", "--args"});
+      command.insert(command.begin(), {"gdb", "-quiet", "-return-child-result", "-x",
+                                       installed_path(kGdbScript), "--args"});
       pes_[group_.start_interactive(command)] = pe;
       return;
     }

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "device/ascendc/numbers/convert.h"
+#include "device/base/finding_text.h"
 #include "utils/debug/asc_assert.h"
 
 namespace shmsim::ascendc {
@@ -137,7 +138,11 @@ void print(const Message& message) {
   }
 }
 
-void trap() { Core::current().trap("the kernel called Trap"); }
+void trap() {
+  Core& core = Core::current();
+  core.trap(fmt::format("{} called Trap at {}", describe(core.agent()),
+                        position_of(core.site().locate())));
+}
 
 void fail_assertion(const char* condition, const char* file, std::uint32_t line,
                     const char* function, const Message& message) {

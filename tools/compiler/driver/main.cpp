@@ -86,6 +86,8 @@ Arguments code_flags(const Request& request) {
                      "-fno-optimize-sibling-calls"};
   // At -O0, LLVM 19's fast instruction selector garbles a bfloat16_t that a call returns.
   append(flags, {"-mllvm", "-fast-isel=0"});
+  // gdb 13 cannot demangle `half`, and would not know a function that takes one by its name.
+  append(flags, {"-mllvm", "-dwarf-linkage-names=Abstract"});
   if (!request.names_optimization && !request.wants_debug_info) {
     flags.emplace_back("-O2");
   }

@@ -1,0 +1,101 @@
+"""Where the program stops, and what a backtrace shows there."""
+
+import re
+
+import gdb
+import gdb.FrameDecorator
+
+from .cores import is_users, select_users_frame, selected_core, suspended_core_unwinder
+from .records import address_of, read_text, read_word
+
+
+def symbol_at(address):
+    return gdb.execute(f"info symbol {address}", to_string=True).split(" in section ")[0]
+
+
+def is_kernel_entry(frame):
+    """Whether it is the function that the compiler makes to unpack a kernel's arguments."""
+    return frame.find_sal().symtab is None and ".entry" in symbol_at(frame.pc())
+
+
+class PlainFrame(gdb.FrameDecorator.FrameDecorator):
+    """As gdb shows a frame when no filter is set: the types of the parameters are left out."""
+
+    def function(self):
+        return self.inferior_frame().name() or super().function()
+
+
+class StartOfCore(gdb.FrameDecorator.FrameDecorator):
+    def function(self):
+        return f"<start of {read_text(selected_core().name)}>"
+
+    def address(self):
+        return None
+
+    def filename(self):
+        return None
+
+
+class CoreFrameFilter:
+    """Leaves out the simulator's frames below a kernel, and those that suspended its core."""
+
+    name = "shmsim cores"
+    priority = 100
+    enabled = True
+
+    def filter(self, decorators):
+        hiding = suspended_core_unwinder.core is not None
+        for decorator in decorators:
+            frame = decorator.inferior_frame()
+            if is_kernel_entry(frame):
+                yield StartOfCore(decorator)
+                return
+            hiding = hiding and not is_users(frame)
+            if not hiding:
+                yield PlainFrame(decorator)
+
+
+def keep_to_kernel_bodies(breakpoint):
+    """A kernel's name also names its launch and its entry, which have no source."""
+    locations = getattr(breakpoint, "locations", [])
+    sourceless = [each for each in locations if each.source is None and each.enabled]
+    if sourceless and any(re.search(r"\.(vector|cube)\b", symbol_at(each.address))
+                          for each in locations if each.source is not None):
+        for location in sourceless:
+            location.enabled = False
+
+
+class FaultBreakpoint(gdb.Breakpoint):
+    """Stops at an error that shmsim finds, at a trap, and before shmsim ends the process."""
+
+    the_one = None
+
+    def __init__(self):
+        super().__init__("shmsim_stop_in_debugger", internal=True)
+        self.silent = True
+        gdb.events.stop.connect(self.show_the_place)
+
+    @classmethod
+    def set_once_loaded(cls, _event=None):
+        if cls.the_one is None and any("libshmsim.so" in each.username for each in gdb.objfiles()):
+            cls.the_one = cls()
+
+    def show_the_place(self, event):
+        if self not in getattr(event, "breakpoints", []):
+            return
+        print('shmsim has stopped this PE at a fault; "continue" goes on.')
+        if select_users_frame() is None and read_word(address_of("shmsim_core")):
+            print("The kernel was compiled without -g.")
+            return
+        if select_users_frame() is None:  # Host calls and deadlocks are on the device's thread.
+            min(gdb.selected_inferior().threads(), key=lambda thread: thread.num).switch()
+            select_users_frame()
+        gdb.execute("frame")
+
+
+def register():
+    gdb.frame_filters[CoreFrameFilter.name] = CoreFrameFilter()
+    gdb.events.breakpoint_created.connect(keep_to_kernel_bodies)
+    gdb.events.breakpoint_modified.connect(keep_to_kernel_bodies)
+    gdb.events.new_objfile.connect(FaultBreakpoint.set_once_loaded)
+    FaultBreakpoint.set_once_loaded()
