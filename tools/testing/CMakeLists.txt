@@ -6,7 +6,7 @@ if(NOT TARGET GTest::gtest)
   return()
 endif()
 
-add_library(shmsim_testing STATIC job.cpp pe.cpp pe_process.cpp printed_findings.cpp)
+add_library(shmsim_testing STATIC crash_site.cpp job.cpp pe.cpp pe_process.cpp printed_findings.cpp)
 add_library(shmsim::testing ALIAS shmsim_testing)
 set_target_properties(shmsim_testing PROPERTIES UNITY_BUILD ON)
 shmsim_public_headers(shmsim_testing testing "${CMAKE_CURRENT_SOURCE_DIR}/include")

@@ -6,6 +6,7 @@
 #include <chrono>
 #include <cstring>
 #include <deque>
+#include <utility>
 
 #include "bootstrap/endpoint.h"
 #include "device/base/process.h"
@@ -23,12 +24,17 @@ using Body = std::function<void(Pe&)>;
 
 // For PEs to stop by themselves, after the timeout or once one has failed.
 constexpr auto kGrace = 5s;
+constexpr const char* kWholeJob = "The job";
+
+SourceLocation place_of(const char* file, int line) {
+  return {file != nullptr ? file : "", "", static_cast<std::uint32_t>(line)};
+}
 
 // One run of the body on all its PEs.
 class Run {
  public:
-  Run(const Job::Plan& plan, int pes, std::optional<std::string> seed, const char* file, int line)
-      : plan_(plan), pes_(pes), seed_(std::move(seed)), file_(file), line_(line) {}
+  Run(const Job::Plan& plan, int pes, std::optional<std::string> seed, SourceLocation test)
+      : plan_(plan), pes_(pes), seed_(std::move(seed)), test_(std::move(test)) {}
 
   // False if the test has failed or is skipped.
   bool passes(const Body& body) {
@@ -36,12 +42,10 @@ class Run {
     for (int pe = 0; pe < pes_; ++pe) {
       judge(pe, outcomes[pe]);
     }
-    if (!over_ && !found_error_ && !std::ranges::all_of(outcomes, &PeOutcome::reached_the_end)) {
-      fail(file_, line_, "The job", fmt::format("did not end in {} s", plan_.timeout_seconds));
-    }
+    judge_hang(outcomes);
     for (const Job::ExpectedFinding& expected : plan_.expected) {
       if (!std::ranges::any_of(findings_, [&](const auto& f) { return matches(expected, f); })) {
-        fail(file_, line_, "The job",
+        fail(test_, kWholeJob,
              fmt::format("no [{}] was reported{}", expected.kind,
                          expected.line != 0 ? fmt::format(" at line {}", expected.line) : ""));
       }
@@ -51,12 +55,15 @@ class Run {
 
  private:
   static bool matches(const Job::ExpectedFinding& expected, const PrintedFinding& finding) {
-    return expected.kind == finding.kind && (expected.line == 0 || expected.line == finding.line);
+    return expected.kind == finding.kind &&
+           (expected.line == 0 || std::cmp_equal(expected.line, finding.where.line));
   }
 
   void apply_settings() const {
     ::setenv("SHMSIM_CHECK", plan_.check.value_or(true) ? "1" : "0", plan_.check.has_value());
-    ::setenv("SHMSIM_TIMEOUT", std::to_string(plan_.timeout_seconds).c_str(), 1);
+    if (!patient_) {
+      ::setenv("SHMSIM_TIMEOUT", std::to_string(plan_.timeout_seconds).c_str(), 1);
+    }
     if (seed_) {
       ::setenv("SHMSIM_SEED", seed_->c_str(), 1);
     }
@@ -100,10 +107,11 @@ class Run {
     std::vector<PeOutcome> outcomes(pes_);
     for (int running = pes_; running > 0;) {
       const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now());
-      ::poll(handles.data(), handles.size(),
-             static_cast<int>(std::clamp<std::chrono::milliseconds>(left, 0s, 1h).count()));
+      const bool is_late = left <= 0s && !patient_;
+      const auto wait = patient_ ? 1h : std::clamp<std::chrono::milliseconds>(left, 0s, 1h);
+      ::poll(handles.data(), handles.size(), static_cast<int>(wait.count()));
       for (int pe = 0; pe < pes_; ++pe) {
-        if (handles[pe].fd >= 0 && (handles[pe].revents != 0 || left <= 0s)) {
+        if (handles[pe].fd >= 0 && (handles[pe].revents != 0 || is_late)) {
           outcomes[pe] = processes[pe].finish();
           handles[pe].fd = -1;
           --running;
@@ -124,17 +132,34 @@ class Run {
       if (result.skipped()) {
         skip(result.message());
       } else if (result.failed()) {
-        fail(result.file_name(), result.line_number(), who, result.message());
+        fail(place_of(result.file_name(), result.line_number()), who, result.message());
       }
     }
     const bool has_error = judge_findings(who, outcome.error_output);
-    const bool explained = gave_up || outcome.stopped_for_another ||
-                           (has_error && WIFEXITED(outcome.wait_status)) ||
-                           exited_with(outcome, ExitStatus::found_error);
+    const bool cut_short =
+        outcome.stopped_for_another || exited_with(outcome, ExitStatus::timed_out);
+    const bool explained = gave_up || cut_short || exited_with(outcome, ExitStatus::found_error);
     if (!outcome.reached_the_end && !explained) {
-      fail(file_, line_, who, describe_end(outcome) + '\n' + outcome.error_output);
-    } else if (!has_error && !outcome.stopped_for_another) {
+      fail(outcome.crash, who, describe_end(outcome) + '\n' + outcome.error_output);
+    } else if (!has_error && !cut_short) {
       print_error(outcome.error_output);
+    }
+  }
+
+  // An expected finding excuses the PEs only if it has ended the job, as a deadlock does.
+  void judge_hang(const std::vector<PeOutcome>& outcomes) {
+    std::string picture;
+    bool timed_out = false;
+    bool explained = over_;
+    for (const PeOutcome& outcome : outcomes) {
+      explained |= exited_with(outcome, ExitStatus::found_error);
+      timed_out |= exited_with(outcome, ExitStatus::timed_out);
+      picture += read_timeout_picture(outcome.error_output);
+    }
+    if (timed_out || (!explained && !std::ranges::all_of(outcomes, &PeOutcome::reached_the_end))) {
+      // The picture ends with those who do not wait, and so hold up the rest.
+      fail(read_last_note(picture), kWholeJob,
+           fmt::format("did not end in {} s\n{}", plan_.timeout_seconds, picture));
     }
   }
 
@@ -147,10 +172,10 @@ class Run {
       if (finding.is_error && std::ranges::none_of(plan_.expected, [&](const auto& e) {
             return matches(e, finding);
           })) {
-        fail(finding.file.c_str(), finding.line, who, finding.text);
+        // Any PE may be the one that prints a deadlock.
+        fail(finding.where, finding.kind == "deadlock" ? kWholeJob : who, finding.text);
       }
     }
-    found_error_ |= has_error;
     return has_error;
   }
 
@@ -159,10 +184,7 @@ class Run {
            WEXITSTATUS(outcome.wait_status) == static_cast<int>(status);
   }
 
-  std::string describe_end(const PeOutcome& outcome) const {
-    if (exited_with(outcome, ExitStatus::timed_out)) {
-      return fmt::format("did not end in {} s", plan_.timeout_seconds);
-    }
+  static std::string describe_end(const PeOutcome& outcome) {
     return WIFEXITED(outcome.wait_status)
                ? fmt::format("exited with status {} before the end of the test",
                              WEXITSTATUS(outcome.wait_status))
@@ -170,11 +192,12 @@ class Run {
                              ::strsignal(WTERMSIG(outcome.wait_status)));
   }
 
-  void fail(const char* file, int line, const std::string& who, const std::string& text) {
+  void fail(const SourceLocation& where, const std::string& who, const std::string& text) {
     over_ = true;
-    const bool placed = file != nullptr && *file != '\0';
-    ADD_FAILURE_AT(placed ? file : file_, placed ? line : line_) << fmt::format(
-        "{} ({} PEs{}): {}", who, pes_, seed_ ? ", SHMSIM_SEED=" + *seed_ : "", text);
+    const SourceLocation& place = where.file.empty() ? test_ : where;
+    ADD_FAILURE_AT(place.file.c_str(), static_cast<int>(place.line))
+        << fmt::format("{} ({} PE{}{}): {}", who, pes_, pes_ == 1 ? "" : "s",
+                       seed_ ? ", SHMSIM_SEED=" + *seed_ : "", text);
   }
 
   void skip(const char* why) {
@@ -186,17 +209,16 @@ class Run {
   const Job::Plan& plan_;
   const int pes_;
   const std::optional<std::string> seed_;
-  const char* const file_;
-  const int line_;
+  const SourceLocation test_;
+  const bool patient_ = settings_from_environment().patient;  // A PE may be in a debugger.
   std::vector<PrintedFinding> findings_;
-  bool found_error_ = false;
   bool over_ = false;
 };
 
 }  // namespace
 
-Job& Job::pes(std::initializer_list<int> counts) {
-  plan_.pes = counts;
+Job& Job::pes(std::vector<int> counts) {
+  plan_.pes = std::move(counts);
   return *this;
 }
 
@@ -251,7 +273,7 @@ void Job::run(const Body& body, const char* file, int line) const {
   }
   for (const int pes : plan_.pes) {
     for (const std::optional<std::string>& seed : seeds) {
-      if (!Run(plan_, pes, seed, file, line).passes(body)) {
+      if (!Run(plan_, pes, seed, place_of(file, line)).passes(body)) {
         return;
       }
     }

@@ -1,12 +1,16 @@
-#include <stdexcept>
+#include <fmt/core.h>
 
 #include "shmsim/testing.h"
+#include "tools/testing/pe_process.h"
 
 namespace shmsim::testing {
 
-void require(bool success, const char* call) {
+[[gnu::noinline]] void require(bool success, const char* call) {
   if (!success) {
-    throw std::runtime_error(std::string(call) + " failed");
+    const char* why = aclGetRecentErrMsg();
+    throw FailureAt(
+        Site::returning_to(__builtin_return_address(0)),
+        why != nullptr ? fmt::format("{} failed: {}", call, why) : fmt::format("{} failed", call));
   }
 }
 

@@ -75,6 +75,11 @@ class Recorder final : public ::testing::ScopedFakeTestPartResultReporter {
   Recorder recorder(results);
   try {
     body();
+  } catch (const FailureAt& failure) {
+    const SourceLocation where = failure.site.locate();
+    recorder.ReportTestPartResult({TestPartResult::kFatalFailure,
+                                   is_in_test(where) ? where.file.c_str() : nullptr,
+                                   static_cast<int>(where.line), failure.what()});
   } catch (const std::exception& error) {
     recorder.ReportTestPartResult({TestPartResult::kFatalFailure, nullptr, 0, error.what()});
   } catch (...) {
@@ -87,7 +92,7 @@ class Recorder final : public ::testing::ScopedFakeTestPartResultReporter {
 }  // namespace
 
 PeProcess::PeProcess(const std::function<void()>& body)
-    : results_(memory_file()), error_output_(memory_file()) {
+    : results_(memory_file()), error_output_(memory_file()), crash_stack_(memory_file()) {
   int ends[2];
   if (::pipe2(ends, O_CLOEXEC | O_NONBLOCK) != 0) {
     bootstrap::throw_system_error(kAction);
@@ -100,6 +105,7 @@ PeProcess::PeProcess(const std::function<void()>& body)
     ::prctl(PR_SET_PDEATHSIG, SIGKILL);
     ::dup2(error_output_.get(), STDERR_FILENO);
     ::setenv(kLauncherPipeVariable, fmt::format("{}:0", news_writer.get()).c_str(), 1);
+    record_crash_into(crash_stack_);
     be_pe(body, results_);
   }
   if (process_ < 0 || !(handle_ = bootstrap::open_process(process_))) {
@@ -131,6 +137,7 @@ PeOutcome PeProcess::finish() {
   std::ostringstream text;
   text << std::ifstream(path_of(error_output_)).rdbuf();
   outcome.error_output = text.str();
+  outcome.crash = locate_crash(crash_stack_);
   return outcome;
 }
 

@@ -5,12 +5,22 @@
 #include <sys/types.h>
 
 #include <functional>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
 #include "bootstrap/descriptor.h"
+#include "device/base/site.h"
+#include "tools/testing/crash_site.h"
 
 namespace shmsim::testing {
+
+// Thrown in a PE, it fails the test at this place.
+struct FailureAt : std::runtime_error {
+  FailureAt(Site site, const std::string& what) : std::runtime_error(what), site(site) {}
+
+  Site site;
+};
 
 struct PeOutcome {
   int wait_status = 0;
@@ -18,6 +28,7 @@ struct PeOutcome {
   bool stopped_for_another = false;  // It was killed here, or stopped because another PE had.
   std::vector<::testing::TestPartResult> results;
   std::string error_output;
+  SourceLocation crash;  // In host code, if a fault or abort() has ended it.
 };
 
 class PeProcess {
@@ -35,6 +46,7 @@ class PeProcess {
  private:
   bootstrap::Descriptor results_;
   bootstrap::Descriptor error_output_;
+  bootstrap::Descriptor crash_stack_;
   bootstrap::Descriptor news_;
   bootstrap::Descriptor handle_;
   pid_t process_ = 0;

@@ -9,25 +9,27 @@
 namespace shmsim::testing {
 namespace {
 
-// "FILE:LINE:COLUMN: error: text [kind]", where only "shmsim" may stand for the place.
+// "FILE:LINE:COLUMN". Anything else gives an empty place.
+SourceLocation read_place(const std::string& place) {
+  const std::size_t number = place.rfind(':', place.rfind(':') - 1);
+  const int line = number != place.npos ? std::atoi(&place[number + 1]) : 0;
+  return line > 0 ? SourceLocation{place.substr(0, number), "", static_cast<std::uint32_t>(line)}
+                  : SourceLocation{};
+}
+
+// "PLACE: error: text [kind]".
 std::optional<PrintedFinding> read_heading(const std::string& line) {
   const std::size_t error = line.find(": error: ");
   const std::size_t end = std::min(error, line.find(": warning: "));
-  if (end == line.npos) {
+  const std::size_t open = line.rfind('[');
+  if (end == line.npos || open == line.npos || !line.ends_with(']')) {
     return std::nullopt;
   }
-  PrintedFinding finding;
-  finding.is_error = end == error;
-  if (const std::size_t open = line.rfind('['); open != line.npos && line.ends_with(']')) {
-    const std::string kind = line.substr(open + 1, line.size() - open - 2);
-    finding.kind = finding_kind_named(kind) ? kind : "";
+  const std::string kind = line.substr(open + 1, line.size() - open - 2);
+  if (!finding_kind_named(kind)) {
+    return std::nullopt;
   }
-  const std::string place = line.substr(0, end);
-  const std::size_t number = place.rfind(':', place.rfind(':') - 1);
-  if (number != place.npos && (finding.line = std::atoi(&place[number + 1])) != 0) {
-    finding.file = place.substr(0, number);
-  }
-  return finding.kind.empty() && finding.file.empty() ? std::nullopt : std::optional(finding);
+  return PrintedFinding{read_place(line.substr(0, end)), end == error, kind, ""};
 }
 
 }  // namespace
@@ -48,6 +50,31 @@ std::vector<PrintedFinding> read_findings(std::string_view output) {
     }
   }
   return findings;
+}
+
+std::string read_timeout_picture(std::string_view output) {
+  const std::size_t start = output.find("shmsim: timed out after ");
+  std::string picture;
+  std::istringstream lines{std::string(start != output.npos ? output.substr(start) : "")};
+  for (std::string line; std::getline(lines, line);) {
+    if (line.find("finding on this line occurred") == line.npos) {
+      picture += line + '\n';
+    }
+  }
+  return picture;
+}
+
+SourceLocation read_last_note(std::string_view output) {
+  SourceLocation last;
+  std::istringstream lines{std::string(output)};
+  for (std::string line; std::getline(lines, line);) {
+    const std::size_t end = line.find(": note: ");
+    if (const SourceLocation where = read_place(line.substr(0, end));
+        end != line.npos && where.line != 0) {
+      last = where;
+    }
+  }
+  return last;
 }
 
 }  // namespace shmsim::testing

@@ -27,9 +27,14 @@ TEST(TestingLibrary, FailsEachWrongTestAloneWithItsPeAndLine) {
   const std::pair<std::string, std::string> failures[] = {
       {"FailsOnOnePe", "PE 2 (3 PEs): Expected"},
       {"Asserts", "PE 1 (2 PEs): Expected"},
-      {"Crashes", "PE 1 (2 PEs): was killed by signal 9"},
-      {"Throws", "PE 0 (1 PEs): out of luck"},
-      {"Hangs", "did not end in 1 s"},
+      {"IsKilled", "PE 1 (2 PEs): was killed by signal 9"},
+      {"Crashes", "PE 1 (2 PEs): was killed by signal 11"},
+      {"Aborts", "PE 0 (2 PEs): was killed by signal 6"},
+      {"CrashesInAKernel", "PE 0 core 0 crashed: integer division by zero"},
+      {"AssertsInAKernel", "Assertion `aclshmem_my_pe() == 0' failed"},
+      {"Throws", "PE 0 (1 PE): out of luck"},
+      {"HangsInAKernel", "PE 1 core 0 is running count_for_ever"},
+      {"HangsAfterItsRace", "The job (2 PEs): did not end in 3 s"},
       {"Deadlocks", "[deadlock]"},
       {"Races", "[race]"},
       {"MissesAFinding", "no [race] was reported"},
@@ -44,7 +49,7 @@ TEST(TestingLibrary, FailsEachWrongTestAloneWithItsPeAndLine) {
   }
   EXPECT_TRUE(contains(verdict("Races"), "pe.symmetric&lt;int&gt;(kCount)")) << verdict("Races");
   EXPECT_TRUE(contains(verdict("IsSkipped"), "result=\"skipped\""));
-  EXPECT_TRUE(contains(result.out, "[  PASSED  ] 3 tests")) << result;
+  EXPECT_TRUE(contains(result.out, "[  PASSED  ] 4 tests")) << result;
 }
 
 }  // namespace

@@ -30,7 +30,7 @@
 
 namespace shmsim::testing {
 
-// Throws, which fails the test, unless the call has succeeded.
+// Unless the call has succeeded, throws, which fails the test at the caller's line.
 void require(bool success, const char* call);
 
 // Elements in device memory. The Pe that made it frees it after the test's body.
@@ -153,8 +153,8 @@ class Job {
     std::vector<ExpectedFinding> expected;
   };
 
-  Job& pes(int count) { return pes({count}); }
-  Job& pes(std::initializer_list<int> counts);
+  Job& pes(int count) { return pes(std::vector<int>{count}); }
+  Job& pes(std::vector<int> counts);
   // After the plain run, also runs seeds 1 to `count`. With SHMSIM_SEED set, only that seed runs.
   Job& seeds(std::uint64_t count);
   // Without this the checker is on, unless SHMSIM_CHECK is 0.
@@ -176,10 +176,11 @@ class Job {
 
 }  // namespace shmsim::testing
 
-// The third argument is a chain of Job's settings, such as `pes(4).expect_finding("race")`.
-#define SHMSIM_TEST(suite, name, ...)                                                           \
-  static void shmsim_body_##suite##_##name(::shmsim::testing::Pe&);                             \
-  TEST(suite, name) {                                                                           \
-    ::shmsim::testing::Job().__VA_ARGS__.run(shmsim_body_##suite##_##name, __FILE__, __LINE__); \
-  }                                                                                             \
+// A third argument is a chain of Job's settings, such as `pes(4).expect_finding("race")`.
+#define SHMSIM_TEST(suite, name, ...)                               \
+  static void shmsim_body_##suite##_##name(::shmsim::testing::Pe&); \
+  TEST(suite, name) {                                               \
+    ::shmsim::testing::Job() __VA_OPT__(.__VA_ARGS__)               \
+        .run(shmsim_body_##suite##_##name, __FILE__, __LINE__);     \
+  }                                                                 \
   static void shmsim_body_##suite##_##name([[maybe_unused]] ::shmsim::testing::Pe& pe)
