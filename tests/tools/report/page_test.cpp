@@ -14,6 +14,12 @@ std::string replaced(std::string text, const std::string& old, const std::string
 
 class Page : public Report {
  protected:
+  void SetUp() override {
+    if (std::string_view(CHROMIUM).empty()) {
+      GTEST_SKIP() << "Chromium is not installed";
+    }
+  }
+
   // What probe.js sees in a real browser.
   std::string open() const {
     const Result made = report({"--html", "page.html"});
