@@ -21,13 +21,9 @@ const char* completing_call(const Party& party) {
       break;
   }
   if (party.record.traits.cached) {
-    return "DataCacheCleanAndInvalid() or aclshmem_quiet()";
+    return kFlush;
   }
   return is_shmem_call(party) ? "aclshmem_quiet()" : "PipeBarrier<PIPE_ALL>()";
-}
-
-bool by_engine(const Party& party) {
-  return party.record.traits.of_core && party.origin.agent.kind != AgentKind::pipe;
 }
 
 std::optional<std::uint32_t> stream_of(const Party& party) {
@@ -55,17 +51,19 @@ bool on_one_core(const Party& first, const Party& second) {
 
 std::string how_to_complete(const Party& party) {
   return fmt::format("call {} on {}", completing_call(party),
-                     by_engine(party) ? "the core that started it" : party.owner());
+                     party.by_engine() ? "the core that started it" : party.owner());
 }
 
 std::string how_to_order_pipes(const Party& first, const Party& second) {
-  if (by_engine(first)) {
+  if (first.by_engine()) {
     return fmt::format("call {} between the two; aclshmem_quiet() does not wait for this engine",
                        completing_call(first));
   }
-  const Pipe from = first.origin.agent.pipe;
+  // What a library stages in UB by MTE2 is in use until MTE3 has sent it on.
+  const bool is_sent_on = first.record.traits.staged && first.origin.agent.pipe == Pipe::mte2;
+  const Pipe from = is_sent_on ? Pipe::mte3 : first.origin.agent.pipe;
   const Pipe to = second.origin.agent.pipe;
-  if (by_engine(second)) {
+  if (second.by_engine()) {
     return fmt::format("call {} between the two", completing_call(first));
   }
   if (from == to) {
@@ -84,7 +82,7 @@ std::string how_to_order(const Party& one, const Party& other) {
   const bool other_on_host = !stream_of(other);
   const Party& on_device = one_on_host ? other : one;
   if (one.record.begun.process != other.record.begun.process) {
-    if (one_on_host == other_on_host && !one_on_host) {
+    if (!one_on_host && !other_on_host) {
       return "order the two PEs with a barrier, or with a signal that is sent once the first "
              "access is complete and awaited before the second";
     }

@@ -44,7 +44,7 @@ Ref Arena::allocate(std::size_t bytes) {
   Header& header = *at<Header>(Ref::none);
   const SizeClass size = class_of(bytes);
   Header::FreeList& list = header.lists[size.index];
-  if (const Held held(list.lock); list.first != Ref::none) {
+  if (const std::lock_guard held(list.lock); list.first != Ref::none) {
     return std::exchange(list.first, *at<Ref>(list.first));
   }
   const std::uint64_t first = sizeof(Header) / kUnitBytes + header.used_units.fetch_add(size.units);
@@ -65,7 +65,7 @@ Ref Arena::allocate_zeroed(std::size_t bytes) {
 
 void Arena::free(Ref block, std::size_t bytes) {
   Header::FreeList& list = at<Header>(Ref::none)->lists[class_of(bytes).index];
-  const Held held(list.lock);
+  const std::lock_guard held(list.lock);
   *at<Ref>(block) = std::exchange(list.first, block);
 }
 

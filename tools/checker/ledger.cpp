@@ -170,7 +170,7 @@ void Ledger::acquire(Clock& clock, Ref release) {
 void Ledger::hand_over(std::size_t slot, std::uint64_t label, const Clock& clock) {
   const Ref release = publish(clock);
   Process& own = process(self_);
-  const Held held(own.lock);
+  const std::lock_guard held(own.lock);
   arena_.drop(std::exchange(own.handovers[slot], {label, release}).release);
 }
 
@@ -178,7 +178,7 @@ void Ledger::take_over(Span slots, std::uint64_t label, Clock& clock) {
   read_processes();
   for (std::size_t index = 0; index < inward_.size(); ++index) {
     Process& other = header_.processes[index];
-    const Held held(other.lock);
+    const std::lock_guard held(other.lock);
     const Process::Handover* best = nullptr;
     for (const auto& handover : std::span(other.handovers).subspan(slots.begin, slots.bytes())) {
       if (handover.release != Ref::none && handover.label >= label &&
@@ -250,14 +250,14 @@ Origin Ledger::origin(OriginId id) {
 void Ledger::complain(const Complaint& complaint) {
   const Ref letter = arena_.allocate(sizeof(Letter));
   Process& reader = process(complaint.read.done.process);
-  const Held held(reader.lock);
+  const std::lock_guard held(reader.lock);
   *arena_.at<Letter>(letter) = {complaint, std::exchange(reader.letters, letter)};
 }
 
 std::vector<Complaint> Ledger::take_complaints() {
   std::vector<Complaint> complaints;
   Process& own = process(self_);
-  const Held held(own.lock);
+  const std::lock_guard held(own.lock);
   while (own.letters != Ref::none) {
     const Letter& letter = *arena_.at<Letter>(own.letters);
     complaints.push_back(letter.complaint);

@@ -34,6 +34,10 @@ Party::Party(Ledger& ledger, const Record& record)
   }
 }
 
+bool Party::by_engine() const {
+  return record.traits.of_core && origin.agent.kind != AgentKind::pipe;
+}
+
 std::string Party::who() const { return on_pe(origin.pe, origin.agent); }
 
 std::string Party::owner() const {

@@ -10,8 +10,6 @@
 namespace shmsim::checker {
 namespace {
 
-constexpr const char* kFlush = "DataCacheCleanAndInvalid() or aclshmem_quiet()";
-
 Note missing_step(SourceLocation where, const std::string& step) {
   return {std::move(where), "missing step: " + step};
 }
@@ -295,7 +293,6 @@ void Reporter::report_blind_poll(Ledger& ledger, const Record& poll) {
 void Reporter::report_still_in_use(Ledger& ledger, const Record& access, const HostCall& call) {
   report_once({&ledger, FindingKind::use_after_free, call.site.key(), access.origin, {}}, [&] {
     const Party user(ledger, access);
-    const bool by_engine = access.traits.of_core && user.origin.agent.kind != AgentKind::pipe;
     return Finding{
         FindingKind::use_after_free,
         Gravity::fault,
@@ -306,7 +303,7 @@ void Reporter::report_still_in_use(Ledger& ledger, const Record& access, const H
          memory_note(Space::gm, user, nullptr, access.span),
          missing_step(call.site.locate(),
                       fmt::format("{}synchronise the stream that it runs on before this call",
-                                  by_engine ? how_to_complete(user) + ", and " : ""))}};
+                                  user.by_engine() ? how_to_complete(user) + ", and " : ""))}};
   });
 }
 

@@ -128,7 +128,7 @@ void Shadow::visit(Span span, Visitor visitor) {
   for (std::uint64_t at = round_down(span.begin, kChunkBytes); at < span.end; at += kChunkBytes) {
     const Span bounds{at, at + kChunkBytes};
     Chunk& chunk = *find_chunk(at, true);
-    const Held held(chunk.lock);
+    const std::lock_guard held(chunk.lock);
     visit_cell(chunk.cell, bounds, span.within(bounds), visitor);
   }
 }
@@ -141,7 +141,7 @@ void Shadow::clear(Span span, FunctionRef<void(const Record&)> last_look) {
       continue;
     }
     const Span bounds{at, at + kChunkBytes};
-    const Held held(chunk->lock);
+    const std::lock_guard held(chunk->lock);
     visit_cell(chunk->cell, bounds, span.within(bounds), [&](Piece& piece) {
       piece.cut([&](const Record& record) {
         last_look(record);

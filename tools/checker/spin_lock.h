@@ -4,6 +4,7 @@
 #include <sys/types.h>
 
 #include <atomic>
+#include <mutex>
 
 namespace shmsim::checker {
 
@@ -26,18 +27,6 @@ class SpinLock {
 
   static inline pid_t process_ = 0;
   std::atomic<pid_t> holder_;
-};
-
-// Holds a lock for a scope.
-class Held {
- public:
-  explicit Held(SpinLock& lock) : lock_(lock) { lock_.lock(); }
-  Held(const Held&) = delete;
-  Held& operator=(const Held&) = delete;
-  ~Held() { lock_.unlock(); }
-
- private:
-  SpinLock& lock_;
 };
 
 }  // namespace shmsim::checker

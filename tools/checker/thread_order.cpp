@@ -32,20 +32,20 @@ ThreadOrder::Counts& ThreadOrder::counts_of(const void* object) {
 }
 
 void ThreadOrder::release(const void* object) {
-  const Held held(lock_);
+  const std::lock_guard held(lock_);
   Thread& thread = *record_of(pthread_self());
   thread.released = true;
   raise_to(counts_of(object), thread.known);
 }
 
 void ThreadOrder::acquire(const void* object) {
-  const Held held(lock_);
+  const std::lock_guard held(lock_);
   raise_to(record_of(pthread_self())->known, counts_of(object));
 }
 
 // The lock keeps the child from looking at its record before it is there.
 int ThreadOrder::create(const pthread_t* child, FunctionRef<int()> start) {
-  const Held held(lock_);
+  const std::lock_guard held(lock_);
   const int error = start();
   if (error == 0) {
     Thread& parent = *record_of(pthread_self());
@@ -58,12 +58,12 @@ int ThreadOrder::create(const pthread_t* child, FunctionRef<int()> start) {
 // Once the child is gone, another thread may get its handle.
 int ThreadOrder::join(pthread_t child, FunctionRef<int()> wait) {
   const std::shared_ptr<Thread> joined = [&] {
-    const Held held(lock_);
+    const std::lock_guard held(lock_);
     return record_of(child);
   }();
   const int error = wait();
   if (error == 0) {
-    const Held held(lock_);
+    const std::lock_guard held(lock_);
     raise_to(record_of(pthread_self())->known, joined->known);
   }
   return error;
@@ -77,7 +77,7 @@ const Clock& ThreadOrder::Caller::clock_after(std::uint32_t count) const {
 void ThreadOrder::begin_call(pthread_t handle, Actor& host) {
   constexpr std::size_t kPastClocks = 64;
   const std::size_t own = host.agent().name().index;
-  const Held held(lock_);
+  const std::lock_guard held(lock_);
   Thread& thread = *record_of(handle);
   callers_.resize(std::max(callers_.size(), own + 1));
   Caller& caller = callers_[own];

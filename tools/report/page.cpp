@@ -2,6 +2,8 @@
 // numbers, which a browser takes in far faster than JSON. The script puts names into the page only
 // as text.
 #include <algorithm>
+#include <boost/archive/iterators/base64_from_binary.hpp>
+#include <boost/archive/iterators/transform_width.hpp>
 #include <ostream>
 #include <span>
 
@@ -67,16 +69,12 @@ std::vector<std::string> fit_to_browser(Timeline& timeline, const Trace& trace) 
   return notices;
 }
 
+// Without padding, which browsers do not need.
 std::string base64(std::span<const std::byte> bytes) {
-  constexpr const char* kDigits =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string text(ceil_div(bytes.size(), 3) * 4, '=');
-  for (std::size_t digit = 0; digit * 6 < bytes.size() * 8; ++digit) {
-    const std::size_t at = digit * 6 / 8;
-    const unsigned pair = raw(bytes[at]) << 8U | (at + 1 < bytes.size() ? raw(bytes[at + 1]) : 0);
-    text[digit] = kDigits[pair >> (10 - digit * 6 % 8) & 63U];
-  }
-  return text;
+  namespace iterators = boost::archive::iterators;
+  using Digits = iterators::base64_from_binary<iterators::transform_width<const char*, 6, 8>>;
+  const auto* first = reinterpret_cast<const char*>(bytes.data());
+  return {Digits(first), Digits(first + bytes.size())};
 }
 
 template <typename Number, typename Items, typename Figure>

@@ -59,7 +59,7 @@ class SourceFiles {
 
  private:
   static std::string trimmed(std::string text) {
-    text.erase(text.find_last_not_of(" \t\r") + 1);
+    text.erase(text.find_last_not_of(" \t") + 1);
     return text.erase(0, text.find_first_not_of(" \t"));
   }
 

@@ -158,8 +158,7 @@ class Recorder : public Observer {
   }
 
   void on_finding(const Finding& finding) override {
-    chunks_.add(finding, finding.gravity == Gravity::certain ||
-                             (finding.gravity == Gravity::fault && settings().check));
+    chunks_.add(finding, counts_as_error(finding.gravity));
     chunks_.flush();
   }
 

@@ -75,31 +75,28 @@ bool read_header(int descriptor, Header& header) {
 TraceFile::TraceFile(std::string path, std::string_view run_name, std::uint64_t limit_bytes)
     : path_(std::move(path)),
       limit_bytes_(limit_bytes),
-      descriptor_(open(path_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
+      file_(open(path_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
   try {
-    if (descriptor_ < 0) {
+    if (!file_) {
       throw std::runtime_error(std::strerror(errno));
     }
     join(run_name.empty() ? 0 : std::hash<std::string_view>{}(run_name) | 1);
   } catch (const std::runtime_error& error) {
-    close(descriptor_);
     throw std::runtime_error(fmt::format("cannot record to '{}': {}", path_, error.what()));
   }
 }
 
-TraceFile::~TraceFile() { close(descriptor_); }
-
 void TraceFile::join(std::uint64_t run) {
-  const Changing changing(descriptor_);
+  const Changing changing(file_.get());
   struct stat status{};
-  if (fstat(descriptor_, &status) != 0 || !S_ISREG(status.st_mode)) {
+  if (fstat(file_.get(), &status) != 0 || !S_ISREG(status.st_mode)) {
     throw std::runtime_error("it is not a regular file");
   }
   Header header;
-  if (status.st_size != 0 && !read_header(descriptor_, header)) {
-    throw std::runtime_error("it holds something else than a trace, which would be lost");
+  if (status.st_size != 0 && !read_header(file_.get(), header)) {
+    throw std::runtime_error("it holds something other than a trace, which would be lost");
   }
-  const bool in_use = other_writers_live(descriptor_);
+  const bool in_use = other_writers_live(file_.get());
   if (in_use && header.run != run) {
     throw std::runtime_error("another run is recording to it");
   }
@@ -107,22 +104,22 @@ void TraceFile::join(std::uint64_t run) {
     header = {.run = run};
   }
   process_ = header.processes++;
-  if (!write_record(descriptor_, header) ||
-      ftruncate(descriptor_, static_cast<off_t>(header.end)) != 0) {
+  if (!write_record(file_.get(), header) ||
+      ftruncate(file_.get(), static_cast<off_t>(header.end)) != 0) {
     const int error = errno;
     if (status.st_size == 0) {
       unlink(path_.c_str());
     }
     throw std::runtime_error(std::strerror(error));
   }
-  set_lock(descriptor_, LockedByte::living, F_RDLCK);
+  set_lock(file_.get(), LockedByte::living, F_RDLCK);
 }
 
 bool TraceFile::append(std::string_view chunk) {
   const FrameHead head{static_cast<std::uint32_t>(chunk.size()), checksum_of(chunk)};
-  const Changing changing(descriptor_);
+  const Changing changing(file_.get());
   Header header;
-  if (!read_header(descriptor_, header) || header.stop != Stop::not_stopped) {
+  if (!read_header(file_.get(), header) || header.stop != Stop::not_stopped) {
     return false;
   }
   const std::uint64_t end = header.end + sizeof head + chunk.size();
@@ -131,19 +128,19 @@ bool TraceFile::append(std::string_view chunk) {
                 fmt::format("it has reached its limit of {} MiB, which --trace-limit sets",
                             limit_bytes_ / kMiB));
   }
-  if (!write_record(descriptor_, head, header.end) ||
-      !write_at(descriptor_, chunk, header.end + sizeof head)) {
+  if (!write_record(file_.get(), head, header.end) ||
+      !write_at(file_.get(), chunk, header.end + sizeof head)) {
     return stop(header, Stop::write_failed, std::strerror(errno));
   }
   header.end = end;
-  return write_record(descriptor_, header);
+  return write_record(file_.get(), header);
 }
 
 bool TraceFile::stop(Header header, Stop reason, std::string_view why) {
   print_error(
       fmt::format("shmsim: recording to '{}' stops here, and the run goes on: {}\n", path_, why));
   header.stop = reason;
-  write_record(descriptor_, header);
+  write_record(file_.get(), header);
   return false;
 }
 

@@ -10,6 +10,7 @@
 #include <string>
 #include <string_view>
 
+#include "bootstrap/descriptor.h"
 #include "tools/trace/format.h"
 
 namespace shmsim::trace {
@@ -21,11 +22,8 @@ class TraceFile {
  public:
   // The name is empty without a launcher.
   // Throws std::runtime_error, and leaves the file as it is, if it cannot be written, holds
-  // something else than a trace, or is being written by another run.
+  // something other than a trace, or is being written by another run.
   TraceFile(std::string path, std::string_view run_name, std::uint64_t limit_bytes);
-  TraceFile(const TraceFile&) = delete;
-  TraceFile& operator=(const TraceFile&) = delete;
-  ~TraceFile();
 
   std::uint32_t process() const { return process_; }
 
@@ -38,7 +36,7 @@ class TraceFile {
 
   std::string path_;
   std::uint64_t limit_bytes_;
-  int descriptor_;
+  bootstrap::Descriptor file_;
   std::uint32_t process_ = 0;
 };
 

@@ -116,6 +116,9 @@ TEST_F(Recording, EveryWayToStartAJobGivesTheSameRunAndReplacesTheLast) {
     }
     expect_the_same();
   }
+  if (std::string_view(MPIRUN).empty()) {
+    GTEST_SKIP() << "Open MPI is not installed";
+  }
   const Result ranks = run(mpi_job(MPIRUN, 2,
                                    {build_path("bin/shmsim"), "run", "--trace", path, "--", RELAY,
                                     "{npes}", "{pe}", "{ipport}"}));
@@ -152,7 +155,7 @@ TEST_F(Recording, LeavesAnotherKindOfFileAlone) {
   folder.write("a run.trace", "int main() {}\n");
   const Result result = record(1);
   EXPECT_EQ(result.status, 2);
-  EXPECT_TRUE(contains(result.err, "something else than a trace")) << result;
+  EXPECT_TRUE(contains(result.err, "something other than a trace")) << result;
   EXPECT_EQ(read_file(path), "int main() {}\n");
 }
 

@@ -65,10 +65,10 @@ function showTable(section, {title, columns, rows, omitted}) {
 function showTraffic(section) {
   const pes = [...new Set(run.links.flatMap(([from, to]) => [from, to]))].sort((a, b) => a - b);
   const most = run.links.reduce((most, [, , bytes]) => Math.max(most, bytes), 0);
-  const links = new Map(run.links.map(
-      ([
-        from, to, bytes, text
-      ]) => [`${from} ${to}`, {text, shade: `rgba(59, 125, 216, ${0.08 + 0.5 * bytes / most})`}]));
+  const links = new Map();
+  for (const [from, to, bytes, text] of run.links) {
+    links.set(`${from} ${to}`, {text, shade: `rgba(59, 125, 216, ${0.08 + 0.5 * bytes / most})`});
+  }
   if (pes.length === 0) {
     add(section, 'p', 'None.', 'hint');
   } else if (pes.length <= 16) {
@@ -130,13 +130,13 @@ function connectControls() {
   byId('show-kernels').onclick = () => timeline.frame(...timeline.kernelRange());
   byId('show-all').onclick = () => timeline.frame(0, run.end);
   byId('viewport').onscroll = () => timeline.draw();
-  byId('viewport').onkeydown = event => ({
-                                          w: () => timeline.zoom(0.8),
-                                          s: () => timeline.zoom(1.25),
-                                          a: () => timeline.move(-0.1),
-                                          d: () => timeline.move(0.1),
-                                        })[event.key]
-                                            ?.();
+  const keys = {
+    w: () => timeline.zoom(0.8),
+    s: () => timeline.zoom(1.25),
+    a: () => timeline.move(-0.1),
+    d: () => timeline.move(0.1),
+  };
+  byId('viewport').onkeydown = event => keys[event.key]?.();
   addEventListener('resize', () => timeline.layOut());
 }
 

@@ -54,9 +54,8 @@ function search(low, high, after) {
 
 // With enough digits to tell apart times that differ by `step`.
 function timeText(time, step = time / 100) {
-  const [name, unit] = [['s', 1e12], ['ms', 1e9], ['us', 1e6], ['ns', 1e3]].find(
-                           ([, size]) => Math.max(time, step) >= size) ??
-      ['ps', 1];
+  const units = [['s', 1e12], ['ms', 1e9], ['us', 1e6], ['ns', 1e3]];
+  const [name, unit] = units.find(([, size]) => Math.max(time, step) >= size) ?? ['ps', 1];
   const digits = Math.min(Math.max(Math.ceil(-Math.log10(Math.max(step, 1) / unit) - 1e-9), 0), 12);
   return `${(time / unit).toFixed(digits)} ${name}`;
 }
