@@ -33,5 +33,6 @@ configure_file("${CMAKE_CURRENT_LIST_DIR}/package/shmsim.pc.in" lib/pkgconfig/sh
 install(FILES "${PROJECT_BINARY_DIR}/lib/pkgconfig/shmsim.pc" DESTINATION lib/pkgconfig)
 
 install(DIRECTORY "${PROJECT_BINARY_DIR}/${SHMSIM_CANN_FOLDER}/" DESTINATION ${SHMSIM_CANN_FOLDER})
+install(DIRECTORY "${PROJECT_BINARY_DIR}/share/shmsim" DESTINATION share)  # For gdb.
 install(FILES README.md DESTINATION share/doc/shmsim)
 install(DIRECTORY docs examples DESTINATION share/doc/shmsim PATTERN CMakeLists.txt EXCLUDE)

@@ -4,5 +4,3 @@ file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR
 foreach(script IN LISTS scripts)
   configure_file(${script} "${PROJECT_BINARY_DIR}/share/shmsim/${script}" COPYONLY)
 endforeach()
-install(DIRECTORY "${PROJECT_BINARY_DIR}/share/shmsim/shmsim_gdb" DESTINATION share/shmsim)
-install(FILES shmsim-gdb.py DESTINATION share/shmsim)
