@@ -8,10 +8,10 @@
 #include <map>
 #include <system_error>
 
-#include "device/acl/arena.h"
 #include "device/acl/context.h"
 #include "device/acl/services.h"
 #include "device/base/finding.h"
+#include "device/base/free_space.h"
 #include "device/base/settings.h"
 
 namespace shmsim::acl {
@@ -31,14 +31,15 @@ struct Block {
 std::map<GmAddress, Block>& live_blocks() { return machine_state<std::map<GmAddress, Block>>(); }
 
 struct DeviceHeap {
-  std::optional<Arena> arena;
-  GmAddress last_end{};
+  std::optional<FreeSpace> free;
+  std::uint64_t last_end = 0;
 };
 
-Arena& arena_of(Device& device) {
-  std::optional<Arena>& arena = device.state<DeviceHeap>().arena;
+FreeSpace& free_space_of(Device& device) {
+  std::optional<FreeSpace>& free = device.state<DeviceHeap>().free;
   try {
-    return arena ? *arena : arena.emplace(device.memory().range);
+    const GmRange all = device.memory().range;
+    return free ? *free : free.emplace(raw(all.start), all.bytes);
   } catch (const std::system_error& error) {
     refuse(ACL_ERROR_RT_MEMORY_ALLOCATION, "{}", error.what());
   }
@@ -76,7 +77,7 @@ void release_block(Host& host, GmAddress start) {
   if (worth_discarding(range.bytes)) {
     block.device->discard(range);
   }
-  arena_of(*block.device).give_back(range);
+  free_space_of(*block.device).give_back(raw(start), range.bytes);
 }
 
 const char* proper_release(AllocationKind kind) {
@@ -155,25 +156,25 @@ void clear(Device& device, GmRange range) {
 
 GmAddress allocate_block(Host& host, Device& device, std::uint64_t bytes,
                          std::uint64_t padded_bytes, AllocationKind kind) {
-  Arena& arena = arena_of(device);
-  GmAddress& last_end = device.state<DeviceHeap>().last_end;
+  FreeSpace& free = free_space_of(device);
+  std::uint64_t& last_end = device.state<DeviceHeap>().last_end;
   // The checker can name a stray access only while no live block covers it.
   const bool spread_out = settings().check;
   const std::uint64_t taken = round_up(padded_bytes, kAlignment) + (spread_out ? kGuardBytes : 0);
-  std::optional<GmAddress> start;
-  if (bytes <= arena.free_bytes()) {  // Any larger size may have wrapped round.
-    start = arena.take(taken, spread_out ? last_end : GmAddress{});
+  std::optional<std::uint64_t> place;
+  if (bytes <= free.bytes()) {  // Any larger size may have wrapped round.
+    place = spread_out && free.take_at(last_end, taken) ? last_end : free.take(taken);
   }
-  require(start.has_value(), ACL_ERROR_RT_MEMORY_ALLOCATION,
-          "device {} has no room for {} bytes; {} are free", raw(device.id()), bytes,
-          arena.free_bytes());
-  last_end = *start + taken;
-  live_blocks().emplace(*start, Block{&device, taken, kind});
+  require(place.has_value(), ACL_ERROR_RT_MEMORY_ALLOCATION,
+          "device {} has no room for {} bytes; {} are free", raw(device.id()), bytes, free.bytes());
+  last_end = *place + taken;
+  const GmAddress start{*place};
+  live_blocks().emplace(start, Block{&device, taken, kind});
   if (kind == AllocationKind::library) {
-    clear(device, {*start, padded_bytes});
+    clear(device, {start, padded_bytes});
   }
-  announce_allocation(host.agent, {{*start, bytes}, padded_bytes, kind, host.call});
-  return *start;
+  announce_allocation(host.agent, {{start, bytes}, padded_bytes, kind, host.call});
+  return start;
 }
 
 Device* device_at(GmAddress address) {
@@ -241,7 +242,7 @@ aclError aclrtFreeHostWithDevSync(void* address) {
 aclError aclrtGetMemInfo(aclrtMemAttr, size_t* free_bytes, size_t* total_bytes) {
   return call(SHMSIM_HOST_CALL, [&](Host& host) {
     Device& device = current_context(host)->device;
-    output(free_bytes) = arena_of(device).free_bytes();
+    output(free_bytes) = free_space_of(device).bytes();
     output(total_bytes) = device.memory().range.bytes;
   });
 }

@@ -1,12 +1,12 @@
-// Best fit over the offsets of a heap. It is deterministic, so PEs that make the same calls get the
-// same offsets without talking to each other.
+// The blocks of a symmetric heap, by their offsets, which are the same on every PE.
 #pragma once
 
 #include <cstdint>
 #include <map>
 #include <optional>
-#include <set>
-#include <utility>
+
+#include "device/base/free_space.h"
+#include "device/base/units.h"
 
 namespace shmsim::shmem {
 
@@ -16,23 +16,28 @@ class Allocator {
  public:
   static constexpr std::uint64_t kGranule = 16;
 
-  Allocator(HeapOffset start, HeapOffset end);
+  Allocator(HeapOffset start, HeapOffset end) : free_(raw(start), raw(end) - raw(start)) {}
 
   // `alignment` is a power of two. Empty if no gap holds the block.
-  std::optional<HeapOffset> allocate(std::uint64_t bytes, std::uint64_t alignment);
-  void release(HeapOffset start);  // Of a live block.
+  std::optional<HeapOffset> allocate(std::uint64_t bytes, std::uint64_t alignment) {
+    if (bytes > free_.bytes()) {  // Rounding it up could wrap round.
+      return std::nullopt;
+    }
+    const std::uint64_t size = round_up(bytes, kGranule);
+    const auto start = free_.take(size, alignment);
+    return start ? std::optional(blocks_.emplace(HeapOffset{*start}, size).first->first)
+                 : std::nullopt;
+  }
+
+  // Of a live block.
+  void release(HeapOffset start) { free_.give_back(raw(start), blocks_.extract(start).mapped()); }
 
   // The live blocks, and their sizes in whole granules.
   const std::map<HeapOffset, std::uint64_t>& blocks() const { return blocks_; }
 
  private:
-  void add_gap(std::uint64_t start, std::uint64_t end);
-  std::uint64_t remove_gap(std::uint64_t start);  // Returns its end.
-
+  FreeSpace free_;
   std::map<HeapOffset, std::uint64_t> blocks_;
-  // Invariant: both hold the same gaps, and no two gaps touch.
-  std::map<std::uint64_t, std::uint64_t> gap_ends_;                 // By start.
-  std::set<std::pair<std::uint64_t, std::uint64_t>> gaps_by_size_;  // Size, then start.
 };
 
 }  // namespace shmsim::shmem

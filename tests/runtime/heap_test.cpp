@@ -3,7 +3,6 @@
 #include <array>
 #include <random>
 
-#include "runtime/job/allocator.h"
 #include "shmsim/testing.h"
 
 namespace shmsim::test {
@@ -12,46 +11,6 @@ namespace {
 using testing::Buffer;
 
 constexpr std::size_t kMebibyte = 1 << 20;
-
-// The smallest gap that holds the block, and of those the lowest, by looking at every granule.
-std::optional<std::size_t> best_fit(const std::vector<bool>& used, std::size_t length,
-                                    std::size_t alignment) {
-  std::optional<std::size_t> best;
-  std::size_t best_gap = SIZE_MAX;
-  for (std::size_t start = 0, end = 0; start < used.size(); start = end + 1) {
-    end = std::find(used.begin() + start, used.end(), true) - used.begin();
-    const std::size_t aligned = ALIGN_TO(start, alignment);
-    if (aligned + length <= end && end - start < best_gap) {
-      best = aligned;
-      best_gap = end - start;
-    }
-  }
-  return best;
-}
-
-TEST(Allocator, IsBestFitOverGranules) {
-  constexpr std::size_t kGranule = 16;
-  std::vector<bool> used(256);
-  shmem::Allocator allocator(shmem::HeapOffset{0}, shmem::HeapOffset{used.size() * kGranule});
-  std::mt19937 random(1);
-  for (int turn = 0; turn < 3000; ++turn) {
-    if (const auto& blocks = allocator.blocks(); !blocks.empty() && random() % 5 < 2) {
-      const auto [offset, bytes] = *std::next(blocks.begin(), random() % blocks.size());
-      std::fill_n(used.begin() + static_cast<std::size_t>(offset) / kGranule, bytes / kGranule,
-                  false);
-      allocator.release(offset);
-      continue;
-    }
-    const std::size_t bytes = 1 + random() % 300;
-    const std::size_t length = (bytes + kGranule - 1) / kGranule;
-    const std::size_t alignment = std::size_t{1} << random() % 4;
-    const auto expected = best_fit(used, length, alignment);
-    const auto offset = allocator.allocate(bytes, alignment * kGranule);
-    ASSERT_EQ(offset,
-              expected ? std::optional(shmem::HeapOffset{*expected * kGranule}) : std::nullopt);
-    std::fill_n(used.begin() + expected.value_or(0), expected ? length : 0, true);
-  }
-}
 
 std::ptrdiff_t offset_of(void* block, aclshmem_mem_type_t side = DEVICE_SIDE) {
   return static_cast<char*>(block) - static_cast<char*>(aclshmemx_get_heap_base(side));

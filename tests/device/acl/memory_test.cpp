@@ -5,7 +5,7 @@
 #include <numeric>
 #include <random>
 
-#include "device/acl/arena.h"
+#include "device/base/units.h"
 #include "tests/device/acl/fixture.h"
 
 namespace shmsim::test {
@@ -22,35 +22,6 @@ std::size_t free_bytes() {
   std::size_t total = 0;
   EXPECT_OK(aclrtGetMemInfo(ACL_HBM_MEM, &free, &total));
   return free;
-}
-
-TEST(Arena, AgreesWithAMapOfBytes) {
-  constexpr std::uint64_t kStart = 1000;
-  std::mt19937 random(1);
-  std::string map(256, '.');
-  acl::Arena arena({GmAddress{kStart}, map.size()});
-  std::vector<GmRange> taken;
-  for (int step = 0; step < 5000; ++step) {
-    if (random() % 2 == 0 && !taken.empty()) {
-      std::swap(taken[random() % taken.size()], taken.back());
-      const auto [start, bytes] = taken.back();
-      taken.pop_back();
-      arena.give_back({start, bytes});
-      map.replace(raw(start) - kStart, bytes, bytes, '.');
-      continue;
-    }
-    const std::string gap(1 + random() % 40, '.');
-    const std::size_t from = random() % map.size();
-    const std::size_t expected =
-        map.find(gap, from) != map.npos ? map.find(gap, from) : map.find(gap);
-    const std::optional<GmAddress> start = arena.take(gap.size(), GmAddress{kStart + from});
-    ASSERT_EQ(start ? raw(*start) - kStart : map.npos, expected);
-    if (start) {
-      map.replace(expected, gap.size(), gap.size(), '#');
-      taken.push_back({*start, gap.size()});
-    }
-    ASSERT_EQ(arena.free_bytes(), std::ranges::count(map, '.'));
-  }
 }
 
 TEST_F(Acl, BlocksAreAlignedPaddedAndReused) {
