@@ -21,7 +21,7 @@ class AutoSync {
   // Each notes an access, and returns whether the pipe must first follow the scalar unit, or the
   // scalar unit the pipe.
   bool note_operation(const Operation& operation) {
-    Between& between = between_[raw(operation.pipe)];
+    Between& between = changed(operation.pipe);
     bool conflict = false;
     for (const Access& access : operation.accesses()) {
       if (access.space <= Space::ub) {
@@ -40,13 +40,13 @@ class AutoSync {
   // For a load of MTE2, where it cannot conflict.
   bool may_conflict() const { return scalar_has_touched_; }
   void note_load(GmRange from, LocalAddress to, std::uint64_t ub_bytes) {
-    Touched& touched = between_[raw(Pipe::mte2)].pipe;
+    Touched& touched = changed(Pipe::mte2).pipe;
     touched.add(Space::gm, {raw(from.start), raw(from.end())}, false);
     touched.add(Space::ub, {raw(to), raw(to) + ub_bytes}, true);
   }
 
   bool note_scalar(Pipe pipe, Space space, std::uint64_t start, std::uint64_t bytes, bool writes) {
-    Between& between = between_[raw(pipe)];
+    Between& between = changed(pipe);
     const Bounds bounds{start, start + bytes};
     scalar_has_touched_ = true;
     between.scalar.add(space, bounds, writes);
@@ -57,7 +57,11 @@ class AutoSync {
     return conflict;
   }
 
-  void reset() { *this = {}; }
+  void reset() {
+    if (has_changed_) {
+      *this = {};
+    }
+  }
 
  private:
   struct Bounds {
@@ -86,6 +90,12 @@ class AutoSync {
     Touched scalar;
   };
 
+  Between& changed(Pipe pipe) {
+    has_changed_ = true;
+    return between_[raw(pipe)];
+  }
+
+  bool has_changed_ = false;
   bool scalar_has_touched_ = false;
   std::array<Between, kPipeCount> between_{};
 };

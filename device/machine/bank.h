@@ -25,7 +25,12 @@ class alignas(64) Stripe {
 
   std::uint32_t quiet_version() const {
     std::uint32_t version = 0;
-    yield_until([&] { return (version = version_.load(std::memory_order_acquire)) % 2 == 0; });
+    const auto is_quiet = [&] {
+      return (version = version_.load(std::memory_order_acquire)) % 2 == 0;
+    };
+    if (!is_quiet()) [[unlikely]] {
+      yield_until(is_quiet);
+    }
     return version;
   }
   bool still_at(std::uint32_t version) const {

@@ -49,7 +49,7 @@ Flags::Lock& Flags::lock_at(std::uint32_t id) {
   return (*locks_)[id];
 }
 
-inline void Flags::signal(Pipe pipe, Gate& gate) {
+__attribute__((always_inline)) inline void Flags::signal(Pipe pipe, Gate& gate) {
   core_.parts().pipes.then(pipe, [&gate](Agent& agent) { gate.set_by(agent); });
 }
 

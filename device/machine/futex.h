@@ -42,9 +42,16 @@ bool yield_briefly_until(Ready ready) {
   return ready();
 }
 
-// For a lock whose holder is another process, and may have been stopped.
+// For a lock whose holder is another process, and may have been stopped. Most likely it is running
+// and nearly done, and a yield would put this process behind all the others on its CPU.
 template <typename Ready>
 void yield_until(Ready ready) {
+  constexpr int kSpins = 4000;  // A few microseconds.
+  for (int i = 0; i < kSpins; ++i) {
+    if (ready()) {
+      return;
+    }
+  }
   while (!yield_briefly_until(ready)) {
     ::usleep(500);
   }

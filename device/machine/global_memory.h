@@ -50,7 +50,7 @@ class GlobalMemory {
     return address;
   }
 
-  Place place_of(GmAddress address) const {
+  __attribute__((always_inline)) Place place_of(GmAddress address) const {
     const Window* window = window_at(address);
     if (window == nullptr) {
       return {static_cast<std::byte*>(to_pointer(address)), private_bank_, nullptr};

@@ -56,6 +56,7 @@ void HostThreads::call(HostThread& thread) {
   {
     const std::lock_guard lock(mutex_);
     mailbox_.push_back(&thread);
+    has_mail_ = true;
   }
   machine().coordinator.wake();
   std::uint32_t pending = kPending;
@@ -69,9 +70,10 @@ void HostThreads::call(HostThread& thread) {
 
 void HostThreads::accept_calls() {
   std::vector<HostThread*> callers;
-  {
+  if (has_mail_) {
     const std::lock_guard lock(mutex_);
     callers.swap(mailbox_);
+    has_mail_ = false;
   }
   std::erase_if(known_, [](HostThread* known) { return known->state == HostThread::State::ended; });
   for (HostThread* thread : callers) {

@@ -80,6 +80,7 @@ class HostThreads {
   std::mutex mutex_;
   std::deque<HostThread> threads_;  // Under the mutex, as is the mailbox.
   std::vector<HostThread*> mailbox_;
+  std::atomic<bool> has_mail_ = false;
   std::vector<HostThread*> known_;
   std::uint32_t ever_known_ = 0;
   std::size_t threads_when_all_known_ = 0;

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <set>
+
 #include "device/base/number_ranges.h"
 #include "device/machine/core_parts.h"
 #include "device/machine/device.h"
@@ -124,7 +127,7 @@ void Meetings::sync_all(Core& core, bool vector_only) {
                                      ? own_type
                                      : run_.count_of(CoreType::vector) + run_.launch().blocks();
   const std::uint64_t round = barrier.round;
-  barrier.arrived.insert(CoreName::of(core));
+  barrier.arrived.push_back(CoreName::of(core));
   barrier.arrivals.push_back(core.agent().mark());
   if (barrier.arrivals.size() == expected) {
     barrier.released = gather(barrier.arrivals, vector_only ? 1 : 0);
@@ -148,7 +151,7 @@ std::string Meetings::who_is_missing(const Barrier& barrier, bool vector_only) c
     std::map<std::string_view, std::set<std::uint32_t>> missing;
     for (std::uint32_t i = 0; i < run_.count_of(type) && !(vector_only && type == CoreType::cube);
          ++i) {
-      if (!barrier.arrived.contains({type, i})) {
+      if (std::ranges::count(barrier.arrived, CoreName{type, i}) == 0) {
         missing[run_.resident({type, i})      ? "never arrived"
                 : run_.has_started({type, i}) ? "ended without arriving"
                                               : "never got a core"]

@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <deque>
 #include <map>
-#include <set>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -55,7 +54,7 @@ class Meetings {
   };
 
   struct Barrier {
-    std::set<CoreName> arrived;
+    std::vector<CoreName> arrived;
     std::vector<Milestone> arrivals;
     std::uint64_t round = 0;
     Milestone released;

@@ -57,7 +57,7 @@ class Pipes {
     }
   }
   // The scalar pipe waits here and now.
-  void wait(Pipe pipe, const GateWait& wait) {
+  __attribute__((always_inline)) void wait(Pipe pipe, const GateWait& wait) {
     if (is_empty(pipe) && wait.gate->is_open(wait.ticket)) [[likely]] {
       wait.gate->pass(core_.agent(pipe), wait.edge, core_.site());
     } else {

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstring>
 
+#include "device/base/move_bytes.h"
 #include "device/machine/board.h"
 #include "device/machine/core_parts.h"
 #include "device/machine/device.h"
@@ -50,7 +51,7 @@ void write_piece(const Place& place, GmRange piece, const Stamp& stamp, Change c
 // Copies into one stripe without locking the source, as two such copies could wait for each other.
 // Returns false if the source changed meanwhile.
 bool try_shared_copy(const Place& target, GmRange piece, const Place& source, GmAddress from,
-                     const Stamp& stamp) {
+                     const Stamp& stamp, MoveBytes move) {
   const Stripe* locked = target.fabric != nullptr ? &target.bank->stripe(piece.start) : nullptr;
   const Stripe& first = source.bank->stripe(from);
   const Stripe& last = source.bank->stripe(from + (piece.bytes - 1));
@@ -58,7 +59,7 @@ bool try_shared_copy(const Place& target, GmRange piece, const Place& source, Gm
   const std::uint32_t last_version = last.quiet_version() + (&last == locked ? 1 : 0);
   bool whole = false;
   write_piece(target, piece, stamp, [&](std::byte* data) {
-    std::memmove(data, source.data, piece.bytes);
+    move(data, source.data, piece.bytes);
     whole = first.still_at(first_version) && last.still_at(last_version);
   });
   return whole;
@@ -93,17 +94,19 @@ void Port::write(GmAddress to, const void* from, std::uint64_t bytes) {
   });
 }
 
-void Port::copy(GmAddress to, GmAddress from, std::uint64_t bytes) {
+void Port::copy(GmAddress to, GmAddress from, std::uint64_t bytes, std::uint64_t whole_bytes) {
+  const MoveBytes move = mover_for(std::max(bytes, whole_bytes));
   to = memory_.unaliased(to);
   from = memory_.unaliased(from);
   for_each_stripe_piece({to, bytes}, [&](GmRange piece) {
     const GmRange read_range{from + (piece.start - to), piece.bytes};
     const Place source = memory_.place_of(read_range.start);
     source.bank->stamps.find(read_range, std::max(start_, latest_read_.time), latest_read_);
+    const Place target = memory_.place_of(piece.start);
     if (source.fabric == nullptr) {
-      write(piece.start, source.data, piece.bytes);
-    } else if (!try_shared_copy(memory_.place_of(piece.start), piece, source, read_range.start,
-                                own_stamp())) {
+      write_piece(target, piece, own_stamp(),
+                  [&](std::byte* data) { move(data, source.data, piece.bytes); });
+    } else if (!try_shared_copy(target, piece, source, read_range.start, own_stamp(), move)) {
       static std::array<std::byte, Stripe::kBytes> bounce;
       read(bounce.data(), read_range.start, piece.bytes);
       write(piece.start, bounce.data(), piece.bytes);

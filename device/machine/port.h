@@ -26,7 +26,8 @@ class Port {
   // A GM address may also be any host address.
   void read(void* into, GmAddress from, std::uint64_t bytes);
   void write(GmAddress to, const void* from, std::uint64_t bytes);
-  void copy(GmAddress to, GmAddress from, std::uint64_t bytes);
+  // `whole_bytes` is the size of the transfer, if this is only a part of it.
+  void copy(GmAddress to, GmAddress from, std::uint64_t bytes, std::uint64_t whole_bytes = 0);
 
   // Calls `change(piece, offset, bytes)` for consecutive pieces of the range, while no other
   // process can touch the piece. Pieces end at multiples of 512 bytes in GM.

@@ -43,7 +43,7 @@ void StampTable::stamp(GmRange range, const Stamp& stamp) {
 
   const std::uint64_t end = round_up(raw(range.end()), kBlockBytes);
   for (std::uint64_t at = round_down(raw(range.start), kBlockBytes); at < end;) {
-    std::size_t level = kPieceShifts.size() - 1;
+    std::size_t level = kTopLevel;
     while (level > 0 &&
            (at % (1U << kPieceShifts[level]) != 0 || end - at < 1U << kPieceShifts[level])) {
       --level;
@@ -55,34 +55,41 @@ void StampTable::stamp(GmRange range, const Stamp& stamp) {
     const bool same_piece = unpack(entry.piece_and_writer.load(kRelaxed)).tag == packed.tag;
     entry.time.store(same_piece ? std::max(time, entry.time.load(kRelaxed)) : time, kRelaxed);
     entry.piece_and_writer.store(std::bit_cast<std::uint64_t>(packed), kRelaxed);
-    raise_to(last_inside_[slot_of(at >> kPieceShifts.back())], time);
+    if (level != kTopLevel) {
+      raise_to(last_inside_[slot_of(at >> kGroupShift)], time);
+    }
     at += 1U << kPieceShifts[level];
   }
 }
 
 void StampTable::search(GmRange range, Time after, Stamp& latest) const {
-  constexpr std::uint64_t kLargest = 1U << kPieceShifts.back();
+  constexpr std::uint64_t kGroup = 1U << kGroupShift;
   std::int64_t best = after.time_since_epoch().count();
   const std::uint64_t end = raw(range.end());
-  for (std::uint64_t at = raw(range.start); at < end; at = round_down(at, kLargest) + kLargest) {
-    if (last_inside_[slot_of(at / kLargest)].load(kRelaxed) <= best) {
-      continue;
-    }
-    const std::uint64_t last = std::min(end, round_down(at, kLargest) + kLargest) - 1;
-    for (std::size_t level = 0; level < kPieceShifts.size(); ++level) {
-      const unsigned shift = kPieceShifts[level];
-      for (std::uint64_t piece = at >> shift; piece <= last >> shift; ++piece) {
-        const Entry& entry = levels_[level][slot_of(piece)];
-        const std::int64_t time = entry.time.load(kRelaxed);
-        const Packed packed = unpack(entry.piece_and_writer.load(kRelaxed));
-        if (time > best && packed.tag == tag_of(piece)) {
-          best = time;
-          latest = {Time(Duration(time)),
-                    static_cast<PeId>(packed.pe),
-                    {static_cast<AgentKind>(packed.kind), static_cast<CoreType>(packed.core_type),
-                     static_cast<Pipe>(packed.pipe), static_cast<std::uint32_t>(packed.index)}};
-        }
+  search_level(kTopLevel, raw(range.start), end - 1, best, latest);
+  for (std::uint64_t at = raw(range.start); at < end; at = round_down(at, kGroup) + kGroup) {
+    if (last_inside_[slot_of(at / kGroup)].load(kRelaxed) > best) {
+      const std::uint64_t last = std::min(end, round_down(at, kGroup) + kGroup) - 1;
+      for (std::size_t level = 0; level < kTopLevel; ++level) {
+        search_level(level, at, last, best, latest);
       }
+    }
+  }
+}
+
+void StampTable::search_level(std::size_t level, std::uint64_t first, std::uint64_t last,
+                              std::int64_t& best, Stamp& latest) const {
+  const unsigned shift = kPieceShifts[level];
+  for (std::uint64_t piece = first >> shift; piece <= last >> shift; ++piece) {
+    const Entry& entry = levels_[level][slot_of(piece)];
+    const std::int64_t time = entry.time.load(kRelaxed);
+    const Packed packed = unpack(entry.piece_and_writer.load(kRelaxed));
+    if (time > best && packed.tag == tag_of(piece)) {
+      best = time;
+      latest = {Time(Duration(time)),
+                static_cast<PeId>(packed.pe),
+                {static_cast<AgentKind>(packed.kind), static_cast<CoreType>(packed.core_type),
+                 static_cast<Pipe>(packed.pipe), static_cast<std::uint32_t>(packed.index)}};
     }
   }
 }

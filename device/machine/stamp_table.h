@@ -28,7 +28,10 @@ class StampTable {
 
  private:
   static constexpr std::size_t kEntries = 4096;
-  static constexpr std::array<unsigned, 3> kPieceShifts = {5, 9, 13};  // 32 B, 512 B and 8 KiB.
+  // 32 B, 512 B, 8 KiB, and a whole stripe of 64 KiB.
+  static constexpr std::array<unsigned, 4> kPieceShifts = {5, 9, 13, 16};
+  static constexpr std::size_t kTopLevel = kPieceShifts.size() - 1;
+  static constexpr unsigned kGroupShift = kPieceShifts[kTopLevel - 1];
 
   struct Entry {
     std::atomic<std::uint64_t> piece_and_writer;
@@ -36,9 +39,11 @@ class StampTable {
   };
 
   void search(GmRange range, Time after, Stamp& latest) const;
+  void search_level(std::size_t level, std::uint64_t first, std::uint64_t last, std::int64_t& best,
+                    Stamp& latest) const;
 
   std::atomic<std::int64_t> last_time_;
-  // For each of the largest pieces, no stamp inside it is later than this.
+  // Below the top level, no stamp inside a group of 8 KiB is later than this.
   std::array<std::atomic<std::int64_t>, kEntries> last_inside_;
   std::array<std::array<Entry, kEntries>, kPieceShifts.size()> levels_;
 };

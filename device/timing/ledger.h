@@ -75,6 +75,13 @@ class Ledger {
         static_cast<double>(left) / std::max<double>(kWidth, static_cast<double>(alone.count()));
     const std::uint64_t share = static_cast<std::uint64_t>(fraction * kWidth) + 1;
     Backlog full = backlog();
+    // A long transfer mostly crosses buckets that have room for its share, and need no more
+    // thought.
+    for (std::uint64_t sum = 0;
+         left > share && !full.holds(index) && (sum = taken(index) + share) < kWidth;
+         left -= share) {
+      record(index++, sum);
+    }
     std::uint64_t used = 0;
     bool held_up = false;
     for (;; ++index) {

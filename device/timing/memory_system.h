@@ -38,7 +38,7 @@ class MemorySystem {
   Traffic move(const Access& access, const Mover& mover, Time start);
 
   // The same as move, for a cached read of own GM that stays within one line.
-  Traffic read_line(GmRange range, const Mover& mover, Time start) {
+  __attribute__((always_inline)) Traffic read_line(GmRange range, const Mover& mover, Time start) {
     LineCounts lines;
     l2_.access(range, L2Cache::Use::read, lines);
     const bool hit = lines.hits != 0;

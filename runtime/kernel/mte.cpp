@@ -72,7 +72,9 @@ class Pipeline {
     Operation out = operation(Pipe::mte3, route_.to_uncached);
     out.work.amount = route_.puts ? waits : 0;
     core_.issue(out.reads(Space::ub, buffer).writes(to),
-                [to, from](Port& port) { port.copy(to.start, from.start, to.bytes); });
+                [to, from, whole = route_.row_bytes](Port& port) {
+                  port.copy(to.start, from.start, to.bytes, whole);
+                });
   }
 
  private:
