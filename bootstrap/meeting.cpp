@@ -111,10 +111,16 @@ void Meeting::arrive(Seat& seat, const Request& request) {
 
 void Meeting::finish_round() {
   Reply reply;
-  for (const Seat& seat : seats_) {
-    if (assembled_) {
-      reply.mutable_gathered()->add_blobs(seat.blob);
-    } else {
+  if (assembled_) {
+    rendezvous::Gathered& gathered = *reply.mutable_gathered();
+    // Most rounds are barriers, whose cost must not grow with the square of the PEs.
+    if (std::ranges::any_of(seats_, [](const Seat& seat) { return !seat.blob.empty(); })) {
+      for (const Seat& seat : seats_) {
+        gathered.add_blobs(seat.blob);
+      }
+    }
+  } else {
+    for (const Seat& seat : seats_) {
       *reply.mutable_welcome()->add_contacts() = seat.contact;
     }
   }

@@ -157,7 +157,9 @@ std::vector<std::string> Session::all_gather(std::string_view blob) {
                             kMaxBlobBytes));
   }
   const rendezvous::Gathered gathered = parts_->exchange(blob);
-  return {gathered.blobs().begin(), gathered.blobs().end()};
+  std::vector<std::string> blobs(gathered.blobs().begin(), gathered.blobs().end());
+  blobs.resize(parts_->member.pes);
+  return blobs;
 }
 
 void Session::barrier() { parts_->exchange({}); }

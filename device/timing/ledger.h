@@ -75,12 +75,15 @@ class Ledger {
         static_cast<double>(left) / std::max<double>(kWidth, static_cast<double>(alone.count()));
     const std::uint64_t share = static_cast<std::uint64_t>(fraction * kWidth) + 1;
     Backlog full = backlog();
-    // A long transfer mostly crosses buckets that have room for its share, and need no more
-    // thought.
-    for (std::uint64_t sum = 0;
-         left > share && !full.holds(index) && (sum = taken(index) + share) < kWidth;
-         left -= share) {
-      record(index++, sum);
+    // A long transfer mostly crosses buckets that have room for its share.
+    const std::uint64_t first = index;
+    const std::uint64_t each = std::min(share, kWidth);
+    const std::uint64_t most_taken = each == kWidth ? 0 : kWidth - each - 1;
+    for (; left > each && !full.holds(index) && taken(index) <= most_taken; left -= each, ++index) {
+      record(index, taken(index) + each);
+    }
+    if (each == kWidth && index != first) {
+      full = {index, std::min((first == full.end ? full.length : 0) + index - first, kMaxAmount)};
     }
     std::uint64_t used = 0;
     bool held_up = false;

@@ -59,6 +59,9 @@ void check_ffts_config(const Caller& caller) {
 
 void check_same_team(const Caller& caller, aclshmem_team_t team) {
   const Core& core = caller.core();
+  if (core.registers().block_count * core.registers().sub_block_count == 1) {
+    return;
+  }
   const Gathering& first =
       machine_state<Gatherings>()
           .try_emplace(&core.launch(), Gathering{team, core.index(), core.site()})
