@@ -28,6 +28,7 @@ class Coordinator {
 
   [[noreturn]] void run();
 
+  bool takes_turns() const { return takes_turns_; }
   Board& board() const { return *board_; }
   const std::vector<Board*>& boards() const { return joined_; }
 

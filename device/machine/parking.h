@@ -37,6 +37,8 @@ class Parking {
               Retry retry = {});
   void forget(const Fiber& fiber);
 
+  bool is_empty() const { return parked_.empty(); }
+
   void suspect_change() { suspect_ = true; }
   void wake_changed_if_suspect() {
     if (suspect_) {

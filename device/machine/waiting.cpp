@@ -25,6 +25,16 @@ bool finish_queued_work() {
   return core->parts().pipes.run_all_that_can();
 }
 
+// Most waits are for a peer that needs only a turn on a CPU. Parking and being rung cost more than
+// that turn, so a waiter that holds up nothing here first gives way a few times. Only a few: until
+// it has parked, its peers take it for a straggler.
+constexpr int kYieldsBeforeParking = 3;
+
+bool is_alone(const Machine& here) {
+  return here.scheduler.next_time() == kNever && here.parking.is_empty() &&
+         !here.coordinator.takes_turns();
+}
+
 }  // namespace
 
 void WaitList::wait(const Agent& waiter, const WaitReason& reason, FunctionRef<bool()> ready) {
@@ -69,12 +79,18 @@ void wait_for_memory(Agent& waiter, Device& device, GmRange range, const WaitRea
   Machine& here = machine();
   range.start = here.memory.unaliased(range.start);
   Watch watch{range, std::vector<std::byte>(range.bytes)};
-  for (here.scheduler.pace(waiter.now());;) {
+  here.scheduler.pace(waiter.now());
+  for (int yields = 0;;) {
     here.memory.peek(watch.seen.data(), range);
     if (satisfied(watch.seen)) {
       break;
     }
-    if (!finish_queued_work()) {
+    if (finish_queued_work()) {
+      continue;
+    }
+    if (++yields <= kYieldsBeforeParking && is_alone(here)) {
+      ::sched_yield();
+    } else {
       here.parking.park(waiter.now(), reason, {&watch, 1});
     }
   }
