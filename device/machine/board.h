@@ -111,6 +111,7 @@ class Board {
   std::uint32_t rings() const { return own().bell.load() >> kCountShift; }
   // Fails if the bell has been rung since `rings`.
   bool become_idle(std::uint32_t rings) const;
+  static bool is_idle(const Slot& slot) { return (slot.bell & kIdle) != 0; }
   bool all_idle() const { return header_->idle_count == members(); }
   // Returns whether the bell has been rung since `rings`.
   bool sleep(std::uint32_t rings, std::chrono::nanoseconds limit) const;

@@ -53,18 +53,21 @@ class Coordinator {
   void take_grant();
   Time turn_end() const;
   bool release_held_queue(Time fiber, Time host);
-  void note_progress();
-  void share_progress();
 
   void rest();
   Standing standing();
   bool guests_are_members() const;
   void decide();
+  void answer_to(Board& board);
+
+  // ---- In coordinator_wall.cpp ----
+  static void start_watching(Board& board);
+  void note_progress();
+  void share_progress();
   std::chrono::nanoseconds quiet_time() const;
   std::chrono::nanoseconds time_to_next_look() const;
   void look_at_the_wall();
   void watch_for_stall();
-  void answer_to(Board& board);
 
   const bool takes_turns_;
   SparseMemory own_memory_;

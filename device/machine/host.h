@@ -10,7 +10,6 @@
 #include <cstdint>
 #include <optional>
 #include <type_traits>
-#include <vector>
 
 #include "device/base/function_ref.h"
 #include "device/base/site.h"
@@ -72,19 +71,6 @@ class BlockedOutside {
 
  private:
   bool announced_;  // It starts no machine: a program may still fork.
-};
-
-// Threads that start while one lives belong to a library, and will not act for the program. Any
-// other thread might, so its mere presence keeps a deadlock from being proved.
-class LibraryThreads {
- public:
-  LibraryThreads();
-  LibraryThreads(const LibraryThreads&) = delete;
-  LibraryThreads& operator=(const LibraryThreads&) = delete;
-  ~LibraryThreads();
-
- private:
-  std::vector<int> before_;
 };
 
 }  // namespace shmsim

@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
+#include "device/machine/core_meetings.h"
 #include "device/machine/core_pool.h"
 #include "device/machine/launch.h"
-#include "device/machine/meetings.h"
 
 namespace shmsim {
 
@@ -22,7 +22,7 @@ class KernelRun {
   Agent& stream() const { return stream_; }
   const Launch& launch() const { return launch_; }
   BlockShape shape() const { return shape_; }
-  Meetings& meetings() { return meetings_; }
+  CoreMeetings& meetings() { return meetings_; }
 
   std::uint32_t count_of(CoreType type) const;
   Core* resident(CoreName name) const;
@@ -46,7 +46,7 @@ class KernelRun {
   std::map<AgentId, Milestone> last_ends_;
   std::optional<KernelFault> fault_;
   WaitList ended_;
-  Meetings meetings_{*this};
+  CoreMeetings meetings_{*this};
 };
 
 }  // namespace shmsim

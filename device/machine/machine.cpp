@@ -10,7 +10,7 @@
 
 #include "device/base/finding_log.h"
 #include "device/base/process.h"
-#include "device/machine/signals.h"
+#include "device/machine/os_signals.h"
 
 namespace shmsim {
 namespace {

@@ -19,7 +19,6 @@
 
 #include "device/base/process.h"
 #include "device/base/units.h"
-#include "device/machine/host.h"
 
 namespace shmsim {
 namespace {
@@ -103,15 +102,11 @@ void start_library_thread(const char* name, std::function<void()> body) {
   ::pthread_sigmask(SIG_SETMASK, &before, nullptr);
 }
 
-LibraryThreads::LibraryThreads() {
-  for (const ThreadId thread : list_threads()) {
-    before_.push_back(raw(thread));
-  }
-}
+LibraryThreads::LibraryThreads() : before_(list_threads()) {}
 
 LibraryThreads::~LibraryThreads() {
   std::vector<ThreadId> started = list_threads();
-  std::erase_if(started, [&](ThreadId id) { return std::ranges::binary_search(before_, raw(id)); });
+  std::erase_if(started, [&](ThreadId id) { return std::ranges::binary_search(before_, id); });
   if (!started.empty()) {
     add_library_threads(started);
   }

@@ -1,88 +1,25 @@
 // Joining and leaving jobs. The rendezvous blocks, so it runs on the program's thread; it serves
 // only to set an instance up, to notice a dead peer, and to part.
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <cstdio>
-#include <map>
-#include <mutex>
 
 #include "bootstrap/memory_file.h"
 #include "device/acl/services.h"
 #include "device/base/process.h"
+#include "device/machine/threads.h"
 #include "device/timing/chip.h"
 #include "host/init/shmem_host_init.h"
 #include "runtime/host/attributes.h"
 #include "runtime/host/collective.h"
 #include "runtime/host/host_call.h"
+#include "runtime/host/memberships.h"
 #include "runtime/job/log.h"
 
 namespace shmsim::shmem {
 namespace {
 
 using bootstrap::Session;
-
-// The sessions of the live instances.
-class Memberships {
- public:
-  static Memberships& all() {
-    static auto* memberships = new Memberships;
-    return *memberships;
-  }
-
-  void add(InstanceId id, std::unique_ptr<Session> session, Site site) {
-    const std::lock_guard lock(mutex_);
-    entries_[id] = {std::move(session), site, getpid()};
-  }
-
-  // Null if this process has no such instance.
-  std::unique_ptr<Session> take(InstanceId id) {
-    const std::lock_guard lock(mutex_);
-    auto entry = entries_.extract(id);
-    return entry && entry.mapped().process == getpid() ? std::move(entry.mapped().session)
-                                                       : nullptr;
-  }
-
-  // Where the instance was initialised, if it is live.
-  Site site_of(InstanceId id) {
-    const std::lock_guard lock(mutex_);
-    const auto found = entries_.find(id);
-    return found != entries_.end() && found->second.process == getpid() ? found->second.site
-                                                                        : Site{};
-  }
-
-  void report_unfinalized() {
-    for (const auto& [id, entry] : entries_) {
-      if (entry.process == getpid()) {
-        report(FindingKind::api_misuse, Gravity::fault, entry.site,
-               fmt::format("PE {} exits without finalizing what it initialised here",
-                           raw(this_pe().value_or(PeId{}))),
-               {{{},
-                 "missing step: call aclshmem_finalize on every PE, as the others may still use "
-                 "this one's heap"}});
-      }
-    }
-  }
-
- private:
-  struct Entry {
-    std::unique_ptr<Session> session;
-    Site site;
-    pid_t process;  // A forked child inherits the entry, but is no member.
-  };
-
-  std::mutex mutex_;
-  std::map<InstanceId, Entry> entries_;
-};
-
-// Registered as the library loads, so that it runs after the program's own destructors.
-const int kChecksAtExit = on_exit(
-    [](int status, void*) {
-      if (status == 0) {
-        Memberships::all().report_unfinalized();
-      }
-    },
-    nullptr);
 
 aclshmem_instance_ctx current_context;
 

@@ -32,9 +32,9 @@ auto as_numbers(ElementType type, Use use, Bits... bits) {
   }
 }
 
-class Watch {
+class WordWatch {
  public:
-  explicit Watch(const Condition& condition)
+  explicit WordWatch(const Condition& condition)
       : core_(caller_.core()), condition_(condition), width_(bits_of(condition.type) / 8) {
     if (condition.count > ACLSHMEM_MAX_LOCAL_SIZE) {
       caller_.fail(FindingKind::out_of_bounds,
@@ -200,7 +200,7 @@ class Watch {
 }  // namespace
 
 uint64_t wait_for(const Condition& condition) {
-  const Watch watch(condition);
+  const WordWatch watch(condition);
   if (!watch.valid()) {
     return watch.no_match();
   }
@@ -212,13 +212,13 @@ uint64_t wait_for(const Condition& condition) {
 }
 
 uint64_t test_for(const Condition& condition) {
-  const Watch watch(condition);
+  const WordWatch watch(condition);
   return watch.valid() ? watch.test() : watch.no_match();
 }
 
 int32_t wait_for_signal(const int32_t* word, int comparison, int32_t wanted) {
   const Condition condition{ElementType::int32, comparison, word, static_cast<uint32_t>(wanted)};
-  const Watch watch(condition);
+  const WordWatch watch(condition);
   return watch.valid() ? static_cast<int32_t>(watch.wait_for_all()) : -1;
 }
 

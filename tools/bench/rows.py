@@ -112,7 +112,7 @@ class Groups:
             yield Row("`cmo` itself, 2 PEs", wall_seconds(job), 2, bare, "two bare loops")
 
     def launch(self):
-        (ours,) = self._medians(reported_seconds, self._programs.shmsim(1, "launch", 0, 10000))
+        (ours,) = self._medians(reported_seconds, self._programs.shmsim(1, "launch", 0, 2000))
         yield Row("Launch and synchronise an empty kernel", ours, 20e-6)
 
     def compile(self):
@@ -132,12 +132,13 @@ class Groups:
         yield Row("Its memory, with page tables", held.seen, 8 * GIB, spell=size)
 
     def idle(self):
-        def share_of_a_cpu(pid, span=5):
+        def share_of_a_cpu(pid, span=25):
+            time.sleep(2)  # The other PEs are still launching the kernels that will wait.
             before = cpu_seconds(pid)
             time.sleep(span)
             return (cpu_seconds(pid) - before) / span
 
-        for pes in 8, 32:
+        for pes in 8, 384:
             held = look_while_held(self._programs.shmsim(pes, "idle"), share_of_a_cpu)
             yield Row(f"CPU while {pes} PEs wait for one host", held.seen, 0.01, spell=percent)
 
@@ -153,9 +154,13 @@ class Groups:
                 [look_while_held(job(scale), memory_bytes) for scale in (1, 10)]
                 for _ in range(self._rounds)
             ]
-            for aspect, spell, field in ("time", seconds, "seconds"), ("memory", size, "seen"):
+            # A time that is exactly linear comes out on either side of ten, by noise alone.
+            for aspect, spell, field, most in (
+                ("time", seconds, "seconds", 12),
+                ("memory", size, "seen", 10),
+            ):
                 small, large = (
                     statistics.median(getattr(held, field) for held in side)
                     for side in zip(*rounds)
                 )
-                yield Row(f"{what}: {aspect}", large, 10, small, "a tenth as much", spell)
+                yield Row(f"{what}: {aspect}", large, most, small, "a tenth as much", spell)

@@ -9,6 +9,7 @@
 #include "bootstrap/mpi_library.h"
 #include "device/base/process.h"
 #include "device/machine/host.h"
+#include "device/machine/threads.h"
 #include "tools/checker/message_order.h"
 
 namespace shmsim {

@@ -1,4 +1,4 @@
-#include "device/machine/signals.h"
+#include "device/machine/os_signals.h"
 
 #include <dlfcn.h>
 #include <execinfo.h>

@@ -1,4 +1,4 @@
-#include "device/machine/meetings.h"
+#include "device/machine/core_meetings.h"
 
 #include <fmt/core.h>
 
@@ -24,7 +24,7 @@ struct Junctions {
 
 }  // namespace
 
-Meetings::Flag Meetings::flag_of(const Core& core, CrossCoreMode mode, EventId id) const {
+CoreMeetings::Flag CoreMeetings::flag_of(const Core& core, CrossCoreMode mode, EventId id) const {
   const std::uint32_t pair = core.registers().block_index;
   const std::uint32_t per_pair = run_.shape().vector;
   const bool is_cube = core.type() == CoreType::cube;
@@ -52,7 +52,7 @@ Meetings::Flag Meetings::flag_of(const Core& core, CrossCoreMode mode, EventId i
           low_id + kFlagIds * core.registers().sub_block_index};
 }
 
-void Meetings::set(Core& core, CrossCoreMode mode, Pipe pipe, EventId id) {
+void CoreMeetings::set(Core& core, CrossCoreMode mode, Pipe pipe, EventId id) {
   if (mode == CrossCoreMode::vector_pair && core.type() != CoreType::vector) {
     return;
   }
@@ -60,7 +60,7 @@ void Meetings::set(Core& core, CrossCoreMode mode, Pipe pipe, EventId id) {
                                     Agent& agent) { arrive(flag, setter, agent.mark()); });
 }
 
-void Meetings::arrive(const Flag& flag, std::uint32_t setter, Milestone milestone) {
+void CoreMeetings::arrive(const Flag& flag, std::uint32_t setter, Milestone milestone) {
   auto& waiting = early_sets_[flag];
   waiting[setter].push_back(std::move(milestone));
   if (waiting.size() < flag.setters.count) {
@@ -85,7 +85,7 @@ void Meetings::arrive(const Flag& flag, std::uint32_t setter, Milestone mileston
   }
 }
 
-void Meetings::wait(Core& core, Pipe pipe, EventId id) {
+void CoreMeetings::wait(Core& core, Pipe pipe, EventId id) {
   const bool has_upper_ids =
       core.type() == CoreType::cube && core.chip().arch == abi::Arch::dav_3510;
   const std::uint32_t own_id = raw(id) % (has_upper_ids ? 2 * kFlagIds : kFlagIds);
@@ -102,7 +102,7 @@ void Meetings::wait(Core& core, Pipe pipe, EventId id) {
                                  "cross-core flag", own_id});
 }
 
-Milestone Meetings::gather(const std::vector<Milestone>& arrivals, std::uint64_t purpose) {
+Milestone CoreMeetings::gather(const std::vector<Milestone>& arrivals, std::uint64_t purpose) {
   Device& device = *run_.stream().device();
   Milestone all = arrivals.front();
   if (arrivals.size() > 1) {
@@ -119,7 +119,7 @@ Milestone Meetings::gather(const std::vector<Milestone>& arrivals, std::uint64_t
   return all;
 }
 
-void Meetings::sync_all(Core& core, bool vector_only) {
+void CoreMeetings::sync_all(Core& core, bool vector_only) {
   Barrier& barrier = barriers_[vector_only ? 1 : 0];
   const std::uint32_t own_type = run_.count_of(core.type());
   // The hardware waits for cube cores even where the launch has none.
@@ -146,7 +146,7 @@ void Meetings::sync_all(Core& core, bool vector_only) {
   core.agent().follow(barrier.released, Edge::cross_core, core.site());
 }
 
-std::string Meetings::who_is_missing(const Barrier& barrier, bool vector_only) const {
+std::string CoreMeetings::who_is_missing(const Barrier& barrier, bool vector_only) const {
   if (!vector_only && run_.shape().cube == 0) {
     return "waiting in a barrier of all cores for cube cores, and this vector-only kernel has none";
   }

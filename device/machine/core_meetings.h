@@ -26,9 +26,9 @@ struct CoreName {
   auto operator<=>(const CoreName&) const = default;
 };
 
-class Meetings {
+class CoreMeetings {
  public:
-  explicit Meetings(KernelRun& run) : run_(run) {}
+  explicit CoreMeetings(KernelRun& run) : run_(run) {}
 
   void set(Core& core, CrossCoreMode mode, Pipe pipe, EventId id);
   void wait(Core& core, Pipe pipe, EventId id);
