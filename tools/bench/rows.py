@@ -132,8 +132,8 @@ class Groups:
         yield Row("Its memory, with page tables", held.seen, 8 * GIB, spell=size)
 
     def idle(self):
-        def share_of_a_cpu(pid, span=25):
-            time.sleep(2)  # The other PEs are still launching the kernels that will wait.
+        def share_of_a_cpu(pid, span=24):
+            time.sleep(15)  # Past the one warning that the job has stalled.
             before = cpu_seconds(pid)
             time.sleep(span)
             return (cpu_seconds(pid) - before) / span
