@@ -117,5 +117,20 @@ TEST_F(Installed, EachCommandGivesItsVersionAndExamples) {
   }
 }
 
+using DebianPackage = Project;
+
+TEST_F(DebianPackage, DependsOnWhatItRunsAndOnNothingThatOnlyBuildsIt) {
+  succeed({"cpack", "--config", build_path("CPackConfig.cmake"), "-B", folder()});
+  const std::string depends = succeed({"sh", "-c", "dpkg-deb --field shmsim_*.deb Depends"});
+  for (const char* needed :
+       {"clang-19", "lld-19", "libstdc++-12-dev", "libprotobuf-lite", "libdw1"}) {
+    EXPECT_TRUE(contains(depends, needed)) << depends;
+  }
+  EXPECT_EQ(count(depends, "-dev"), 2) << depends;  // The headers of C and of C++.
+
+  succeed({"sh", "-c", "dpkg-deb --extract shmsim_*.deb root"});
+  EXPECT_TRUE(succeed({"root/usr/lib/shmsim/cann/bin/shmsim", "--version"}).starts_with("shmsim "));
+}
+
 }  // namespace
 }  // namespace shmsim::test
