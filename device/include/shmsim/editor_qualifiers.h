@@ -22,6 +22,10 @@
 // Functions overload on it as on an address space, and unlike that it can qualify a local array.
 #define SHMSIM_UB volatile
 
+// A vector function declares its format as `__ubuf__ const char*`.
+template <typename... Arguments>
+void printf(const SHMSIM_UB char* format, Arguments... arguments);
+
 // CUDA mode declares these once for each side. Reading back its cache of a file's headers, clangd
 // 19 takes the two for one and keeps the device's, so host code needs a third.
 #include <new>
