@@ -11,6 +11,7 @@ import gdb.unwinder
 from .records import (BLOCKED, Core, Site, address_of, read, read_records, read_text, read_view,
                       read_word)
 
+DEVICE_THREAD = "shmsim"
 LIBRARY = re.compile(r"/(libc|libstdc\+\+|libshmsim)\.so")
 LIBRARY_HEADER = re.compile(r"^/usr/include/|/include/(c\+\+|shmsim)/|/(device|runtime)/include/")
 
@@ -108,7 +109,8 @@ def looking_at(core):
     """Selects the core's innermost frame of the program's own code, if it has one, for a while."""
     thread, level = gdb.selected_thread(), gdb.selected_frame().level()
     try:
-        next(each for each in gdb.selected_inferior().threads() if each.name == "shmsim").switch()
+        threads = gdb.selected_inferior().threads()
+        next(each for each in threads if each.name == DEVICE_THREAD).switch()
         suspended_core_unwinder.show(None if core == running_core() else core)
         yield select_users_frame()
     finally:

@@ -5,17 +5,13 @@ import re
 import gdb
 import gdb.FrameDecorator
 
-from .cores import is_users, select_users_frame, selected_core, suspended_core_unwinder
+from .cores import (DEVICE_THREAD, is_users, select_users_frame, selected_core,
+                    suspended_core_unwinder)
 from .records import address_of, read_text, read_word
 
 
 def symbol_at(address):
     return gdb.execute(f"info symbol {address}", to_string=True).split(" in section ")[0]
-
-
-def is_kernel_entry(frame):
-    """Whether it is the function that the compiler makes to unpack a kernel's arguments."""
-    return frame.find_sal().symtab is None and ".entry" in symbol_at(frame.pc())
 
 
 class PlainFrame(gdb.FrameDecorator.FrameDecorator):
@@ -35,6 +31,22 @@ class StartOfCore(gdb.FrameDecorator.FrameDecorator):
     def filename(self):
         return None
 
+    def line(self):
+        return None
+
+    def frame_args(self):
+        return None
+
+    def frame_locals(self):
+        return None
+
+
+def is_on_a_core():
+    try:
+        return gdb.selected_thread().name == DEVICE_THREAD and selected_core() is not None
+    except (gdb.error, gdb.GdbError):  # The records are not kept.
+        return False
+
 
 class CoreFrameFilter:
     """Leaves out the simulator's frames below a kernel, and those that suspended its core."""
@@ -44,15 +56,13 @@ class CoreFrameFilter:
     enabled = True
 
     def filter(self, decorators):
-        hiding = suspended_core_unwinder.core is not None
-        for decorator in decorators:
-            frame = decorator.inferior_frame()
-            if is_kernel_entry(frame):
-                yield StartOfCore(decorator)
-                return
-            hiding = hiding and not is_users(frame)
-            if not hiding:
-                yield PlainFrame(decorator)
+        frames = [PlainFrame(decorator) for decorator in decorators]
+        users = [index for index, frame in enumerate(frames) if is_users(frame.inferior_frame())]
+        if not users or not is_on_a_core():
+            return iter(frames)
+        first = users[0] if suspended_core_unwinder.core else 0
+        below = users[-1] + 1
+        return iter(frames[first:below] + [StartOfCore(frame) for frame in frames[below:below + 1]])
 
 
 def keep_to_kernel_bodies(breakpoint):
