@@ -107,9 +107,7 @@ struct Access {
 // What an operation costs, apart from the bytes that it moves to or from GM.
 enum class WorkKind : std::uint8_t {
   transfer,       // A copy, costed by its accesses. Any amount is idle cycles spread over it.
-  prefetch,       // L2 maintenance of the one extent. No amount, and no byte changes.
-  write_back,     //
-  invalidate,     //
+  prefetch,       // Brings the one extent into L2. No amount, and no byte changes.
   vector_simple,  // Repeats of 256 bytes: add, multiply, compare, cast, move.
   vector_slow,    // Repeats: divide, exp, ln, square root.
   vector_reduce,  // Repeats: sums, extremes, sorting.

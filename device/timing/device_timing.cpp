@@ -147,21 +147,14 @@ struct DeviceTiming::Model {
     return charge;
   }
 
-  Charge maintain_l2(const Operation& operation, Time start) {
+  Charge prefetch(const Operation& operation, Time start) {
     Time end = start;
     for (const Access& access : operation.accesses()) {
       if (access.space != Space::gm || access.home.kind != Home::Kind::own) {
         continue;
       }
       access.extent.for_each_row([&](std::uint64_t row) {
-        const GmRange range{GmAddress{row}, access.extent.row_bytes};
-        if (operation.work.kind == WorkKind::prefetch) {
-          end = memory.prefetch(range, end);
-        } else if (operation.work.kind == WorkKind::write_back) {
-          end = memory.write_back(range, end);
-        } else {
-          end = memory.invalidate(range, end);
-        }
+        end = memory.prefetch({GmAddress{row}, access.extent.row_bytes}, end);
       });
     }
     return {end, end + figures.engines.sdma.latency};
@@ -180,9 +173,7 @@ struct DeviceTiming::Model {
         return agent == AgentKind::pipe ? core_copy(operation, start)
                                         : engine_copy(agent, operation, start);
       case WorkKind::prefetch:
-      case WorkKind::write_back:
-      case WorkKind::invalidate:
-        return maintain_l2(operation, start);
+        return prefetch(operation, start);
       case WorkKind::vector_simple:
         return on_vector(compute.vector_simple);
       case WorkKind::vector_slow:

@@ -50,9 +50,8 @@ void L2Cache::access_lines(std::uint64_t first, std::uint64_t last, Use use, Lin
   counts.misses += last - first + 1 - hits;
 }
 
-// Walks the range or the cache, whichever is shorter. `visit(index, lines)` may remove its sector.
-template <typename Visit>
-void L2Cache::for_each_resident(GmRange range, Visit visit) {
+// Walks the range or the cache, whichever is shorter.
+void L2Cache::drop(GmRange range) {
   if (range.bytes == 0) {
     return;
   }
@@ -63,7 +62,7 @@ void L2Cache::for_each_resident(GmRange range, Visit visit) {
   if (highest - lowest < resident_sectors_) {
     for (std::uint64_t number = lowest; number <= highest; ++number) {
       if (const Index index = find(number); index != kEnds) {
-        visit(index, mask_of(number, first, last));
+        drop_lines(index, mask_of(number, first, last));
       }
     }
     return;
@@ -71,31 +70,20 @@ void L2Cache::for_each_resident(GmRange range, Visit visit) {
   for (Index index = sectors_[kEnds].older; index != kEnds;) {
     const Sector sector = sectors_[index];
     if (sector.number >= lowest && sector.number <= highest) {
-      visit(index, mask_of(sector.number, first, last));
+      drop_lines(index, mask_of(sector.number, first, last));
     }
     index = sector.older;
   }
 }
 
-std::uint64_t L2Cache::clean(GmRange range) {
-  std::uint64_t cleaned = 0;
-  for_each_resident(range, [&](Index index, std::uint64_t lines) {
-    cleaned += count(sectors_[index].dirty & lines);
-    sectors_[index].dirty &= ~lines;
-  });
-  return cleaned;
-}
-
-void L2Cache::drop(GmRange range) {
-  for_each_resident(range, [&](Index index, std::uint64_t lines) {
-    Sector& sector = sectors_[index];
-    lines_ -= count(sector.present & lines);
-    sector.present &= ~lines;
-    sector.dirty &= ~lines;
-    if (sector.present == 0) {
-      remove(index);
-    }
-  });
+void L2Cache::drop_lines(Index index, std::uint64_t lines) {
+  Sector& sector = sectors_[index];
+  lines_ -= count(sector.present & lines);
+  sector.present &= ~lines;
+  sector.dirty &= ~lines;
+  if (sector.present == 0) {
+    remove(index);
+  }
 }
 
 L2Cache::Index& L2Cache::chain_of(std::uint64_t number) {

@@ -50,8 +50,6 @@ class L2Cache {
     counts.hits += !missed;
   }
 
-  // Returns how many lines were dirty.
-  std::uint64_t clean(GmRange range);
   void drop(GmRange range);
 
  private:
@@ -70,8 +68,7 @@ class L2Cache {
   };
 
   void access_lines(std::uint64_t first, std::uint64_t last, Use use, LineCounts& counts);
-  template <typename Visit>
-  void for_each_resident(GmRange range, Visit visit);
+  void drop_lines(Index index, std::uint64_t lines);
 
   Index& chain_of(std::uint64_t number);
   Index find(std::uint64_t number);

@@ -136,28 +136,14 @@ Passage MemorySystem::cross_link(const Access& access, const Mover& mover, std::
   return {passage.sent, passage.latency + latency_of(access, true)};
 }
 
-Time MemorySystem::maintain(std::uint64_t moved_bytes, std::uint64_t checked_bytes,
-                            std::uint64_t evicted_bytes, Time start) {
-  const Duration service =
-      engines_.prefetch.time_for(moved_bytes) + engines_.resident_prefetch.time_for(checked_bytes);
-  const Time end = prefetch_ledger_.book(start, service, service);
-  return std::max(end, use_hbm(moved_bytes + evicted_bytes, end - service, service));
-}
-
 Time MemorySystem::prefetch(GmRange range, Time start) {
   LineCounts lines;
   l2_.access(range, L2Cache::Use::read, lines);
-  return maintain(l2_.bytes_of(lines.misses), l2_.bytes_of(lines.hits),
-                  l2_.bytes_of(lines.written_back), start);
-}
-
-Time MemorySystem::write_back(GmRange range, Time start) {
-  return maintain(l2_.bytes_of(l2_.clean(range)), range.bytes, 0, start);
-}
-
-Time MemorySystem::invalidate(GmRange range, Time start) {
-  l2_.drop(range);
-  return maintain(0, range.bytes, 0, start);
+  const Duration service = engines_.prefetch.time_for(l2_.bytes_of(lines.misses)) +
+                           engines_.resident_prefetch.time_for(l2_.bytes_of(lines.hits));
+  const Time end = prefetch_ledger_.book(start, service, service);
+  const std::uint64_t moved_bytes = l2_.bytes_of(lines.misses + lines.written_back);
+  return std::max(end, use_hbm(moved_bytes, end - service, service));
 }
 
 }  // namespace shmsim

@@ -62,10 +62,8 @@ class MemorySystem {
   // One thread's load or store. Those of a warp merge on their way, so none is padded.
   Traffic move_word(const Access& access, const Mover& mover, Time start);
 
-  // These return when they end.
+  // Returns when it ends.
   Time prefetch(GmRange range, Time start);
-  Time write_back(GmRange range, Time start);
-  Time invalidate(GmRange range, Time start);
 
   void drop(GmRange range) { l2_.drop(range); }
 
@@ -80,9 +78,6 @@ class MemorySystem {
                      Duration alone);
   Duration latency_of(const Access& access, bool missed) const;
   std::uint64_t misalignment_bytes(const Extent& extent, std::uint64_t straddling_rows) const;
-
-  Time maintain(std::uint64_t moved_bytes, std::uint64_t checked_bytes, std::uint64_t evicted_bytes,
-                Time start);
 
   Time use_hbm(std::uint64_t bytes, Time start, Duration alone) {
     const Duration service = figures_.hbm.time_for(bytes);

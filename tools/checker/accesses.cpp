@@ -14,11 +14,6 @@ constexpr std::uint64_t kLargestForwardedBytes = 4 * kKiB;
 // The hardware orders two Mmads into one area of L0C from ten fractals up.
 constexpr std::uint64_t kSelfOrderingL0cBytes = 10 * kKiB;
 
-bool changes_no_bytes(const Operation& operation) {
-  const WorkKind kind = operation.work.kind;
-  return kind == WorkKind::prefetch || kind == WorkKind::write_back || kind == WorkKind::invalidate;
-}
-
 bool orders_itself(const Operation& operation) {
   return operation.pipe == Pipe::cube &&
          std::ranges::any_of(operation.accesses(), [](const Access& access) {
@@ -71,7 +66,7 @@ void Accesses::begin(Actor& actor, const Operation& operation) {
     order_.tick(actor);
   }
   const Interval interval = order_.begin_operation(actor);
-  if (changes_no_bytes(operation)) {
+  if (operation.work.kind == WorkKind::prefetch) {
     return;
   }
   for (const Access& access : operation.accesses()) {

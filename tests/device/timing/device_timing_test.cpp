@@ -31,8 +31,9 @@ Operation store(std::uint64_t offset, std::uint64_t bytes) {
   return operation.writes(GmRange{GmAddress{kBase + offset}, bytes})
       .reads(Space::ub, Extent::contiguous(0, bytes));
 }
-Operation maintain(WorkKind kind, std::uint64_t bytes) {
-  return Operation("cmo", Pipe::scalar, {kind}).reads(GmRange{GmAddress{kBase}, bytes});
+Operation prefetch(std::uint64_t bytes) {
+  return Operation("cmo", Pipe::scalar, {WorkKind::prefetch})
+      .reads(GmRange{GmAddress{kBase}, bytes});
 }
 
 class OneDevice : public testing::Test {
@@ -83,7 +84,7 @@ TEST_F(OneDevice, AHitCostsWhatTheVendorsTableSays) {
   }
 }
 
-TEST_F(OneDevice, PrefetchBypassInvalidateAndFreeChangeWhatHits) {
+TEST_F(OneDevice, PrefetchBypassAndFreeChangeWhatHits) {
   const auto hits = [&](bool bypass = false) {
     Operation operation = load(0, 4096);
     operation.bypasses_l2 = bypass;
@@ -94,8 +95,8 @@ TEST_F(OneDevice, PrefetchBypassInvalidateAndFreeChangeWhatHits) {
   EXPECT_EQ(hits(), 4096U);
   timing_.forget({GmAddress{kBase}, 1024});
   EXPECT_EQ(hits(), 3072U);
-  charge(maintain(WorkKind::invalidate, 4096), AgentKind::sdma);
-  charge(maintain(WorkKind::prefetch, 512), AgentKind::sdma);
+  timing_.forget({GmAddress{kBase}, 4096});
+  charge(prefetch(512), AgentKind::sdma);
   EXPECT_EQ(hits(), 512U);
 }
 

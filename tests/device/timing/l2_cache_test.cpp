@@ -28,14 +28,12 @@ class PlainCache {
       while (dirty_.size() > kCapacity) {
         const std::uint64_t oldest = recency_.front() * 64;
         recency_.erase(recency_.begin());
-        counts.written_back += clean(oldest, oldest + 63);
+        counts.written_back +=
+            std::count_if(dirty_.lower_bound(oldest), dirty_.upper_bound(oldest + 63),
+                          [](const auto& entry) { return entry.second; });
         drop(oldest, oldest + 63);
       }
     }
-  }
-  std::uint64_t clean(std::uint64_t first, std::uint64_t last) {
-    return std::count_if(dirty_.lower_bound(first), dirty_.upper_bound(last),
-                         [](auto& line) { return std::exchange(line.second, false); });
   }
   void drop(std::uint64_t first, std::uint64_t last) {
     dirty_.erase(dirty_.lower_bound(first), dirty_.upper_bound(last));
@@ -62,8 +60,6 @@ TEST(L2Cache, AgreesWithALineByLineModel) {
     if (const auto choice = random() % 20; choice == 0) {
       cache.drop(range);
       plain.drop(first, last);
-    } else if (choice == 1) {
-      ASSERT_EQ(cache.clean(range), plain.clean(first, last)) << step;
     } else {
       cache.access(range, static_cast<Use>(choice % 3), got);
       plain.access(first, last, static_cast<Use>(choice % 3), expected);
