@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "device/ascendc/core/lane_mask.h"
+
 namespace shmsim::ascendc {
 namespace {
 
@@ -54,7 +56,7 @@ void issue_fitting(Core& core, const RowCopy& copy) {
   const Extent source = copy.source();
   Work work;
   if (pipe == Pipe::vector) {
-    work = {WorkKind::vector_simple, ceil_div(source.bytes(), 8 * kBlockBytes)};
+    work = {WorkKind::vector_simple, ceil_div(source.bytes(), kRepeatBytes)};
   }
   Operation operation(copy.name, pipe, work);
   operation.reads(from, source);

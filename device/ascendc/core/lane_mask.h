@@ -7,9 +7,12 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "device/base/units.h"
+
 namespace shmsim::ascendc {
 
 inline constexpr std::uint32_t kRepeatBytes = 256;
+inline constexpr std::uint64_t kRepeatBlocks = kRepeatBytes / kBlockBytes;
 inline constexpr std::uint32_t kMaxLanes = 256;
 
 // Room for the lanes of one repeat, at up to 4 bytes each, or for half as many of 8.

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 
+#include "device/ascendc/core/lane_mask.h"
 #include "device/ascendc/cube/fractal.h"
 #include "device/ascendc/cube/quantize.h"
 
@@ -131,7 +132,7 @@ void copy_enhanced(Matrix to, Matrix from, const Bursts& bursts,
       scale_bytes};
   const Extent read = copy.extent(copy.from);
   Operation operation("DataCopy", Pipe::vector,
-                      {WorkKind::vector_simple, ceil_div(read.bytes(), 8 * kBlockBytes)});
+                      {WorkKind::vector_simple, ceil_div(read.bytes(), kRepeatBytes)});
   operation.reads(source, read).writes(target, copy.extent(copy.to));
   operation.reads(Space::ub, Extent::contiguous(params.deqTensorAddr,
                                                 bursts.count * kResultColumns * scale_bytes));

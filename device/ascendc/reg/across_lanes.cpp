@@ -22,9 +22,10 @@ void reduce(const Reduction& reduction, const MaskReg& mask, Register result, Re
   using Scope = Reduction::Scope;
   Core& core = begin_instruction(WorkKind::vector_reduce);
   const std::uint32_t lanes = lanes_in(source);
-  const std::uint32_t group = reduction.scope == Scope::pair    ? 2
-                              : reduction.scope == Scope::block ? kBlockBytes / lane_bytes(source)
-                                                                : lanes;
+  const std::uint32_t group = reduction.scope == Scope::pair ? 2
+                              : reduction.scope == Scope::block
+                                  ? kBlockBytes / bytes_of(source.type)
+                                  : lanes;
   const LaneMask active = active_lanes(mask, lanes);
   Row results{};
   if (reduction.kind == AscendC::ReduceType::SUM) {
@@ -126,7 +127,7 @@ void squeeze(bool noted, const MaskReg& mask, Register result, Register source) 
   }
   assign(result, kept);
   if (noted) {
-    core.state<VectorUnit>().last_squeezed_bytes = count * lane_bytes(source);
+    core.state<VectorUnit>().last_squeezed_bytes = count * bytes_of(source.type);
   }
 }
 

@@ -16,7 +16,6 @@ using AscendC::Reg::StoreDist;
 
 constexpr ScalarAccess kExactly{};
 constexpr ScalarAccess kLoosely{.loose = true};
-constexpr std::uint32_t kBlocks = kRepeatBytes / kBlockBytes;
 
 // Every `step`th unit of UB goes to `places` units of the register: to all, or to the first.
 struct Spread {
@@ -132,7 +131,7 @@ void load(LoadDist how, std::uint64_t address, Register result, Register odd) {
 void store(StoreDist how, std::uint64_t address, const MaskReg& mask, Register source,
            Register odd) {
   const auto [lane, kept] = how == StoreDist::DIST_NORM
-                                ? Packing{lane_bytes(source), lane_bytes(source)}
+                                ? Packing{bytes_of(source.type), bytes_of(source.type)}
                                 : kPackings[raw(how)];
   const std::uint32_t lanes = source.bytes / lane;
   const bool first_only =
@@ -157,7 +156,7 @@ void load_blocks(std::uint64_t address, std::uint32_t stride, const MaskReg& mas
                  Register result) {
   Core& core = begin_access("LoadAlign", address, kBlockBytes);
   std::memset(result.data, 0, result.bytes);
-  for (std::uint64_t block = 0; block < kBlocks; ++block) {
+  for (std::uint64_t block = 0; block < kRepeatBlocks; ++block) {
     if (bits_in(mask).any_of(block * kBlockBytes, kBlockBytes)) {
       core.load(elements_of(result) + block * kBlockBytes,
                 LocalAddress{address + block * stride * kBlockBytes}, kBlockBytes, kLoosely);
@@ -168,10 +167,10 @@ void load_blocks(std::uint64_t address, std::uint32_t stride, const MaskReg& mas
 void store_blocks(std::uint64_t address, std::uint32_t stride, const MaskReg& mask,
                   Register source) {
   Core& core = begin_access("StoreAlign", address, kBlockBytes);
-  const std::uint32_t size = lane_bytes(source);
+  const std::uint32_t size = bytes_of(source.type);
   const std::uint32_t block_lanes = kBlockBytes / size;
   const LaneMask active = active_lanes(mask, kRepeatBytes / size);
-  for (std::uint64_t block = 0; block < kBlocks; ++block) {
+  for (std::uint64_t block = 0; block < kRepeatBlocks; ++block) {
     store_active(core, address + block * stride * kBlockBytes,
                  elements_of(source) + block * kBlockBytes, size,
                  active.part(block * block_lanes, block_lanes));
@@ -217,7 +216,7 @@ void gather(std::uint64_t table, std::uint32_t entry_bytes, const MaskReg& mask,
 void gather_blocks(std::uint64_t table, const MaskReg& mask, Register result, Register offsets) {
   const LaneMask active = active_lanes(mask, lanes_in(offsets));
   Row gathered{};
-  for (std::uint32_t block = 0; block < kBlocks; ++block) {
+  for (std::uint32_t block = 0; block < kRepeatBlocks; ++block) {
     if (active[block]) {
       const std::uint64_t address = table + element(offsets, block);
       begin_access("GatherB", address, kBlockBytes)
@@ -230,7 +229,7 @@ void gather_blocks(std::uint64_t table, const MaskReg& mask, Register result, Re
 void scatter(std::uint64_t table, const MaskReg& mask, Register source, Register indices) {
   Core& core = begin_instruction(WorkKind::vector_gather);
   const std::uint32_t lanes = std::min(lanes_in(source), lanes_in(indices));
-  const std::uint32_t size = lane_bytes(source);
+  const std::uint32_t size = bytes_of(source.type);
   const LaneMask active = active_lanes(mask, lanes);
   for (std::uint32_t lane = 0; lane < lanes; ++lane) {
     if (active[lane]) {

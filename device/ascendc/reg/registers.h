@@ -12,8 +12,6 @@ namespace shmsim::ascendc::reg {
 inline std::byte* elements_of(const Register& reg) { return static_cast<std::byte*>(reg.data); }
 inline bool is_scalar(const Register& reg) { return reg.bytes < kRepeatBytes; }
 inline std::uint32_t lanes_in(const Register& reg) { return 8 * reg.bytes / bits_of(reg.type); }
-// A pair of 4-bit elements moves as one.
-inline std::uint32_t lane_bytes(const Register& reg) { return std::max(bits_of(reg.type) / 8, 1U); }
 
 inline std::uint64_t element(const Register& reg, std::uint32_t lane) {
   return load_element(reg.type, elements_of(reg), lane);

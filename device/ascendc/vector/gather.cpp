@@ -99,7 +99,6 @@ void scatter(const Repeats& repeats, const Vector& source, const Vector& table,
 void gather_blocks(const Vector& result, const Vector& table, const Vector& offsets,
                    std::uint32_t repeats) {
   constexpr const char* kName = "Gatherb";
-  constexpr std::uint64_t kBlocks = kRepeatBytes / kBlockBytes;
   Core* core = vector_core();
   if (core == nullptr) {
     return;
@@ -109,18 +108,18 @@ void gather_blocks(const Vector& result, const Vector& table, const Vector& offs
   into.block_stride = std::max(into.block_stride, kBlockBytes);
   const Walk walk = Walk::uniform(kRepeatBytes, repeats, LaneMask::leading(kRepeatBytes));
   const std::uint64_t indices = address_of(*core, kName, offsets);
-  Operation operation = vector_operation(kName, WorkKind::vector_gather, repeats * kBlocks);
+  Operation operation = vector_operation(kName, WorkKind::vector_gather, repeats * kRepeatBlocks);
   operation.reads(Space::ub,
-                  Extent::contiguous(indices, repeats * kBlocks * sizeof(std::uint32_t)));
+                  Extent::contiguous(indices, repeats * kRepeatBlocks * sizeof(std::uint32_t)));
   into.announce(operation, AccessMode::write, walk);
   const Table blocks(*core, operation, AccessMode::read, table, 0, kBlockBytes);
   core->issue(operation, [=](Port& port) {
     std::byte* ub = port.local(Space::ub);
     Row row;
     for (std::uint32_t repeat = 0; repeat < repeats; ++repeat) {
-      for (std::uint64_t block = 0; block < kBlocks; ++block) {
-        std::memcpy(&row[block * kBlockBytes], blocks.entry(ub, indices, repeat * kBlocks + block),
-                    kBlockBytes);
+      for (std::uint64_t block = 0; block < kRepeatBlocks; ++block) {
+        std::memcpy(&row[block * kBlockBytes],
+                    blocks.entry(ub, indices, repeat * kRepeatBlocks + block), kBlockBytes);
       }
       into.write(ub, repeat, walk.mask, row.data());
     }

@@ -168,7 +168,6 @@ void transpose(const Vector& result, const Vector& source, std::uint32_t matrice
 
 void fill_blocks(const Vector& result, const Vector& source, std::uint32_t repeats) {
   constexpr const char* kName = "Brcb";
-  constexpr std::uint64_t kBlocks = kRepeatBytes / kBlockBytes;
   Core* core = vector_core();
   if (core == nullptr || repeats == 0) {
     return;
@@ -180,16 +179,16 @@ void fill_blocks(const Vector& result, const Vector& source, std::uint32_t repea
   const std::uint32_t lanes = kRepeatBytes / size;
   Operation operation = vector_operation(kName, WorkKind::vector_simple, repeats);
   // A repeat always takes eight elements, however few the program needs.
-  operation.touch(Space::ub, AccessMode::read, Extent::contiguous(from, repeats * kBlocks * size),
-                  true);
+  operation.touch(Space::ub, AccessMode::read,
+                  Extent::contiguous(from, repeats * kRepeatBlocks * size), true);
   into.announce(operation, AccessMode::write,
                 Walk::uniform(lanes, repeats, LaneMask::leading(lanes)));
   issue_moves(*core, operation,
               {{into.start,
                 from,
                 size,
-                {{repeats, into.repeat_stride, kBlocks * size},
-                 {kBlocks, into.block_stride, size},
+                {{repeats, into.repeat_stride, kRepeatBlocks * size},
+                 {kRepeatBlocks, into.block_stride, size},
                  {kBlockBytes / size, size, 0}}}});
 }
 

@@ -1,6 +1,7 @@
 // The vector unit of one core: its registers, and the modes in which it computes.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 
@@ -9,6 +10,9 @@
 #include "device/machine/core.h"
 
 namespace shmsim::ascendc {
+
+// A pair of 4-bit elements moves as one.
+inline std::uint32_t bytes_of(ElementType type) { return std::max(bits_of(type) / 8, 1U); }
 
 // `core.state<VectorUnit>()`. It belongs to the pipe: only effects touch it, unless the pipe has
 // been waited for.

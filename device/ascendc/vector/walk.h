@@ -97,8 +97,6 @@ inline Operation vector_operation(const char* name, WorkKind kind, std::uint64_t
 // Reports an operation whose last announced bytes, its result, leave the tensor's buffer.
 void check_result(Core& core, const Operation& operation, const Vector& result);
 
-inline std::uint32_t bytes_of(ElementType type) { return std::max(bits_of(type) / 8, 1U); }
-
 // Rows that follow each other, or lie on each other, are one.
 Extent rows_of(std::uint64_t start, std::uint64_t row_bytes, std::uint32_t rows,
                std::uint64_t stride);
