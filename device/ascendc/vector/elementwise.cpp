@@ -160,13 +160,14 @@ void requantize(const Repeats& repeats, const Vector& result, const Vector& sour
   });
 }
 
-void fill_global(const Operand& result, const Vector& value, std::uint64_t count) {
+void fill_global(const char* name, const Operand& result, const Vector& value,
+                 std::uint64_t count) {
   Core* core = vector_core();
   if (core == nullptr) {
     return;
   }
   const GmRange range{GmAddress{result.address}, count * bytes_of(value.type)};
-  Operation operation("InitOutput", Pipe::mte3);
+  Operation operation(name, Pipe::mte3);
   operation.via_tensor = true;
   core->order(Pipe::vector, Pipe::mte3);
   core->issue(operation.writes(range), [range, value](Port& port) {

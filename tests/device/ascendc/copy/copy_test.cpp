@@ -225,5 +225,21 @@ TEST(NdDma, TransposesAndPadsEveryAxis) {
 
 #endif
 
+struct Fills {
+  __aicore__ void operator()(const LocalTensor<int16_t>&, const GlobalTensor<int16_t>& gm) const {
+    Fill(gm[3], 1100, 7);
+    InitGlobalMemory(gm[1200], 5, -2);
+    InitOutput(gm[1300], 40);
+  }
+};
+
+TEST(Fill, WritesOnlyItsElementsOfGm) {
+  Memories memories;
+  std::fill_n(&memories.gm[3], 1100, 7);
+  std::fill_n(&memories.gm[1200], 5, -2);
+  std::fill_n(&memories.gm[1300], 40, 0);
+  memories.expect_after(Fills{});
+}
+
 }  // namespace
 }  // namespace shmsim::test

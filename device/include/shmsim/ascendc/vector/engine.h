@@ -195,7 +195,8 @@ __aicore__ void gather_blocks(const Vector& result, const Vector& table, const V
 // Packs the chosen ones among `lanes` elements of each repeat. A scalar names a built-in pattern.
 __aicore__ void keep_chosen(const Vector& result, const Vector& source, const Vector& pattern,
                             uint32_t lanes, uint32_t repeats);
-__aicore__ void fill_global(const Operand& result, const Vector& value, uint64_t count);
+__aicore__ void fill_global(const char* name, const Operand& result, const Vector& value,
+                            uint64_t count);
 
 // ---- Sorting records of 8 bytes, a score and an index, from the highest score down ----
 

@@ -70,7 +70,19 @@ template <typename T>
 __aicore__ void InitOutput(const GlobalTensor<T>& dst, uint32_t count,
                            shmsim::ascendc::Like<T> value = 0) {
   using namespace shmsim::ascendc;
-  fill_global(operand(dst), scalar_of<T>(value), count);
+  fill_global("InitOutput", operand(dst), scalar_of<T>(value), count);
+}
+
+template <typename T>
+__aicore__ void Fill(const GlobalTensor<T>& dst, uint64_t count, shmsim::ascendc::Like<T> value) {
+  using namespace shmsim::ascendc;
+  fill_global("Fill", operand(dst), scalar_of<T>(value), count);
+}
+
+template <typename T>
+__aicore__ void InitGlobalMemory(const GlobalTensor<T>& dst, uint64_t count,
+                                 shmsim::ascendc::Like<T> value) {
+  Fill(dst, count, value);
 }
 
 }  // namespace AscendC
