@@ -34,7 +34,8 @@ SCALAR_TEST(Scalars, CountBitsAndDivide) {
   for (const uint32_t divisor : {1, 7, 64, 1000}) {
     uint32_t magic = 0, shift = 0;
     GetUintDivMagicAndShift(magic, shift, divisor);
-    CHECK((123456789 + (uint64_t{123456789} * magic >> 32)) >> shift, 123456789 / divisor);
+    const uint32_t quotient = 123456789 / divisor;
+    CHECK((123456789 + (uint64_t{123456789} * magic >> 32)) >> shift, quotient);
   }
 }
 

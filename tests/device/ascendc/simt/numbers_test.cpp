@@ -123,7 +123,7 @@ LONE_THREAD_TEST(Simt, IntegerInstructions) {
   CHECK(__clz(6) + __clz(6LL), 29 + 61);
   CHECK(__ffs(6), 2);
   CHECK(__byte_perm(0x33221100, 0x77665544, 0x1745), 0x11774455);
-  CHECK(Simt::UintDiv(100U, 0x24924925U, 3U), 100 / 7);
+  CHECK(Simt::UintDiv(100U, 0x24924925U, 3U), 14);  // The divisor is 7.
 }
 
 template <typename Pointer>
