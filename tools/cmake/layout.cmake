@@ -5,6 +5,7 @@
 #   include/shmsim/NAME   The public headers of a component; links to the sources in a build tree
 #   lib                   The libraries, and the packages for CMake and pkg-config
 #   lib/shmsim            The compiler's plugin, and the stand-in for a CANN installation
+#   share/shmsim          The scripts for gdb
 
 # The generator expression keeps a multi-configuration generator from adding a folder.
 set(SHMSIM_BIN "$<1:${PROJECT_BINARY_DIR}/bin>")

@@ -33,5 +33,6 @@ shmsim_define_strings(shmsim_cxx SHMSIM_VERSION "${PROJECT_VERSION}")
 foreach(list IN ITEMS LANGUAGE_FLAGS LENIENCY_FLAGS SYSTEM_FOLDERS VENDOR_LIBRARIES)
   shmsim_define_strings(shmsim_cxx SHMSIM_${list} ${SHMSIM_${list}})
 endforeach()
-set_target_properties(shmsim_cxx PROPERTIES OUTPUT_NAME shmsim-c++ RUNTIME_OUTPUT_DIRECTORY "${SHMSIM_BIN}")
+set_target_properties(shmsim_cxx PROPERTIES
+  OUTPUT_NAME shmsim-c++ RUNTIME_OUTPUT_DIRECTORY "${SHMSIM_BIN}")
 add_dependencies(shmsim_cxx shmsim_plugin)

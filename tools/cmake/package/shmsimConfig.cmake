@@ -1,15 +1,17 @@
 # find_package(shmsim). The component `testing` is there if GoogleTest is.
 
-include("${CMAKE_CURRENT_LIST_DIR}/targets.cmake")
-include("${CMAKE_CURRENT_LIST_DIR}/add_executable.cmake")
-include("${CMAKE_CURRENT_LIST_DIR}/add_test.cmake")
-include("${CMAKE_CURRENT_LIST_DIR}/editors.cmake")
+# CMake may have come through a link, such as Debian's /lib, and the rest is found by relative paths.
+get_filename_component(shmsim_package "${CMAKE_CURRENT_LIST_DIR}" REALPATH)
+include("${shmsim_package}/targets.cmake")
+include("${shmsim_package}/add_executable.cmake")
+include("${shmsim_package}/add_test.cmake")
+include("${shmsim_package}/editors.cmake")
 
 if(NOT TARGET GTest::gtest)
   find_package(GTest QUIET)
 endif()
 if(TARGET GTest::gtest)
-  include("${CMAKE_CURRENT_LIST_DIR}/testing_targets.cmake")
+  include("${shmsim_package}/testing_targets.cmake")
   set(shmsim_testing_FOUND TRUE)
 endif()
 
