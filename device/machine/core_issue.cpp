@@ -9,6 +9,9 @@
 namespace shmsim {
 namespace {
 
+// Changing cores every few loads would cost more than the loads.
+constexpr Duration kLeadOfLoneLoads = 16 * Scheduler::kQuantum;
+
 constexpr auto kNoEffect = [](Port&) {};
 
 // Under --skip-cube, nothing that touches the cube's buffers is carried out.
@@ -99,22 +102,22 @@ __attribute__((flatten)) bool Core::try_short_load(LocalAddress to, std::uint64_
   CoreParts& parts = *parts_;
   Machine& here = machine();
   Agent& loader = agent(Pipe::mte2);
-  const Window* window = here.memory.window_at(from.start);
+  const Window* window = device_.memory_holding(from.start);
   if (loader.observed() || !parts.pipes.are_all_free() || parts.on_vector_pipe ||
       parts.auto_sync.may_conflict() || !has(Space::ub) ||
       raw(to) > chip_.capacity(Space::ub) - ub_bytes || window == nullptr ||
-      window->fabric != nullptr || !device_.timing().is_one_line(from) ||
-      !parts.polls.note_unsuspected(from.start)) {
+      !device_.timing().is_one_line(from) || !parts.polls.note_unsuspected(from.start)) {
     return false;
   }
   spend(parts.issue_time);
   parts.auto_sync.note_load(from, to, ub_bytes);
   loader.advance_to(agent().now());
   const Time start = loader.free_at();
-  here.scheduler.pace(start);
+  // Lines that are fetched one at a time cannot fill any path, even if all cores do it.
+  here.scheduler.pace(start, start == loader.now() ? kLeadOfLoneLoads : Duration{});
   const Charge charge = device_.timing().charge_line_load(from, start);
   Port port(loader, start, charge.done);
-  port.read(buffer(Space::ub) + raw(to), from.start, from.bytes);
+  port.read_private(buffer(Space::ub) + raw(to), *window, from);
   loader.occupy(charge.released + (port.done() - charge.done), port.done());
   here.scheduler.share_after(charge.released - start);
   return true;

@@ -60,6 +60,7 @@ class GlobalMemory {
             fabric != nullptr ? &fabric->bank(window->owner(address)) : private_bank_, fabric};
   }
 
+  Bank& private_bank() const { return *private_bank_; }
   Home home_of(GmAddress address) const;
 
   // Reads without a trace: no time passes, and no observer hears of it.

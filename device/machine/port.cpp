@@ -85,6 +85,11 @@ void Port::read(void* into, GmAddress from, std::uint64_t bytes) {
   place.bank->stamps.find({from, bytes}, std::max(start_, latest_read_.time), latest_read_);
 }
 
+void Port::read_private(void* into, const Window& window, GmRange from) {
+  std::memcpy(into, window.backing + (from.start - window.range.start), from.bytes);
+  memory_.private_bank().stamps.find(from, std::max(start_, latest_read_.time), latest_read_);
+}
+
 void Port::write(GmAddress to, const void* from, std::uint64_t bytes) {
   to = memory_.unaliased(to);
   for_each_stripe_piece({to, bytes}, [&](GmRange piece) {

@@ -13,6 +13,7 @@ namespace shmsim {
 
 class GlobalMemory;
 struct Charge;
+struct Window;
 
 // An aligned block of 512 bytes becomes visible whole, in any process. Writes leave their stamps
 // and wake whoever waits for them.
@@ -25,6 +26,7 @@ class Port {
 
   // A GM address may also be any host address.
   void read(void* into, GmAddress from, std::uint64_t bytes);
+  void read_private(void* into, const Window& window, GmRange from);  // The same, but quicker.
   void write(GmAddress to, const void* from, std::uint64_t bytes);
   // `whole_bytes` is the size of the transfer, if this is only a part of it.
   void copy(GmAddress to, GmAddress from, std::uint64_t bytes, std::uint64_t whole_bytes = 0);

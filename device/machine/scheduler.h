@@ -37,8 +37,9 @@ class Scheduler {
 
   // ---- On a fiber ----
   Fiber* running() const { return running_; }
-  void pace(Time time) {
-    if (time > horizon_) [[unlikely]] {
+  // `extra_lead` is for work whose place among that of others hardly matters.
+  void pace(Time time, Duration extra_lead = {}) {
+    if (time - extra_lead > horizon_) [[unlikely]] {
       yield(time);
     }
   }

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cstring>
+
 namespace shmsim::ascendc {
 
 void reach_across_pair(Core& core, const char* call, Place& to, Space from,
@@ -26,8 +29,15 @@ void reach_across_pair(Core& core, const char* call, Place& to, Space from,
 
 void fill_elements(std::byte* into, std::uint64_t bytes, std::uint64_t value,
                    std::uint32_t element_bytes) {
-  for (std::uint64_t at = 0; at < bytes; ++at) {
-    into[at] = static_cast<std::byte>(value >> 8 * (at & (element_bytes - 1)));
+  for (std::uint32_t bits = 8 * std::max(element_bytes, 1U); bits < 64; bits *= 2) {
+    value = (value & ((std::uint64_t{1} << bits) - 1)) | value << bits;
+  }
+  std::uint64_t at = 0;
+  for (; at + sizeof value <= bytes; at += sizeof value) {
+    std::memcpy(into + at, &value, sizeof value);
+  }
+  for (; at < bytes; ++at, value >>= 8) {
+    into[at] = static_cast<std::byte>(value);
   }
 }
 
