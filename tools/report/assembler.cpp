@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 
 namespace shmsim::report_tool {
 namespace {
@@ -219,8 +220,31 @@ void Assembler::name_processes() {
   }
 }
 
+// Processes reach the file in any order, which must not decide the ties in a report.
+void Assembler::sort_tracks_by_pe() {
+  std::vector<std::uint32_t> old_ids(trace_.tracks.size());
+  std::iota(old_ids.begin(), old_ids.end(), 0);
+  std::ranges::stable_sort(old_ids, {}, [&](std::uint32_t id) {
+    const std::uint32_t process = trace_.tracks[id].process;
+    return std::pair(trace_.processes.at(process).pe, process);
+  });
+  std::vector<TrackId> new_ids(old_ids.size());
+  std::vector<Track> sorted;
+  for (const std::uint32_t id : old_ids) {
+    new_ids[id] = static_cast<TrackId>(sorted.size());
+    sorted.push_back(std::move(trace_.tracks[id]));
+  }
+  for (Track& track : sorted) {
+    for (Span& span : track.spans) {
+      span.cause = span.cause != kNoTrack ? new_ids[raw(span.cause)] : kNoTrack;
+    }
+  }
+  trace_.tracks = std::move(sorted);
+}
+
 Trace Assembler::finish() {
   find_writers();
+  sort_tracks_by_pe();
   name_processes();
   for (Track& track : trace_.tracks) {
     if (!std::ranges::is_sorted(track.spans, {}, &Span::start)) {

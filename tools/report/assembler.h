@@ -47,6 +47,7 @@ class Assembler {
   void add_traffic(const trace::wire::Event& event, const Process& process);
   void add_finding(const trace::wire::Finding& finding);
   void find_writers();
+  void sort_tracks_by_pe();
   void name_processes();
 
   Trace trace_;

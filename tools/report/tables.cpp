@@ -172,14 +172,16 @@ Table link_table(const Trace& trace) {
 
 Table wait_table(const Trace& trace) {
   // One row for each place and PE, so that the cores of one barrier do not fill the table.
-  std::map<std::pair<LabelId, std::uint32_t>, std::pair<TrackId, const Span*>> longest;
+  using Key = std::tuple<std::optional<PeId>, std::uint32_t, LabelId>;
+  std::map<Key, std::pair<TrackId, const Span*>> longest;
   for (std::uint32_t id = 0; id < trace.tracks.size(); ++id) {
     const Track& track = trace.tracks[id];
     for (const Span& span : track.spans) {
       if (span.kind != SpanKind::wait || is_routine(trace, track, span)) {
         continue;
       }
-      auto& [waiter, wait] = longest[{span.label, track.process}];
+      auto& [waiter, wait] =
+          longest[{trace.processes.at(track.process).pe, track.process, span.label}];
       if (wait == nullptr || span.duration() > wait->duration()) {
         waiter = TrackId{id};
         wait = &span;

@@ -93,7 +93,7 @@ struct Trace {
   std::string chip;
   Duration cycle{1};
   std::map<std::uint32_t, Process> processes;
-  std::vector<Track> tracks;
+  std::vector<Track> tracks;  // By PE.
   std::vector<Label> labels;
   std::map<std::pair<PeId, PeId>, std::uint64_t> link_bytes;  // From, to.
   std::uint64_t l2_hit_bytes = 0;

@@ -126,6 +126,18 @@ TEST_F(Recording, EveryWayToStartAJobGivesTheSameRunAndReplacesTheLast) {
   expect_the_same();
 }
 
+TEST_F(Recording, TheReportDoesNotDependOnWhichPeStartsFirst) {
+  const auto summary = [&] {
+    EXPECT_EQ(record(5).status, 0);
+    return run({{build_path("bin/shmsim"), "report", path}}).out;
+  };
+  const std::string first = summary();
+  EXPECT_TRUE(contains(first, "relay on 5 PEs")) << first;
+  for (int again = 0; again < 3; ++again) {
+    EXPECT_EQ(summary(), first);
+  }
+}
+
 TEST_F(Recording, SurvivesAKilledPe) {
   EXPECT_EQ(record(2, {"crash"}).status, 128 + SIGKILL);
   const Trace trace = read_trace(path);
