@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <atomic>
 #include <cstdlib>
 #include <stdexcept>
 
@@ -19,11 +20,14 @@ bool parse_switch(std::string_view value) {
   return value == "1";
 }
 
+constexpr const char* kClockVariable = "SHMSIM_CLOCK";
+constexpr std::string_view kSimulated = "simulated";
+
 bool parse_clock(std::string_view value) {
-  if (value != "host" && value != "simulated") {
+  if (value != "host" && value != kSimulated) {
     throw std::invalid_argument("must be 'host' or 'simulated'");
   }
-  return value == "simulated";
+  return value == kSimulated;
 }
 
 using Value = std::string_view;
@@ -50,7 +54,7 @@ constexpr std::array kOptions = {
            [](Settings& s, Value v) {
              s.trace_limit_mib = parse_number<std::uint64_t>(v, 1, 1 << 20);
            }},
-    Option{"clock", "SHMSIM_CLOCK", "host|simulated", "Which time the host's clocks read",
+    Option{"clock", kClockVariable, "host|simulated", "Which time the host's clocks read",
            [](Settings& s, Value v) { s.simulated_clock = parse_clock(v); }},
     Option{"skip-cube", "SHMSIM_SKIP_CUBE", "",
            "Time the cube's work without doing it: fast, but products are wrong",
@@ -77,8 +81,14 @@ Settings load() {
   }
 }
 
+std::atomic<const Settings*> g_loaded_settings = nullptr;
+
 Settings& current() {
-  static Settings& loaded = *new Settings(load());  // Exit handlers still read it.
+  static Settings& loaded = []() -> Settings& {
+    auto* fresh = new Settings(load());  // Exit handlers still read it.
+    g_loaded_settings = fresh;
+    return *fresh;
+  }();
   return loaded;
 }
 
@@ -104,6 +114,14 @@ Settings settings_from_environment() {
 }
 
 const Settings& settings() { return current(); }
+
+bool simulates_clock() {
+  if (const Settings* loaded = g_loaded_settings) {
+    return loaded->simulated_clock;
+  }
+  const char* value = std::getenv(kClockVariable);
+  return value != nullptr && value == kSimulated;
+}
 
 void reload_settings() { current() = load(); }
 

@@ -49,6 +49,9 @@ Settings settings_from_environment();
 // Read from the environment at first use. A bad value ends the process with status 2.
 const Settings& settings();
 
+// settings().simulated_clock, but it never allocates: the caller may be an allocator.
+bool simulates_clock();
+
 // Reads the environment again. For a forked child, before it calls anything else.
 void reload_settings();
 

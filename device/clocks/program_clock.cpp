@@ -1,6 +1,8 @@
 #include "device/clocks/program_clock.h"
 
 #include <link.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include <cstring>
 
@@ -14,6 +16,10 @@ constexpr std::chrono::nanoseconds kReadingCost{20};
 
 bool clocks_stay_real = false;
 thread_local std::chrono::nanoseconds ahead_of_machine{};
+
+// Found as the library loads, and null until then. A search at the first use would call the
+// allocator, which may be the very one that reads the clock.
+auto* const g_real_clock_gettime = hidden<decltype(clock_gettime)>("clock_gettime");
 
 bool links_shmsim(const link_map& module) {
   const char* names = nullptr;
@@ -43,10 +49,9 @@ bool is_program(const void* code) {
 
 void keep_clocks_real() { clocks_stay_real = true; }
 
-// The settings come last: reading them allocates, and an allocator may read the clock.
+// An allocator in the program, such as AddressSanitizer's, reads the clock while it holds a lock.
 bool reads_simulated_time(const void* caller) {
-  return !clocks_stay_real && is_program(caller) && settings().simulated_clock &&
-         !on_machine_thread();
+  return !clocks_stay_real && simulates_clock() && is_program(caller) && !on_machine_thread();
 }
 
 std::chrono::nanoseconds read_program_clock() {
@@ -57,9 +62,15 @@ std::chrono::nanoseconds read_program_clock() {
 
 void let_pass(std::chrono::nanoseconds duration) { ahead_of_machine += duration; }
 
+int read_real_clock(clockid_t clock, timespec* now) {
+  return g_real_clock_gettime != nullptr
+             ? g_real_clock_gettime(clock, now)
+             : static_cast<int>(::syscall(SYS_clock_gettime, clock, now));
+}
+
 timespec real_time(clockid_t clock) {
   timespec now{};
-  SHMSIM_CALL_REAL(clock_gettime, clock, &now);
+  read_real_clock(clock, &now);
   return now;
 }
 

@@ -43,6 +43,7 @@ Function* hidden(const char* symbol) {
   return reinterpret_cast<Function*>(::dlsym(RTLD_NEXT, symbol));
 }
 
+int read_real_clock(clockid_t clock, timespec* now);  // As clock_gettime.
 timespec real_time(clockid_t clock);
 
 }  // namespace shmsim

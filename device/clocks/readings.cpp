@@ -39,7 +39,7 @@ extern "C" {
 
 int clock_gettime(clockid_t clock, timespec* now) noexcept {
   if (!counts_elapsed_time(clock) || !SHMSIM_CALLER_IS_SIMULATED) {
-    return SHMSIM_CALL_REAL(clock_gettime, clock, now);
+    return read_real_clock(clock, now);
   }
   *now = timespec_of(read_program_clock());
   return 0;

@@ -119,7 +119,7 @@ void catch_signals() {
 }
 
 void catch_faults_on_this_thread() {
-  const auto& memory = *new SparseMemory(SparseMemory::anonymous("signals", kHandlerStackBytes));
+  thread_local const SparseMemory memory = SparseMemory::anonymous("signals", kHandlerStackBytes);
   const stack_t stack{memory.data(), 0, memory.bytes()};
   ::sigaltstack(&stack, nullptr);
 }
