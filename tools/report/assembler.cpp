@@ -83,12 +83,19 @@ void Assembler::add(const wire::Chunk& chunk) {
     Track& track = trace_.tracks[raw(lookup(numbering.tracks, tally.track()))];
     Cost& cost = track.costs[lookup(numbering.labels, tally.label())];
     cost.count += tally.count();
-    cost.busy += duration_of(tally.duration());
+    cost.busy += counted(duration_of(tally.duration()));
   }
   for (const wire::Finding& finding : chunk.findings()) {
     add_finding(finding);
   }
   process.ended |= chunk.last();
+}
+
+// The reports add up durations over all tracks, and no such sum may overflow.
+Duration Assembler::counted(Duration duration) {
+  expect(duration < Duration::max() - total_, "its times add up to more than 100 days");
+  total_ += duration;
+  return duration;
 }
 
 LabelId Assembler::share(const wire::Label& label) {
@@ -133,9 +140,9 @@ void Assembler::add_event(const wire::Event& event, const Numbering& numbering) 
   if (span.kind == SpanKind::operation) {
     Cost& cost = track.costs[span.label];
     ++cost.count;
-    cost.busy += span.duration();
+    cost.busy += counted(span.duration());
   } else if (span.kind == SpanKind::wait) {
-    track.costs[span.label].waiting += span.duration();
+    track.costs[span.label].waiting += counted(span.duration());
   }
   if (event.has_cause_track() && !track.spans.empty() && prolongs(span, track.spans.back())) {
     track.spans.back().end = span.end;
@@ -252,6 +259,7 @@ Trace Assembler::finish() {
     }
     for (Span& scope : track.scopes) {
       scope.end = std::min(scope.end, trace_.end);
+      counted(scope.duration());
     }
   }
   return std::move(trace_);

@@ -23,7 +23,7 @@ inline void expect(bool condition, const char* otherwise) {
 class Assembler {
  public:
   void add(const trace::wire::Chunk& chunk);  // Throws Damage.
-  Trace finish();
+  Trace finish();                             // So does this.
 
  private:
   // What a process means by its numbers.
@@ -42,6 +42,7 @@ class Assembler {
     std::uint32_t index;
   };
 
+  Duration counted(Duration duration);
   LabelId share(const trace::wire::Label& label);
   void add_event(const trace::wire::Event& event, const Numbering& numbering);
   void add_traffic(const trace::wire::Event& event, const Process& process);
@@ -51,6 +52,7 @@ class Assembler {
   void name_processes();
 
   Trace trace_;
+  Duration total_{};
   std::map<std::uint32_t, Numbering> numberings_;
   std::map<std::string, LabelId> labels_;  // By their encoding.
   std::vector<AwaitedWrite> awaited_;

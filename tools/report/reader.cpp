@@ -108,6 +108,8 @@ Trace read_trace(const std::string& path) {
       throw std::runtime_error(fmt::format("cannot be opened: {}", std::strerror(errno)));
     }
     return read_open_trace(file);
+  } catch (const Damage& damage) {
+    throw std::runtime_error(fmt::format("'{}' is damaged: {}", path, damage.what));
   } catch (const std::runtime_error& error) {
     throw std::runtime_error(fmt::format("'{}' {}", path, error.what()));
   }

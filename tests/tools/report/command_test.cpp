@@ -1,7 +1,10 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "proto/trace.pb.h"
+#include "tests/support/expectations.h"
 #include "tests/tools/report/sample.h"
+#include "tools/trace/trace_file.h"
 
 namespace shmsim::test {
 namespace {
@@ -120,6 +123,18 @@ TEST_F(Report, ABadFileGetsAClearError) {
     EXPECT_TRUE(contains(result.err, message)) << result;
     EXPECT_ANY_THROW(read_file(folder / "out.html"));
   }
+}
+
+TEST_F(Report, TimesThatWouldOverflowAreDamage) {
+  trace::wire::Chunk chunk;
+  chunk.set_process(2);
+  chunk.add_tracks();
+  chunk.add_labels();
+  for (int tally = 0; tally < 8; ++tally) {
+    chunk.add_tallies()->set_duration(std::uint64_t{1} << 60);
+  }
+  trace::TraceFile(path, "sample", 1 << 30).append(chunk.SerializeAsString());
+  expect_end(report(), 1, "its times add up to more than 100 days");
 }
 
 TEST_F(Report, RefusesOutputsThatItCannotOrMustNotWrite) {
