@@ -10,10 +10,10 @@ namespace shmsim::bootstrap {
 // The values travel between PEs, so new ones go at the end.
 enum class Cause : std::uint8_t {
   bad_address,       // Malformed, or a name that does not resolve; also a damaged unique ID.
-  cannot_listen,     // The port is busy, or the address is not one of this host's.
+  cannot_listen,     // Mostly, the port is busy.
   missing_pe,        // The rendezvous timed out with PE 0 present.
   duplicate_pe,      // Two processes claim one number.
-  other_host,        // The PEs cannot share memory.
+  other_host,        // The PEs cannot share memory, or the address is not this host's.
   other_job,         // What answers at the address is another job, version or program.
   mismatch,          // The PEs disagree on a Term.
   peer_gone,         // A PE ended, or dropped its session, while others waited for it.

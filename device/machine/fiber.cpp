@@ -3,8 +3,11 @@
 #include <sys/mman.h>
 
 #include <boost/context/fiber.hpp>
+#include <cerrno>
 #include <memory>
+#include <system_error>
 
+#include "device/base/process.h"
 #include "device/machine/stack_switch.h"
 
 namespace shmsim {
@@ -25,6 +28,18 @@ struct BorrowedStack {
   void deallocate(context::stack_context&) const {}
 };
 
+// No caller could go on without its fiber, and many have no result in which to say so.
+SparseMemory map_guarded_stack() try {
+  auto memory = SparseMemory::anonymous("a stack", Fiber::kGuardBytes + Fiber::kStackBytes);
+  if (::mprotect(memory.data(), Fiber::kGuardBytes, PROT_NONE) != 0) {
+    throw std::system_error(errno, std::generic_category());
+  }
+  return memory;
+} catch (const std::system_error&) {
+  give_up(ExitStatus::cannot_run,
+          "cannot map the stack of another core or stream (see 'ulimit -v' and vm.max_map_count)");
+}
+
 }  // namespace
 
 struct Fiber::Contexts {
@@ -33,11 +48,7 @@ struct Fiber::Contexts {
   std::span<const std::byte> scheduler_stack;
 };
 
-Fiber::Fiber()
-    : memory_(SparseMemory::anonymous("a core's stack", kGuardBytes + kStackBytes)),
-      contexts_(std::make_unique<Contexts>()) {
-  ::mprotect(memory_.data(), kGuardBytes, PROT_NONE);
-}
+Fiber::Fiber() : memory_(map_guarded_stack()), contexts_(std::make_unique<Contexts>()) {}
 
 Fiber::~Fiber() = default;
 

@@ -32,13 +32,27 @@ TEST_F(Limits, WhatIsPastOneIsRefusedByName) {
 }
 
 TEST_F(Limits, WhatIsAtOneWorks) {
+  if (kAddressSanitizer) {
+    GTEST_SKIP() << "it would take too long";
+  }
   for (const Words& words : {Words{"heaps", "40"}, Words{"blocks", "65535"},
                              Words{"device", "4095"}, Words{"streams", "2000"}}) {
     expect_quiet_success(run_job(1, trial(words)));
   }
 }
 
+TEST_F(Limits, MoreBusyStreamsThanMappingsAreNamed) {
+  const int mappings = std::stoi(read_file("/proc/sys/vm/max_map_count"));
+  if (mappings > 100'000 || kAddressSanitizer) {
+    GTEST_SKIP() << "using up " << mappings << " mappings would take too long here";
+  }
+  expect_end(run_job(1, trial({"streams", std::to_string(mappings)})), 1, "vm.max_map_count");
+}
+
 TEST_F(Limits, AProcessHas255Instances) {
+  if (kAddressSanitizer) {
+    GTEST_SKIP() << "it would take too long";
+  }
   const auto make_room = [] { limit_open_files(4096); };
   SKIP_UNLESS_ALLOWED(make_room);
   Command command = job(1, trial({"too_many_instances"}));

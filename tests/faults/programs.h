@@ -8,8 +8,6 @@
 
 namespace shmsim::test {
 
-inline constexpr bool kAddressSanitizer = std::string_view(SHMSIM_SANITIZE) == "address";
-
 inline Words casualty(int victim, const std::string& step, const std::string& fate) {
   return pe_program(build_path("tests/faults/casualty"), {std::to_string(victim), step, fate});
 }

@@ -163,15 +163,19 @@ void blocks(Attributes, int count) {
   REQUIRE(aclrtSynchronizeStream(nullptr) == 0);
 }
 
+// All are at work at one time, as each waits for the event that ends the first one's work.
 void streams(Attributes, int count) {
+  aclrtNotify go = nullptr;
+  aclrtEvent gone = nullptr;
+  REQUIRE(aclrtCreateNotify(&go, 0) == 0 && aclrtCreateEvent(&gone) == 0);
+  REQUIRE(aclrtWaitAndResetNotify(go, nullptr, 0) == 0 && aclrtRecordEvent(gone, nullptr) == 0);
+  aclrtStream starter = nullptr;
+  REQUIRE(aclrtCreateStream(&starter) == 0);
   for (int made = 0; made < count; ++made) {
     aclrtStream stream = nullptr;
-    if (aclrtCreateStream(&stream) != 0) {
-      std::fprintf(stderr, "%s\n", aclGetRecentErrMsg());
-      std::exit(1);
-    }
-    do_nothing<<<1, nullptr, stream>>>();
+    REQUIRE(aclrtCreateStream(&stream) == 0 && aclrtStreamWaitEvent(stream, gone) == 0);
   }
+  REQUIRE(aclrtRecordNotify(go, starter) == 0);
   REQUIRE(aclrtSynchronizeDevice() == 0);
 }
 

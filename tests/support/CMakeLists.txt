@@ -3,6 +3,9 @@ set_target_properties(shmsim_test_support PROPERTIES UNITY_BUILD ON)
 target_link_libraries(shmsim_test_support PUBLIC shmsim_internal)
 target_compile_definitions(shmsim_test_support PRIVATE
   SHMSIM_BINARY_DIR="${PROJECT_BINARY_DIR}" SHMSIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+if(SHMSIM_SANITIZE STREQUAL "address")
+  target_compile_definitions(shmsim_test_support INTERFACE SHMSIM_ADDRESS_SANITIZER)
+endif()
 
 # `tools/dev sanitize` builds this target, and runs the tests with the label of the same name.
 add_custom_target(sanitized)

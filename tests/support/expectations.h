@@ -15,6 +15,13 @@
 
 namespace shmsim::test {
 
+// Each process then takes ten times as long to start, and the largest tests are cut down.
+#ifdef SHMSIM_ADDRESS_SANITIZER
+inline constexpr bool kAddressSanitizer = true;
+#else
+inline constexpr bool kAddressSanitizer = false;
+#endif
+
 // Whether one line of standard error holds all the parts.
 inline ::testing::AssertionResult says(const Result& result, const Words& parts) {
   for (const std::string& line : lines_of(result.err)) {

@@ -61,7 +61,7 @@ void write_file(const Output& output, const files::path& path, const report_tool
   }
 }
 
-int run(const Arguments& arguments) {
+int report_on_trace(const Arguments& arguments) {
   if (arguments.operands.size() != 1) {
     throw UsageError("one trace is needed, as in 'shmsim report run.trace'");
   }
@@ -108,7 +108,7 @@ Subcommand report_command() {
               "  shmsim run -n 8 --trace run.trace -- ./app {npes} {pe} {ipport}\n"
               "  shmsim report run.trace --html run.html",
           .flags = flags,
-          .run = run};
+          .run = report_on_trace};
 }
 
 }  // namespace shmsim::launcher

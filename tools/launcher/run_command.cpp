@@ -182,7 +182,17 @@ int explore(const JobPlan& plan, const Settings& settings, const Arguments& argu
   return 0;
 }
 
+// Else a socket or a pipe of the job would take the number of a closed stream, and get its text.
+void fill_closed_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (::fcntl(stream, F_GETFD) < 0) {
+      ::open("/dev/null", O_RDWR);  // It gets the lowest free number.
+    }
+  }
+}
+
 int run(const Arguments& arguments) {
+  fill_closed_streams();
   const Settings settings = export_options(arguments);
   const JobPlan plan = plan_job(arguments, settings);
   if (plan.debugged) {

@@ -46,14 +46,21 @@ TEST(Run, OnlyPe0ReadsTheInput) {
   EXPECT_EQ(line_set(run(command).out), line_set("0:text\n1:\n2:\n"));
 }
 
+TEST(Run, ClosedStreamsDoNoHarm) {
+  Command command = script_job(2, "cat && echo out && echo error >&2");
+  command.prepare = [] { ::closefrom(STDIN_FILENO); };
+  EXPECT_EQ(run(command).status, 0);
+}
+
 TEST(Run, ASupernodeStartsUnderTheUsualFileLimit) {
   const auto under_limit = [](int pes) {
     Command command = job(pes, pe_program(STAND_IN));
     command.prepare = [] { limit_open_files(1024); };
     return run(command);
   };
-  const Result result = under_limit(384);
-  EXPECT_EQ(count(result.out, "met at"), 384) << result.err;
+  const int pes = kAddressSanitizer ? 16 : 384;
+  const Result result = under_limit(pes);
+  EXPECT_EQ(count(result.out, "met at"), pes) << result.err;
   expect_end(under_limit(1000), 1, "ulimit -n");
 }
 
