@@ -77,7 +77,7 @@ constexpr struct {
      [] {
        aclrtStream stream = nullptr;
        aclrtCreateStream(&stream);
-       store_to<<<2, nullptr, stream>>>(nullptr);
+       store_to<<<2, nullptr, stream>>>(reinterpret_cast<int32_t*>(64));
        aclrtSynchronizeStream(stream);
      }},
     {"overflow",

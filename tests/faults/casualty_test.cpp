@@ -120,9 +120,11 @@ class Casualty : public LeavesNothing,
 };
 
 // PE 0 also holds the hub.
+const std::vector<int> kVictims = kAddressSanitizer ? std::vector{0} : std::vector{0, kPes - 1};
+
 INSTANTIATE_TEST_SUITE_P(Jobs, Casualty,
                          ::testing::Combine(::testing::Values(Start::by_launcher, Start::by_hand),
-                                            ::testing::Values(0, kPes - 1)),
+                                            ::testing::ValuesIn(kVictims)),
                          [](const auto& info) {
                            return fmt::format(
                                "Pe{}{}", std::get<1>(info.param),

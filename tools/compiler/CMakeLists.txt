@@ -5,7 +5,6 @@ target_link_libraries(shmsim_llvm INTERFACE shmsim_internal)
 # The plugin takes clang and LLVM from the process that loads it. Their headers are so large that
 # each of its two folders is one translation unit.
 add_library(shmsim_plugin MODULE)
-add_library(shmsim::plugin ALIAS shmsim_plugin)
 foreach(folder IN ITEMS frontend lowering)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   target_sources(shmsim_plugin PRIVATE ${sources})
@@ -24,7 +23,10 @@ function(shmsim_define_strings target name)
 endfunction()
 
 add_executable(shmsim_cxx driver/main.cpp driver/request.cpp)
-add_executable(shmsim::compiler ALIAS shmsim_cxx)
+if(NOT SHMSIM_SANITIZE)
+  add_executable(shmsim::compiler ALIAS shmsim_cxx)
+  add_library(shmsim::plugin ALIAS shmsim_plugin)
+endif()
 # LLVM's support library is linked statically, since loading all of LLVM takes longer than the rest.
 target_link_libraries(shmsim_cxx PRIVATE
   shmsim_llvm "${SHMSIM_LLVM}/lib/libLLVMSupport.a" "${SHMSIM_LLVM}/lib/libLLVMDemangle.a")

@@ -1,0 +1,33 @@
+# A build of the host side under clang's sanitizers, as `tools/dev sanitize` makes it.
+
+set(SHMSIM_SANITIZE "" CACHE STRING
+  "'address' for AddressSanitizer, UndefinedBehaviorSanitizer and the fuzzers, or 'thread'")
+set(SHMSIM_PLAIN_BUILD "" CACHE PATH "With SHMSIM_SANITIZE, the build whose shmsim-c++ compiles kernels")
+
+if(SHMSIM_SANITIZE STREQUAL "address")
+  # The check of dynamic types needs descriptors, which some tests use up.
+  set(sanitizers -fsanitize=address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all)
+  # A fiber's last frames are still in use after it has told the sanitizer that it ends.
+  add_compile_options(-fsanitize-address-use-after-return=never)
+elseif(SHMSIM_SANITIZE STREQUAL "thread")
+  set(sanitizers -fsanitize=thread)
+elseif(SHMSIM_SANITIZE)
+  message(FATAL_ERROR "SHMSIM_SANITIZE is '${SHMSIM_SANITIZE}', but must be 'address' or 'thread'")
+else()
+  return()
+endif()
+
+# Optimising would cost more time than the tests take, and would remove accesses before they are
+# checked.
+add_compile_options(${sanitizers} -O0 -g1)
+add_link_options(${sanitizers})
+
+# clang cannot load a plugin that is built with a sanitizer.
+if(NOT SHMSIM_PLAIN_BUILD)
+  message(FATAL_ERROR "SHMSIM_SANITIZE needs SHMSIM_PLAIN_BUILD; 'tools/dev sanitize' sets both")
+endif()
+add_executable(shmsim::compiler IMPORTED)
+add_library(shmsim::plugin MODULE IMPORTED)
+set_property(TARGET shmsim::compiler PROPERTY IMPORTED_LOCATION "${SHMSIM_PLAIN_BUILD}/bin/shmsim-c++")
+set_property(TARGET shmsim::plugin PROPERTY IMPORTED_LOCATION
+  "${SHMSIM_PLAIN_BUILD}/lib/shmsim/compiler.so")
