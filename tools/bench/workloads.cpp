@@ -1,4 +1,4 @@
-// What the benchmark runs on shmsim. Each workload checks the data that it moves.
+// What the benchmark runs on shmsim. Those that move data between PEs check it.
 // Usage: workloads NPES PE IPPORT WORKLOAD BYTES TURNS
 #include <map>
 #include <string>
