@@ -1,7 +1,6 @@
 // The symmetric heap, and teams as the host sees them.
 #include <algorithm>
 #include <array>
-#include <random>
 
 #include "shmsim/testing.h"
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
-#include <random>
 
 #include "device/base/units.h"
 #include "tests/device/acl/fixture.h"
