@@ -1,6 +1,8 @@
 #include "tools/trace/chunk_builder.h"
 
+#include <algorithm>
 #include <cerrno>
+#include <unordered_set>
 #include <utility>
 
 #include "device/machine/core.h"
@@ -94,7 +96,7 @@ std::uint32_t ChunkBuilder::label_of(const char* name, Site site) {
 wire::Event& ChunkBuilder::add(const Agent& agent, wire::Event::Kind kind, const char* name,
                                Site site, Time start, Time end) {
   if (chunk_.events_size() >= kEventsPerChunk) {
-    flush();
+    flush_finished();
   }
   wire::Event& event = *chunk_.add_events();
   event.set_kind(kind);
@@ -151,13 +153,30 @@ void ChunkBuilder::flush(bool last) {
   chunk_.set_process(file_.process());
   chunk_.set_last(last);
   recording_ = recording_ && chunk_.SerializeToString(&bytes_) && file_.append(bytes_);
-  if (!tallies_.empty()) {
-    tallies_.clear();
-    for (TrackState& track : tracks_) {
-      track.open_run = nullptr;
-    }
+  tallies_.clear();
+  for (TrackState& track : tracks_) {
+    track.open_run = nullptr;
   }
   chunk_.Clear();
+}
+
+void ChunkBuilder::flush_finished() {
+  std::unordered_set<const wire::Event*> open;
+  std::vector<std::pair<TrackState*, wire::Event>> kept;
+  for (TrackState& track : tracks_) {
+    if (track.open_run != nullptr) {
+      open.insert(track.open_run);
+      kept.emplace_back(&track, *track.open_run);
+    }
+  }
+  auto& events = *chunk_.mutable_events();
+  events.erase(std::remove_if(events.begin(), events.end(),
+                              [&](const wire::Event& event) { return open.contains(&event); }),
+               events.end());
+  flush();
+  for (auto& [track, run] : kept) {
+    track->open_run = &(*chunk_.add_events() = std::move(run));
+  }
 }
 
 }  // namespace shmsim::trace

@@ -33,6 +33,9 @@ class ChunkBuilder {
   void add(const Finding& finding, bool error);
 
   void flush(bool last = false);
+  // For a moment that the host's timing chooses. The runs of accesses that may still grow stay for
+  // the next chunk, so that equal runs of a program give equal events.
+  void flush_finished();
 
  private:
   struct LabelKey {

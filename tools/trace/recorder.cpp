@@ -162,7 +162,7 @@ class Recorder : public Observer {
     chunks_.flush();
   }
 
-  void on_idle() override { chunks_.flush(); }
+  void on_idle() override { chunks_.flush_finished(); }
   void on_exit() override { chunks_.flush(true); }
 
  private:
