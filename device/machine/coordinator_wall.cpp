@@ -34,8 +34,9 @@ std::optional<WallClock::time_point> job_deadline() {
 // that a job of any size costs about as much while it is idle.
 std::chrono::nanoseconds longest_sleep(const Board& board, PeId pe) {
   constexpr std::uint32_t kWatchers = 4;
-  constexpr std::uint32_t kLooksPerInterval = 16;
-  return kLookInterval * (raw(pe) < kWatchers ? 1 : ceil_div(board.members(), kLooksPerInterval));
+  constexpr std::uint32_t kLooksPerInterval = 8;
+  return kLookInterval *
+         (raw(pe) < kWatchers ? 1 : std::max(1U, board.members() / kLooksPerInterval));
 }
 
 bool all_alive(const Board* board) {
