@@ -44,8 +44,8 @@ void sender_exits(const Job& job) {
 // PE 0 is blocked where shmsim cannot see, so nothing can be proved.
 void sender_sleeps(const Job& job) {
   int32_t* count = job.zeros(kLineWords);
-  if (job.pe == 0) {
-    ::pause();
+  while (job.pe == 0) {
+    ::pause();  // Ctrl-C ends each pause.
   }
   await_count<<<1, nullptr, job.stream>>>(count, 1);
 }
