@@ -133,7 +133,7 @@ class Groups:
 
     def idle(self):
         def share_of_a_cpu(pid, span=24):
-            time.sleep(15)  # Past the one warning that the job has stalled.
+            time.sleep(30)  # Past the one warning that the job has stalled, for which every PE wakes.
             before = cpu_seconds(pid)
             time.sleep(span)
             return (cpu_seconds(pid) - before) / span
