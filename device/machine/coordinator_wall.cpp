@@ -85,8 +85,12 @@ std::chrono::nanoseconds Coordinator::time_to_next_look() const {
   const Machine& here = machine();
   const bool only_waits =
       !here.hosts.any_away() && here.parking.next_retry() == kNever && joined_.size() == 1;
-  std::chrono::nanoseconds wait =
-      only_waits ? longest_sleep(board(), board().self()) : kLookInterval;
+  std::chrono::nanoseconds wait = kLookInterval;
+  if (only_waits) {
+    // From the last look, or a PE that was rung meanwhile would seem to have been stopped.
+    wait = std::max<std::chrono::nanoseconds>(
+        longest_sleep(board(), board().self()) - since(board().own().heartbeat), 0ms);
+  }
   if (here.hosts.any_away()) {
     const bool holds_up_turn = takes_turns_ && here.hosts.next_time() <= turn_end();
     wait = here.parking.watches_host_memory() ? 1ms : holds_up_turn ? 10ms : wait;
