@@ -40,11 +40,13 @@ std::chrono::nanoseconds longest_sleep(const Board& board, PeId pe) {
 }
 
 bool all_alive(const Board* board) {
+  const std::int64_t now = wall_stamp();
   for (std::uint32_t pe = 0; pe < board->members(); ++pe) {
     const Slot& slot = board->slot(PeId{pe});
     const bool visits = slot.is_guest && slot.fate == Fate::running;
     const auto interval = Board::is_idle(slot) ? longest_sleep(*board, PeId{pe}) : kLookInterval;
-    if ((visits || !Board::is_retired(slot)) && since(slot.heartbeat) >= interval + kLatestLook) {
+    if ((visits || !Board::is_retired(slot)) &&
+        WallClock::duration(now - slot.heartbeat) >= interval + kLatestLook) {
       return false;
     }
   }
