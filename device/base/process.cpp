@@ -9,6 +9,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <iostream>
+#include <mutex>
 
 [[gnu::noinline]] void shmsim_stop_in_debugger() { asm volatile(""); }
 
@@ -61,7 +62,10 @@ void before_process_ends(void (*hook)(int status)) { g_before_end = hook; }
 
 void end_process(int status) {
   if (status != 0) {
-    shmsim_stop_in_debugger();
+    // Two threads may end the process at once. The second waits here, or it would exit under the
+    // debugger that has stopped the first.
+    static std::once_flag shown;
+    std::call_once(shown, shmsim_stop_in_debugger);
   }
   if (const auto hook = g_before_end.exchange(nullptr)) {
     hook(status);
