@@ -29,13 +29,19 @@ inline void futex_wake(std::atomic<std::uint32_t>& word) {
 }
 
 // A hand-off through a futex costs several microseconds, and most waits are shorter than that.
-// Yielding, not spinning, lets the other side use this CPU if it needs it.
+// Yielding, not spinning, lets the other side use this CPU if it needs it. But a thread that yields
+// to long work stays queued behind it even when another CPU falls idle, whereas a sleeper is woken
+// on the idle one. So the time is bounded too.
 template <typename Ready>
 bool yield_briefly_until(Ready ready) {
   constexpr int kTries = 100;
+  const WallClock::time_point deadline = WallClock::now() + std::chrono::milliseconds(1);
   for (int i = 0; i < kTries; ++i) {
     if (ready()) {
       return true;
+    }
+    if (WallClock::now() > deadline) {
+      return false;
     }
     ::sched_yield();
   }
