@@ -17,11 +17,12 @@ namespace shmsim {
 // Starts as zeros.
 class StampTable {
  public:
-  void stamp(GmRange range, const Stamp& stamp);
+  void stamp(GmRange range, const Stamp& stamp);  // The range is not empty.
 
   // Replaces `latest` with the last stamp on the range, if that is later than `after`.
   void find(GmRange range, Time after, Stamp& latest) const {
-    if (last_time_.load(std::memory_order_relaxed) > after.time_since_epoch().count()) {
+    if (last_time_.load(std::memory_order_relaxed) > after.time_since_epoch().count() &&
+        range.bytes != 0) {
       search(range, after, latest);
     }
   }

@@ -10,3 +10,6 @@ add_executable(mishaps_test mishaps_test.cpp)
 add_dependencies(mishaps_test mishaps)
 target_link_libraries(mishaps_test PRIVATE nlohmann_json::nlohmann_json)
 shmsim_gtest(mishaps_test MULTI_PROCESS)
+
+add_executable(stamp_table_test stamp_table_test.cpp)
+shmsim_gtest(stamp_table_test)
