@@ -151,16 +151,20 @@ void Coordinator::look_at_the_wall() {
 
 void Coordinator::watch_for_stall() {
   const std::chrono::nanoseconds quiet = quiet_time();
-  if (settings().patient || quiet < patience_ || !all_alive(board_) ||
+  BoardHeader& header = board().header();
+  const std::int64_t progress = header.progress_at;
+  const bool owes_warning = quiet >= kStallTime && header.warned_at != progress;
+  const auto may_retry = [&] {
+    return machine().parking.next_retry() != kNever && !board().all_idle() && !takes_turns_;
+  };
+  if (settings().patient || quiet < patience_ || !(owes_warning || may_retry()) ||
       !std::ranges::all_of(joined_, all_alive)) {
     return;
   }
-  BoardHeader& header = board().header();
-  const std::int64_t progress = header.progress_at;
-  if (quiet >= kStallTime && header.warned_at.exchange(progress) != progress) {
+  if (owes_warning && header.warned_at.exchange(progress) != progress) {
     warn_of_stall();
   }
-  if (machine().parking.next_retry() != kNever && !board().all_idle() && !takes_turns_) {
+  if (may_retry()) {
     patience_ = kShortPatience;
     board().own().grant = {kNever, true};
     board().own().granted = 1;
