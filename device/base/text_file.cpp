@@ -34,7 +34,6 @@ struct TextFile {
     for (std::string line; std::getline(file, line);) {
       if (lines.empty() && line.starts_with(kByteOrderMark)) {
         line.erase(0, kByteOrderMark.size());
-        has_mark = true;
       }
       if (line.ends_with('\r')) {
         line.pop_back();
@@ -53,7 +52,6 @@ struct TextFile {
 
   std::vector<std::string> lines;
   bool was_read = false;
-  bool has_mark = false;
   bool is_utf8 = true;
 };
 
@@ -84,7 +82,12 @@ std::optional<SplitLine> read_line(const std::string& path, std::uint32_t line,
 std::uint32_t column_without_mark(const std::string& path, std::uint32_t line,
                                   std::uint32_t column) {
   constexpr std::uint32_t kBytes = kByteOrderMark.size();
-  return line == 1 && column > kBytes && TextFile(path).has_mark ? column - kBytes : column;
+  if (line != 1 || column <= kBytes) {
+    return column;
+  }
+  std::string start(kBytes, '\0');
+  std::ifstream(path).read(start.data(), kBytes);
+  return start == kByteOrderMark ? column - kBytes : column;
 }
 
 }  // namespace shmsim
