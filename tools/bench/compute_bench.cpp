@@ -1,11 +1,11 @@
 // How much slower the simulated vector and cube units are than the host itself, in CPU time.
 #include <algorithm>
 #include <cstdio>
-#include <cstdlib>
 #include <ctime>
 #include <vector>
 
 #include "acl/acl.h"
+#include "examples/require.h"
 #include "kernel_operator.h"
 #include "tools/bench/compute_baselines.h"
 
@@ -61,13 +61,6 @@ __global__ __cube__ void multiply(float* sums, half* ones, uint16_t m, uint16_t 
   PipeBarrier<PIPE_ALL>();
   Fixpipe(result, c, FixpipeParamsV220(n, m, m, n, false));
   PipeBarrier<PIPE_ALL>();
-}
-
-void require(bool holds, const char* what) {
-  if (!holds) {
-    std::fprintf(stderr, "compute_bench: %s failed\n", what);
-    std::exit(1);
-  }
 }
 
 template <typename T>

@@ -2,10 +2,9 @@
 #pragma once
 
 #include <cstdint>
-#include <cstdio>
-#include <cstdlib>
 
 #include "acl/acl.h"
+#include "examples/require.h"
 #include "kernel_operator.h"
 #include "shmem.h"
 
@@ -15,13 +14,6 @@ using namespace AscendC;
 
 constexpr uint32_t kKiB = 1024;
 constexpr uint32_t kMiB = 1024 * kKiB;
-
-inline void require(bool holds, const char* what) {
-  if (!holds) {
-    std::fprintf(stderr, "calibrate: %s failed\n", what);
-    std::exit(EXIT_FAILURE);
-  }
-}
 
 template <HardEvent kEvent>
 __aicore__ inline void order() {

@@ -1,5 +1,7 @@
 // Runs the named workloads, and prints each one's simulated time in microseconds.
 // Usage: workloads NPES PE IPPORT NAME...
+#include <cstdio>
+#include <cstdlib>
 #include <cstring>
 
 #include "tools/calibrate/add.h"
