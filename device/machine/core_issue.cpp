@@ -116,7 +116,7 @@ __attribute__((flatten)) bool Core::try_short_load(LocalAddress to, std::uint64_
   // Lines that are fetched one at a time cannot fill any path, even if all cores do it.
   here.scheduler.pace(start, start == loader.now() ? kLeadOfLoneLoads : Duration{});
   const Charge charge = device_.timing().charge_line_load(from, start);
-  Port port(loader, start, charge.done);
+  Port port(here.memory, loader, start, charge.done);
   port.read_private(buffer(Space::ub) + raw(to), *window, from);
   loader.occupy(charge.released + (port.done() - charge.done), port.done());
   here.scheduler.share_after(charge.released - start);

@@ -61,7 +61,7 @@ class Pipes {
     if (is_empty(pipe) && wait.gate->is_open(wait.ticket)) [[likely]] {
       wait.gate->pass(core_.agent(pipe), wait.edge, core_.site());
     } else {
-      wait_at_shut_gate(pipe, wait);
+      wait_at_shut_gate(pipe, GateWait(wait));  // Only this copy has to lie in memory.
     }
   }
 

@@ -67,9 +67,6 @@ bool try_shared_copy(const Place& target, GmRange piece, const Place& source, Gm
 
 }  // namespace
 
-Port::Port(Agent& agent, Time start, Time done)
-    : memory_(machine().memory), agent_(agent), start_(start), done_(done) {}
-
 std::byte* Port::local(Space space, LocalAddress address) const {
   return agent_.core()->buffer(space) + raw(address);
 }
@@ -147,7 +144,7 @@ void apply_announced(Agent& agent, const Operation& operation, const Charge& cha
       observer->on_operation_begin(agent, operation);
     }
   }
-  Port port(agent, start, charge.done);
+  Port port(machine().memory, agent, start, charge.done);
   machine().operation_site = operation.site;
   effect(port);
   machine().operation_site = Site();

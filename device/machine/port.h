@@ -19,7 +19,8 @@ struct Window;
 // and wake whoever waits for them.
 class Port {
  public:
-  Port(Agent& agent, Time start, Time done);
+  Port(GlobalMemory& memory, Agent& agent, Time start, Time done)
+      : memory_(memory), agent_(agent), start_(start), done_(done) {}
 
   // A buffer of the operation's core. The announced extents have been checked against its size.
   std::byte* local(Space space, LocalAddress address = {}) const;

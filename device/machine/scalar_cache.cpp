@@ -65,7 +65,7 @@ ScalarCache::Line& ScalarCache::fetch(GmAddress address, Home home, bool for_rea
   const Time start = scalar.now();
   // A store does not stall the scalar unit while its line is fetched. Constants are no host
   // traffic.
-  Port port(scalar, start,
+  Port port(machine().memory, scalar, start,
             for_reading ? round_trip(address, home.kind == Home::Kind::host ? Home{} : home,
                                      AccessMode::read)
                         : start);
@@ -118,7 +118,7 @@ void ScalarCache::write(Operation& operation, const void* from) {
       if (into_lines) {
         std::memcpy(&data_[index_of(address)][first - address], source, bytes);
       } else {
-        Port(scalar, start, line.arrival).write(first, source, bytes);
+        Port(machine().memory, scalar, start, line.arrival).write(first, source, bytes);
       }
     });
   });
@@ -128,7 +128,7 @@ void ScalarCache::evict(std::size_t index) {
   Line& line = lines_[index];
   if (line.dirty && holds_data(line.address)) {
     const Time now = core_.agent().now();
-    Port(core_.agent(), now, std::max(now, line.arrival))
+    Port(machine().memory, core_.agent(), now, std::max(now, line.arrival))
         .write(line.address, data_[index].data(), kCacheLineBytes);
   }
   line.address = {};

@@ -60,18 +60,18 @@ struct DeviceTiming::Model {
     return {rate, figures.copy.beyond_l2, figures.copy.row, bypasses_l2, Links::Network::nearest};
   }
 
-  // The commonest operation by far: a short load into UB.
-  bool is_line_load(const Operation& operation) const {
+  // The commonest operation by far: one row of this device's GM, loaded into UB.
+  static bool is_row_load(const Operation& operation) {
     const auto accesses = operation.accesses();
     return operation.pipe == Pipe::mte2 && accesses.size() == 2 && operation.work.amount == 0 &&
            !operation.bypasses_l2 && accesses[0].space == Space::gm &&
            accesses[0].mode == AccessMode::read && accesses[0].home.kind == Home::Kind::own &&
-           accesses[1].space == Space::ub && memory.within_one_line(accesses[0].extent);
+           accesses[1].space == Space::ub && accesses[0].extent.rows == 1 &&
+           accesses[0].extent.planes == 1;
   }
 
-  Charge line_load(const Extent& extent, Time start) {
-    const Traffic traffic =
-        memory.read_line({GmAddress{extent.start}, extent.row_bytes}, ub_loader, start);
+  Charge line_load(GmRange range, Time start) {
+    const Traffic traffic = memory.read_line(range, ub_loader, start);
     const Time released = std::max(traffic.passage.sent, start + figures.copy.least);
     return {released, released + traffic.passage.latency, traffic.hit_bytes, traffic.miss_bytes};
   }
@@ -204,22 +204,23 @@ struct DeviceTiming::Model {
 };
 
 DeviceTiming::DeviceTiming(const Chip& chip)
-    : overheads_(chip.figures->overheads), model_(std::make_unique<Model>(chip)) {}
+    : overheads_(chip.figures->overheads),
+      line_bytes_(chip.figures->memory.line_bytes),
+      model_(std::make_unique<Model>(chip)) {}
 
 DeviceTiming::~DeviceTiming() = default;
 
-bool DeviceTiming::is_one_line(GmRange range) const {
-  return model_->memory.within_one_line(Extent::contiguous(raw(range.start), range.bytes));
-}
-
 __attribute__((flatten)) Charge DeviceTiming::charge_line_load(GmRange range, Time start) {
-  return model_->line_load(Extent::contiguous(raw(range.start), range.bytes), start);
+  return model_->line_load(range, start);
 }
 
 Charge DeviceTiming::charge(AgentKind agent, const Operation& operation, Time start) {
   if (agent == AgentKind::pipe && operation.work.kind == WorkKind::transfer &&
-      model_->is_line_load(operation)) {
-    return model_->line_load(operation.accesses()[0].extent, start);
+      Model::is_row_load(operation)) {
+    const Extent& row = operation.accesses()[0].extent;
+    if (const GmRange range{GmAddress{row.start}, row.row_bytes}; is_one_line(range)) {
+      return charge_line_load(range, start);
+    }
   }
   return model_->any(agent, operation, start);
 }

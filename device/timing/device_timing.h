@@ -52,7 +52,9 @@ class DeviceTiming {
                           FunctionRef<void(Time)> pause);
 
   // The same as `charge` for a copy of one line or less of this device's own GM to UB.
-  bool is_one_line(GmRange range) const;
+  bool is_one_line(GmRange range) const {
+    return (raw(range.start) & (line_bytes_ - 1)) + range.bytes <= line_bytes_;
+  }
   Charge charge_line_load(GmRange range, Time start);
 
   Duration overhead(Overhead which) const { return overheads_[raw(which)]; }
@@ -69,6 +71,7 @@ class DeviceTiming {
   struct Model;
 
   std::array<Duration, kOverheadCount> overheads_;
+  std::uint64_t line_bytes_;
   std::unique_ptr<Model> model_;
 };
 

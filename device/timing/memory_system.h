@@ -54,10 +54,6 @@ class MemorySystem {
     const Time fetched = use_hbm(l2_.bytes_of(1 + lines.written_back), start, alone);
     return {{std::max(sent, fetched), figures_.miss_latency}, 0, range.bytes};
   }
-  bool within_one_line(const Extent& extent) const {
-    return extent.rows == 1 && extent.planes == 1 &&
-           (extent.start & (figures_.line_bytes - 1)) + extent.row_bytes <= figures_.line_bytes;
-  }
 
   // One thread's load or store. Those of a warp merge on their way, so none is padded.
   Traffic move_word(const Access& access, const Mover& mover, Time start);

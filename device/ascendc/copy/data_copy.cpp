@@ -87,7 +87,7 @@ bool try_short_load(Core& core, const Operand& to, const Operand& from, std::uin
   if (bytes < element_bytes || bytes > kLongestShortLoad || to.uncached || from.uncached ||
       to.address % kBlockBytes != 0 ||
       (to.buffer_end != 0 && to.address + padded > to.buffer_end) ||
-      space_of(core, to.position) != Space::ub || space_of(core, from.position) != Space::gm ||
+      from.position != AscendC::TPosition::GM || space_of(core, to.position) != Space::ub ||
       arch_of(core) == abi::Arch::dav_3510 ||
       !core.try_short_load(LocalAddress{to.address}, padded, {GmAddress{from.address}, bytes})) {
     return false;
@@ -99,6 +99,21 @@ bool try_short_load(Core& core, const Operand& to, const Operand& from, std::uin
     fill_elements(row + bytes, padded - bytes, first, element_bytes);
   }
   return true;
+}
+
+// Apart, so that a short load does not pay for this function's frame.
+__attribute__((noinline)) void copy_rows_in(Core& core, Operand to, Operand from,
+                                            const Bursts& bursts, const PadRequest& pad) {
+  RowCopy copy = copy_between(core, "DataCopyPad", to, from);
+  check_limit(core, "blockLen", bursts.length, kMaxBurstBytes);
+  if (pad.mode == PaddingMode::Compact) [[unlikely]] {
+    copy_compact_in(core, copy, to, bursts, pad);
+    return;
+  }
+  copy.padding = padding_for(core, bursts.length, pad);
+  set_rows(copy, bursts.count, bursts.length, bursts.source_gap,
+           copy.padding.left + copy.padding.right + blocks_to_bytes(bursts.target_gap));
+  issue_bursts(core, copy, to);
 }
 
 }  // namespace
@@ -123,22 +138,13 @@ void copy_to_sub_block(Operand to, Operand from, const Bursts& bursts, std::uint
   issue_bursts(core, copy, to);
 }
 
-void copy_padded_in(Operand to, Operand from, const Bursts& bursts, PadRequest pad) {
+void copy_padded_in(Operand to, Operand from, const Bursts& bursts, const PadRequest& pad) {
   Core& core = Core::current();
-  if (bursts.count == 1 && pad.left == 0 && pad.right == 0 && pad.mode != PaddingMode::Compact &&
-      try_short_load(core, to, from, bursts.length, pad.element_bytes)) {
-    return;
+  const bool is_plain_row =
+      bursts.count == 1 && pad.left == 0 && pad.right == 0 && pad.mode != PaddingMode::Compact;
+  if (!is_plain_row || !try_short_load(core, to, from, bursts.length, pad.element_bytes)) {
+    copy_rows_in(core, to, from, bursts, pad);
   }
-  RowCopy copy = copy_between(core, "DataCopyPad", to, from);
-  check_limit(core, "blockLen", bursts.length, kMaxBurstBytes);
-  if (pad.mode == PaddingMode::Compact) [[unlikely]] {
-    copy_compact_in(core, copy, to, bursts, pad);
-    return;
-  }
-  copy.padding = padding_for(core, bursts.length, pad);
-  set_rows(copy, bursts.count, bursts.length, bursts.source_gap,
-           copy.padding.left + copy.padding.right + blocks_to_bytes(bursts.target_gap));
-  issue_bursts(core, copy, to);
 }
 
 void copy_padded_out(Operand to, Operand from, const Bursts& bursts, PaddingMode mode) {

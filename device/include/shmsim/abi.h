@@ -16,7 +16,7 @@
 namespace shmsim::abi {
 
 // Raised when a record or a hook below changes. A kernel of another version is refused at launch.
-inline constexpr uint32_t kVersion = 2;
+inline constexpr uint32_t kVersion = 3;
 
 // A place in the user's code: never inside shmsim's headers or the system's.
 struct SourceSite {

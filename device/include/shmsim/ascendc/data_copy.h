@@ -40,7 +40,8 @@ __aicore__ void copy_bytes(Operand to, Operand from, uint64_t bytes);
 // Lengths and gaps are in blocks.
 __aicore__ void copy_blocks(Operand to, Operand from, const Bursts& bursts);
 // Lengths are in bytes, and so are the gaps in GM.
-__aicore__ void copy_padded_in(Operand to, Operand from, const Bursts& bursts, PadRequest pad);
+__aicore__ void copy_padded_in(Operand to, Operand from, const Bursts& bursts,
+                               const PadRequest& pad);
 __aicore__ void copy_padded_out(Operand to, Operand from, const Bursts& bursts, PaddingMode mode);
 // From a cube core's L1 to the UB of one of its vector cores.
 __aicore__ void copy_to_sub_block(Operand to, Operand from, const Bursts& bursts,
