@@ -181,6 +181,8 @@ class Core {
   Admission admit(Operation& operation);
   void execute(Operation& operation, EffectRef effect);
   void enqueue(const Operation& operation, std::function<void(Port&)> effect);
+  __attribute__((noinline)) void set_flag_in_full(Pipe from, Pipe to, EventId id);
+  __attribute__((noinline)) void wait_flag_in_full(Pipe from, Pipe to, EventId id);
 
   static inline Core* current_ = nullptr;
 

@@ -9,9 +9,6 @@
 namespace shmsim {
 namespace {
 
-// Changing cores every few loads would cost more than the loads.
-constexpr Duration kLeadOfLoneLoads = 16 * Scheduler::kQuantum;
-
 constexpr auto kNoEffect = [](Port&) {};
 
 // Under --skip-cube, nothing that touches the cube's buffers is carried out.
@@ -53,8 +50,7 @@ Time Core::now() {
 
 void Core::spend(Duration duration) {
   CoreParts& parts = *parts_;
-  const std::int64_t instructions =
-      std::exchange(parts.budget_when_settled, registers_.budget) - registers_.budget;
+  const std::int64_t instructions = parts.settle_budget(registers_);
   if (parts.on_vector_pipe) [[unlikely]] {
     spend_on_vector_pipe(*this, instructions, duration);
   } else {
@@ -62,7 +58,7 @@ void Core::spend(Duration duration) {
   }
 }
 
-// A copy and its pair of flags are the inner loop of most kernels, so those four are flattened.
+// Every operation passes through these two, so they are flattened.
 __attribute__((flatten)) Core::Admission Core::admit(Operation& operation) {
   CoreParts& parts = *parts_;
   if (!has(operation.pipe)) {
@@ -97,32 +93,6 @@ __attribute__((flatten)) void Core::execute(Operation& operation, EffectRef effe
           is_skipped(*parts_, operation) ? EffectRef(kNoEffect) : effect);
 }
 
-__attribute__((flatten)) bool Core::try_short_load(LocalAddress to, std::uint64_t ub_bytes,
-                                                   GmRange from) {
-  CoreParts& parts = *parts_;
-  Machine& here = machine();
-  Agent& loader = agent(Pipe::mte2);
-  const Window* window = device_.memory_holding(from.start);
-  if (loader.observed() || !parts.pipes.are_all_free() || parts.on_vector_pipe ||
-      parts.auto_sync.may_conflict() || !has(Space::ub) ||
-      raw(to) > chip_.capacity(Space::ub) - ub_bytes || window == nullptr ||
-      !device_.timing().is_one_line(from) || !parts.polls.note_unsuspected(from.start)) {
-    return false;
-  }
-  spend(parts.issue_time);
-  parts.auto_sync.note_load(from, to, ub_bytes);
-  loader.advance_to(agent().now());
-  const Time start = loader.free_at();
-  // Lines that are fetched one at a time cannot fill any path, even if all cores do it.
-  here.scheduler.pace(start, start == loader.now() ? kLeadOfLoneLoads : Duration{});
-  const Charge charge = device_.timing().charge_line_load(from, start);
-  Port port(here.memory, loader, start, charge.done);
-  port.read_private(buffer(Space::ub) + raw(to), *window, from);
-  loader.occupy(charge.released + (port.done() - charge.done), port.done());
-  here.scheduler.share_after(charge.released - start);
-  return true;
-}
-
 void Core::enqueue(const Operation& operation, std::function<void(Port&)> effect) {
   parts_->pipes.enqueue(operation, is_skipped(*parts_, operation) ? kNoEffect : std::move(effect));
 }
@@ -148,14 +118,14 @@ void Core::run_on_vector_pipe(const char* name, WorkKind scalar_work, FunctionRe
   parts.on_vector_pipe.reset();
 }
 
-__attribute__((flatten)) void Core::set_flag(Pipe from, Pipe to, EventId id) {
+void Core::set_flag_in_full(Pipe from, Pipe to, EventId id) {
   if (has(from) && has(to)) {
     spend(parts_->issue_time);
     parts_->flags.set(from, to, id);
   }
 }
 
-__attribute__((flatten)) void Core::wait_flag(Pipe from, Pipe to, EventId id) {
+void Core::wait_flag_in_full(Pipe from, Pipe to, EventId id) {
   if (has(from) && has(to)) {
     spend(parts_->issue_time);
     parts_->flags.wait(from, to, id);

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <utility>
 
 #include "device/machine/auto_sync.h"
 #include "device/machine/core.h"
@@ -27,6 +28,10 @@ struct CoreParts {
 
   // Sets the registers that decide when compiled code calls the hooks.
   void refresh_hooks();
+  // Returns how many instructions have run since it was last called.
+  std::int64_t settle_budget(const abi::CoreRegisters& registers) {
+    return std::exchange(budget_when_settled, registers.budget) - registers.budget;
+  }
 
   Core& core;
   Duration instruction_time;

@@ -6,35 +6,19 @@
 
 namespace shmsim {
 
-namespace {
-
-[[noreturn]] __attribute__((noinline)) void fail_no_such_id(Core& core, EventId id) {
-  core.fail(FindingKind::api_misuse,
-            fmt::format("uses event id {}, but a pair of pipes has only ids 0 to {}", raw(id),
-                        Flags::kEventIds - 1));
-}
-
-__attribute__((noinline)) void report_second_set(Core& core, Pipe from, Pipe to, EventId id,
-                                                 Site first) {
-  if (!count_repeat(FindingKind::api_misuse, core.site())) {
-    report(
-        FindingKind::api_misuse, Gravity::fault, core.site(),
-        fmt::format("{} sets flag {}_{} {} again before any wait for it; a flag is one bit, so a "
-                    "card loses one of the sets and may hang",
-                    describe(core.agent()), name_of(from), name_of(to), raw(id)),
-        {{first.locate(), "it was set here before"}});
+Flags::Pair& Flags::pair(Pipe from, Pipe to) {
+  auto& made = pairs_[raw(from) * kPipeCount + raw(to)];
+  if (!made) {
+    made = std::make_unique<Pair>();
   }
+  return *made;
 }
 
-}  // namespace
-
-Flags::Pair& Flags::make_pair(Pipe from, Pipe to) {
-  return *(pairs_[raw(from) * kPipeCount + raw(to)] = std::make_unique<Pair>());
-}
-
-inline Flags::Flag& Flags::flag(Pipe from, Pipe to, EventId id) {
-  if (raw(id) >= kEventIds) [[unlikely]] {
-    fail_no_such_id(core_, id);
+Flags::Flag& Flags::flag(Pipe from, Pipe to, EventId id) {
+  if (raw(id) >= kEventIds) {
+    core_.fail(FindingKind::api_misuse,
+               fmt::format("uses event id {}, but a pair of pipes has only ids 0 to {}", raw(id),
+                           kEventIds - 1));
   }
   return pair(from, to)[raw(id)];
 }
@@ -49,14 +33,19 @@ Flags::Lock& Flags::lock_at(std::uint32_t id) {
   return (*locks_)[id];
 }
 
-__attribute__((always_inline)) inline void Flags::signal(Pipe pipe, Gate& gate) {
-  core_.parts().pipes.then(pipe, [&gate](Agent& agent) { gate.set_by(agent); });
+void Flags::signal(Pipe pipe, Gate& gate) {
+  core_.parts().pipes.then(pipe, [&gate](Agent& agent) { gate.set(agent.mark()); });
 }
 
 void Flags::set(Pipe from, Pipe to, EventId id) {
   Flag& chosen = flag(from, to, id);
-  if (++chosen.balance > 1) [[unlikely]] {
-    report_second_set(core_, from, to, id, chosen.last_set);
+  if (++chosen.balance > 1 && !count_repeat(FindingKind::api_misuse, core_.site())) {
+    report(
+        FindingKind::api_misuse, Gravity::fault, core_.site(),
+        fmt::format("{} sets flag {}_{} {} again before any wait for it; a flag is one bit, so a "
+                    "card loses one of the sets and may hang",
+                    describe(core_.agent()), name_of(from), name_of(to), raw(id)),
+        {{chosen.last_set.locate(), "it was set here before"}});
   }
   chosen.last_set = core_.site();
   signal(from, chosen.gate);

@@ -17,7 +17,19 @@ class Flags {
   static constexpr std::uint32_t kEventIds = 8;
   static constexpr std::uint32_t kLocks = 64;
 
+  struct Flag {
+    Gate gate;
+    int balance = 0;  // Sets less waits, in program order.
+    Site last_set;
+  };
+
   explicit Flags(Core& core) : core_(core) {}
+
+  // Null unless the id is valid and the two pipes have used a flag before.
+  Flag* find(Pipe from, Pipe to, EventId id) const {
+    const auto& made = pairs_[raw(from) * kPipeCount + raw(to)];
+    return made && raw(id) < kEventIds ? &(*made)[raw(id)] : nullptr;
+  }
 
   void set(Pipe from, Pipe to, EventId id);
   void wait(Pipe from, Pipe to, EventId id);
@@ -29,11 +41,6 @@ class Flags {
   void reset();
 
  private:
-  struct Flag {
-    Gate gate;
-    int balance = 0;  // Sets less waits, in program order.
-    Site last_set;
-  };
   // The last flag of a pair is the one without an id.
   using Pair = std::array<Flag, kEventIds + 1>;
   struct Lock {
@@ -41,11 +48,7 @@ class Flags {
     std::optional<Pipe> holder;  // The last to ask for it.
   };
 
-  Pair& pair(Pipe from, Pipe to) {
-    const auto& made = pairs_[raw(from) * kPipeCount + raw(to)];
-    return made ? *made : make_pair(from, to);
-  }
-  __attribute__((noinline)) Pair& make_pair(Pipe from, Pipe to);
+  Pair& pair(Pipe from, Pipe to);
   Flag& flag(Pipe from, Pipe to, EventId id);
   Lock& lock_at(std::uint32_t id);
   void signal(Pipe pipe, Gate& gate);

@@ -33,22 +33,24 @@ class Gate {
     }
   }
 
-  void set_by(Agent& agent) {
-    if (agent.observed() || oldest_) [[unlikely]] {
-      set_slowly(agent);
-    } else {
-      oldest_.emplace().time = agent.now();  // Only observers ask for more.
-    }
-  }
-
   // It must be open.
-  __attribute__((always_inline)) void pass(Agent& waiter, Edge edge, Site site) {
+  void pass(Agent& waiter, Edge edge, Site site) {
     waiter.follow(*oldest_, edge, site);
     oldest_.reset();
-    if (!later_.empty()) [[unlikely]] {
-      promote_next();
+    if (!later_.empty()) {
+      oldest_ = std::move(later_.front());
+      later_.erase(later_.begin());
     }
     ++passed_;
+  }
+
+  // Short cuts for a gate that nobody observes, and that holds no set, or one and no wait.
+  void set_alone(Time time) { oldest_.emplace().time = time; }
+  Time take_lone_set() {
+    const Time time = oldest_->time;
+    passed_ = ++tickets_;
+    oldest_.reset();
+    return time;
   }
 
   void reset() {
@@ -58,12 +60,6 @@ class Gate {
   }
 
  private:
-  __attribute__((noinline)) void set_slowly(Agent& agent) { set(agent.mark()); }
-  __attribute__((noinline)) void promote_next() {
-    oldest_ = std::move(later_.front());
-    later_.erase(later_.begin());
-  }
-
   // The sets that no wait has taken yet. There is hardly ever more than one.
   std::optional<Milestone> oldest_;
   std::vector<Milestone> later_;

@@ -49,7 +49,7 @@ class Pipes {
   void enqueue(const Operation& operation, std::function<void(Port&)> effect);
   // Calls `reached` with the pipe's agent when all its earlier work is complete.
   template <typename Reached>
-  __attribute__((always_inline)) void then(Pipe pipe, Reached reached) {
+  void then(Pipe pipe, Reached reached) {
     if (is_empty(pipe)) [[likely]] {
       reached(take_from_scalar(pipe));
     } else {
@@ -57,11 +57,11 @@ class Pipes {
     }
   }
   // The scalar pipe waits here and now.
-  __attribute__((always_inline)) void wait(Pipe pipe, const GateWait& wait) {
+  void wait(Pipe pipe, const GateWait& wait) {
     if (is_empty(pipe) && wait.gate->is_open(wait.ticket)) [[likely]] {
       wait.gate->pass(core_.agent(pipe), wait.edge, core_.site());
     } else {
-      wait_at_shut_gate(pipe, GateWait(wait));  // Only this copy has to lie in memory.
+      wait_at_shut_gate(pipe, wait);
     }
   }
 

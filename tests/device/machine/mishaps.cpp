@@ -220,69 +220,6 @@ void whole_blocks(const Job& job) {
   expect_value(torn, 0);
 }
 
-// ---- Time ----
-
-VECTOR_KERNEL void meet_late(__gm__ int32_t* ready, __gm__ int32_t* ticks) {
-  if (aclshmem_my_pe() == 0) {
-    for (const int64_t start = AscendC::GetSystemCycle();
-         AscendC::GetSystemCycle() < start + 50'000;) {
-    }
-    aclshmemx_signal_op(ready, 1, ACLSHMEM_SIGNAL_SET, 1);
-  } else {
-    aclshmem_signal_wait_until(ready, ACLSHMEM_CMP_EQ, 1);
-  }
-  *ticks = static_cast<int32_t>(AscendC::GetSystemCycle());
-}
-
-// The word says which PE the host holds back until the other has nothing left to do.
-void wait_ends_with_the_write(const Job& job) {
-  int32_t* ready = job.zeros(kLineWords);
-  int32_t* ticks = job.zeros(kLineWords);
-  int32_t* process = job.zeros(kLineWords);
-  Job::write(process, ::getpid());
-  aclshmem_barrier_all();
-  const pid_t peer = aclshmem_int32_g(process, 1 - job.pe);
-  if (job.word == (job.pe == 0 ? "writer" : "waiter")) {
-    wait_until_asleep(peer);
-  }
-  meet_late<<<1, nullptr, job.stream>>>(ready, ticks);
-  job.wait();
-  aclshmem_barrier_all();
-  if (job.pe == 1) {
-    std::printf("%d\n", Job::read(ticks) - aclshmem_int32_g(ticks, 0));
-  }
-}
-
-VECTOR_KERNEL void load_short_rows(__gm__ int32_t* rows, __gm__ int32_t* results) {
-  const AscendC::LocalTensor<int32_t> tile(AscendC::TPosition::VECIN, 0, 8);
-  AscendC::GlobalTensor<int32_t> source;
-  source.SetGlobalBuffer(rows, kWords);
-  const int64_t start = AscendC::GetSystemCycle();
-  int32_t sum = 0;
-  for (int row = 0; row < kWords; row += 4) {
-    AscendC::DataCopyPad(tile, source[row], AscendC::DataCopyExtParams{1, 12, 0, 0, 0},
-                         AscendC::DataCopyPadExtParams<int32_t>{});
-    order<HardEvent::MTE2_S>();
-    const auto* words = reinterpret_cast<__ubuf__ int32_t*>(uint64_t{0});
-    sum += words[2] + words[7];  // The last word of the row, and its padding.
-  }
-  results[0] = sum;
-  results[1] = static_cast<int32_t>(AscendC::GetSystemCycle() - start);
-}
-
-void short_loads(const Job& job) {
-  void* memory = nullptr;
-  require(aclrtMalloc(&memory, kWords * sizeof(int32_t), ACL_MEM_MALLOC_HUGE_FIRST) == 0, "malloc");
-  auto* rows = static_cast<int32_t*>(memory);
-  for (int i = 0; i < kWords; ++i) {
-    Job::write(rows + i, i);
-  }
-  int32_t* results = job.zeros(kLineWords);
-  load_short_rows<<<1, nullptr, job.stream>>>(rows, results);
-  job.wait();
-  std::printf("sum %d in %d ticks\n", Job::read(results), Job::read(results + 1));
-}
-
 int main(int argc, char** argv) {
   return run_scenario(argc, argv,
                       {{"one_short", one_short},
@@ -299,7 +236,5 @@ int main(int argc, char** argv) {
                        {"missing_wait", missing_wait},
                        {"hand_over_a_block", hand_over_a_block},
                        {"fresh_memory", fresh_memory},
-                       {"whole_blocks", whole_blocks},
-                       {"short_loads", short_loads},
-                       {"wait_ends_with_the_write", wait_ends_with_the_write}});
+                       {"whole_blocks", whole_blocks}});
 }
