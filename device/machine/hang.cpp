@@ -113,7 +113,11 @@ void end_job(Board& board, int status) {
 
 void end_if_job_has_ended(Board& board) {
   if (const std::uint32_t ended = board.header().end_status) {
-    end_with(static_cast<int>(ended - 1));
+    const int status = static_cast<int>(ended - 1);
+    if (status != 0) {
+      tell_launcher(LauncherNews::following_peer);
+    }
+    end_with(status);
   }
 }
 

@@ -169,6 +169,8 @@ TEST_P(Casualty, CallsGlobalExit) {
       for (const Result& result :
            launched_ ? std::vector{run_job(kPes, program)} : run_by_hand(kPes, {program})) {
         EXPECT_EQ(result.status, 9) << step << '\n' << result;
+        const std::string caller = "shmsim: PE " + std::to_string(victim_) + " exited";
+        EXPECT_EQ(count(result.err, "shmsim: PE "), count(result.err, caller)) << result;
       }
     }
   }

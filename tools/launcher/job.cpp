@@ -102,6 +102,11 @@ class Job {
       relay.finish();
     }
     read_news();
+    if (plan_.outer && !followers_.empty()) {
+      // The outer job kills its ranks when one fails, and takes that one's status or a mix of all.
+      // So the rank of the cause goes first, and has time to pass on its PE's last words.
+      std::this_thread::sleep_for(kGraceAfterFailure);
+    }
     return {verdict(), interruption_ != 0};
   }
 
@@ -275,9 +280,7 @@ class Job {
       return raw(found_error_ ? ExitStatus::found_error : ExitStatus::timed_out);
     }
     if (!failure_ && follower_status_ != 0 && plan_.outer) {
-      // The outer job's status is the first rank's to fail, or a mix of all. Leave it to the cause,
-      // unless that may have exited with 0.
-      std::this_thread::sleep_for(kGraceAfterFailure);
+      // The status is left to the cause, unless that may have exited with 0.
       return peer_has_failed_ ? 0 : follower_status_;
     }
     return failure_.value_or(follower_status_);

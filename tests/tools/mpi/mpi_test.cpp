@@ -79,6 +79,7 @@ TEST_P(Mpi, AHostInABarrierIsPartOfADeadlock) {
   for (const char* part : {"[deadlock]", "MPI_Barrier", "waiter.cpp:"}) {
     EXPECT_TRUE(contains(wrong.err, part)) << wrong;
   }
+  EXPECT_FALSE(contains(wrong.err, "shmsim: PE")) << wrong;  // The other rank is not blamed.
 }
 
 GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(Mpi);
