@@ -2,7 +2,6 @@
 #pragma once
 
 #include <linux/futex.h>
-#include <sched.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -12,10 +11,9 @@
 #include <cstdint>
 #include <ctime>
 
-namespace shmsim {
+#include "device/machine/yielder.h"
 
-// Time on the wall. It bounds patience, and never reaches a simulated clock.
-using WallClock = std::chrono::steady_clock;
+namespace shmsim {
 
 // May return early for no reason.
 inline void futex_wait(std::atomic<std::uint32_t>& word, std::uint32_t expected,
@@ -29,23 +27,18 @@ inline void futex_wake(std::atomic<std::uint32_t>& word) {
 }
 
 // A hand-off through a futex costs several microseconds, and most waits are shorter than that.
-// Yielding, not spinning, lets the other side use this CPU if it needs it. But a thread that yields
-// to long work stays queued behind it even when another CPU falls idle, whereas a sleeper is woken
-// on the idle one. So the time is bounded too.
+// Yielding, not spinning, lets the other side use this CPU if it needs it.
 template <typename Ready>
 bool yield_briefly_until(Ready ready) {
   constexpr int kTries = 100;
+  thread_local Yielder yielder;
   const WallClock::time_point deadline = WallClock::now() + std::chrono::milliseconds(1);
-  for (int i = 0; i < kTries; ++i) {
-    if (ready()) {
-      return true;
-    }
-    if (WallClock::now() > deadline) {
+  for (int tries = 0; !ready(); ++tries) {
+    if (tries == kTries || WallClock::now() > deadline || !yielder.try_yield()) {
       return false;
     }
-    ::sched_yield();
   }
-  return ready();
+  return true;
 }
 
 // For a lock whose holder is another process, and may have been stopped. Most likely it is running

@@ -17,6 +17,7 @@
 #include "device/machine/observer.h"
 #include "device/machine/parking.h"
 #include "device/machine/scheduler.h"
+#include "device/machine/yielder.h"
 
 namespace shmsim {
 
@@ -35,6 +36,7 @@ struct Machine {
   Site operation_site;  // Of the effect that is running, in case it crashes.
   std::optional<PeId> pe;
   Parking parking;
+  Yielder yielder{/*times_one_in=*/16};  // For fibers that wait for a peer.
   Chaos chaos{settings().seed};
   HostThreads hosts;
   Coordinator coordinator;

@@ -61,8 +61,9 @@ void wait_for_stragglers(Time time) {
     // The machine goes on, since the peer may in turn be waiting for earlier work of this PE's.
     here.scheduler.stop_at(Time::min());
     here.scheduler.pace(time);
-    tries < kYieldsBeforeSleeping ? ::sched_yield()
-                                  : ::usleep(std::min(2 * (tries - kYieldsBeforeSleeping), 2000));
+    if (tries >= kYieldsBeforeSleeping || !here.yielder.try_yield()) {
+      ::usleep(std::clamp(2 * (tries - kYieldsBeforeSleeping), 1, 2000));
+    }
   }
 }
 

@@ -88,9 +88,7 @@ void wait_for_memory(Agent& waiter, Device& device, GmRange range, const WaitRea
     if (finish_queued_work()) {
       continue;
     }
-    if (++yields <= kYieldsBeforeParking && is_alone(here)) {
-      ::sched_yield();
-    } else {
+    if (++yields > kYieldsBeforeParking || !is_alone(here) || !here.yielder.try_yield()) {
       here.parking.park(waiter.now(), reason, {&watch, 1});
     }
   }

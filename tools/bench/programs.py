@@ -83,6 +83,18 @@ def wall_seconds(*commands):
         return time.monotonic() - began
 
 
+@contextmanager
+def busy_cpus():
+    """Other processes compute on every CPU, as a build beside the tests would."""
+    loops = [start(["sh", "-c", "while :; do :; done"]) for _ in os.sched_getaffinity(0)]
+    try:
+        yield
+    finally:
+        for loop in loops:
+            loop.kill()
+            loop.wait()
+
+
 def family(pid):
     """The /proc folders of a process and its descendants."""
     folder = Path(f"/proc/{pid}")

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from programs import (
     as_ordinary_user,
+    busy_cpus,
     cpu_seconds,
     look_while_held,
     memory_bytes,
@@ -114,6 +115,14 @@ class Groups:
     def launch(self):
         (ours,) = self._medians(reported_seconds, self._programs.shmsim(1, "launch", 0, 2000))
         yield Row("Launch and synchronise an empty kernel", ours, 20e-6)
+
+    def crowded(self):
+        with busy_cpus():
+            (launch,) = self._medians(reported_seconds, self._programs.shmsim(1, "launch", 0, 500))
+            what = "Device barrier, 8 PEs, on busy CPUs"
+            barrier = self._beside_open_mpi(what, 1, reported_seconds, 8, "barrier", 0, 200)
+        yield Row("Launch and synchronise, on busy CPUs", launch, 200e-6)
+        yield barrier
 
     def compile(self):
         ours, plain = self._medians(
