@@ -73,6 +73,13 @@ struct Picture {
   std::array<WaiterRecord, 160> waiters;
 };
 
+// How one PE has ended the whole job.
+struct alignas(4) Ending {
+  std::uint16_t by;
+  std::uint8_t status;
+  bool has_come;
+};
+
 struct BoardHeader {
   std::atomic<std::uint32_t> idle_count;
   std::atomic<bool> deciding;  // A lock over the next field and the handing out of grants.
@@ -81,7 +88,7 @@ struct BoardHeader {
   std::atomic<std::int64_t> warned_at;    // The progress_at of the last stall that was reported.
   std::atomic<bool> picture_taken;        // A lock: one PE collects the picture.
   std::atomic<std::uint32_t> picture_round;
-  std::atomic<std::uint32_t> end_status;  // One more than the status; 0 while the job runs.
+  std::atomic<Ending> ending;
   SharedFindings findings;
 };
 

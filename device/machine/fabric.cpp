@@ -152,8 +152,8 @@ void Fabric::peer_ended(PeId peer) {
     board().retire(peer);
     return;
   }
-  if (const std::uint32_t ended = board().header().end_status) {
-    end_process(static_cast<int>(ended - 1));
+  if (const std::optional<int> status = accept_ending(board())) {
+    end_process(*status);
   }
   // The peer stays off the idle count, so that its death does not read as a deadlock.
   const std::string why =

@@ -105,19 +105,28 @@ void answer_picture_request(Board& board) {
 }
 
 void end_job(Board& board, int status) {
-  std::uint32_t running = 0;
-  board.header().end_status.compare_exchange_strong(running, (status & 0xFF) + 1);
+  Ending running{};
+  board.header().ending.compare_exchange_strong(
+      running,
+      {static_cast<std::uint16_t>(raw(board.self())), static_cast<std::uint8_t>(status), true});
   board.ring_all();
   end_with(status);
 }
 
+std::optional<int> accept_ending(Board& board) {
+  const Ending ending = board.header().ending;
+  if (!ending.has_come) {
+    return std::nullopt;
+  }
+  if (ending.status != 0 && ending.by != raw(board.self())) {
+    tell_launcher(LauncherNews::following_peer);
+  }
+  return ending.status;
+}
+
 void end_if_job_has_ended(Board& board) {
-  if (const std::uint32_t ended = board.header().end_status) {
-    const int status = static_cast<int>(ended - 1);
-    if (status != 0) {
-      tell_launcher(LauncherNews::following_peer);
-    }
-    end_with(status);
+  if (const std::optional<int> status = accept_ending(board)) {
+    end_with(*status);
   }
 }
 

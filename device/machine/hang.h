@@ -1,6 +1,8 @@
 // Stopping a job, with a picture of where every PE and core stands.
 #pragma once
 
+#include <optional>
+
 namespace shmsim {
 
 class Board;
@@ -15,6 +17,9 @@ void warn_of_stall();
 void answer_picture_request(Board& board);
 
 [[noreturn]] void end_job(Board& board, int status);
+// From any thread. If a PE has ended the job, returns the status to exit with at once, and tells
+// the launcher whether this PE only follows.
+std::optional<int> accept_ending(Board& board);
 void end_if_job_has_ended(Board& board);
 
 }  // namespace shmsim
