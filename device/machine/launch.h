@@ -13,6 +13,13 @@
 
 namespace shmsim {
 
+// What the host has chosen for the kernels of a device or a stream, or the runtime's defaults.
+struct KernelSettings {
+  bool saturates = false;  // Floats that overflow; otherwise they follow the INF/NaN mode.
+  std::uint64_t core_stack_bytes = 32 * kKiB;
+  std::uint64_t thread_stack_bytes = 1152;  // Of one SIMT thread.
+};
+
 struct Launch {
   const abi::Kernel* kernel;
   abi::LaunchShape shape;
@@ -21,6 +28,7 @@ struct Launch {
   bool called_directly = false;  // As a plain function, so its GM may be any host memory.
   // For the runtime's own kernels, which are library code: findings name the host call instead.
   bool internal = false;
+  KernelSettings settings{};
 
   const char* name() const { return kernel->site->function; }
   std::uint32_t blocks() const { return shape.grid[0] * shape.grid[1] * shape.grid[2]; }
