@@ -25,7 +25,7 @@ add_library(shmsim::shmsim ALIAS shmsim)
 target_link_options(shmsim PRIVATE LINKER:-Bsymbolic-functions)
 target_link_libraries(shmsim PUBLIC shmsim_headers)
 
-shmsim_add_subdirectories(proto bootstrap device runtime tools)
+shmsim_add_subdirectories(proto bootstrap device runtime observers interposed tools)
 if(SHMSIM_BUILD_TESTS)
   enable_testing()
   shmsim_add_subdirectories(examples tests)

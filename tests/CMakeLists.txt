@@ -2,6 +2,6 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 shmsim_add_subdirectories(support)
-shmsim_add_subdirectories(bootstrap device runtime tools faults examples docs)
+shmsim_add_subdirectories(bootstrap device runtime interposed observers tools faults examples docs)
 
 add_test(NAME layers COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/layers")

@@ -8,7 +8,7 @@
 
 #include "acl/acl.h"
 #include "device/base/function_ref.h"
-#include "device/machine/host.h"
+#include "device/host/host.h"
 
 namespace shmsim::acl {
 

@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "device/acl/handles.h"
-#include "device/machine/device.h"
+#include "device/core/device.h"
 
 namespace shmsim::acl {
 

@@ -2,8 +2,8 @@
 #include <cstring>
 
 #include "device/acl/stream.h"
-#include "device/machine/port.h"
-#include "device/machine/waiting.h"
+#include "device/memory/port.h"
+#include "device/order/waiting.h"
 
 namespace shmsim::acl {
 namespace {

@@ -7,7 +7,7 @@
 #include <memory>
 
 #include "device/acl/call.h"
-#include "device/machine/attachments.h"
+#include "device/order/attachments.h"
 
 namespace shmsim::acl {
 

@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "device/acl/call.h"
-#include "device/machine/attachments.h"
+#include "device/order/attachments.h"
 
 namespace shmsim::acl {
 namespace {

@@ -1,9 +1,9 @@
 // Kernel launches. `<<<>>>` has no result, so a launch that a card would reject is a finding too.
-#include "device/machine/launch.h"
+#include "device/core/launch.h"
 
 #include "device/acl/services.h"
 #include "device/acl/stream.h"
-#include "device/base/finding.h"
+#include "device/findings/finding.h"
 #include "device/timing/chip.h"
 
 namespace shmsim::acl {

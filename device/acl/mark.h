@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "device/base/site.h"
-#include "device/machine/agent.h"
-#include "device/machine/waiting.h"
+#include "device/order/agent.h"
+#include "device/order/waiting.h"
 
 namespace shmsim::acl {
 

@@ -10,9 +10,9 @@
 
 #include "device/acl/context.h"
 #include "device/acl/services.h"
-#include "device/base/finding.h"
 #include "device/base/free_space.h"
-#include "device/base/settings.h"
+#include "device/findings/finding.h"
+#include "device/settings/settings.h"
 
 namespace shmsim::acl {
 namespace {

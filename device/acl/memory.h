@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
-#include "device/machine/allocation.h"
-#include "device/machine/host.h"
+#include "device/host/host.h"
+#include "device/memory/allocation.h"
 
 namespace shmsim::acl {
 

@@ -5,9 +5,9 @@
 
 #include "device/acl/call.h"
 #include "device/acl/memory.h"
-#include "device/machine/attachments.h"
-#include "device/machine/sparse_memory.h"
-#include "device/machine/window.h"
+#include "device/memory/window.h"
+#include "device/order/attachments.h"
+#include "device/os/sparse_memory.h"
 
 namespace shmsim::acl {
 namespace {

@@ -7,10 +7,10 @@
 
 #include "acl/acl.h"
 #include "device/base/units.h"
-#include "device/machine/allocation.h"
-#include "device/machine/command_queue.h"
-#include "device/machine/host.h"
-#include "device/machine/launch.h"
+#include "device/core/command_queue.h"
+#include "device/core/launch.h"
+#include "device/host/host.h"
+#include "device/memory/allocation.h"
 
 namespace shmsim::acl {
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "device/acl/context.h"
-#include "device/machine/command_queue.h"
+#include "device/core/command_queue.h"
 
 namespace shmsim::acl {
 

@@ -1,2 +1,2 @@
 pkg_check_modules(libdw REQUIRED IMPORTED_TARGET GLOBAL libdw)
-shmsim_component(base PkgConfig::libdw nlohmann_json::nlohmann_json)
+shmsim_component(base PkgConfig::libdw)

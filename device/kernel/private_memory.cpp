@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "device/machine/core.h"
+#include "device/core/core.h"
 
 namespace shmsim {
 namespace {

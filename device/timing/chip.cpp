@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <atomic>
 
-#include "device/base/process.h"
-#include "device/base/settings.h"
+#include "device/os/process.h"
+#include "device/settings/settings.h"
 #include "device/timing/chip_builder.h"
 
 namespace shmsim {

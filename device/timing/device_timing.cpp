@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "device/base/settings.h"
+#include "device/settings/settings.h"
 #include "device/timing/figures.h"
 #include "device/timing/memory_system.h"
 

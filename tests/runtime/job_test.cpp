@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "device/base/settings.h"
+#include "device/settings/settings.h"
 #include "shmem.h"
 #include "tests/support/files.h"
 #include "tests/support/jobs.h"

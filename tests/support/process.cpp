@@ -13,7 +13,7 @@
 #include <sstream>
 
 #include "bootstrap/peer_watch.h"
-#include "device/base/process.h"
+#include "device/os/process.h"
 #include "tests/support/checked.h"
 #include "tests/support/files.h"
 

@@ -15,8 +15,8 @@
 
 #include "bootstrap/endpoint.h"
 #include "bootstrap/launch_record.h"
-#include "device/base/process.h"
 #include "device/base/units.h"
+#include "device/os/process.h"
 #include "tools/launcher/installation.h"
 #include "tools/launcher/line_relay.h"
 #include "tools/launcher/process_group.h"

@@ -5,8 +5,8 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
-#include "device/base/process.h"
-#include "device/clocks/program_clock.h"
+#include "device/os/process.h"
+#include "interposed/program_clock.h"
 #include "tools/launcher/subcommand.h"
 
 namespace shmsim::launcher {

@@ -9,13 +9,13 @@
 
 #include "bootstrap/launch_record.h"
 #include "device/base/parse_number.h"
-#include "device/base/process.h"
-#include "device/base/settings.h"
-#include "device/machine/fabric.h"
+#include "device/job/fabric.h"
+#include "device/os/process.h"
+#include "device/settings/settings.h"
+#include "observers/trace/trace_file.h"
 #include "tools/launcher/job.h"
 #include "tools/launcher/process_group.h"
 #include "tools/launcher/subcommand.h"
-#include "tools/trace/trace_file.h"
 
 namespace shmsim::launcher {
 namespace {

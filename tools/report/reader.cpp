@@ -5,8 +5,8 @@
 #include <cstring>
 #include <fstream>
 
+#include "observers/trace/format.h"
 #include "tools/report/assembler.h"
-#include "tools/trace/format.h"
 
 namespace shmsim::report_tool {
 namespace {

@@ -7,10 +7,10 @@
 #include <string>
 #include <vector>
 
-#include "device/base/finding.h"
 #include "device/base/operation.h"
 #include "device/base/site.h"
 #include "device/base/units.h"
+#include "device/findings/finding.h"
 
 namespace shmsim::report_tool {
 

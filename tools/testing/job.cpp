@@ -9,8 +9,8 @@
 #include <utility>
 
 #include "bootstrap/endpoint.h"
-#include "device/base/process.h"
-#include "device/base/settings.h"
+#include "device/os/process.h"
+#include "device/settings/settings.h"
 #include "shmsim/testing.h"
 #include "tools/testing/pe_process.h"
 #include "tools/testing/printed_findings.h"

@@ -14,7 +14,7 @@
 
 #include "bootstrap/error.h"
 #include "bootstrap/peer_watch.h"
-#include "device/base/process.h"
+#include "device/os/process.h"
 
 namespace shmsim::testing {
 namespace {

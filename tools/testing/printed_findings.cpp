@@ -4,7 +4,7 @@
 #include <optional>
 #include <sstream>
 
-#include "device/base/finding.h"
+#include "device/findings/finding.h"
 
 namespace shmsim::testing {
 namespace {

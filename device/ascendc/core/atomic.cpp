@@ -7,8 +7,8 @@
 #include <cstring>
 
 #include "device/ascendc/numbers/convert.h"
+#include "device/core/core.h"
 #include "device/kernel/private_memory.h"
-#include "device/machine/core.h"
 
 namespace shmsim::ascendc {
 namespace {

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "device/machine/port.h"
+#include "device/memory/port.h"
 #include "shmsim/ascendc/atomic.h"
 
 namespace shmsim::ascendc {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include "device/machine/core.h"
+#include "device/core/core.h"
 #include "shmsim/ascendc/operand.h"
 
 namespace shmsim::ascendc {

@@ -1,6 +1,6 @@
 #include "shmsim/ascendc/system.h"
 
-#include "device/machine/core.h"
+#include "device/core/core.h"
 
 namespace shmsim::ascendc {
 

@@ -2,7 +2,7 @@
 
 #include <atomic>
 
-#include "device/machine/core.h"
+#include "device/core/core.h"
 
 namespace shmsim::ascendc {
 namespace {

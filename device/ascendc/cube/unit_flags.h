@@ -6,7 +6,7 @@
 
 #include <cstdint>
 
-#include "device/machine/core.h"
+#include "device/core/core.h"
 
 namespace shmsim::ascendc {
 

@@ -6,7 +6,7 @@
 #include <span>
 
 #include "device/ascendc/numbers/convert.h"
-#include "device/base/finding_text.h"
+#include "device/findings/finding_text.h"
 #include "utils/debug/asc_assert.h"
 
 namespace shmsim::ascendc {

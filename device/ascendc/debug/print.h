@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "device/machine/core.h"
+#include "device/core/core.h"
 #include "utils/debug/asc_printf.h"
 
 namespace shmsim::ascendc {

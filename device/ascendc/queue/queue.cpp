@@ -163,7 +163,7 @@ void retire(Core& core, Queue& queue) {
 void report_leaks(Core& core, const Queue& queue, Gravity gravity) {
   for (const Buffer& buffer : queue.buffers) {
     if (buffer.state != Buffer::State::free &&
-        !count_repeat(FindingKind::api_misuse, buffer.allocated_at)) {
+        !count_repeat(FindingKind::api_misuse, gravity, buffer.allocated_at)) {
       report(FindingKind::api_misuse, gravity, buffer.allocated_at,
              fmt::format("{} allocates a tensor here, and {}", describe(core.agent()),
                          buffer.state == Buffer::State::held

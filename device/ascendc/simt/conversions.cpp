@@ -1,7 +1,7 @@
 // The conversions of threads.
 #include "device/ascendc/core/control.h"
 #include "device/ascendc/numbers/convert.h"
-#include "device/machine/core.h"
+#include "device/core/core.h"
 #include "shmsim/simt/calls.h"
 
 namespace shmsim::simt {

@@ -17,7 +17,7 @@
 #include <vector>
 
 #include "device/base/function_ref.h"
-#include "device/machine/core.h"
+#include "device/core/core.h"
 #include "shmsim/language.h"
 
 namespace shmsim::simt {

@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "device/base/settings.h"
+#include "device/settings/settings.h"
 
 namespace shmsim::ascendc {
 namespace {
@@ -22,7 +22,8 @@ void note_barrier_user(Core& core, BarrierUser user) {
   auto& last = core.state<BarrierUses>().last;
   const bool is_first_use = !std::exchange(last[raw(user)], core.site());
   const Site other = last[1 - raw(user)];
-  if (is_first_use && other && !count_repeat(FindingKind::api_misuse, core.site())) {
+  if (is_first_use && other &&
+      !count_repeat(FindingKind::api_misuse, Gravity::harmless, core.site())) {
     report(FindingKind::api_misuse, Gravity::harmless, core.site(),
            fmt::format("{} uses both SyncAll and a SHMEM barrier in one kernel, and they share the "
                        "hardware's flags",

@@ -2,7 +2,7 @@
 // conflicting. Its own examples mix them, so that is only ever a warning, under --check.
 #pragma once
 
-#include "device/machine/core.h"
+#include "device/core/core.h"
 
 namespace shmsim::ascendc {
 

@@ -1,7 +1,7 @@
 // The pipes by the names that kernels have for them.
 #pragma once
 
-#include "device/machine/core.h"
+#include "device/core/core.h"
 #include "shmsim/language.h"
 
 namespace shmsim::ascendc {

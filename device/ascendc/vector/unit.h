@@ -7,7 +7,7 @@
 
 #include "device/ascendc/core/modes.h"
 #include "device/ascendc/vector/elements.h"
-#include "device/machine/core.h"
+#include "device/core/core.h"
 
 namespace shmsim::ascendc {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "device/base/settings.h"
+#include "device/settings/settings.h"
 
 namespace shmsim::test {
 namespace {

@@ -1,4 +1,4 @@
-#include "device/machine/core.h"
+#include "device/core/core.h"
 #include "tests/device/acl/fixture.h"
 
 namespace shmsim::test {

@@ -1,4 +1,4 @@
-#include "device/base/move_bytes.h"
+#include "device/os/move_bytes.h"
 
 #include <gtest/gtest.h>
 

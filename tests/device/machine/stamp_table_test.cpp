@@ -1,4 +1,4 @@
-#include "device/machine/stamp_table.h"
+#include "device/memory/stamp_table.h"
 
 #include <gtest/gtest.h>
 

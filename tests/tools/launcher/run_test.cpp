@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "device/base/settings.h"
+#include "device/settings/settings.h"
 #include "tests/support/isolation.h"
 #include "tests/tools/launcher/scripts.h"
 

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "bootstrap/session.h"
-#include "device/base/process.h"
+#include "device/os/process.h"
 
 int main(int argc, char** argv) try {
   using namespace shmsim;

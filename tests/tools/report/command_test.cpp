@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "observers/trace/trace_file.h"
 #include "proto/trace.pb.h"
 #include "tests/support/expectations.h"
 #include "tests/tools/report/sample.h"
-#include "tools/trace/trace_file.h"
 
 namespace shmsim::test {
 namespace {

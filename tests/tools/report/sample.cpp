@@ -1,7 +1,7 @@
 #include "tests/tools/report/sample.h"
 
+#include "observers/trace/trace_file.h"
 #include "proto/trace.pb.h"
-#include "tools/trace/trace_file.h"
 
 namespace shmsim::test {
 namespace {

@@ -7,9 +7,9 @@
 #include <sstream>
 
 #include "bootstrap/descriptor.h"
+#include "observers/trace/format.h"
 #include "proto/trace.pb.h"
 #include "tools/report/outputs.h"
-#include "tools/trace/format.h"
 
 namespace shmsim::report_tool {
 namespace {

@@ -1,1 +1,0 @@
-shmsim_component(clocks ${CMAKE_DL_LIBS})

@@ -1,0 +1,80 @@
+#include "device/core/command_queue.h"
+
+#include <fmt/core.h>
+
+#include "device/core/core_parts.h"
+#include "device/host/machine.h"
+
+namespace shmsim {
+
+CommandQueue::CommandQueue(AgentName name, Device& device) : agent_(Agent::create(name, &device)) {}
+
+CommandQueue::~CommandQueue() {
+  std::erase(machine().held_queues, this);
+  if (fiber_ != nullptr) {
+    machine().abandon(*fiber_);
+  }
+}
+
+void CommandQueue::submit(Agent& from, Command command) {
+  if (Core* core = from.core()) {
+    core->now();
+    core->parts().polls.note_progress();
+  }
+  commands_.push_back({std::move(command), from.mark()});
+  if (!settings().runs_late() || agent_.name().kind == AgentKind::stream) {
+    hurry();
+  } else if (commands_.size() == 1) {
+    machine().held_queues.push_back(this);
+  }
+}
+
+void CommandQueue::hurry() {
+  if (fiber_ == nullptr && !idle()) {
+    std::erase(machine().held_queues, this);
+    const Time start = std::max(agent_.free_at(), oldest_submitted_at());
+    fiber_ = &machine().scheduler.spawn(agent_, start, [this] { serve(); });
+  }
+}
+
+bool CommandQueue::drain(Agent& waiter, Site site, std::optional<Duration> timeout) {
+  hurry();
+  const std::uint64_t wanted = finished_ + commands_.size();
+  const auto ready = [&] { return finished_ >= wanted; };
+  const auto words = [&] {
+    return fmt::format("waiting for {}, which is at {}", describe(agent_.name()),
+                       idle() ? "its end" : oldest()->name);
+  };
+  const WaitReason reason{site, words, true};
+  if (!timeout) {
+    progress_.wait(waiter, reason, ready);
+  } else if (!progress_.wait_for(waiter, reason, *timeout, ready)) {
+    return false;
+  }
+  if (finished_ > 0) {
+    waiter.follow(last_finished_, Edge::drain, site);
+  }
+  return true;
+}
+
+void CommandQueue::serve() {
+  while (!idle()) {
+    const Queued& next = commands_.front();
+    agent_.follow(next.submitted, Edge::issue, next.command.site);
+    Chaos& chaos = machine().chaos;
+    agent_.spend(agent_.name().kind == AgentKind::stream ? chaos.long_delay()
+                                                         : chaos.short_delay());
+    pace(agent_.free_at());
+    next.command.run(agent_);
+    if (agent_.name().kind == AgentKind::stream) {
+      agent_.advance_to(agent_.now());  // A stream's commands do not overlap.
+    }
+    last_finished_ = agent_.mark();
+    commands_.pop_front();
+    ++finished_;
+    progress_.notify(agent_.now());
+  }
+  fiber_ = nullptr;
+}
+
+}  // namespace shmsim

@@ -1,0 +1,52 @@
+// The cores of one device. Cube core i and vector cores 2i and 2i + 1 form a pair.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "device/core/core.h"
+#include "device/order/waiting.h"
+
+namespace shmsim {
+
+// The cores that one block occupies.
+struct BlockShape {
+  std::uint32_t cube;
+  std::uint32_t vector;
+  bool unified;
+
+  static BlockShape of(abi::KernelType type);
+};
+
+class CorePool {
+ public:
+  explicit CorePool(Device& device);
+
+  std::uint32_t most(BlockShape shape) const;  // Blocks on an empty chip.
+  bool has_room(BlockShape shape, std::uint32_t blocks) const;
+
+  // There must be room. Takes the cores that are free soonest after `time`, the cube core first.
+  std::vector<Core*> take(BlockShape shape, Time time);
+  void give_back(Core& core);
+
+  WaitList& freed() { return freed_; }
+
+ private:
+  struct Seat {
+    std::unique_ptr<Core> core;  // Made at first use.
+    bool taken = false;
+  };
+
+  // Seats are numbered with the cube cores first. A place is where one block can sit.
+  template <typename Visit>
+  void for_each_seat(BlockShape shape, std::uint32_t place, Visit visit) const;
+  Time free_at(BlockShape shape, std::uint32_t place) const;  // kNever while it is taken.
+
+  Device& device_;
+  std::uint32_t cubes_;
+  std::vector<Seat> seats_;
+  WaitList freed_;
+};
+
+}  // namespace shmsim

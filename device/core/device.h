@@ -1,0 +1,56 @@
+// One simulated NPU.
+#pragma once
+
+#include <memory>
+
+#include "device/base/units.h"
+#include "device/memory/window.h"
+#include "device/order/attachments.h"
+#include "device/timing/chip.h"
+#include "device/timing/device_timing.h"
+
+namespace shmsim {
+
+class CorePool;
+
+class Device {
+ public:
+  static constexpr std::uint32_t kMaxDevices = 4096;
+
+  // Made at first use; it then lives as long as the process.
+  static Device& get(DeviceId id);
+
+  Device(const Device&) = delete;
+  Device& operator=(const Device&) = delete;
+
+  DeviceId id() const { return id_; }
+  const Chip& chip() const { return chip_; }
+  DeviceTiming& timing() { return timing_; }
+  CorePool& cores() { return *cores_; }
+
+  // The chip's GM, private to this process and costing memory only where it is written. Reserved at
+  // first use; throws std::system_error if the address space cannot be had.
+  const Window& memory();
+  const Window* memory_holding(GmAddress address) const {
+    return memory_ != nullptr && memory_->range.contains(address) ? memory_ : nullptr;
+  }
+  // Gives the whole pages in a range of it back to the system; they then read as zeros.
+  void discard(GmRange range);
+
+  template <typename State>
+  State& state() {
+    return attachments_.get<State>();
+  }
+
+ private:
+  explicit Device(DeviceId id);
+
+  DeviceId id_;
+  const Chip& chip_;
+  DeviceTiming timing_;
+  CorePool* cores_;
+  const Window* memory_ = nullptr;
+  Attachments attachments_;
+};
+
+}  // namespace shmsim

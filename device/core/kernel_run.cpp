@@ -1,0 +1,136 @@
+#include "device/core/kernel_run.h"
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+
+#include "device/core/core_parts.h"
+#include "device/core/device.h"
+#include "device/host/machine.h"
+#include "device/job/stragglers.h"
+
+namespace shmsim {
+
+KernelRun::KernelRun(Agent& stream, const Launch& launch)
+    : stream_(stream),
+      launch_(launch),
+      pool_(stream.device()->cores()),
+      shape_(BlockShape::of(launch.kernel->type)) {}
+
+std::uint32_t KernelRun::count_of(CoreType type) const {
+  if (type == CoreType::vector) {
+    return launch_.blocks() * shape_.vector;
+  }
+  return (type == CoreType::unified) == shape_.unified ? launch_.blocks() * shape_.cube : 0;
+}
+
+Core* KernelRun::resident(CoreName name) const {
+  const auto found = residents_.find(name);
+  return found != residents_.end() ? found->second : nullptr;
+}
+
+bool KernelRun::has_started(CoreName name) const {
+  return name.index < blocks_started_ * (name.type == CoreType::vector ? shape_.vector : 1);
+}
+
+std::optional<KernelFault> KernelRun::run() {
+  const DeviceTiming& timing = stream_.device()->timing();
+  for (const auto& observer : observers()) {
+    observer->on_kernel_begin(stream_, launch_);
+  }
+  stream_.spend(timing.overhead(Overhead::kernel_start));
+  wait_for_stragglers(stream_.now());
+  if ((launch_.kernel->flags & abi::kStartTogether) != 0) {
+    wait_for_room(std::min(launch_.blocks(), pool_.most(shape_)));
+  }
+  const Milestone launched = stream_.mark();
+  for (Time time = launched.time; blocks_started_ < launch_.blocks();
+       time += timing.overhead(Overhead::block_start)) {
+    wait_for_room(1);
+    if (fault_) {
+      break;
+    }
+    start_block(launched, time);
+  }
+  const auto words = [&] { return fmt::format("waiting for kernel {} to end", launch_.name()); };
+  ended_.wait(stream_, {launch_.site, words, true}, [&] { return residents_.empty(); });
+  for (const auto& [core, end] : last_ends_) {
+    stream_.follow(end, Edge::drain, launch_.site);
+  }
+  wait_for_stragglers(stream_.now());
+  for (const auto& observer : observers()) {
+    observer->on_kernel_end(stream_, launch_);
+  }
+  return fault_;
+}
+
+void KernelRun::wait_for_room(std::uint32_t blocks) {
+  const auto words = [&] {
+    return fmt::format(
+        "waiting for free cores: blocks {}-{} of {} never got one, as the chip holds "
+        "only {} such blocks at a time",
+        blocks_started_, launch_.blocks() - 1, launch_.name(), pool_.most(shape_));
+  };
+  pool_.freed().wait(stream_, {launch_.site, words, true},
+                     [&] { return fault_ || pool_.has_room(shape_, blocks); });
+}
+
+void KernelRun::start_block(const Milestone& launched, Time time) {
+  std::uint32_t sub_block = 0;
+  for (Core* core : pool_.take(shape_, time)) {
+    const bool is_vector = core->type() == CoreType::vector;
+    core->assign(launch_, blocks_started_, is_vector ? sub_block++ : 0,
+                 is_vector ? shape_.vector : 1);
+    residents_[CoreName::of(*core)] = core;
+    Chaos& chaos = machine().chaos;
+    const Time start = std::max(time, core->agent().now()) + chaos.short_delay();
+    core->parts().run = this;
+    core->parts().fiber = &machine().scheduler.spawn(
+        core->agent(), start, [this, core, launched, start] { run_on(*core, launched, start); },
+        core);
+  }
+  ++blocks_started_;
+}
+
+void KernelRun::run_on(Core& core, const Milestone& launched, Time time) {
+  core.agent().follow(launched, Edge::issue, launch_.site);
+  core.agent().advance_to(time);
+  core.begin_block();
+  const abi::Kernel& kernel = *launch_.kernel;
+  if (const abi::KernelEntry entry =
+          core.type() == CoreType::cube ? kernel.cube_entry : kernel.vector_entry) {
+    entry(launch_.arguments.data());
+  }
+  core.end_block();
+  retire(core);
+}
+
+void KernelRun::retire(Core& core) {
+  last_ends_[core.agent().id()] = core.agent().mark();
+  residents_.erase(CoreName::of(core));
+  core.forget_block();
+  pool_.give_back(core);
+  if (residents_.empty()) {
+    ended_.notify(core.agent().now());
+  }
+}
+
+void KernelRun::trap(Core& core, std::string message) {
+  fault_ = {core.type(), std::move(message)};
+  Fiber& own_fiber = *core.parts().fiber;
+  while (!residents_.empty()) {
+    Core& stopped = *residents_.begin()->second;
+    if (&stopped != &core) {
+      machine().abandon(*stopped.parts().fiber);
+    }
+    retire(stopped);
+  }
+  machine().abandon(own_fiber);
+  std::abort();  // An abandoned fiber is never resumed.
+}
+
+std::optional<KernelFault> run_kernel(Agent& stream, const Launch& launch) {
+  return KernelRun(stream, launch).run();
+}
+
+}  // namespace shmsim

@@ -1,0 +1,47 @@
+// Running a kernel on the cores of a device.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "device/base/site.h"
+#include "device/order/agent.h"
+#include "shmsim/abi.h"
+
+namespace shmsim {
+
+// What the host has chosen for the kernels of a device or a stream, or the runtime's defaults.
+struct KernelSettings {
+  bool saturates = false;  // Floats that overflow; otherwise they follow the INF/NaN mode.
+  std::uint64_t core_stack_bytes = 32 * kKiB;
+  std::uint64_t thread_stack_bytes = 1152;  // Of one SIMT thread.
+};
+
+struct Launch {
+  const abi::Kernel* kernel;
+  abi::LaunchShape shape;
+  std::vector<std::byte> arguments;
+  Site site;
+  bool called_directly = false;  // As a plain function, so its GM may be any host memory.
+  // For the runtime's own kernels, which are library code: findings name the host call instead.
+  bool internal = false;
+  KernelSettings settings{};
+
+  const char* name() const { return kernel->site->function; }
+  std::uint32_t blocks() const { return shape.grid[0] * shape.grid[1] * shape.grid[2]; }
+};
+
+// A core trapped, and the kernel's other cores were stopped where they stood.
+struct KernelFault {
+  CoreType core_type;
+  std::string message;
+};
+
+// On a stream's fiber. No more blocks are resident than the chip has cores; the rest run in waves.
+// Returns when all have ended, with the stream ordered after them.
+std::optional<KernelFault> run_kernel(Agent& stream, const Launch& launch);
+
+}  // namespace shmsim

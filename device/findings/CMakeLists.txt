@@ -1,0 +1,1 @@
+shmsim_component(findings nlohmann_json::nlohmann_json)

@@ -1,0 +1,237 @@
+#include "device/findings/finding_log.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <pthread.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <stdexcept>
+#include <tuple>
+#include <utility>
+
+#include "device/findings/finding_text.h"
+#include "device/findings/suppressions.h"
+#include "device/os/process.h"
+#include "device/settings/settings.h"
+
+namespace shmsim {
+namespace {
+
+// All findings of one kind and severity on one line.
+struct Tally {
+  FindingKind kind;
+  SourceLocation where;
+  std::uint64_t key;  // The same in every process, and never 0.
+  bool printed_here = false;
+  std::uint64_t count = 0;
+  SharedFindings::Entry* shared = nullptr;
+
+  void add() {
+    ++count;
+    if (shared != nullptr) {
+      ++shared->count;
+    }
+  }
+};
+
+Suppressions load_suppressions() {
+  try {
+    return settings().suppressions.empty() ? Suppressions() : Suppressions(settings().suppressions);
+  } catch (const std::invalid_argument& error) {
+    give_up(ExitStatus::usage, error.what());
+  }
+}
+
+void append_to_findings_file(const std::string& line) {
+  const std::string& path = settings().findings;
+  const int file = ::open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+  if (file < 0 || ::write(file, line.data(), line.size()) != static_cast<ssize_t>(line.size())) {
+    print_error(
+        fmt::format("shmsim: cannot write findings to {}: {}\n", path, std::strerror(errno)));
+  }
+  if (file >= 0) {
+    ::close(file);
+  }
+}
+
+class Log {
+ public:
+  void record(const Finding& finding, Site site, bool fatal) {
+    const bool is_error = fatal || counts_as_error(finding.gravity);
+    std::unique_lock lock(mutex_);
+    Tally* tally = &suppressed_;
+    bool is_first = false;
+    if (fatal || !suppressions_.match(finding)) {
+      std::tie(tally, is_first) = tally_of(finding, is_error);
+    }
+    if (site) {
+      by_site_[{finding.kind, finding.gravity, site.key()}] = tally;
+    }
+    if (is_first) {
+      print_once(finding, is_error, *tally);
+    }
+    tally->add();
+    const bool tell = is_first && tally->printed_here && listener_ != nullptr;
+    lock.unlock();
+    if (tell) {
+      listener_(finding);
+    }
+    if (is_first && is_error && !fatal) {  // A fatal one stops there as it ends the process.
+      shmsim_stop_in_debugger();
+    }
+  }
+
+  bool count_repeat(FindingKind kind, Gravity gravity, Site site) {
+    const std::lock_guard lock(mutex_);
+    const auto found = by_site_.find({kind, gravity, site.key()});
+    if (found != by_site_.end()) {
+      found->second->add();
+    }
+    return found != by_site_.end();
+  }
+
+  void share(SharedFindings* table) {
+    const std::lock_guard lock(mutex_);
+    take_shared_counts();
+    table_ = table;
+  }
+
+  void listen(void (*listener)(const Finding&)) { listener_ = listener; }
+
+  bool close() {
+    const std::lock_guard lock(mutex_);
+    take_shared_counts();
+    std::string text;
+    for (const auto& [key, tally] : tallies_) {
+      if (tally.printed_here && tally.count > 1) {
+        text += fmt::format("{}: note: the {} finding on this line occurred {} times\n",
+                            position_of(tally.where), name_of(tally.kind), tally.count);
+      }
+    }
+    if (errors_printed_ > 0) {
+      text += fmt::format("shmsim: {} error{}", errors_printed_, errors_printed_ > 1 ? "s" : "");
+      text += settings().seed ? fmt::format("; to repeat this run, use seed {}\n", *settings().seed)
+                              : "\n";
+    }
+    print_error(text);
+    return found_error_;
+  }
+
+ private:
+  std::pair<Tally*, bool> tally_of(const Finding& finding, bool is_error) {
+    const std::string key =
+        fmt::format("{} {} {} {}", name_of(finding.kind), is_error, finding.where.file,
+                    finding.where.line != 0 ? std::to_string(finding.where.line) : finding.text);
+    const auto [entry, is_new] = tallies_.try_emplace(
+        key, Tally{finding.kind, finding.where, std::hash<std::string>{}(key) | 1});
+    return {&entry->second, is_new};
+  }
+
+  // Whether no other PE of the job has had this finding.
+  bool claim(Tally& tally) {
+    for (std::size_t probe = 0; table_ != nullptr && probe < table_->entries.size(); ++probe) {
+      auto& entry = table_->entries[(tally.key / 2 + probe) % table_->entries.size()];
+      std::uint64_t there = 0;
+      if (entry.key.compare_exchange_strong(there, tally.key) || there == tally.key) {
+        tally.shared = &entry;
+        return there == 0;
+      }
+    }
+    return true;
+  }
+
+  void print_once(const Finding& finding, bool is_error, Tally& tally) {
+    // Worded before the claim: a PE that loses it may end the job at once.
+    const std::string text = as_text(finding, is_error);
+    const std::string json = settings().findings.empty() ? "" : as_json(finding, is_error);
+    tally.printed_here = claim(tally);
+    if (tally.printed_here) {
+      print_error(text);
+      if (!json.empty()) {
+        append_to_findings_file(json);
+      }
+      errors_printed_ += is_error ? 1 : 0;
+    }
+    if (is_error && !std::exchange(found_error_, true)) {
+      tell_launcher(LauncherNews::found_error);
+    }
+  }
+
+  void take_shared_counts() {
+    for (auto& [key, tally] : tallies_) {
+      if (tally.shared != nullptr) {
+        tally.count = std::exchange(tally.shared, nullptr)->count;
+      }
+    }
+  }
+
+  std::mutex mutex_;
+  Suppressions suppressions_ = load_suppressions();
+  std::map<std::string, Tally> tallies_;
+  std::map<std::tuple<FindingKind, Gravity, std::uintptr_t>, Tally*> by_site_;
+  Tally suppressed_{};
+  SharedFindings* table_ = nullptr;
+  void (*listener_)(const Finding&) = nullptr;
+  std::uint32_t errors_printed_ = 0;
+  bool found_error_ = false;
+};
+
+// Never destroyed, and dropped in a forked child, whose findings are its own.
+std::atomic<Log*> g_log = nullptr;
+[[maybe_unused]] const int kForgetOnFork =
+    ::pthread_atfork(nullptr, nullptr, [] { g_log = nullptr; });
+
+Log& the_log() {
+  if (g_log == nullptr) {
+    auto fresh = std::make_unique<Log>();
+    Log* none = nullptr;
+    if (g_log.compare_exchange_strong(none, fresh.get())) {
+      return *fresh.release();
+    }
+  }
+  return *g_log;
+}
+
+}  // namespace
+
+bool counts_as_error(Gravity gravity) {
+  return gravity == Gravity::certain || (gravity == Gravity::fault && settings().check);
+}
+
+void report(const Finding& finding) { the_log().record(finding, Site(), false); }
+
+bool count_repeat(FindingKind kind, Gravity gravity, Site site) {
+  return the_log().count_repeat(kind, gravity, site);
+}
+
+void report(FindingKind kind, Gravity gravity, Site site, std::string text,
+            std::vector<Note> notes) {
+  the_log().record({kind, gravity, site.locate(), std::move(text), std::move(notes)}, site, false);
+}
+
+void report_fatal(const Finding& finding) { the_log().record(finding, Site(), true); }
+
+void fail(const Finding& finding) {
+  report_fatal(finding);
+  close_finding_log();
+  end_process(static_cast<int>(ExitStatus::found_error));
+}
+
+void fail(FindingKind kind, Site site, std::string text, std::vector<Note> notes) {
+  fail({kind, Gravity::certain, site.locate(), std::move(text), std::move(notes)});
+}
+
+void share_findings(SharedFindings* table) { the_log().share(table); }
+
+void listen_to_findings(void (*listener)(const Finding&)) { the_log().listen(listener); }
+
+void open_finding_log() { the_log(); }
+
+bool close_finding_log() { return g_log != nullptr && the_log().close(); }
+
+}  // namespace shmsim

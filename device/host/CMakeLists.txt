@@ -1,0 +1,1 @@
+shmsim_component(host ${CMAKE_DL_LIBS})

@@ -1,0 +1,187 @@
+#include "device/host/host_threads.h"
+
+#include <algorithm>
+
+#include "device/core/device.h"
+#include "device/host/machine.h"
+
+namespace shmsim {
+namespace {
+
+enum Reply : std::uint32_t { kPending, kCallerAsleep, kAnswered };
+
+// Looks come every few milliseconds, and a thread that only waits for a lock or a page sleeps less.
+constexpr int kLooksUntilAbsent = 3;
+
+bool counts_for_turns(const HostThread& thread) {
+  return thread.state == HostThread::State::arrived || (thread.is_away() && !thread.absent);
+}
+
+void answer(HostThread& thread) {
+  Host& host = *thread.host;
+  host.call = thread.call;
+  if (host.device != nullptr) {
+    host.agent.spend(host.device->timing().overhead(Overhead::host_call));
+  }
+  for (const auto& observer : observers()) {
+    observer->on_host_call(host.agent, host.call);
+  }
+  try {
+    (*thread.body)(host);
+  } catch (...) {
+    thread.error = std::current_exception();
+  }
+  host.agent.advance_to(host.agent.now() + machine().chaos.long_delay());
+  thread.time = host.agent.now();
+  if (thread.state != HostThread::State::ended) {
+    thread.state = HostThread::State::away;
+  }
+  if (thread.reply.exchange(kAnswered) == kCallerAsleep) {
+    futex_wake(thread.reply);
+  }
+}
+
+}  // namespace
+
+HostThread& HostThreads::add_this_thread() {
+  const std::lock_guard lock(mutex_);
+  HostThread& thread = threads_.emplace_back();
+  thread.id = this_thread_id();
+  thread.handle = pthread_self();
+  return thread;
+}
+
+void HostThreads::call(HostThread& thread) {
+  thread.reply = kPending;
+  {
+    const std::lock_guard lock(mutex_);
+    mailbox_.push_back(&thread);
+    has_mail_ = true;
+  }
+  machine().coordinator.wake();
+  std::uint32_t pending = kPending;
+  if (!yield_briefly_until([&] { return thread.reply == kAnswered; }) &&
+      thread.reply.compare_exchange_strong(pending, kCallerAsleep)) {
+    while (thread.reply != kAnswered) {
+      futex_wait(thread.reply, kCallerAsleep, std::chrono::hours(1));
+    }
+  }
+}
+
+void HostThreads::accept_calls() {
+  std::vector<HostThread*> callers;
+  if (has_mail_) {
+    const std::lock_guard lock(mutex_);
+    callers.swap(mailbox_);
+    has_mail_ = false;
+  }
+  std::erase_if(known_, [](HostThread* known) { return known->state == HostThread::State::ended; });
+  for (HostThread* thread : callers) {
+    if (!thread->host) {
+      thread->host.emplace(
+          Host{Agent::create({.index = ever_known_++}, nullptr), thread->call, thread->handle});
+      // A new thread is no earlier than the one that started it, whichever that was.
+      for (const HostThread* other : known_) {
+        thread->host->agent.advance_to(other->time);
+      }
+      known_.push_back(thread);
+    }
+    thread->absent = false;
+    thread->looks_asleep = 0;
+    thread->first_awaited = {};
+    thread->state = HostThread::State::arrived;
+    if (!settings().takes_turns()) {
+      start_call(*thread);
+    }
+  }
+}
+
+void HostThreads::start_call(HostThread& thread) {
+  thread.state = HostThread::State::in_call;
+  const Agent& agent = thread.host->agent;
+  machine().scheduler.spawn(agent, agent.now(), [&thread] { answer(thread); });
+}
+
+bool HostThreads::any_away() const {
+  return std::ranges::any_of(
+      known_, [](const HostThread* thread) { return thread->is_away() && !thread->absent; });
+}
+
+Standing HostThreads::standing() {
+  Standing standing;
+  for (const HostThread* thread : known_) {
+    standing.host_absent |= thread->absent;
+    if (thread->state == HostThread::State::away && !thread->outside.empty()) {
+      const BlockedOutside::Kind kind = thread->outside.back().kind;
+      standing.in_point_to_point |= kind == BlockedOutside::Kind::point_to_point;
+      standing.in_collective |= kind == BlockedOutside::Kind::collective;
+      standing.in_rendezvous |= kind == BlockedOutside::Kind::bounded;
+    }
+  }
+  standing.may_act = standing.in_rendezvous || has_unknown_threads();
+  return standing;
+}
+
+bool HostThreads::has_unknown_threads() {
+  const std::size_t count = count_threads();
+  if (count == threads_when_all_known_) {
+    return false;
+  }
+  const bool any_unknown = std::ranges::any_of(list_threads(), [&](ThreadId id) {
+    return !is_library_thread(id) && std::ranges::none_of(known_, [&](const HostThread* thread) {
+      return thread->id == id && thread->state != HostThread::State::ended;
+    });
+  });
+  threads_when_all_known_ = any_unknown ? 0 : count;
+  return any_unknown;
+}
+
+HostThread* HostThreads::next_in_turn() const {
+  HostThread* next = nullptr;
+  for (HostThread* thread : known_) {
+    if (counts_for_turns(*thread) &&
+        (next == nullptr || thread->host->agent.now() < next->host->agent.now())) {
+      next = thread;
+    }
+  }
+  return next;
+}
+
+Time HostThreads::next_time() const {
+  const HostThread* next = next_in_turn();
+  return next != nullptr ? next->host->agent.now() : kNever;
+}
+
+bool HostThreads::start_next_call() {
+  HostThread& next = *next_in_turn();
+  if (next.state != HostThread::State::arrived) {
+    if (next.first_awaited == WallClock::time_point{}) {
+      next.first_awaited = WallClock::now();
+    }
+    return false;
+  }
+  start_call(next);
+  return true;
+}
+
+bool HostThreads::look_at_threads() {
+  bool computing = false;
+  for (HostThread* thread : known_) {
+    if (!thread->is_away()) {
+      continue;
+    }
+    const bool asleep = is_asleep(thread->id);
+    computing |= !asleep;
+    thread->looks_asleep = asleep ? thread->looks_asleep + 1 : 0;
+    // One that spins may be waiting too, in a library that shmsim does not know.
+    if (thread->first_awaited != WallClock::time_point{} && !thread->absent &&
+        (thread->looks_asleep >= kLooksUntilAbsent ||
+         WallClock::now() - thread->first_awaited > kStallTime)) {
+      thread->absent = true;
+      news_ = true;
+    }
+  }
+  return computing;
+}
+
+}  // namespace shmsim

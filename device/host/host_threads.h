@@ -1,0 +1,90 @@
+// The machine's record of the program's threads, and the mailbox through which they call it.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <deque>
+#include <exception>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "device/host/host.h"
+#include "device/job/board.h"
+#include "device/os/futex.h"
+#include "device/os/threads.h"
+
+namespace shmsim {
+
+struct HostThread {
+  enum class State : std::uint8_t {
+    away,     // In the program's own code.
+    arrived,  // Its call waits for its turn.
+    in_call,
+    ended,
+  };
+  struct Outside {
+    HostCall call;
+    BlockedOutside::Kind kind;
+  };
+
+  // ---- Shared with the thread itself ----
+  ThreadId id{};
+  pthread_t handle{};
+  HostCall call{};
+  const FunctionRef<void(Host&)>* body = nullptr;
+  std::exception_ptr error;
+  std::atomic<std::uint32_t> reply = 0;
+  std::atomic<Time> time{};
+
+  // ---- The machine's own ----
+  std::optional<Host> host;
+  State state = State::away;
+  std::vector<Outside> outside;  // Innermost last.
+  // Away and blocked on something unknown, which may be another PE: turns go on without it.
+  bool absent = false;
+  int looks_asleep = 0;
+  WallClock::time_point first_awaited{};
+
+  bool is_away() const { return state == State::away && outside.empty(); }
+};
+
+class HostThreads {
+ public:
+  // ---- On the program's threads ----
+  HostThread& add_this_thread();
+  void call(HostThread& thread);  // Returns when the machine has answered.
+
+  // ---- On the machine's thread ----
+  void accept_calls();
+  const std::vector<HostThread*>& all() const { return known_; }
+  // Whether a thread that the machine must reckon with runs the program's own code.
+  bool any_away() const;
+  Standing standing();
+
+  // While PEs take turns: the earliest time at which a call can start, and starting it, which fails
+  // if that thread has not called yet.
+  Time next_time() const;
+  bool start_next_call();
+
+  // Looks at what the threads that are away are doing, and returns whether one is computing.
+  bool look_at_threads();
+  // Whether a thread has become absent since the last time.
+  bool take_news() { return std::exchange(news_, false); }
+
+ private:
+  HostThread* next_in_turn() const;
+  void start_call(HostThread& thread);
+  bool has_unknown_threads();
+
+  std::mutex mutex_;
+  std::deque<HostThread> threads_;  // Under the mutex, as is the mailbox.
+  std::vector<HostThread*> mailbox_;
+  std::atomic<bool> has_mail_ = false;
+  std::vector<HostThread*> known_;
+  std::uint32_t ever_known_ = 0;
+  std::size_t threads_when_all_known_ = 0;
+  bool news_ = false;
+};
+
+}  // namespace shmsim

@@ -1,0 +1,144 @@
+// The state that the machines of one job share, so that they can wake each other and agree on who
+// goes on when none can. It starts as zeros. A process outside any job has a board of its own.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "device/base/units.h"
+#include "device/findings/finding_log.h"
+#include "device/order/agent.h"
+
+namespace shmsim {
+
+// What a PE with nothing to run tells the others.
+struct Standing {
+  Time next = kNever;   // Its earliest event, while PEs take turns.
+  Time retry = kNever;  // Its earliest poll or timeout that goes on without any write.
+  // It may yet act in a way that shmsim cannot foresee, so its waiting proves nothing.
+  bool may_act = false;
+  bool host_absent = false;  // A host thread is blocked on something unknown.
+  bool in_collective = false;
+  bool in_rendezvous = false;
+  bool in_point_to_point = false;
+};
+
+// Leave to run. While PEs take turns, one holds it at a time.
+struct Grant {
+  Time until = Time::min();
+  bool may_retry = false;
+};
+
+enum class Fate : std::uint32_t { running, left, exited };
+
+struct alignas(64) Slot {
+  std::atomic<std::uint32_t> bell;  // See Board.
+  std::atomic<std::uint32_t> granted;
+  std::atomic<std::uint64_t> poked;  // The complement of the time of the earliest unseen write.
+  Grant grant;                       // Valid while `granted`.
+  Standing standing;                 // Valid while the PE is idle.
+  std::atomic<std::uint32_t> collectives_entered;
+  std::atomic<Time> collective_entered_at;
+  std::atomic<std::uint32_t> rendezvous_entered;
+  std::atomic<bool> is_guest;  // Its machine answers to another job's board.
+  std::atomic<Fate> fate;
+  std::atomic<int> exit_status;
+  std::atomic<int> process_id;
+  std::atomic<std::int64_t> heartbeat;  // On the wall.
+  std::atomic<std::uint32_t> picture_round;
+  std::atomic<std::int64_t> next_work;  // See stragglers.h.
+  std::atomic<std::int64_t> unseen_write;
+};
+
+// One fiber or host thread in the picture of a job. Texts are cut to fit.
+struct WaiterRecord {
+  enum class Role : std::uint8_t { core, host, derived, running };
+
+  AgentName who;
+  Role role;
+  std::uint32_t line;
+  std::uint32_t column;
+  std::array<char, 512> file;
+  std::array<char, 96> function;
+  std::array<char, 256> words;
+  std::array<char, 1024> detail;  // Lines.
+};
+
+struct Picture {
+  std::uint32_t count;
+  std::array<WaiterRecord, 160> waiters;
+};
+
+// How one PE has ended the whole job.
+struct alignas(4) Ending {
+  std::uint16_t by;
+  std::uint8_t status;
+  bool has_come;
+};
+
+struct BoardHeader {
+  std::atomic<std::uint32_t> idle_count;
+  std::atomic<bool> deciding;  // A lock over the next field and the handing out of grants.
+  std::int64_t confirmed_progress;
+  std::atomic<std::int64_t> progress_at;  // On the wall: when any PE last did real work.
+  std::atomic<std::int64_t> warned_at;    // The progress_at of the last stall that was reported.
+  std::atomic<bool> picture_taken;        // A lock: one PE collects the picture.
+  std::atomic<std::uint32_t> picture_round;
+  std::atomic<Ending> ending;
+  SharedFindings findings;
+};
+
+// Each PE has a bell: a count of rings, and whether it is idle, asleep or gone. Whoever rings an
+// idle PE takes it off the idle count, before it has even woken. So when the count equals the
+// number of members, no PE runs and none is about to.
+class Board {
+ public:
+  static std::uint64_t bytes_for(std::uint32_t members);
+
+  Board(std::byte* memory, PeId self, std::uint32_t members);
+
+  PeId self() const { return self_; }
+  std::uint32_t members() const { return static_cast<std::uint32_t>(slots_.size()); }
+  BoardHeader& header() const { return *header_; }
+  std::span<Slot> slots() const { return slots_; }
+  Slot& slot(PeId pe) const { return slots_[raw(pe)]; }
+  Slot& own() const { return slot(self_); }
+  Picture& picture(PeId pe) const { return pictures_[raw(pe)]; }
+
+  void ring(PeId pe) const;  // Safe in a signal handler.
+  void ring_all() const;
+  // Notes a write for a PE to look at in its next turn.
+  void poke(PeId pe, Time time) const;
+  static Time poked_at(const Slot& slot);
+
+  std::uint32_t rings() const { return own().bell.load() >> kCountShift; }
+  // Fails if the bell has been rung since `rings`.
+  bool become_idle(std::uint32_t rings) const;
+  static bool is_idle(const Slot& slot) { return (slot.bell & kIdle) != 0; }
+  bool all_idle() const { return header_->idle_count == members(); }
+  // Returns whether the bell has been rung since `rings`.
+  bool sleep(std::uint32_t rings, std::chrono::nanoseconds limit) const;
+
+  // The PE counts as idle from now on, however it is rung.
+  void retire(PeId pe) const;
+  static bool is_retired(const Slot& slot) { return (slot.bell & kRetired) != 0; }
+
+ private:
+  static constexpr std::uint32_t kIdle = 1;
+  static constexpr std::uint32_t kAsleep = 2;
+  static constexpr std::uint32_t kRetired = 4;
+  static constexpr unsigned kCountShift = 3;
+
+  bool set_unless_rung(std::uint32_t rings, std::uint32_t bit, std::uint32_t& word) const;
+
+  PeId self_;
+  BoardHeader* header_;
+  std::span<Slot> slots_;
+  Picture* pictures_;
+};
+
+}  // namespace shmsim

@@ -1,2 +1,0 @@
-find_package(Boost REQUIRED COMPONENTS context GLOBAL)
-shmsim_component(machine Boost::context ${CMAKE_DL_LIBS})

@@ -1,0 +1,99 @@
+// What the machine keeps beside one PE's memory: its stamps, and the locks and watch lists of its
+// stripes. For symmetric memory it lies in the job's shared file, and starts as zeros.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <bit>
+#include <cstdint>
+#include <utility>
+
+#include "device/base/units.h"
+#include "device/memory/stamp_table.h"
+#include "device/os/futex.h"
+
+namespace shmsim {
+
+// A sequence lock over all 64 KiB pieces of memory that map to it. Whoever holds it waits for
+// nothing else.
+class alignas(64) Stripe {
+ public:
+  static constexpr std::uint64_t kBytes = 64 * kKiB;
+  // PE p is bit p modulo this, so a larger job wakes some PEs for nothing.
+  static constexpr std::uint32_t kWatcherBits = 384;
+  using Watchers = std::array<std::uint64_t, kWatcherBits / 64>;
+
+  std::uint32_t quiet_version() const {
+    std::uint32_t version = 0;
+    const auto is_quiet = [&] {
+      return (version = version_.load(std::memory_order_acquire)) % 2 == 0;
+    };
+    if (!is_quiet()) [[unlikely]] {
+      yield_until(is_quiet);
+    }
+    return version;
+  }
+  bool still_at(std::uint32_t version) const {
+    std::atomic_thread_fence(std::memory_order_acquire);
+    return version_.load(std::memory_order_relaxed) == version;
+  }
+
+  void lock() {
+    std::uint32_t version = quiet_version();
+    while (!version_.compare_exchange_weak(version, version + 1, std::memory_order_acquire)) {
+      version = quiet_version();
+    }
+  }
+  void unlock() { step(+1); }
+  void unlock_unchanged() { step(-1); }
+
+  // Under the lock. A watch lasts until the first write that may concern it.
+  void watch(GmRange range, PeId watcher) {
+    const std::uint32_t bit = raw(watcher) % kWatcherBits;
+    watched_lines_ |= lines_of(range);
+    watchers_[bit / 64] |= std::uint64_t{1} << (bit % 64);
+  }
+  bool is_watched(GmRange range) const { return (watched_lines_ & lines_of(range)) != 0; }
+  Watchers take_watchers() {
+    watched_lines_ = 0;
+    return std::exchange(watchers_, {});
+  }
+
+ private:
+  static std::uint64_t lines_of(GmRange range) {
+    const std::uint64_t first = raw(range.start) / kCacheLineBytes;
+    const std::uint64_t count = ceil_div(raw(range.end()), kCacheLineBytes) - first;
+    return count >= 64 ? ~std::uint64_t{0}
+                       : std::rotl((std::uint64_t{1} << count) - 1, static_cast<int>(first % 64));
+  }
+  void step(int by) {
+    version_.store(version_.load(std::memory_order_relaxed) + by, std::memory_order_release);
+  }
+
+  std::atomic<std::uint32_t> version_;
+  std::uint64_t watched_lines_;  // A bit for each cache line, modulo 64.
+  Watchers watchers_;
+};
+static_assert(sizeof(Stripe) == 64);
+
+struct Bank {
+  std::array<Stripe, 61> stripes;  // A prime, so that regular layouts spread over all.
+  StampTable stamps;
+
+  Stripe& stripe(GmAddress address) {
+    return stripes[raw(address) / Stripe::kBytes % stripes.size()];
+  }
+};
+
+// Calls `visit` for the part of the range in each stripe, in order.
+template <typename Visit>
+void for_each_stripe_piece(GmRange range, Visit visit) {
+  while (range.bytes > 0) {
+    const std::uint64_t bytes =
+        std::min(range.bytes, Stripe::kBytes - raw(range.start) % Stripe::kBytes);
+    visit(GmRange{range.start, bytes});
+    range = {range.start + bytes, range.bytes - bytes};
+  }
+}
+
+}  // namespace shmsim

@@ -1,0 +1,143 @@
+#include "device/memory/global_memory.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "device/host/machine.h"
+#include "device/order/observer.h"
+#include "device/settings/settings.h"
+
+namespace shmsim {
+namespace {
+
+// Scrambling costs time and touches pages, so only the start of a huge block gets garbage.
+constexpr std::uint64_t kMostGarbage = 16 * kMiB;
+
+GmAddress own_copy_of(GmAddress address, const Window* window) {
+  if (window == nullptr || window->fabric == nullptr) {
+    return address;
+  }
+  return window->range.start +
+         (raw(window->fabric->self()) * window->stride + window->offset(address));
+}
+
+}  // namespace
+
+GlobalMemory::GlobalMemory()
+    : private_bank_memory_(SparseMemory::anonymous("stamps", sizeof(Bank))),
+      private_bank_(reinterpret_cast<Bank*>(private_bank_memory_.data())) {}
+
+const Window& GlobalMemory::map(Window window, int file, std::uint64_t offset) {
+  auto mapped = std::make_unique<Mapped>(Mapped{window, {}, {}});
+  const char* what = file < 0 ? "device memory" : "symmetric memory";
+  const std::uint64_t bytes = window.range.bytes;
+  void* at = to_pointer(window.range.start);
+  // Device code reaches GM only through the machine, so only a host can fault on these addresses.
+  if (settings().check && !window.in_host_memory) {
+    mapped->forbidden = SparseMemory::forbidden(what, bytes, at);
+    at = nullptr;
+  }
+  mapped->backing = file < 0 ? SparseMemory::anonymous(what, bytes, at)
+                             : SparseMemory::of_file(what, bytes, file, offset, at);
+  mapped->window.backing = mapped->backing.data();
+  const Window& result = windows_.emplace_back(std::move(mapped))->window;
+  for (const auto& observer : observers()) {
+    observer->on_map(result);
+  }
+  return result;
+}
+
+void GlobalMemory::unmap(const Window& window) {
+  for (const auto& observer : observers()) {
+    observer->on_unmap(window);
+  }
+  allocations_.erase(allocations_.lower_bound(window.range.start),
+                     allocations_.lower_bound(window.range.end()));
+  std::erase_if(aliases, [&](const Alias& alias) { return window.range.contains(alias.target); });
+  std::erase_if(windows_, [&](const auto& mapped) { return &mapped->window == &window; });
+}
+
+Home GlobalMemory::home_of(GmAddress address) const {
+  const Window* window = window_at(address);
+  if (window != nullptr && window->fabric != nullptr &&
+      window->owner(address) != window->fabric->self()) {
+    return {Home::Kind::peer, window->owner(address)};
+  }
+  return {window == nullptr || window->in_host_memory ? Home::Kind::host : Home::Kind::own, {}};
+}
+
+void GlobalMemory::peek(void* into, GmRange range) const {
+  for_each_stripe_piece(range, [&](GmRange piece) {
+    const Place place = place_of(piece.start);
+    std::byte* target = static_cast<std::byte*>(into) + (piece.start - range.start);
+    Stripe& stripe = place.bank->stripe(piece.start);
+    const std::uint32_t version = stripe.quiet_version();
+    std::memcpy(target, place.data, piece.bytes);
+    if (!stripe.still_at(version)) {  // The second try takes the lock, so it cannot starve.
+      stripe.lock();
+      std::memcpy(target, place.data, piece.bytes);
+      stripe.unlock_unchanged();
+    }
+  });
+}
+
+void GlobalMemory::find_stamp(GmRange range, Time after, Stamp& latest) const {
+  place_of(range.start).bank->stamps.find(range, after, latest);
+}
+
+void GlobalMemory::add(const Allocation& allocation) {
+  allocations_.insert_or_assign(allocation.range.start, allocation);
+}
+
+void GlobalMemory::remove(GmAddress start) { allocations_.erase(start); }
+
+const Allocation* GlobalMemory::allocation_at(GmAddress address) const {
+  address = own_copy_of(address, window_at(address));
+  const auto after = allocations_.upper_bound(address);
+  if (after == allocations_.begin()) {
+    return nullptr;
+  }
+  const Allocation& block = std::prev(after)->second;
+  const std::uint64_t bytes = std::max(block.range.bytes, block.padded_bytes);
+  return GmRange{block.range.start, bytes}.contains(address) ? &block : nullptr;
+}
+
+const Window* window_at(GmAddress address) { return machine().memory.window_at(address); }
+
+void add_alias(GmRange alias, GmAddress target) {
+  machine().memory.aliases.push_back({alias, target});
+}
+
+void remove_alias(GmAddress start) {
+  std::erase_if(machine().memory.aliases, [&](auto& alias) { return alias.range.start == start; });
+}
+
+GmAddress unaliased(GmAddress address) { return machine().memory.unaliased(address); }
+
+const Allocation* allocation_at(GmAddress address) {
+  return machine().memory.allocation_at(address);
+}
+
+void announce_allocation(Agent& host, const Allocation& allocation) {
+  GlobalMemory& memory = machine().memory;
+  memory.add(allocation);
+  if (allocation.kind == AllocationKind::device || allocation.kind == AllocationKind::symmetric) {
+    machine().chaos.scramble({memory.place_of(allocation.range.start).data,
+                              std::min(allocation.range.bytes, kMostGarbage)});
+  }
+  for (const auto& observer : observers()) {
+    observer->on_allocate(host, allocation);
+  }
+}
+
+void announce_free(Agent& host, GmAddress start, const HostCall& call) {
+  GlobalMemory& memory = machine().memory;
+  if (const Allocation* allocation = memory.allocation_at(start)) {
+    for (const auto& observer : observers()) {
+      observer->on_free(host, *allocation, call);
+    }
+    memory.remove(allocation->range.start);
+  }
+}
+
+}  // namespace shmsim

@@ -1,0 +1,94 @@
+// The GM address space of this process: its windows, and the blocks allocated in them.
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "device/base/operation.h"
+#include "device/job/fabric.h"
+#include "device/memory/allocation.h"
+#include "device/memory/bank.h"
+#include "device/memory/window.h"
+#include "device/os/sparse_memory.h"
+
+namespace shmsim {
+
+// Where the bytes at a GM address are.
+struct Place {
+  std::byte* data;
+  Bank* bank;
+  Fabric* fabric;  // Null if no other process can touch them.
+};
+
+class GlobalMemory {
+ public:
+  GlobalMemory();
+
+  // Maps the window's range onto a file, or onto private memory if `file` is negative, and fills in
+  // its backing. Throws std::system_error.
+  const Window& map(Window window, int file, std::uint64_t offset);
+  void unmap(const Window& window);
+
+  const Window* window_at(GmAddress address) const {
+    for (const auto& mapped : windows_) {
+      if (mapped->window.range.contains(address)) {
+        return &mapped->window;
+      }
+    }
+    return nullptr;
+  }
+
+  GmAddress unaliased(GmAddress address) const {
+    for (const Alias& alias : aliases) {
+      if (alias.range.contains(address)) {
+        return alias.target + (address - alias.range.start);
+      }
+    }
+    return address;
+  }
+
+  __attribute__((always_inline)) Place place_of(GmAddress address) const {
+    const Window* window = window_at(address);
+    if (window == nullptr) {
+      return {static_cast<std::byte*>(to_pointer(address)), private_bank_, nullptr};
+    }
+    Fabric* fabric = window->fabric;
+    return {window->backing + (address - window->range.start),
+            fabric != nullptr ? &fabric->bank(window->owner(address)) : private_bank_, fabric};
+  }
+
+  Bank& private_bank() const { return *private_bank_; }
+  Home home_of(GmAddress address) const;
+
+  // Reads without a trace: no time passes, and no observer hears of it.
+  void peek(void* into, GmRange range) const;
+  // Replaces `latest` with the last stamp on the range, if that is later than `after`.
+  void find_stamp(GmRange range, Time after, Stamp& latest) const;
+
+  void add(const Allocation& allocation);
+  void remove(GmAddress start);
+  const Allocation* allocation_at(GmAddress address) const;
+
+  struct Alias {
+    GmRange range;
+    GmAddress target;
+  };
+  std::vector<Alias> aliases;
+
+ private:
+  struct Mapped {
+    Window window;
+    SparseMemory backing;
+    SparseMemory forbidden;
+  };
+
+  SparseMemory private_bank_memory_;
+  Bank* private_bank_;
+  std::vector<std::unique_ptr<Mapped>> windows_;
+  std::map<GmAddress, Allocation> allocations_;
+};
+
+}  // namespace shmsim

@@ -1,0 +1,96 @@
+// The machine announces what it does to observers, and includes none of them. An observer never
+// changes what the program computes. All calls come on the machine's thread.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "device/base/operation.h"
+#include "device/findings/finding.h"
+#include "device/memory/allocation.h"
+#include "device/memory/stamp.h"
+#include "device/order/agent.h"
+#include "device/settings/settings.h"
+
+namespace shmsim {
+
+class Fabric;
+class Fiber;
+struct Launch;
+struct ResumePoint;
+struct Window;
+
+// How a finished operation went.
+struct Outcome {
+  Time start;
+  Time done;
+  std::uint64_t l2_hit_bytes = 0;
+  std::uint64_t l2_miss_bytes = 0;
+  Stamp awaited;  // The write that it read, if that was later than the agent's own clock.
+};
+
+class Observer {
+ public:
+  virtual ~Observer() = default;
+
+  // ---- Jobs ----
+  // Zeroed, sparse memory that the observer's instances in all PEs of a job share.
+  virtual std::size_t shared_bytes(std::uint32_t /*members*/) const { return 0; }
+  virtual void on_join(const Fabric&, std::span<std::byte> /*shared*/) {}
+  virtual void on_leave(const Fabric&) {}
+  virtual void on_map(const Window&) {}
+  virtual void on_unmap(const Window&) {}
+
+  // ---- Memory ----
+  virtual void on_allocate(Agent& /*host*/, const Allocation&) {}
+  virtual void on_free(Agent& /*host*/, const Allocation&, const HostCall&) {}
+
+  // ---- Order ----
+  virtual void on_agent(Agent&) {}
+  // The observer that tracks order fills in the milestone's history here, and gets it back below.
+  virtual void on_mark(Agent&, Milestone&) {}
+  // Before the agent's clock moves.
+  virtual void on_follow(Agent&, const Milestone&, Edge, Site) {}
+  // A pipe's operations overlap each other, until this or a milestone that comes back to it.
+  virtual void on_pipe_barrier(Agent&) {}
+
+  // ---- Work ----
+  virtual void on_host_call(Agent& /*host*/, const HostCall&) {}
+  virtual void on_kernel_begin(Agent& /*stream*/, const Launch&) {}
+  virtual void on_kernel_end(Agent& /*stream*/, const Launch&) {}
+  virtual void on_block_begin(Core&) {}  // Its buffers now hold leftovers, its cache nothing.
+  virtual void on_block_end(Core&) {}
+  // The running fiber is about to wait, or to let an earlier one run.
+  virtual void on_suspend(const Fiber&, const ResumePoint&) {}
+
+  // Before and after the bytes change, with no other fiber in between. A process that reads the
+  // new bytes therefore does so after the first call. Scalar loads and stores are operations too.
+  virtual void on_operation_begin(Agent&, const Operation&) {}
+  virtual void on_operation_end(Agent&, const Operation&, const Outcome&) {}
+
+  // A core writes back and drops the scalar cache lines of a range, or all if it is empty.
+  virtual void on_cache_flush(Core&, GmRange, Site) {}
+
+  // ---- The end ----
+  virtual void on_finding(const Finding&) {}
+  // The machine has nothing to do for now. The process may be killed before it is heard again.
+  virtual void on_idle() {}
+  virtual void on_exit() {}
+};
+
+// Returns null if the settings do not ask for the observer.
+using ObserverFactory = std::unique_ptr<Observer> (*)(const Settings&);
+
+// For a static initialiser in the observer's own file. Factories run when the machine starts, in
+// the order of their names.
+bool register_observer(const char* name, ObserverFactory factory);
+
+std::vector<std::unique_ptr<Observer>> make_observers();
+
+// Those of the running machine.
+std::span<const std::unique_ptr<Observer>> observers();
+
+}  // namespace shmsim

@@ -1,0 +1,92 @@
+// Which fiber of this process runs next.
+//
+// Fibers run in the order of their simulated times, so that they meet at shared resources as they
+// would on the chip. To keep switches rare, one may run a quantum past the next in line. The order
+// depends on nothing but those times, so one PE's run repeats exactly.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <vector>
+
+#include "device/base/units.h"
+#include "device/order/agent.h"
+#include "device/order/waiting.h"
+#include "device/os/fiber.h"
+
+namespace shmsim {
+
+class Scheduler {
+ public:
+  static constexpr Duration kQuantum = std::chrono::microseconds(2);
+  // The machine attends to its hosts and peers between slices.
+  static constexpr Duration kLongestSlice = std::chrono::microseconds(100);
+
+  // Unless PEs take turns, host calls run as soon as they come. They then stay out of the time
+  // order, which the moment of their coming would otherwise disturb.
+  explicit Scheduler(bool hosts_in_time_order) : hosts_in_time_order_(hosts_in_time_order) {}
+
+  Fiber& spawn(const Agent& agent, Time time, std::function<void()> body, Core* core = nullptr);
+
+  // Does nothing to a fiber that is not blocked. Waiters test their condition again when they wake.
+  void wake(Fiber& fiber, Time time);
+
+  // Frees a fiber where it stands. It does not return if that is the running one.
+  void abandon(Fiber& fiber);
+
+  // ---- On a fiber ----
+  Fiber* running() const { return running_; }
+  // `extra_lead` is for work whose place among that of others hardly matters.
+  void pace(Time time, Duration extra_lead = {}) {
+    if (time - extra_lead > horizon_) [[unlikely]] {
+      yield(time);
+    }
+  }
+  void block(Time time, const WaitReason& reason);
+  void stop_at(Time time) { horizon_ = std::min(horizon_, time); }
+  // Gives up the quantum, so that the fiber runs no further than the next in line.
+  void forgo_lead() { stop_at(ready_.empty() ? kNever : ready_.front().time); }
+  // Bandwidth goes to whoever books first, so long copies take strict turns to share it evenly.
+  void share_after(Duration busy) {
+    if (busy > kQuantum / 8) [[unlikely]] {
+      forgo_lead();
+    }
+  }
+
+  // ---- For the machine's loop ----
+  Time next_time() const;  // kNever if none is ready.
+  // Runs the next fiber up to `limit` at most. Returns false if it did nothing but repeat a poll.
+  bool run_next(Time limit);
+  const std::deque<Fiber>& fibers() const { return fibers_; }
+
+ private:
+  struct Ready {
+    Time time;
+    std::uint64_t sequence;
+    Fiber* fiber;
+
+    bool operator>(const Ready& other) const {
+      return time != other.time ? time > other.time : sequence > other.sequence;
+    }
+  };
+
+  bool is_prompt(const Fiber& fiber) const {
+    return !hosts_in_time_order_ && fiber.agent->name().kind == AgentKind::host;
+  }
+  void make_ready(Fiber& fiber);
+  Fiber& take_next(Time limit);
+  void yield(Time time);
+  void release(Fiber& fiber);
+
+  Time horizon_ = kNever;
+  Fiber* running_ = nullptr;
+  bool hosts_in_time_order_;
+  std::uint64_t sequence_ = 0;
+  std::vector<Ready> ready_;  // A heap.
+  std::deque<Fiber*> prompt_;
+  std::deque<Fiber> fibers_;
+  std::vector<Fiber*> free_;
+};
+
+}  // namespace shmsim

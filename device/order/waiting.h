@@ -1,0 +1,58 @@
+// The ways in which a fiber of the machine (a core, a stream, an engine or a host call) waits.
+// Nothing spins: a fiber parks, and a PE with nothing to run sleeps.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "device/base/function_ref.h"
+#include "device/base/site.h"
+#include "device/base/units.h"
+#include "device/order/agent.h"
+
+namespace shmsim {
+
+class Fiber;
+
+// Why a fiber waits, for the picture of a hang. Waiters with the same site and words are grouped,
+// so the words leave out who waits.
+struct WaitReason {
+  Site site;
+  // Completes "PE 1 core 0 is ...": "waiting for the signal to be >= 5".
+  FunctionRef<std::string()> words;
+  // The wait only reflects another one in this process, as when a host synchronises a stream.
+  bool derived = false;
+};
+
+// For conditions inside one process.
+class WaitList {
+ public:
+  // Parks until `ready` holds. It is tested at once, and after each notify.
+  void wait(const Agent& waiter, const WaitReason& reason, FunctionRef<bool()> ready);
+
+  // Returns false, with the waiter's clock moved on, if the timeout passed first: in simulated
+  // time, or on the wall while this PE had nothing to do. Such a wait is never a deadlock.
+  bool wait_for(Agent& waiter, const WaitReason& reason, Duration timeout,
+                FunctionRef<bool()> ready);
+
+  // The waiters run again no earlier than `time`.
+  void notify(Time time);
+
+ private:
+  std::vector<Fiber*> waiters_;
+};
+
+// Parks until `satisfied` accepts the contents of `range`, which any process may write. The
+// accepted contents are then one announced, uncached read with `signals` set, and the waiter's
+// clock is past the last write to them. `satisfied` may be called any number of times.
+void wait_for_memory(Agent& waiter, Device& device, GmRange range, const WaitReason& reason,
+                     FunctionRef<bool(std::span<const std::byte>)> satisfied);
+
+// Lets every fiber that is earlier than `time` run first.
+void pace(Time time);
+
+}  // namespace shmsim

@@ -1,0 +1,66 @@
+// Sleeping on a word, which may lie in memory that processes share.
+#pragma once
+
+#include <linux/futex.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <chrono>
+#include <climits>
+#include <cstdint>
+#include <ctime>
+
+#include "device/os/yielder.h"
+
+namespace shmsim {
+
+// May return early for no reason.
+inline void futex_wait(std::atomic<std::uint32_t>& word, std::uint32_t expected,
+                       std::chrono::nanoseconds limit) {
+  const timespec time{limit.count() / std::nano::den, limit.count() % std::nano::den};
+  ::syscall(SYS_futex, &word, FUTEX_WAIT, expected, &time, nullptr, 0);
+}
+
+inline void futex_wake(std::atomic<std::uint32_t>& word) {
+  ::syscall(SYS_futex, &word, FUTEX_WAKE, INT_MAX, nullptr, nullptr, 0);
+}
+
+// A hand-off through a futex costs several microseconds, and most waits are shorter than that.
+// Yielding, not spinning, lets the other side use this CPU if it needs it.
+template <typename Ready>
+bool yield_briefly_until(Ready ready) {
+  constexpr int kTries = 100;
+  thread_local Yielder yielder;
+  const WallClock::time_point deadline = WallClock::now() + std::chrono::milliseconds(1);
+  for (int tries = 0; !ready(); ++tries) {
+    if (tries == kTries || WallClock::now() > deadline || !yielder.try_yield()) {
+      return false;
+    }
+  }
+  return true;
+}
+
+// For a lock whose holder is another process, and may have been stopped. Most likely it is running
+// and nearly done, and a yield would put this process behind all the others on its CPU.
+template <typename Ready>
+void yield_until(Ready ready) {
+  constexpr int kSpins = 4000;  // A few microseconds.
+  for (int i = 0; i < kSpins; ++i) {
+    if (ready()) {
+      return;
+    }
+  }
+  while (!yield_briefly_until(ready)) {
+    ::usleep(500);
+  }
+}
+
+template <typename Number>
+void raise_to(std::atomic<Number>& word, Number value) {
+  Number seen = word.load(std::memory_order_relaxed);
+  while (seen < value && !word.compare_exchange_weak(seen, value)) {
+  }
+}
+
+}  // namespace shmsim

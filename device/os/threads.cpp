@@ -1,0 +1,115 @@
+#include "device/os/threads.h"
+
+#include <dirent.h>
+#include <fmt/core.h>
+#include <pthread.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <cstdlib>
+#include <fstream>
+#include <memory>
+#include <mutex>
+#include <set>
+#include <string>
+#include <system_error>
+#include <thread>
+
+#include "device/base/units.h"
+#include "device/os/process.h"
+
+namespace shmsim {
+namespace {
+
+constexpr const char* kTasks = "/proc/self/task";
+
+struct Registry {
+  std::mutex mutex;
+  std::set<ThreadId> threads;
+};
+
+// Never destroyed. A forked child gets a new one, as the lock may be held at the fork.
+Registry*& registry() {
+  static Registry* current = [] {
+    ::pthread_atfork(nullptr, nullptr, [] { registry() = new Registry; });
+    return new Registry;
+  }();
+  return current;
+}
+
+}  // namespace
+
+ThreadId this_thread_id() { return ThreadId{::gettid()}; }
+
+std::vector<ThreadId> list_threads() {
+  std::vector<ThreadId> threads;
+  const std::unique_ptr<DIR, int (*)(DIR*)> folder(::opendir(kTasks), &::closedir);
+  while (const dirent* entry = folder ? ::readdir(folder.get()) : nullptr) {
+    if (const int id = std::atoi(entry->d_name); id > 0) {
+      threads.push_back(ThreadId{id});
+    }
+  }
+  std::ranges::sort(threads);
+  return threads;
+}
+
+std::size_t count_threads() {
+  struct stat folder{};
+  return ::stat(kTasks, &folder) == 0 ? folder.st_nlink - 2 : 0;
+}
+
+bool is_asleep(ThreadId thread) {
+  std::string status;
+  std::getline(std::ifstream(fmt::format("{}/{}/stat", kTasks, raw(thread))), status);
+  const std::size_t name_end = status.rfind(')');
+  return name_end != std::string::npos && status.compare(name_end, 3, ") S") == 0;
+}
+
+void add_library_threads(const std::vector<ThreadId>& threads) {
+  const std::lock_guard lock(registry()->mutex);
+  // Else the set would grow with every init, and a thread of the program could get a number in it.
+  std::erase_if(registry()->threads,
+                [process = ::getpid()](ThreadId id) { return ::tgkill(process, raw(id), 0) != 0; });
+  registry()->threads.insert(threads.begin(), threads.end());
+}
+
+bool is_library_thread(ThreadId thread) {
+  const std::lock_guard lock(registry()->mutex);
+  return registry()->threads.contains(thread);
+}
+
+void start_library_thread(const char* name, std::function<void()> body) {
+  sigset_t blocked;
+  sigset_t before;
+  ::sigfillset(&blocked);
+  for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGPROF}) {
+    ::sigdelset(&blocked, fault);
+  }
+  ::pthread_sigmask(SIG_SETMASK, &blocked, &before);
+  try {
+    std::thread([name, body = std::move(body)] {
+      ::pthread_setname_np(::pthread_self(), name);
+      add_library_threads({this_thread_id()});
+      body();
+    }).detach();
+  } catch (const std::system_error& error) {
+    give_up(
+        ExitStatus::cannot_run,
+        fmt::format("cannot start a thread: {} (see 'ulimit -u' and 'ulimit -v')", error.what()));
+  }
+  ::pthread_sigmask(SIG_SETMASK, &before, nullptr);
+}
+
+LibraryThreads::LibraryThreads() : before_(list_threads()) {}
+
+LibraryThreads::~LibraryThreads() {
+  std::vector<ThreadId> started = list_threads();
+  std::erase_if(started, [&](ThreadId id) { return std::ranges::binary_search(before_, id); });
+  if (!started.empty()) {
+    add_library_threads(started);
+  }
+}
+
+}  // namespace shmsim

@@ -1,0 +1,1 @@
+shmsim_component(interposed ${CMAKE_DL_LIBS})

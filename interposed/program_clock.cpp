@@ -1,0 +1,77 @@
+#include "interposed/program_clock.h"
+
+#include <link.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <cstring>
+
+#include "device/host/host.h"
+#include "device/settings/settings.h"
+
+namespace shmsim {
+namespace {
+
+constexpr std::chrono::nanoseconds kReadingCost{20};
+
+bool clocks_stay_real = false;
+thread_local std::chrono::nanoseconds ahead_of_machine{};
+
+// Found as the library loads, and null until then. A search at the first use would call the
+// allocator, which may be the very one that reads the clock.
+auto* const g_real_clock_gettime = hidden<decltype(clock_gettime)>("clock_gettime");
+
+bool links_shmsim(const link_map& module) {
+  const char* names = nullptr;
+  for (const auto* entry = module.l_ld; entry->d_tag != DT_NULL; ++entry) {
+    if (entry->d_tag == DT_STRTAB) {
+      names = reinterpret_cast<const char*>(entry->d_un.d_ptr);
+    }
+  }
+  for (const auto* entry = module.l_ld; entry->d_tag != DT_NULL; ++entry) {
+    if (entry->d_tag == DT_NEEDED && std::strstr(names + entry->d_un.d_val, "libshmsim.so")) {
+      return true;
+    }
+  }
+  return false;
+}
+
+bool is_program(const void* code) {
+  dl_find_object found;
+  if (::_dl_find_object(const_cast<void*>(code), &found) != 0) {
+    return false;
+  }
+  const link_map& module = *found.dlfo_link_map;
+  return module.l_name[0] == '\0' || links_shmsim(module);
+}
+
+}  // namespace
+
+void keep_clocks_real() { clocks_stay_real = true; }
+
+// An allocator in the program, such as AddressSanitizer's, reads the clock while it holds a lock.
+bool reads_simulated_time(const void* caller) {
+  return !clocks_stay_real && simulates_clock() && is_program(caller) && !on_machine_thread();
+}
+
+std::chrono::nanoseconds read_program_clock() {
+  ahead_of_machine += kReadingCost;
+  return std::chrono::floor<std::chrono::nanoseconds>(host_time().time_since_epoch()) +
+         ahead_of_machine;
+}
+
+void let_pass(std::chrono::nanoseconds duration) { ahead_of_machine += duration; }
+
+int read_real_clock(clockid_t clock, timespec* now) {
+  return g_real_clock_gettime != nullptr
+             ? g_real_clock_gettime(clock, now)
+             : static_cast<int>(::syscall(SYS_clock_gettime, clock, now));
+}
+
+timespec real_time(clockid_t clock) {
+  timespec now{};
+  read_real_clock(clock, &now);
+  return now;
+}
+
+}  // namespace shmsim

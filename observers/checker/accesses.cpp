@@ -1,0 +1,323 @@
+#include "observers/checker/accesses.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "observers/checker/undefined.h"
+
+namespace shmsim::checker {
+namespace {
+
+constexpr std::uint64_t kLargestFlagBytes = kBlockBytes;
+constexpr std::uint32_t kIdlePollsUntilStuck = 64;
+constexpr std::uint64_t kLargestForwardedBytes = 4 * kKiB;
+// The hardware orders two Mmads into one area of L0C from ten fractals up.
+constexpr std::uint64_t kSelfOrderingL0cBytes = 10 * kKiB;
+
+bool orders_itself(const Operation& operation) {
+  return operation.pipe == Pipe::cube &&
+         std::ranges::any_of(operation.accesses(), [](const Access& access) {
+           return access.space == Space::l0c && access.extent.bytes() >= kSelfOrderingL0cBytes;
+         });
+}
+
+bool decides(const Operation& operation) { return operation.deciding && !operation.spins; }
+
+// Such a write is complete when it is seen, and says nothing of what its agent does next.
+bool is_direct_write(const Actor& actor, const Operation& operation) {
+  return std::ranges::any_of(operation.accesses(), [&](const Access& access) {
+    return access.space == Space::gm && access.writes() && !operation.cached &&
+           (actor.is_scalar_unit() || (actor.is_steady() && access.mode == AccessMode::atomic));
+  });
+}
+
+// A write to a buffer waits for the operation's reads, which say what its values depend on.
+bool is_recorded_early(const Touch& write) {
+  return write.access->space == Space::gm || write.actor->is_scalar_unit();
+}
+
+// Only a copy from GM to GM has a second result, which is what it leaves in its staging buffer.
+const Touch* result_of(std::span<const Touch> touches) {
+  const auto found = std::ranges::find_if(
+      touches, [](const Touch& touch) { return touch.record.writes() && !touch.access->loose; });
+  return found == touches.end() ? nullptr : &*found;
+}
+
+// Host code is not compiled to show its loops, so a host's look at a signal word is taken as a
+// poll.
+bool is_signal(const Conflict& conflict) { return conflict.other.traits.signal; }
+
+void drop_releases(const Touch& touch, Reading& reading) {
+  for (const Conflict& conflict : reading.unordered) {
+    touch.ledger().arena().drop(conflict.other.release);
+  }
+  reading.unordered.clear();
+}
+
+}  // namespace
+
+void Accesses::begin(Actor& actor, const Operation& operation) {
+  touch_count_ = 0;
+  if (orders_itself(operation)) {
+    order_.complete_own_work(actor);
+  }
+  direct_write_ = is_direct_write(actor, operation);
+  if (direct_write_) {
+    order_.tick(actor);
+  }
+  const Interval interval = order_.begin_operation(actor);
+  if (operation.work.kind == WorkKind::prefetch) {
+    return;
+  }
+  for (const Access& access : operation.accesses()) {
+    const Touch touch{&actor, &operation, &access, memory_.resolve(actor, operation, access), {}};
+    if (touch.place.ledger == nullptr) {
+      continue;
+    }
+    const bool atomic = access.mode == AccessMode::atomic && access.space == Space::gm;
+    if (access.reads() && !atomic) {
+      add(touch, interval, Role::read);
+    }
+    if (access.writes()) {
+      add(touch, interval, atomic ? Role::atomic : Role::write);
+    }
+  }
+  for (const Touch& touch : touches()) {
+    if (touch.record.writes() && is_recorded_early(touch)) {
+      writes_.begin(touch);
+    }
+  }
+}
+
+void Accesses::add(const Touch& unrecorded, const Interval& interval, Role role) {
+  Touch& touch = touches_[touch_count_++] = unrecorded;
+  Actor& actor = *touch.actor;
+  Ledger& ledger = touch.ledger();
+  const Operation& operation = *touch.operation;
+  const bool in_gm = touch.access->space == Space::gm;
+  const CoreState* core = actor.core();
+  AgentName agent = actor.agent().name();
+
+  Record& record = touch.record;
+  record.span = Span{touch.access->extent.lowest() + touch.place.shift,
+                     touch.access->extent.end() + touch.place.shift};
+  record.set_whole(record.span);
+  record.span = record.span.within(touch.place.keys);
+  record.begun = ledger.outward(interval.begun);
+  record.done = ledger.outward(interval.done);
+  record.agent_index = static_cast<std::uint16_t>(std::exchange(agent.index, 0));
+  record.origin = ledger.intern({operation.site, operation.name, agent, core ? core->stream : 0});
+  record.traits.role = role;
+  record.traits.of_core = core != nullptr;
+  record.traits.cached = in_gm && operation.cached;
+  const bool may_wait = agent.kind == AgentKind::host || operation.spins;
+  record.traits.signal = role == Role::read
+                             ? may_wait && record.whole_bytes <= sizeof(std::uint64_t)
+                             : operation.signals;
+  record.traits.staged = !in_gm && operation.stages;
+  if (role == Role::read) {
+    record.traits.may_poll =
+        in_gm && core != nullptr && core->running != nullptr && !actor.is_steady();
+  } else if (in_gm) {
+    record.traits.dirty = record.traits.cached;
+    record.release = actor.release(ledger);
+  } else if (actor.is_scalar_unit() && !operation.stages) {  // A library waits for its own.
+    record.done.lane = actor.ub_store_lane();
+  }
+}
+
+void Accesses::end(Actor& actor, const Operation& operation) {
+  Feed feed;
+  for (std::size_t index = 0; index < touch_count_; ++index) {
+    if (!touches_[index].record.writes()) {
+      feed.add(finish_read(touches_[index], readings_[index]));
+    }
+  }
+  for (Touch& touch : touches()) {
+    if (touch.record.writes()) {
+      finish_write(touch, feed);
+    }
+  }
+  writes_.finish();
+  for (std::size_t index = 0; index < touch_count_; ++index) {
+    if (!touches_[index].record.writes() && !readings_[index].gaps.empty()) {
+      judge_gaps(touches_[index], readings_[index], result_of(touches()), reporter_);
+    }
+  }
+  if (feed && decides(operation) && actor.core() != nullptr) {
+    follow_feed(actor, feed, operation.site);
+  }
+  if (direct_write_) {
+    order_.tick(actor);
+  }
+  order_.end_operation(actor);
+}
+
+void Accesses::finish_write(Touch& touch, Feed feed) {
+  if (!is_recorded_early(touch)) {
+    touch.record.feed = touch.access->owner == nullptr ? feed : Feed{};
+    writes_.begin(touch);
+  } else if (feed && touch.record.span.bytes() <= kLargestForwardedBytes) {
+    touch.actor->core()->polls.forward(touch.record.span, feed);
+  }
+  // An atomic hands back the value that it found, unless it is a copy that adds.
+  if (touch.record.traits.role == Role::atomic && !touch.actor->is_overlapping()) {
+    Touch fetch = touch;
+    fetch.record.traits.role = Role::read;
+    Reading reading;
+    read_all(fetch, true, reading);
+    learn_from_all(fetch, reading);
+  }
+}
+
+void Accesses::read_all(const Touch& touch, bool is_poll, Reading& reading) {
+  touch.for_each_run([&](Span keys, std::uint64_t offset) {
+    read(touch, keys, offset, nullptr, is_poll, reading);
+  });
+}
+
+// Returns the copies from GM that the values depend on.
+Feed Accesses::finish_read(const Touch& touch, Reading& reading) {
+  reading.clear();
+  const Operation& operation = *touch.operation;
+  if (touch.access->space != Space::gm) {
+    read_all(touch, false, reading);
+    report_all(touch, reading);
+    return reading.feed;
+  }
+  if (touch.record.traits.cached || (touch.actor->is_scalar_unit() && operation.signals)) {
+    touch.for_each_run([&](Span keys, std::uint64_t offset) {
+      for (std::uint64_t at = keys.begin; at < keys.end;) {
+        const Span part = keys.within({at, round_up(at + 1, kCacheLineBytes)});
+        read_line(touch, part, offset + (at - keys.begin), reading);
+        at = part.end;
+      }
+    });
+  } else if (operation.signals || operation.deciding) {
+    read_all(touch, true, reading);
+    finish_poll(touch, reading);
+  } else if (touch.record.traits.may_poll) {
+    read_all(touch, false, reading);
+    const bool blind = reading.blind();
+    return touch.actor->core()->polls.add(
+        {&touch.ledger(), touch.record, operation.site, std::move(reading.unordered), blind},
+        [&](const Conflict& conflict) { reporter_.report(conflict); });
+  } else {
+    read_all(touch, false, reading);
+    if (touch.record.traits.signal && std::ranges::all_of(reading.unordered, is_signal)) {
+      learn_from_all(touch, reading);
+    }
+    report_all(touch, reading);
+  }
+  CoreState* core = touch.actor->core();
+  return core != nullptr && decides(operation) ? core->polls.forwarded_to(touch.record.span)
+                                               : Feed{};
+}
+
+// A library wait counts as a load too: it leaves its line in the cache.
+void Accesses::read_line(const Touch& touch, Span part, std::uint64_t offset, Reading& reading) {
+  const Operation& operation = *touch.operation;
+  CachedLine& line = touch.actor->core()->cache.line(part.begin, *touch.actor, operation.site);
+  const std::uint64_t bits = CachedLine::bits_of(part);
+  // Reading a flag again from the cache gives the value that the poll saw.
+  const bool polled = (line.polled_bytes & bits) == bits;
+  const bool is_poll = operation.signals || decides(operation);
+  // A loop may flush only after a turn that fails, and so start on the line that it last left.
+  const bool again = is_poll && polled && line.polled_at == operation.site;
+  read(touch, part, offset, operation.signals || again ? nullptr : &line, is_poll || polled,
+       reading);
+
+  const bool stuck = operation.spins || (again && line.idle_polls >= kIdlePollsUntilStuck);
+  for (Conflict& conflict : reading.unordered) {
+    if (stuck && !operation.signals && conflict.other.whole_bytes <= kLargestFlagBytes) {
+      conflict.cause = Cause::poll_without_flush;
+      reporter_.report(conflict);
+    }
+  }
+  if (is_poll) {
+    line.idle_polls = again && reading.unordered.empty() ? line.idle_polls + 1 : 0;
+    finish_poll(touch, reading);
+    line.filled = touch.actor->frozen();
+    line.polled_bytes |= bits;
+    line.polled_at = operation.site;
+  } else if (polled || std::ranges::any_of(reading.unordered, [](const Conflict& conflict) {
+               return conflict.cause == Cause::poll_without_flush;
+             })) {
+    learn_from_all(touch, reading);
+    line.filled = touch.actor->frozen();
+  }
+  report_all(touch, reading);
+}
+
+void Accesses::finish_poll(const Touch& touch, Reading& reading) {
+  if (!reading.unordered.empty() && reading.blind()) {
+    reporter_.report_blind_poll(touch.ledger(), touch.record);
+  }
+  learn_from_all(touch, reading);
+}
+
+void Accesses::learn_from_all(const Touch& touch, Reading& reading) {
+  for (const Conflict& conflict : reading.unordered) {
+    learn_from(*touch.actor, conflict, touch.operation->site);
+  }
+  drop_releases(touch, reading);
+}
+
+void Accesses::report_all(const Touch& touch, Reading& reading) {
+  for (const Conflict& conflict : reading.unordered) {
+    reporter_.report(conflict);
+  }
+  for (const Conflict& conflict : reading.stale) {
+    reporter_.report(conflict);
+  }
+  drop_releases(touch, reading);
+  reading.stale.clear();
+}
+
+void Accesses::follow_feed(Actor& reader, Feed feed, Site site) {
+  Polls& polls = reader.core()->polls;
+  const bool confirmed = polls.confirm(feed, reader, site, [&](const Copy& poll) {
+    if (poll.blind && !poll.conflicts.empty()) {
+      reporter_.report_blind_poll(*poll.ledger, poll.read);
+    }
+  });
+  if (confirmed) {
+    hear_complaints();
+    polls.forgive(feed);
+  }
+}
+
+void Accesses::flush(CoreState& core, Span lines) {
+  bool ticked = false;
+  core.cache.flush(lines, [&](Ledger& ledger, Span dirty) {
+    if (!std::exchange(ticked, true)) {
+      order_.tick(core.scalar_unit);
+    }
+    if (!ledger.closed()) {
+      writes_.write_back(ledger, dirty, core.scalar_unit);
+    }
+  });
+}
+
+void Accesses::settle(CoreState& core) {
+  hear_complaints();
+  core.polls.settle([&](const Conflict& conflict) { reporter_.report(conflict); });
+}
+
+void Accesses::hear_complaints() {
+  hear_complaints(memory_.own_memory());
+  memory_.for_each_job([&](Ledger& ledger) { hear_complaints(ledger); });
+}
+
+void Accesses::hear_complaints(Ledger& ledger) {
+  for (const Complaint& complaint : ledger.take_complaints()) {
+    const Conflict conflict{Cause::unordered, &ledger,        Space::gm,
+                            complaint.write,  complaint.read, complaint.handed_over};
+    CoreState* reader = order_.core_running_on(complaint.read.begun.lane);
+    if (reader == nullptr || !reader->polls.hear(conflict)) {
+      reporter_.report(conflict);
+    }
+  }
+}
+
+}  // namespace shmsim::checker

@@ -1,0 +1,195 @@
+#include "observers/checker/checker.h"
+
+#include <limits>
+#include <utility>
+
+#include "device/core/core.h"
+#include "device/core/launch.h"
+#include "device/host/host.h"
+#include "device/memory/window.h"
+
+namespace shmsim::checker {
+namespace {
+
+constexpr Span kAllLines{0, round_down(std::numeric_limits<std::uint64_t>::max(), kCacheLineBytes)};
+
+std::unique_ptr<Observer> make_checker(const Settings& settings) {
+  if (!settings.check) {
+    return nullptr;
+  }
+  SpinLock::note_process();
+  return std::make_unique<Checker>();
+}
+
+[[maybe_unused]] const bool kRegistered = register_observer("checker", make_checker);
+
+Span padded_span(const Allocation& allocation) {
+  return span_of({allocation.range.start, allocation.padded_bytes});
+}
+
+}  // namespace
+
+Checker::Checker() { running_ = this; }
+
+std::size_t Checker::shared_bytes(std::uint32_t members) const {
+  return MemoryMap::shared_bytes(members);
+}
+
+void Checker::on_join(const Fabric& fabric, std::span<std::byte> shared) {
+  memory_.join(fabric, shared);
+}
+
+void Checker::on_leave(const Fabric& fabric) {
+  accesses_.hear_complaints();
+  memory_.leave(fabric);
+}
+
+// Finalizing frees what the program has not.
+void Checker::on_unmap(const Window& window) {
+  for (const Allocation& allocation : memory_.live_blocks(window)) {
+    if (allocation.kind == AllocationKind::symmetric) {
+      const Host& host = calling_host();
+      retire(allocation, actor(host.agent).clock(), host.call);
+    }
+  }
+  memory_.unmap(window);
+}
+
+void Checker::on_allocate(Agent&, const Allocation& allocation) {
+  memory_.allocate(allocation);
+  memory_.ledger_at(allocation.range.start)
+      .shadow()
+      .clear(padded_span(allocation), [](const Record&) {});
+}
+
+void Checker::on_free(Agent& host, const Allocation& allocation, const HostCall& call) {
+  if (allocation.kind != AllocationKind::library) {
+    retire(allocation, actor(host).clock(), call);
+  }
+  memory_.free(allocation, call);
+}
+
+void Checker::retire(const Allocation& allocation, const Clock& clock, const HostCall& call) {
+  Ledger& ledger = memory_.ledger_at(allocation.range.start);
+  std::map<OriginId, Record> unfinished;
+  ledger.shadow().clear(padded_span(allocation), [&](const Record& record) {
+    if (!record.outdated() && !precedes(ledger, record, clock)) {
+      unfinished.emplace(record.origin, record);
+    }
+  });
+  for (const auto& [origin, record] : unfinished) {
+    reporter_.report_still_in_use(ledger, record, call);
+  }
+}
+
+void Checker::on_mark(Agent& agent, Milestone& milestone) {
+  milestone.history = order_.mark(actor(agent));
+}
+
+void Checker::on_follow(Agent& agent, const Milestone& milestone, Edge edge, Site site) {
+  const auto* snapshot = static_cast<const Snapshot*>(milestone.history.get());
+  const AgentKind kind = agent.name().kind;
+  // A block's start and end are taken from its own events, as a core may run many.
+  if (snapshot == nullptr ||
+      (kind == AgentKind::pipe && edge == Edge::issue && !snapshot->of_scalar_unit) ||
+      (kind == AgentKind::stream && edge == Edge::drain && snapshot->of_scalar_unit)) {
+    return;
+  }
+  if (edge == Edge::issue && (kind == AgentKind::rdma || kind == AgentKind::udma)) {
+    check_post(agent, milestone, site);
+  }
+  Actor& follower = actor(agent);
+  order_.follow(follower, *snapshot, edge);
+  if (site && (edge == Edge::cross_core || kind == AgentKind::host)) {
+    follower.remember({site});
+  }
+}
+
+void Checker::check_post(const Agent& queue, const Milestone& posted, Site site) {
+  const auto& poster = *static_cast<const Snapshot*>(posted.history.get());
+  if (!poster.of_scalar_unit) {
+    return;
+  }
+  const Post last = std::exchange(last_posts_[queue.id()], {poster.scalar_epoch(), site});
+  if (!poster.clock.knows(last.epoch)) {
+    reporter_.report_concurrent_posts(queue, *posted.agent, site, last.site);
+  }
+}
+
+void Checker::on_pipe_barrier(Agent& pipe) { order_.complete_own_work(actor(pipe)); }
+
+void Checker::on_host_call(Agent& host, const HostCall&) {
+  threads_.begin_call(calling_host().thread, actor(host));
+  accesses_.hear_complaints();
+}
+
+void Checker::on_kernel_begin(Agent& stream, const Launch& launch) {
+  Clock clock = actor(stream).clock();
+  clock.move_to(0, 0);
+  kernels_[&launch] = {std::move(clock), stream.name().index};
+}
+
+void Checker::on_kernel_end(Agent& stream, const Launch& launch) {
+  for (CoreState& state : cores_) {
+    if (state.running == &launch) {
+      on_block_end(state.core);  // It was stopped by a trap.
+    }
+  }
+  actor(stream).clock_to_change().join(kernels_.extract(&launch).mapped().ended_blocks);
+}
+
+CoreState& Checker::state_of(Core& core) {
+  Actor& scalar_unit = actor(core.agent());
+  if (scalar_unit.core() != nullptr) {
+    return *scalar_unit.core();
+  }
+  return cores_.emplace_back(CoreState{core, scalar_unit, memory_.buffers_of(core)});
+}
+
+void Checker::on_block_begin(Core& core) {
+  CoreState& state = state_of(core);
+  const Kernel& kernel = kernels_.at(&core.launch());
+  state.running = &core.launch();
+  state.stream = kernel.stream;
+  order_.begin_block(core, state, kernel.start);
+}
+
+void Checker::on_block_end(Core& core) {
+  CoreState& state = state_of(core);
+  accesses_.flush(state, kAllLines);
+  accesses_.settle(state);
+  memory_.clear(state.buffers);
+  kernels_.at(std::exchange(state.running, nullptr)).ended_blocks.join(order_.end_block(core));
+}
+
+void Checker::on_operation_begin(Agent& agent, const Operation& operation) {
+  accesses_.begin(actor(agent), operation);
+}
+
+void Checker::on_operation_end(Agent& agent, const Operation& operation, const Outcome&) {
+  accesses_.end(actor(agent), operation);
+}
+
+void Checker::on_cache_flush(Core& core, GmRange range, Site) {
+  accesses_.flush(state_of(core),
+                  range.bytes == 0 ? kAllLines : span_of(range).widened(kCacheLineBytes));
+}
+
+// A race that is being held back may be the cause of a hang.
+void Checker::on_finding(const Finding& finding) {
+  if (finding.kind == FindingKind::deadlock && finding.gravity == Gravity::certain) {
+    settle_all();
+  }
+}
+
+void Checker::on_idle() { accesses_.hear_complaints(); }
+
+void Checker::on_exit() { accesses_.hear_complaints(); }
+
+void Checker::settle_all() {
+  for (CoreState& core : cores_) {
+    accesses_.settle(core);
+  }
+}
+
+}  // namespace shmsim::checker

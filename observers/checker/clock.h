@@ -1,0 +1,94 @@
+// Vector clocks for a job with thousands of agents.
+//
+// A lane is a sequence of work whose ticks only rise; a clock holds, for each lane of each process,
+// the last tick known to be complete. Most order stays inside one core, so a clock keeps its own
+// core's lanes inline, and shares the rest copy-on-write: a table with one row for each process.
+// Copying a clock, or joining two of one core, then takes constant time.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "device/base/units.h"
+#include "observers/checker/arena.h"
+
+namespace shmsim::checker {
+
+using Tick = std::uint32_t;
+using Lane = std::uint16_t;
+inline constexpr Lane kLanesPerCore = 8;
+
+// In a clock, processes are numbered as this one met them. Each ledger has a numbering of its own.
+enum class ProcessIndex : std::uint16_t { self };
+
+struct Epoch {
+  ProcessIndex process{};
+  Lane lane = 0;
+  Tick tick = 0;
+
+  bool operator==(const Epoch&) const = default;
+  bool same_lane(const Epoch& other) const {
+    return process == other.process && lane == other.lane;
+  }
+};
+
+struct ClockRow {
+  std::vector<Tick> ticks;
+  NodeCache published = {};
+};
+
+struct ClockTable {
+  std::vector<std::shared_ptr<ClockRow>> rows;  // Null where nothing is known.
+  std::uint64_t version = 0;                    // No two contents have the same.
+  std::array<std::uint64_t, 2> includes{};      // Versions that were found to add nothing to it.
+  NodeCache published;
+};
+
+class Clock {
+ public:
+  bool knows(Epoch epoch) const {
+    const Lane own = epoch.lane - first_;
+    const bool inline_lane = epoch.process == ProcessIndex::self && own < width_;
+    return epoch.tick <= (inline_lane ? own_[own] : in_table(epoch.process, epoch.lane));
+  }
+
+  // Chooses the lanes of this process that are kept inline.
+  void move_to(Lane first, Lane width);
+  Tick own(Lane lane) const { return own_[lane - first_]; }
+  void set_own(Lane lane, Tick tick) { own_[lane - first_] = tick; }
+
+  void join(const Clock& other);
+  // Joins the ticks of consecutive lanes.
+  void raise(ProcessIndex process, Lane first, std::span<const Tick> ticks);
+  // Joins a whole row that is a node of an arena.
+  void raise(ProcessIndex process, Arena& arena, Ref row);
+
+  Lane first_own_lane() const { return first_; }
+  std::span<const Tick> own_ticks() const { return {own_.data(), width_}; }
+  ClockTable* table() const { return table_.get(); }  // Null if it is empty.
+
+ private:
+  Tick in_table(ProcessIndex process, Lane lane) const {
+    const ClockRow* found = row(process);
+    return found != nullptr && lane < found->ticks.size() ? found->ticks[lane] : 0;
+  }
+  const ClockRow* row(ProcessIndex process) const {
+    return table_ && raw(process) < table_->rows.size() ? table_->rows[raw(process)].get()
+                                                        : nullptr;
+  }
+
+  std::shared_ptr<ClockRow>& row_to_change(ProcessIndex process);
+  void merge(ProcessIndex process, Lane first, std::span<const Tick> ticks);
+  void join_table(const std::shared_ptr<ClockTable>& other);
+  void refresh_own();
+
+  std::shared_ptr<ClockTable> table_;
+  Lane first_ = 0;
+  Lane width_ = 0;
+  std::array<Tick, kLanesPerCore> own_{};  // Invariant: no less than the table has for them.
+};
+
+}  // namespace shmsim::checker

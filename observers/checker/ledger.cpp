@@ -1,0 +1,289 @@
+#include "observers/checker/ledger.h"
+
+#include <sched.h>
+#include <sys/random.h>
+
+#include <algorithm>
+#include <chrono>
+#include <utility>
+
+#include "device/job/fabric.h"
+#include "device/os/process.h"
+#include "observers/checker/spin_lock.h"
+
+namespace shmsim::checker {
+namespace {
+
+// The words of a published clock.
+enum ReleaseWord : std::size_t { kTable, kProcess, kFirstLane, kOwnTicks };
+
+struct StoredOrigin {
+  AgentName agent;
+  std::uint32_t stream;
+  std::optional<PeId> pe;
+  bool by_host_call;
+  std::uint32_t line;
+  std::uint32_t column;
+  // Then the file, the function and the call, each with its terminator.
+};
+
+struct Letter {
+  Complaint complaint;
+  Ref next;
+};
+
+}  // namespace
+
+ProcessDirectory::ProcessDirectory() {
+  std::uint64_t random = 0;
+  if (getrandom(&random, sizeof(random), 0) < 0) {
+    give_up(ExitStatus::cannot_run, "--check cannot draw a random name for this process");
+  }
+  identities_.push_back(Identity{random | 1});
+}
+
+ProcessIndex ProcessDirectory::index_of(Identity identity) {
+  const auto index = std::ranges::find(identities_, identity) - identities_.begin();
+  if (index == std::ssize(identities_)) {
+    identities_.push_back(identity);
+  }
+  return static_cast<ProcessIndex>(index);
+}
+
+struct alignas(64) Ledger::Process {
+  struct Handover {
+    std::uint64_t label;
+    Ref release;
+  };
+
+  std::atomic<std::uint32_t> writes;  // Odd while one is under way.
+  SpinLock lock;                      // Of all that follows.
+  Ref letters;
+  std::array<Handover, kHandoverSlots> handovers;
+};
+
+struct Ledger::Header {
+  Shadow::Root root;
+  std::array<std::atomic<ProcessDirectory::Identity>, kMaxProcesses> identities;
+  std::array<Process, kMaxProcesses> processes;
+};
+
+Ledger::Ledger(std::span<std::byte> memory, ProcessDirectory& processes)
+    : header_(*reinterpret_cast<Header*>(memory.data())),
+      arena_(memory.subspan(sizeof(Header))),
+      shadow_(arena_, header_.root),
+      processes_(processes),
+      self_(enrol(ProcessIndex::self)) {}
+
+void Ledger::close() {
+  arena_.close();
+  origins_ = {};
+  borrowed_origins_ = {};
+}
+
+Ledger::Process& Ledger::process(ProcessIndex stored) const {
+  return header_.processes[raw(stored)];
+}
+
+// A process need not be a member of the job: order that passes through this job may concern it.
+ProcessIndex Ledger::enrol(ProcessIndex known) {
+  while (outward_.size() <= raw(known)) {
+    const auto identity = processes_.identity_of(static_cast<ProcessIndex>(outward_.size()));
+    const auto entry = std::ranges::find_if(header_.identities, [&](auto& candidate) {
+      auto present = ProcessDirectory::Identity::none;
+      return candidate.compare_exchange_strong(present, identity) || present == identity;
+    });
+    if (entry == header_.identities.end()) {
+      give_up(ExitStatus::cannot_run, "--check cannot follow more than 8192 processes");
+    }
+    outward_.push_back(static_cast<ProcessIndex>(entry - header_.identities.begin()));
+  }
+  return outward_[raw(known)];
+}
+
+void Ledger::read_processes() {
+  while (inward_.size() < kMaxProcesses) {
+    const ProcessDirectory::Identity identity = header_.identities[inward_.size()];
+    if (identity == ProcessDirectory::Identity::none) {
+      break;
+    }
+    inward_.push_back(processes_.index_of(identity));
+  }
+}
+
+Ref Ledger::publish(ClockRow& row) {
+  if (const Ref known = row.published.find(arena_); known != Ref::none) {
+    return known;
+  }
+  const Ref made = arena_.make_node(row.ticks.size(), 0);
+  std::ranges::copy(row.ticks, arena_.node(made).words().begin());
+  return row.published.keep(arena_, made);
+}
+
+Ref Ledger::publish(ClockTable& table) {
+  if (const Ref known = table.published.find(arena_); known != Ref::none) {
+    return known;
+  }
+  enrol(static_cast<ProcessIndex>(table.rows.size() - 1));
+  const std::size_t size = raw(std::ranges::max(outward_)) + 1;
+  const Ref made = arena_.make_node(size, size);
+  const std::span<std::uint32_t> rows = arena_.node(made).words();
+  std::ranges::fill(rows, raw(Ref::none));
+  for (std::size_t index = 0; index < table.rows.size(); ++index) {
+    if (table.rows[index]) {
+      rows[raw(outward_[index])] = raw(arena_.retain(publish(*table.rows[index])));
+    }
+  }
+  return table.published.keep(arena_, made);
+}
+
+Ref Ledger::publish(const Clock& clock) {
+  const Ref table = clock.table() != nullptr ? arena_.retain(publish(*clock.table())) : Ref::none;
+  const Ref made = arena_.make_node(kOwnTicks + clock.own_ticks().size(), 1);
+  const std::span<std::uint32_t> words = arena_.node(made).words();
+  words[kTable] = raw(table);
+  words[kProcess] = raw(self_);
+  words[kFirstLane] = clock.first_own_lane();
+  std::ranges::copy(clock.own_ticks(), words.begin() + kOwnTicks);
+  return made;
+}
+
+void Ledger::acquire(Clock& clock, Ref release) {
+  const auto known_as = [&](std::size_t stored) {
+    return inward({static_cast<ProcessIndex>(stored)}).process;
+  };
+  const std::span<const std::uint32_t> words = arena_.node(release).words();
+  const Ref table{words[kTable]};
+  if (table != Ref::none &&
+      (clock.table() == nullptr || clock.table()->published.find(arena_) != table)) {
+    const std::span<const std::uint32_t> rows = arena_.node(table).words();
+    for (std::size_t index = 0; index < rows.size(); ++index) {
+      if (const Ref row{rows[index]}; row != Ref::none) {
+        clock.raise(known_as(index), arena_, row);
+      }
+    }
+  }
+  clock.raise(known_as(words[kProcess]), static_cast<Lane>(words[kFirstLane]),
+              words.subspan(kOwnTicks));
+}
+
+void Ledger::hand_over(std::size_t slot, std::uint64_t label, const Clock& clock) {
+  const Ref release = publish(clock);
+  Process& own = process(self_);
+  const std::lock_guard held(own.lock);
+  arena_.drop(std::exchange(own.handovers[slot], {label, release}).release);
+}
+
+void Ledger::take_over(Span slots, std::uint64_t label, Clock& clock) {
+  read_processes();
+  for (std::size_t index = 0; index < inward_.size(); ++index) {
+    Process& other = header_.processes[index];
+    const std::lock_guard held(other.lock);
+    const Process::Handover* best = nullptr;
+    for (const auto& handover : std::span(other.handovers).subspan(slots.begin, slots.bytes())) {
+      if (handover.release != Ref::none && handover.label >= label &&
+          (best == nullptr || handover.label < best->label)) {
+        best = &handover;
+      }
+    }
+    if (best != nullptr && index != raw(self_)) {
+      acquire(clock, best->release);
+    }
+  }
+}
+
+std::size_t Ledger::SourceHash::operator()(const Source& source) const {
+  return source.site.key() * 31 + reinterpret_cast<std::uintptr_t>(source.operation) +
+         raw(source.agent.pipe) + source.stream * kPipeCount;
+}
+
+OriginId Ledger::intern(const Source& source) {
+  OriginId& id = origins_[source];
+  if (id == OriginId::none) {
+    const bool own_access = source.agent.kind == AgentKind::pipe &&
+                            source.agent.pipe == Pipe::scalar && source.site.callee() == nullptr;
+    const char* call = source.site.callee() != nullptr ? source.site.callee() : source.operation;
+    id = store({source.site.locate(), own_access ? "" : call, source.agent, source.stream,
+                this_pe(), source.agent.kind == AgentKind::pipe && source.site.in_host_code()});
+  }
+  return id;
+}
+
+OriginId Ledger::intern(Ledger& other, OriginId id) {
+  if (&other == this) {
+    return id;
+  }
+  OriginId& borrowed = borrowed_origins_[other.arena_.at<StoredOrigin>(Ref{raw(id)})];
+  if (borrowed == OriginId::none) {
+    borrowed = store(other.origin(id));
+  }
+  return borrowed;
+}
+
+OriginId Ledger::store(const Origin& origin) {
+  const std::string text =
+      origin.where.file + '\0' + origin.where.function + '\0' + origin.call + '\0';
+  const Ref block = arena_.allocate(sizeof(StoredOrigin) + text.size());
+  auto* stored = arena_.at<StoredOrigin>(block);
+  *stored = {origin.agent,        origin.stream,     origin.pe,
+             origin.by_host_call, origin.where.line, origin.where.column};
+  std::ranges::copy(text, reinterpret_cast<char*>(stored + 1));
+  return OriginId{raw(block)};
+}
+
+Origin Ledger::origin(OriginId id) {
+  const auto* stored = arena_.at<StoredOrigin>(Ref{raw(id)});
+  const char* text = reinterpret_cast<const char*>(stored + 1);
+  const auto next = [&] {
+    std::string part = text;
+    text += part.size() + 1;
+    return part;
+  };
+  return {{next(), next(), stored->line, stored->column},
+          next(),
+          stored->agent,
+          stored->stream,
+          stored->pe,
+          stored->by_host_call};
+}
+
+void Ledger::complain(const Complaint& complaint) {
+  const Ref letter = arena_.allocate(sizeof(Letter));
+  Process& reader = process(complaint.read.done.process);
+  const std::lock_guard held(reader.lock);
+  *arena_.at<Letter>(letter) = {complaint, std::exchange(reader.letters, letter)};
+}
+
+std::vector<Complaint> Ledger::take_complaints() {
+  std::vector<Complaint> complaints;
+  Process& own = process(self_);
+  const std::lock_guard held(own.lock);
+  while (own.letters != Ref::none) {
+    const Letter& letter = *arena_.at<Letter>(own.letters);
+    complaints.push_back(letter.complaint);
+    arena_.free(std::exchange(own.letters, letter.next), sizeof(Letter));
+  }
+  return complaints;
+}
+
+void Ledger::set_writing(bool writing) {
+  std::atomic<std::uint32_t>& writes = process(self_).writes;
+  const std::uint32_t count = writes.load(std::memory_order_relaxed);
+  writes.store(count + (count % 2 != (writing ? 1 : 0) ? 1 : 0), std::memory_order_release);
+}
+
+// The wait is bounded, since two writers can each find the other's record.
+void Ledger::wait_for_writer(ProcessIndex writer) {
+  const std::atomic<std::uint32_t>& writes = process(writer).writes;
+  const std::uint32_t count = writes;
+  if (writer == self_ || count % 2 == 0) {
+    return;
+  }
+  const auto patience = std::chrono::milliseconds(writer < self_ ? 1000 : 200);
+  const auto deadline = std::chrono::steady_clock::now() + patience;
+  while (writes == count && std::chrono::steady_clock::now() < deadline) {
+    sched_yield();
+  }
+}
+
+}  // namespace shmsim::checker

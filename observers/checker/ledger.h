@@ -1,0 +1,136 @@
+// The history of some memory, and all that is needed to read it in another process. A job has one
+// ledger for its heaps, in shared memory; each process has another for the memory that is its own.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "device/base/site.h"
+#include "device/order/agent.h"
+#include "observers/checker/arena.h"
+#include "observers/checker/clock.h"
+#include "observers/checker/record.h"
+#include "observers/checker/shadow.h"
+
+namespace shmsim::checker {
+
+// The processes that this one has heard of, through any job. Its own comes first.
+class ProcessDirectory {
+ public:
+  enum class Identity : std::uint64_t { none };
+
+  ProcessDirectory();
+  ProcessIndex index_of(Identity identity);
+  Identity identity_of(ProcessIndex index) const { return identities_[raw(index)]; }
+
+ private:
+  std::vector<Identity> identities_;
+};
+
+// Where an access comes from, in this process's terms.
+struct Source {
+  Site site;
+  const char* operation;
+  AgentName agent;       // Without its index, which each record has.
+  std::uint32_t stream;  // For the work of a kernel.
+
+  bool operator==(const Source&) const = default;
+};
+
+// The same in any process's terms.
+struct Origin {
+  SourceLocation where;
+  std::string call;  // Empty for a load or store that the program makes itself.
+  AgentName agent;
+  std::uint32_t stream = 0;
+  std::optional<PeId> pe;
+  bool by_host_call = false;  // Its site is in host code, even if a core carries it out.
+};
+
+// A write found an unordered read that may yet prove to be a poll. The reader's process decides.
+struct Complaint {
+  Record read;
+  Record write;
+  bool handed_over;
+};
+
+class Ledger {
+ public:
+  static constexpr std::size_t kMaxProcesses = 8192;
+  static constexpr std::size_t kHandoverSlots = 5;
+
+  // The memory starts zeroed.
+  Ledger(std::span<std::byte> memory, ProcessDirectory& processes);
+  Ledger(const Ledger&) = delete;
+  Ledger& operator=(const Ledger&) = delete;
+
+  // The memory is about to be unmapped. Nothing else may be called afterwards.
+  void close();
+  bool closed() const { return arena_.closed(); }
+
+  Arena& arena() { return arena_; }
+  Shadow& shadow() { return shadow_; }
+
+  // ---- The two numberings of processes ----
+  ProcessIndex self() const { return self_; }
+  Epoch outward(Epoch own) const { return {self_, own.lane, own.tick}; }
+  Epoch inward(Epoch stored) {
+    if (raw(stored.process) >= inward_.size()) {
+      read_processes();
+    }
+    return {inward_[raw(stored.process)], stored.lane, stored.tick};
+  }
+
+  // ---- Clocks ----
+  Ref publish(const Clock& clock);  // The caller owns the reference.
+  void acquire(Clock& clock, Ref release);
+
+  // Leaves a clock in one of this process's slots, for order that does not go through GM.
+  void hand_over(std::size_t slot, std::uint64_t label, const Clock& clock);
+  // From each other process, acquires the slot among `slots` with the lowest label that is at least
+  // `label`, if there is one.
+  void take_over(Span slots, std::uint64_t label, Clock& clock);
+
+  // ---- Origins ----
+  OriginId intern(const Source& source);
+  OriginId intern(Ledger& other, OriginId id);
+  Origin origin(OriginId id);
+
+  // ---- Between processes ----
+  void complain(const Complaint& complaint);
+  std::vector<Complaint> take_complaints();
+
+  // A record is made before its bytes change. These let another process wait for the bytes.
+  void set_writing(bool writing);
+  void wait_for_writer(ProcessIndex writer);
+
+ private:
+  struct Header;
+  struct Process;
+  struct SourceHash {
+    std::size_t operator()(const Source& source) const;
+  };
+
+  Process& process(ProcessIndex stored) const;
+  ProcessIndex enrol(ProcessIndex known);
+  void read_processes();
+  Ref publish(ClockTable& table);
+  Ref publish(ClockRow& row);
+  OriginId store(const Origin& origin);
+
+  Header& header_;
+  Arena arena_;
+  Shadow shadow_;
+  ProcessDirectory& processes_;
+  std::vector<ProcessIndex> inward_;
+  std::vector<ProcessIndex> outward_;
+  ProcessIndex self_;
+  std::unordered_map<Source, OriginId, SourceHash> origins_;
+  std::unordered_map<const void*, OriginId> borrowed_origins_;
+};
+
+}  // namespace shmsim::checker

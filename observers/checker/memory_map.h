@@ -1,0 +1,116 @@
+// Which allocation an access lies in, and so which ledger has its history.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "device/base/operation.h"
+#include "device/findings/finding.h"
+#include "device/memory/allocation.h"
+#include "observers/checker/ledger.h"
+#include "observers/checker/order.h"
+
+namespace shmsim {
+class Fabric;
+}
+
+namespace shmsim::checker {
+
+// One allocation, or one buffer of a core.
+struct Place {
+  Ledger* ledger = nullptr;  // Null for memory whose history is not kept.
+  Span keys;                 // Bytes outside it are ignored.
+  std::uint64_t shift = 0;   // From an address to its key.
+  const std::byte* first_byte = nullptr;
+  bool starts_unwritten = false;  // And nothing can write it unseen.
+
+  std::span<const std::byte> bytes(Span span) const {
+    return {first_byte + (span.begin - keys.begin), span.bytes()};
+  }
+};
+
+// Where one core's buffers lie in the ledger of all buffers.
+struct BufferKeys {
+  static constexpr std::uint64_t kPerBuffer = 2 * kMiB;  // More than any has bytes.
+  static constexpr std::uint64_t kPerCore = 16 * kPerBuffer;
+
+  const Core* core;
+  std::uint64_t first;
+  std::array<std::uint64_t, kSpaceCount> used_bytes = {};
+
+  std::uint64_t of(Space space) const { return first + raw(space) * kPerBuffer; }
+};
+
+class MemoryMap {
+ public:
+  MemoryMap();
+
+  static std::size_t shared_bytes(std::uint32_t members);
+  void join(const Fabric& fabric, std::span<std::byte> shared);
+  void leave(const Fabric& fabric);
+  template <typename Visit>
+  void for_each_job(Visit visit) const {
+    for (const auto& [fabric, ledger] : jobs_) {
+      visit(*ledger);
+    }
+  }
+  Ledger& own_memory() const { return *ledgers_[0]; }
+  Ledger& ledger_at(GmAddress address) const;
+
+  BufferKeys& buffers_of(const Core& core);
+  void clear(BufferKeys& keys);
+
+  void allocate(const Allocation& allocation);
+  void free(const Allocation& allocation, const HostCall& call);
+  std::vector<Allocation> live_blocks(const Window& window) const;
+  void unmap(const Window& window);
+
+  // Reports an access that leaves its allocation, or has none.
+  Place resolve(const Actor& actor, const Operation& operation, const Access& access);
+
+  // "PE 1's copy of this 4096-byte symmetric allocation", at the line that made it; and its start.
+  struct Description {
+    SourceLocation where;
+    std::string text;
+    std::uint64_t start;
+  };
+  std::optional<Description> describe(std::uint64_t address) const;
+
+ private:
+  struct Block {
+    Allocation allocation;
+    std::optional<HostCall> freed_by;
+  };
+  // A block as it lies at some address, which may be in a peer's heap.
+  struct Found {
+    const Block* block;
+    std::uint64_t start;
+  };
+
+  Ledger& buffers() const { return *ledgers_[1]; }
+  Ledger& add_ledger(std::span<std::byte> memory);
+  std::optional<Found> block_at_or_before(std::uint64_t address) const;
+  Description describe(const Found& found) const;
+  Place resolve_gm(const Actor& actor, const Operation& operation, const Access& access);
+  Place resolve_host_memory(const Actor& actor, const Operation& operation, const Access& access);
+  void report_outside(const Actor& actor, const Operation& operation, const Access& access,
+                      const std::optional<Found>& nearest) const;
+  Place remember(const Place& place);
+
+  ProcessDirectory processes_;
+  std::vector<std::unique_ptr<Ledger>> ledgers_;  // Closed ones stay, as clocks point to them.
+  std::map<const Fabric*, Ledger*> jobs_;
+  std::map<std::uint64_t, Block> blocks_;  // A freed one stays until its addresses are reused.
+  std::map<const Core*, BufferKeys> buffer_keys_;
+  std::array<Place, 8> recent_;
+  std::size_t next_recent_ = 0;
+};
+
+}  // namespace shmsim::checker

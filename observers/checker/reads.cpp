@@ -1,0 +1,140 @@
+#include "observers/checker/reads.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "observers/checker/signal_history.h"
+
+namespace shmsim::checker {
+namespace {
+
+void add_gap(std::vector<Gap>& gaps, const Gap& gap) {
+  Gap* last = gaps.empty() ? nullptr : &gaps.back();
+  if (last != nullptr && last->keys.end == gap.keys.begin &&
+      last->offset + last->keys.bytes() == gap.offset && last->undefined_by == gap.undefined_by) {
+    last->keys.end = gap.keys.end;
+  } else {
+    gaps.push_back(gap);
+  }
+}
+
+void find_gaps(const Piece& piece, std::uint64_t offset, std::vector<Gap>& gaps) {
+  static std::vector<const Record*> writes;
+  writes.clear();
+  for (const Record& record : piece.records()) {
+    if (record.writes() && record.span.overlaps(piece.span)) {
+      writes.push_back(&record);
+    }
+  }
+  std::ranges::sort(writes, {}, [](const Record* write) { return write->span.begin; });
+  std::uint64_t next = piece.span.begin;
+  const auto advance = [&](std::uint64_t end, bool is_gap, OriginId undefined_by) {
+    end = std::min(end, piece.span.end);
+    if (is_gap && next < end) {
+      add_gap(gaps, {{next, end}, offset + (next - piece.span.begin), undefined_by});
+    }
+    next = std::max(next, end);
+  };
+  for (const Record* write : writes) {
+    advance(write->span.begin, true, OriginId::none);
+    advance(write->span.end, write->undefined_by != OriginId::none, write->undefined_by);
+  }
+  advance(piece.span.end, true, OriginId::none);
+}
+
+bool is_older(const Record& write, const Record& other) {
+  return std::pair(write.history.age, &write) > std::pair(other.history.age, &other);
+}
+
+// Of several writes that stored the same values, a read needs to follow only one; and a poll can
+// count on only one.
+bool stands_in_for(const Touch& touch, const Piece& piece, const Record& duplicate, bool is_poll) {
+  return std::ranges::any_of(piece.records(), [&](const Record& twin) {
+    return twin.traits.duplicate && !twin.outdated() &&
+           twin.span.covers(duplicate.span.within(piece.span)) &&
+           (touch.comes_after(twin) || (is_poll && is_older(twin, duplicate)));
+  });
+}
+
+void judge_write(const Touch& touch, const Piece& piece, const Record& write,
+                 const CachedLine* line, bool is_poll, Reading& reading) {
+  if (write.traits.clobbers && !touch.record.traits.staged && !touch.access->loose) {
+    reading.stale.push_back(touch.conflict_with(write, piece.span, Cause::clobbered));
+  } else if (touch.comes_after(write)) {
+    if (line != nullptr && !touch.made_own(write) &&
+        !precedes(touch.ledger(), write, *line->filled) && !write.traits.duplicate) {
+      reading.stale.push_back(touch.conflict_with(write, piece.span, Cause::stale_read));
+      reading.stale.back().filled_at = line->filled_at;
+    }
+  } else if (!write.traits.duplicate || write.outdated() ||
+             !(write.traits.staged || stands_in_for(touch, piece, write, is_poll))) {
+    reading.unordered.push_back(touch.conflict_with(write, piece.span));
+    touch.ledger().arena().retain(write.release);
+  }
+}
+
+}  // namespace
+
+void Reading::clear() {
+  unordered.clear();
+  stale.clear();
+  gaps.clear();
+  bytes = 0;
+  feed = {};
+}
+
+bool Reading::blind() const {
+  std::uint64_t unsure = 0;
+  for (const Gap& gap : gaps) {
+    unsure += gap.keys.bytes();
+  }
+  for (const Conflict& conflict : unordered) {
+    if (conflict.other.traits.first) {
+      unsure += conflict.other.span.within(conflict.current.span).bytes();
+    }
+  }
+  return unsure != 0 && unsure >= bytes;
+}
+
+void read(const Touch& touch, Span keys, std::uint64_t offset, const CachedLine* line, bool is_poll,
+          Reading& reading) {
+  reading.bytes += keys.bytes();
+  touch.ledger().shadow().visit(keys, [&](Piece& piece) {
+    bool defined = false;
+    bool read_before = false;
+    const std::uint8_t needless = is_poll && touch.record.span == piece.span &&
+                                          piece.span.bytes() == sizeof(SignalHistory::before)
+                                      ? needless_writes(piece)
+                                      : 0;
+    for (const Record& old : piece.records()) {
+      if (!old.span.overlaps(piece.span)) {
+        continue;
+      }
+      if (old.writes()) {
+        defined |= old.span.covers(piece.span) && old.undefined_by == OriginId::none;
+        reading.feed.add(old.feed);
+        if (needless == 0 ? !old.outdated() : !old.history.kept || old.history.age >= needless) {
+          judge_write(touch, piece, old, line, is_poll, reading);
+        }
+      } else {
+        read_before = true;
+      }
+    }
+    if (!defined && touch.place.starts_unwritten) {
+      find_gaps(piece, offset + (piece.span.begin - keys.begin), reading.gaps);
+    }
+    if (is_poll) {
+      return;
+    }
+    if (read_before) {
+      // A copy that proves to be a poll is erased, and must not take another line's read with it.
+      piece.cut([&](const Record& old) {
+        return !old.writes() && touch.replaces(old) &&
+               (!touch.record.traits.may_poll || old.origin == touch.record.origin);
+      });
+    }
+    piece.add(touch.record);
+  });
+}
+
+}  // namespace shmsim::checker

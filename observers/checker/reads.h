@@ -1,0 +1,36 @@
+// The rules for a read, applied once it has its bytes.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "observers/checker/touch.h"
+
+namespace shmsim::checker {
+
+// Bytes of a read that hold no meaningful value.
+struct Gap {
+  Span keys;
+  std::uint64_t offset;   // Among the read's own bytes.
+  OriginId undefined_by;  // None if nothing has written them.
+};
+
+struct Reading {
+  // Writes that the read does not come after. Each holds a reference to its release.
+  std::vector<Conflict> unordered;
+  std::vector<Conflict> stale;  // It gets other values than the program means.
+  std::vector<Gap> gaps;
+  std::uint64_t bytes = 0;
+  Feed feed;
+
+  void clear();
+  // Whether it could have found every byte unwritten, had it run sooner.
+  bool blind() const;
+};
+
+// Adds what a read of `keys` finds, and records it unless it is a poll: a poll exists to overlap
+// with the write that it waits for. `line` is the cached copy that it reads, if any.
+void read(const Touch& touch, Span keys, std::uint64_t offset, const CachedLine* line, bool is_poll,
+          Reading& reading);
+
+}  // namespace shmsim::checker

@@ -1,0 +1,123 @@
+// What the checker remembers of one access to some bytes.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include "device/base/units.h"
+#include "observers/checker/arena.h"
+#include "observers/checker/clock.h"
+
+namespace shmsim::checker {
+
+// Addresses of GM, or keys that stand for the bytes of a core's buffer.
+struct Span {
+  std::uint64_t begin = 0;
+  std::uint64_t end = 0;
+
+  bool operator==(const Span&) const = default;
+  bool empty() const { return begin >= end; }
+  std::uint64_t bytes() const { return end - begin; }
+  bool overlaps(const Span& other) const { return begin < other.end && other.begin < end; }
+  bool covers(const Span& other) const { return begin <= other.begin && other.end <= end; }
+  Span within(const Span& other) const {
+    return {std::max(begin, other.begin), std::min(end, other.end)};
+  }
+  Span hull(const Span& other) const {
+    return {std::min(begin, other.begin), std::max(end, other.end)};
+  }
+  // `unit` is a power of two.
+  Span widened(std::uint64_t unit) const { return {begin & -unit, (end + unit - 1) & -unit}; }
+};
+
+inline Span span_of(GmRange range) { return {raw(range.start), raw(range.end())}; }
+
+// The place and the kind of agent that an access comes from, as a ledger stores them.
+enum class OriginId : std::uint32_t { none };
+
+// A run of one core's copies from GM, by their serial numbers, which start at 1.
+struct Feed {
+  std::uint32_t first = 0;
+  std::uint32_t last = 0;
+
+  bool operator==(const Feed&) const = default;
+  explicit operator bool() const { return last != 0; }
+  void add(const Feed& other) {
+    if (other) {
+      *this = *this ? Feed{std::min(first, other.first), std::max(last, other.last)} : other;
+    }
+  }
+};
+
+enum class Role : std::uint8_t { read, write, atomic };
+
+struct Traits {
+  Role role : 2 = Role::read;
+  bool of_core : 1 = false;    // By a pipe or an engine: `begun` is on a lane of its core.
+  bool cached : 1 = false;     // Through the scalar cache.
+  bool dirty : 1 = false;      // A cached store that has not been written back.
+  bool may_poll : 1 = false;   // A copy whose core has yet to show whether it is a poll.
+  bool witnessed : 1 = false;  // A poll saw these bytes land, whatever became of the rest.
+  bool duplicate : 1 = false;  // An unordered write stored the same values.
+  bool first : 1 = false;      // Nothing had written the bytes before.
+  bool signal : 1 = false;     // A library's signal, or a look at one word that may wait for it.
+  bool staged : 1 = false;     // A library left the bytes in its staging buffer,
+  bool clobbers : 1 = false;   // over data of the program.
+
+  bool operator==(const Traits&) const = default;
+};
+
+// Of a write that may be a signal; see signal_history.h.
+struct SignalHistory {
+  std::uint32_t before = 0;
+  bool kept = false;
+  bool complete = false;          // All writes that this one replaced are kept too.
+  std::uint8_t age = 0;           // Later writes to the word.
+  std::uint8_t outdated_for = 0;  // Those since one replaced it, that one included.
+};
+
+// Epochs are in the numbering of the ledger that holds the record.
+struct Record {
+  Span span;
+  // Who knows `begun` comes after the call that started the access; who knows `done` comes after
+  // the access. While a store is dirty, `done` is instead the first poll that saw it, if any.
+  Epoch begun;
+  Epoch done;
+  OriginId origin = OriginId::none;
+  Ref release = Ref::none;  // For a write to GM: what a poll that sees it learns.
+  // For a write of meaningless values: the access that first read them from unwritten memory.
+  OriginId undefined_by = OriginId::none;
+  Feed feed;  // For a write to UB: the copies that its values depend on.
+  // The bounds of the whole access, of which `span` may be a part; only the address's low bits.
+  std::uint32_t whole_begin = 0;
+  std::uint32_t whole_bytes = 0;
+  std::uint16_t agent_index = 0;
+  Traits traits;
+  SignalHistory history;
+
+  // Only waits still look at it.
+  bool outdated() const { return history.outdated_for != 0; }
+  bool writes() const { return traits.role != Role::read; }
+  const Epoch& identity() const { return traits.cached ? begun : done; }
+  bool same_access(const Record& other) const {
+    return identity() == other.identity() && origin == other.origin &&
+           traits.role == other.traits.role;
+  }
+  // Whether one record could stand for both.
+  bool alike(const Record& other) const {
+    return done == other.done && !history.kept && !other.history.kept && begun == other.begun &&
+           origin == other.origin && traits == other.traits && release == other.release &&
+           undefined_by == other.undefined_by && feed == other.feed;
+  }
+
+  Span whole() const {
+    const std::uint32_t before = static_cast<std::uint32_t>(span.begin) - whole_begin;
+    return Span{span.begin - before, span.begin - before + whole_bytes}.hull(span);
+  }
+  void set_whole(const Span& bounds) {
+    whole_begin = static_cast<std::uint32_t>(bounds.begin);
+    whole_bytes = static_cast<std::uint32_t>(std::min<std::uint64_t>(bounds.bytes(), UINT32_MAX));
+  }
+};
+
+}  // namespace shmsim::checker

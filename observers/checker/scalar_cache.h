@@ -1,0 +1,51 @@
+// What one core's scalar cache may hold. A line stays until it is flushed: a program cannot count
+// on eviction. Only past kMaxLines are clean lines forgotten, which can hide a stale read.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <unordered_map>
+
+#include "device/base/function_ref.h"
+#include "device/base/site.h"
+#include "observers/checker/clock.h"
+#include "observers/checker/record.h"
+
+namespace shmsim::checker {
+
+class Actor;
+class Ledger;
+
+struct CachedLine {
+  std::shared_ptr<const Clock> filled;  // The copy holds the writes that this clock knows.
+  Site filled_at;
+  std::uint64_t polled_bytes = 0;  // One bit each.
+  Site polled_at = {};
+  std::uint32_t idle_polls = 0;  // In a row from there, that found no news.
+
+  static std::uint64_t bits_of(Span part_of_line);
+};
+
+class ScalarCache {
+ public:
+  static constexpr std::size_t kMaxLines = 1024;
+
+  // The line that holds an address; it is filled now if it is absent.
+  CachedLine& line(std::uint64_t address, Actor& scalar_unit, Site site);
+  void soil(Ledger& ledger, Span lines);
+
+  // Drops whole lines, and shows the dirty ones.
+  void flush(Span lines, FunctionRef<void(Ledger&, Span)> write_back);
+
+ private:
+  struct DirtyRun {
+    std::uint64_t end;
+    Ledger* ledger;
+  };
+
+  std::unordered_map<std::uint64_t, CachedLine> lines_;
+  std::map<std::uint64_t, DirtyRun> dirty_;  // By start; no two overlap.
+};
+
+}  // namespace shmsim::checker

@@ -1,0 +1,69 @@
+// The order between the program's own threads, as the POSIX calls that give it are seen.
+//
+// Those calls run on the program's threads, which may not touch the checker's clocks. So each
+// thread only counts: how many of every other thread's calls into shmsim it comes after. The counts
+// become clocks at its own next call. Order by std::atomic, futures or OpenMP is not seen.
+#pragma once
+
+#include <pthread.h>
+
+#include <array>
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <unordered_map>
+#include <vector>
+
+#include "device/base/function_ref.h"
+#include "observers/checker/order.h"
+#include "observers/checker/spin_lock.h"
+
+namespace shmsim::checker {
+
+class ThreadOrder {
+ public:
+  ThreadOrder();  // It lives as long as the process.
+
+  // Null unless this process is being checked.
+  static ThreadOrder* active() { return active_.load(std::memory_order_acquire); }
+
+  // ---- On the program's threads ----
+  void release(const void* object);
+  void acquire(const void* object);
+  int create(const pthread_t* child, FunctionRef<int()> start);
+  int join(pthread_t child, FunctionRef<int()> wait);
+
+  // ---- On the machine's thread ----
+  void begin_call(pthread_t thread, Actor& host);
+
+ private:
+  using Counts = std::vector<std::uint32_t>;  // By the index of a host's agent.
+  struct Thread {
+    Counts known;
+    bool released = false;  // Since its last call.
+  };
+  struct Past {
+    std::uint32_t calls;
+    Clock clock;
+  };
+  struct Caller {
+    const Actor* actor = nullptr;
+    std::uint32_t calls = 0;
+    std::deque<Past> past;  // The latest that another thread may ask for.
+    Counts followed;
+
+    const Clock& clock_after(std::uint32_t count) const;
+  };
+
+  const std::shared_ptr<Thread>& record_of(pthread_t thread);
+  Counts& counts_of(const void* object);
+
+  static inline std::atomic<ThreadOrder*> active_ = nullptr;
+
+  SpinLock lock_{};
+  std::unordered_map<pthread_t, std::shared_ptr<Thread>> threads_;
+  std::array<Counts, 4093> objects_;  // Two that share an entry give more order than there is.
+  std::deque<Caller> callers_;
+};
+
+}  // namespace shmsim::checker

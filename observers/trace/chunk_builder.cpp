@@ -1,0 +1,182 @@
+#include "observers/trace/chunk_builder.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <unordered_set>
+#include <utility>
+
+#include "device/core/core.h"
+#include "device/core/device.h"
+
+namespace shmsim::trace {
+namespace {
+
+constexpr int kEventsPerChunk = 8192;
+constexpr Duration kLongestGapInRun = std::chrono::nanoseconds(200);
+
+static_assert(raw(AgentKind::junction) == wire::JUNCTION && raw(Pipe::fixpipe) == wire::PIPE_FIX &&
+              raw(CoreType::unified) == wire::UNIFIED_CORE);
+
+std::uint64_t picoseconds(Duration duration) {
+  return static_cast<std::uint64_t>(std::max(duration, Duration{}).count());
+}
+std::uint64_t picoseconds(Time time) { return picoseconds(time.time_since_epoch()); }
+
+void encode_location(const SourceLocation& where, wire::Location& location) {
+  location.set_file(where.file);
+  location.set_function(where.function);
+  location.set_line(where.line);
+  location.set_column(where.column);
+}
+
+void add_remark(wire::Finding& finding, const SourceLocation& where, const std::string& text) {
+  wire::Finding::Remark& remark = *finding.add_remarks();
+  encode_location(where, *remark.mutable_where());
+  remark.set_text(text);
+}
+
+}  // namespace
+
+void encode(const AgentName& name, wire::Track& track) {
+  track.set_kind(static_cast<wire::AgentKind>(name.kind));
+  track.set_index(name.index);
+  if (name.kind == AgentKind::pipe) {
+    track.set_core_type(static_cast<wire::CoreType>(name.core_type));
+    track.set_pipe(static_cast<wire::Pipe>(name.pipe));
+  }
+}
+
+void ChunkBuilder::identify(std::optional<PeId> pe) {
+  wire::Identity& identity = *chunk_.mutable_identity();
+  if (pe) {
+    identity.set_pe(raw(*pe));
+  }
+  identity.set_program(program_invocation_short_name);
+  identity.set_chip(chip().name);
+  identity.set_cycle(picoseconds(chip().cycle));
+}
+
+ChunkBuilder::TrackState& ChunkBuilder::state_of(const Agent& agent) {
+  if (raw(agent.id()) >= tracks_.size()) {
+    tracks_.resize(raw(agent.id()) + 1);
+  }
+  return tracks_[raw(agent.id())];
+}
+
+std::uint32_t ChunkBuilder::track_of(const Agent& agent) {
+  std::optional<std::uint32_t>& number = state_of(agent).number;
+  if (!number) {
+    number = track_count_++;
+    wire::Track& track = *chunk_.add_tracks();
+    encode(agent.name(), track);
+    if (agent.name().kind == AgentKind::pipe && agent.core() != nullptr) {
+      track.set_index(agent.core()->physical_index());
+    }
+    if (agent.device() != nullptr) {
+      track.set_device(raw(agent.device()->id()));
+    }
+  }
+  return *number;
+}
+
+std::uint32_t ChunkBuilder::label_of(const char* name, Site site) {
+  const auto [entry, fresh] = labels_.try_emplace({name, site}, labels_.size());
+  if (fresh) {
+    wire::Label& label = *chunk_.add_labels();
+    label.set_name(name);
+    if (site) {
+      label.set_callee(site.callee() != nullptr ? site.callee() : "");
+      encode_location(site.locate(), *label.mutable_where());
+    }
+    lines_.push_back(label.where().line());
+  }
+  return entry->second;
+}
+
+wire::Event& ChunkBuilder::add(const Agent& agent, wire::Event::Kind kind, const char* name,
+                               Site site, Time start, Time end) {
+  if (chunk_.events_size() >= kEventsPerChunk) {
+    flush_finished();
+  }
+  wire::Event& event = *chunk_.add_events();
+  event.set_kind(kind);
+  event.set_track(track_of(agent));
+  event.set_label(label_of(name, site));
+  event.set_start(picoseconds(start));
+  event.set_duration(picoseconds(end - start));
+  state_of(agent).open_run = nullptr;
+  return event;
+}
+
+void ChunkBuilder::add_access(const Agent& agent, const char* name, Site site, Time start,
+                              Time end) {
+  const std::uint32_t label = label_of(name, site);
+  wire::Event* run = state_of(agent).open_run;
+  if (run == nullptr || picoseconds(start - kLongestGapInRun) > run->start() + run->duration()) {
+    run = &add(agent, wire::Event::ACCESSES, name, site, start, end);
+    state_of(agent).open_run = run;
+    state_of(agent).run_has_one_site = true;
+  } else if (run->label() != label) {
+    const bool one_line = lines_[run->label()] == lines_[label];
+    if (std::exchange(state_of(agent).run_has_one_site, false) ||
+        (!one_line && lines_[run->label()] != 0)) {
+      run->set_label(label_of("loads and stores", one_line ? site : Site()));
+    }
+  }
+  run->set_duration(std::max(run->duration(), picoseconds(end - Duration(run->start()))));
+  run->set_amount(run->amount() + 1);
+
+  wire::Tally*& tally = tallies_[std::uint64_t{run->track()} << 32 | label];
+  if (tally == nullptr) {
+    tally = chunk_.add_tallies();
+    tally->set_track(run->track());
+    tally->set_label(label);
+  }
+  tally->set_count(tally->count() + 1);
+  tally->set_duration(tally->duration() + picoseconds(end - start));
+}
+
+void ChunkBuilder::add(const Finding& finding, bool error) {
+  wire::Finding& record = *chunk_.add_findings();
+  record.set_kind(std::string(name_of(finding.kind)));
+  record.set_error(error);
+  add_remark(record, finding.where, finding.text);
+  for (const Note& note : finding.notes) {
+    add_remark(record, note.where, note.text);
+  }
+}
+
+void ChunkBuilder::flush(bool last) {
+  if (!last && chunk_.events().empty() && chunk_.findings().empty() && !chunk_.has_identity()) {
+    return;
+  }
+  chunk_.set_process(file_.process());
+  chunk_.set_last(last);
+  recording_ = recording_ && chunk_.SerializeToString(&bytes_) && file_.append(bytes_);
+  tallies_.clear();
+  for (TrackState& track : tracks_) {
+    track.open_run = nullptr;
+  }
+  chunk_.Clear();
+}
+
+void ChunkBuilder::flush_finished() {
+  std::unordered_set<const wire::Event*> open;
+  std::vector<std::pair<TrackState*, wire::Event>> kept;
+  for (TrackState& track : tracks_) {
+    if (track.open_run != nullptr) {
+      open.insert(track.open_run);
+      kept.emplace_back(&track, *track.open_run);
+    }
+  }
+  auto& events = *chunk_.mutable_events();
+  events.erase(std::remove_if(events.begin(), events.end(),
+                              [&](const wire::Event& event) { return open.contains(&event); }),
+               events.end());
+  flush();
+  for (auto& [track, run] : kept) {
+    track->open_run = &(*chunk_.add_events() = std::move(run));
+  }
+}
+
+}  // namespace shmsim::trace

@@ -1,0 +1,74 @@
+// Gathers one process's events into chunks, and gives its agents and sites their numbers.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "device/findings/finding.h"
+#include "device/order/agent.h"
+#include "observers/trace/trace_file.h"
+#include "proto/trace.pb.h"
+
+namespace shmsim::trace {
+
+class ChunkBuilder {
+ public:
+  ChunkBuilder(std::string path, std::string_view run_name, std::uint64_t limit_bytes)
+      : file_(std::move(path), run_name, limit_bytes) {}
+
+  bool recording() const { return recording_; }
+
+  void identify(std::optional<PeId> pe);
+  std::uint32_t track_of(const Agent& agent);
+
+  // `name` must outlive the run. The result is valid until the next call.
+  wire::Event& add(const Agent& agent, wire::Event::Kind kind, const char* name, Site site,
+                   Time start, Time end);
+  // A scalar load or store. They are far too many for an event each, so those that follow each
+  // other closely become one, and only their totals are kept by site.
+  void add_access(const Agent& agent, const char* name, Site site, Time start, Time end);
+  void add(const Finding& finding, bool error);
+
+  void flush(bool last = false);
+  // For a moment that the host's timing chooses. The runs of accesses that may still grow stay for
+  // the next chunk, so that equal runs of a program give equal events.
+  void flush_finished();
+
+ private:
+  struct LabelKey {
+    const char* name;
+    Site site;
+    bool operator==(const LabelKey&) const = default;
+  };
+  struct LabelHash {
+    std::size_t operator()(const LabelKey& key) const {
+      return reinterpret_cast<std::uintptr_t>(key.name) * 31 + key.site.key();
+    }
+  };
+  struct TrackState {
+    std::optional<std::uint32_t> number;
+    wire::Event* open_run = nullptr;  // In `chunk_`; the track's latest event.
+    bool run_has_one_site = false;
+  };
+
+  TrackState& state_of(const Agent& agent);
+  std::uint32_t label_of(const char* name, Site site);
+
+  TraceFile file_;
+  bool recording_ = true;
+  wire::Chunk chunk_;
+  std::string bytes_;
+  std::vector<TrackState> tracks_;  // By AgentId.
+  std::uint32_t track_count_ = 0;
+  std::unordered_map<LabelKey, std::uint32_t, LabelHash> labels_;
+  std::vector<std::uint32_t> lines_;                         // By label.
+  std::unordered_map<std::uint64_t, wire::Tally*> tallies_;  // In `chunk_`, by track and label.
+};
+
+// Fields that mean nothing for the agent's kind stay 0, so that equal names have equal bytes.
+void encode(const AgentName& name, wire::Track& track);
+
+}  // namespace shmsim::trace

@@ -1,0 +1,213 @@
+// The observer behind --trace. It writes whenever the machine falls idle, a kernel begins or ends,
+// or something is found, so a PE that is killed loses at most its last few thousand events.
+#include <algorithm>
+#include <cstdlib>
+#include <stdexcept>
+
+#include "device/core/core.h"
+#include "device/core/launch.h"
+#include "device/job/fabric.h"
+#include "device/order/observer.h"
+#include "device/os/process.h"
+#include "observers/trace/chunk_builder.h"
+
+namespace shmsim::trace {
+namespace {
+
+const char* variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+// Null where the agent is merely out of work.
+const char* wait_name(const AgentName& agent, Edge edge) {
+  if (agent.kind == AgentKind::junction) {
+    return nullptr;
+  }
+  switch (edge) {
+    case Edge::flag:
+      return "wait for a flag";
+    case Edge::drain:  // At a barrier over all pipes, only the scalar unit has more to do.
+      return agent.pipe == Pipe::scalar ? "wait for work to finish" : nullptr;
+    case Edge::cross_core:
+      return "wait for other cores";
+    case Edge::event:
+      return "wait for an event";
+    case Edge::issue:
+      break;
+  }
+  return nullptr;
+}
+
+bool wrote(const Agent& agent, const Stamp& stamp) {
+  return stamp.writer == agent.name() && stamp.pe == this_pe().value_or(PeId{});
+}
+
+bool reaches_peer(const Access& access) {
+  return access.space == Space::gm && access.home.kind == Home::Kind::peer;
+}
+
+bool is_plain_access(const Agent& agent, const Operation& operation, const Outcome& outcome) {
+  const Pipe pipe = agent.name().pipe;
+  return agent.name().kind == AgentKind::pipe && (pipe == Pipe::scalar || pipe == Pipe::vector) &&
+         operation.work.kind == WorkKind::transfer && !operation.signals &&
+         outcome.l2_hit_bytes + outcome.l2_miss_bytes == 0 &&
+         std::ranges::none_of(operation.accesses(), reaches_peer) &&
+         operation.accesses().size() == 1;
+}
+
+void add_volumes(wire::Event& event, const Operation& operation, const Outcome& outcome) {
+  event.set_l2_hit_bytes(outcome.l2_hit_bytes);
+  event.set_l2_miss_bytes(outcome.l2_miss_bytes);
+  for (const Access& access : operation.accesses()) {
+    event.set_amount(std::max(event.amount(), access.extent.bytes()));
+    if (reaches_peer(access)) {
+      wire::Traffic& traffic = *event.add_traffic();
+      traffic.set_peer(raw(access.home.pe));
+      if (access.writes()) {
+        traffic.set_sent(access.extent.bytes());
+      } else {
+        traffic.set_received(access.extent.bytes());
+      }
+    }
+  }
+}
+
+class Recorder : public Observer {
+ public:
+  explicit Recorder(const Settings& settings)
+      : chunks_(settings.trace, variable(kRunVariable), settings.trace_limit_mib * kMiB) {
+    chunks_.identify(launched_as());
+    chunks_.flush();
+  }
+
+  void on_join(const Fabric& fabric, std::span<std::byte>) override {
+    if (jobs_++ == 0) {
+      chunks_.identify(fabric.self());
+    }
+  }
+  void on_leave(const Fabric&) override { --jobs_; }
+
+  void on_follow(Agent& agent, const Milestone& milestone, Edge edge, Site site) override {
+    if (!chunks_.recording() || milestone.time <= agent.free_at() || milestone.agent == nullptr) {
+      return;
+    }
+    const char* name = wait_name(agent.name(), edge);
+    // The clock of a pipe stands where its last work ended, which may be in an earlier block.
+    const Time since =
+        agent.core() != nullptr
+            ? std::max(agent.free_at(), activity_of(agent.core()->agent()).block_start)
+            : agent.free_at();
+    const bool idle = name == nullptr || activity_of(agent).runs_kernel || milestone.time <= since;
+    wire::Event& event = idle ? chunks_.add(agent, wire::Event::HANDOVER, "idle", {},
+                                            agent.free_at(), milestone.time)
+                              : chunks_.add(agent, wire::Event::WAIT, name_at(agent, site, name),
+                                            site, since, milestone.time);
+    event.set_cause_track(chunks_.track_of(*milestone.agent));
+  }
+
+  void on_host_call(Agent& host, const HostCall& call) override {
+    host_calls_[call.site.key()] = call.name;
+    mark(host, wire::Event::CALL, call.name, call.site);
+  }
+
+  void on_kernel_begin(Agent& stream, const Launch& launch) override {
+    activity_of(stream).runs_kernel = true;
+    mark(stream, wire::Event::BEGIN, launch.name(), launch.site, launch.blocks());
+    chunks_.flush();
+  }
+
+  void on_kernel_end(Agent& stream, const Launch& launch) override {
+    activity_of(stream).runs_kernel = false;
+    mark(stream, wire::Event::END, launch.name(), launch.site);
+    chunks_.flush();
+  }
+
+  void on_block_begin(Core& core) override {
+    activity_of(core.agent()).block_start = core.agent().now();
+    mark(core.agent(), wire::Event::BEGIN, core.launch().name(), core.launch().site, core.index());
+  }
+
+  void on_block_end(Core& core) override {
+    mark(core.agent(), wire::Event::END, core.launch().name(), core.launch().site);
+  }
+
+  void on_operation_begin(Agent& agent, const Operation&) override { ready_ = agent.free_at(); }
+
+  void on_operation_end(Agent& agent, const Operation& operation, const Outcome& outcome) override {
+    if (!chunks_.recording()) {
+      return;
+    }
+    const char* name = name_at(agent, operation.site, operation.name);
+    Time start = outcome.start;
+    if (outcome.awaited.time > ready_ && !wrote(agent, outcome.awaited)) {
+      start = outcome.awaited.time;
+      wire::Writer& writer =
+          *chunks_.add(agent, wire::Event::WAIT, name, operation.site, ready_, start)
+               .mutable_cause_writer();
+      writer.set_pe(raw(outcome.awaited.pe));
+      encode(outcome.awaited.writer, *writer.mutable_track());
+    }
+    if (is_plain_access(agent, operation, outcome)) {
+      chunks_.add_access(agent, name, operation.site, start, outcome.done);
+    } else {
+      add_volumes(
+          chunks_.add(agent, wire::Event::OPERATION, name, operation.site, start, outcome.done),
+          operation, outcome);
+    }
+  }
+
+  void on_finding(const Finding& finding) override {
+    chunks_.add(finding, counts_as_error(finding.gravity));
+    chunks_.flush();
+  }
+
+  void on_idle() override { chunks_.flush_finished(); }
+  void on_exit() override { chunks_.flush(true); }
+
+ private:
+  struct Activity {
+    Time block_start{};
+    bool runs_kernel = false;  // A stream's waits are then the kernel's own.
+  };
+
+  Activity& activity_of(const Agent& agent) {
+    if (raw(agent.id()) >= activities_.size()) {
+      activities_.resize(raw(agent.id()) + 1);
+    }
+    return activities_[raw(agent.id())];
+  }
+
+  // Outside kernels, work is named after the call of the host API that asked for it.
+  const char* name_at(const Agent& agent, Site site, const char* otherwise) const {
+    const auto call =
+        agent.core() == nullptr && site ? host_calls_.find(site.key()) : host_calls_.end();
+    return call != host_calls_.end() ? call->second : otherwise;
+  }
+
+  void mark(Agent& agent, wire::Event::Kind kind, const char* name, Site site,
+            std::uint64_t amount = 0) {
+    if (chunks_.recording()) {
+      chunks_.add(agent, kind, name, site, agent.now(), agent.now()).set_amount(amount);
+    }
+  }
+
+  ChunkBuilder chunks_;
+  std::unordered_map<std::uintptr_t, const char*> host_calls_;  // By site.
+  std::vector<Activity> activities_;                            // By AgentId.
+  Time ready_{};  // When the running operation could have started.
+  int jobs_ = 0;
+};
+
+std::unique_ptr<Observer> make_recorder(const Settings& settings) {
+  try {
+    return settings.trace.empty() ? nullptr : std::make_unique<Recorder>(settings);
+  } catch (const std::runtime_error& error) {
+    give_up(ExitStatus::usage, error.what());
+  }
+}
+
+[[maybe_unused]] const bool registered = register_observer("trace", make_recorder);
+
+}  // namespace
+}  // namespace shmsim::trace

@@ -1,0 +1,3 @@
+find_package(spdlog REQUIRED)
+
+shmsim_component(shmem_instance spdlog::spdlog)

@@ -1,0 +1,103 @@
+// The barrier between PEs, behind every team barrier and every collective call of the hosts.
+//
+// Each member writes a seat of its own. Whoever turns out to be last reads all seats and writes the
+// release, for which the others wait. That is two accesses and one wake-up for each PE, and order
+// and time pass through memory like a program's own. Who is last depends on the operating system,
+// so a meeting ends a fixed time after its latest arrival, whoever did the gathering.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "device/base/site.h"
+#include "device/memory/window.h"
+#include "device/order/waiting.h"
+#include "runtime/aclshmem/instance/members.h"
+
+namespace shmsim {
+class Core;
+}
+
+namespace shmsim::shmem {
+
+// What a PE has come to a meeting for. All members must have come for the same.
+struct Errand {
+  enum class Kind : std::uint16_t { barrier, allocate, free, finalize };
+  static constexpr std::uint64_t kNowhere = ~std::uint64_t{0};
+
+  Kind kind = Kind::barrier;
+  bool in_host_memory = false;
+  PeId pe{};  // Filled in by the meeting.
+  std::uint64_t bytes = 0;
+  std::uint64_t offset = 0;  // In the heap.
+
+  bool agrees_with(const Errand& other) const {
+    return kind == other.kind && in_host_memory == other.in_host_memory && bytes == other.bytes &&
+           offset == other.offset;
+  }
+};
+
+struct Disagreement {
+  Errand first;  // The first member's.
+  Errand other;
+};
+
+// Who comes for this PE: a host thread, a stream, or the scalar unit of a core.
+struct Attendee {
+  Agent& agent;
+  HostCall call;
+  Core* core = nullptr;
+};
+
+// The window that holds the words of all meetings. Members find their room without talking to each
+// other, by a directory in the part of their first PE. Rooms are never given back, and a later team
+// of the same members goes on counting where the earlier one stopped.
+class MeetingHall {
+ public:
+  static constexpr std::uint32_t kRoomsPerPe = 4096;
+  static std::uint64_t bytes_per_pe(std::uint32_t pes);
+
+  MeetingHall(const Window& window, PeId self, std::uint32_t pes)
+      : window_(window), self_(self), pes_(pes) {}
+
+  const Window& window() const { return window_; }
+  PeId self() const { return self_; }
+
+  // `twin` tells apart meetings of the same members. Empty if the first member has no room left.
+  std::optional<GmAddress> room_for(const Members& members, std::uint32_t twin) const;
+
+ private:
+  const Window& window_;
+  PeId self_;
+  std::uint32_t pes_;
+};
+
+// This PE's place in one room.
+class Meeting {
+ public:
+  Meeting(const MeetingHall& hall, GmAddress room, const Members& members);
+
+  // Returns once every member has attended as often as this one.
+  std::optional<Disagreement> attend(const Attendee& attendee, Errand errand = {});
+
+ private:
+  struct Seat;
+  struct Release;
+  class Visit;
+
+  void take_turn(const Attendee& attendee);
+  Release gather(const Visit& visit, std::uint64_t round) const;
+  std::string describe_wait(const char* call, std::uint64_t round) const;
+  GmAddress seat(std::uint32_t rank) const;
+
+  const Window& window_;
+  GmAddress room_;
+  Members members_;
+  PeId self_;
+  std::uint32_t rank_;
+  std::optional<HostCall> in_progress_;
+  WaitList turn_;
+};
+
+}  // namespace shmsim::shmem

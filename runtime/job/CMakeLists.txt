@@ -1,3 +1,0 @@
-find_package(spdlog REQUIRED)
-
-shmsim_component(shmem_job spdlog::spdlog)

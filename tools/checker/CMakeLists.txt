@@ -1,1 +1,0 @@
-shmsim_component(checker ${CMAKE_DL_LIBS})
