@@ -1,12 +1,8 @@
 #include "device/findings/finding_log.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <pthread.h>
-#include <unistd.h>
 
-#include <cerrno>
-#include <cstring>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -15,6 +11,7 @@
 #include <utility>
 
 #include "device/findings/finding_text.h"
+#include "device/findings/findings_file.h"
 #include "device/findings/suppressions.h"
 #include "device/os/process.h"
 #include "device/settings/settings.h"
@@ -44,18 +41,6 @@ Suppressions load_suppressions() {
     return settings().suppressions.empty() ? Suppressions() : Suppressions(settings().suppressions);
   } catch (const std::invalid_argument& error) {
     give_up(ExitStatus::usage, error.what());
-  }
-}
-
-void append_to_findings_file(const std::string& line) {
-  const std::string& path = settings().findings;
-  const int file = ::open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
-  if (file < 0 || ::write(file, line.data(), line.size()) != static_cast<ssize_t>(line.size())) {
-    print_error(
-        fmt::format("shmsim: cannot write findings to {}: {}\n", path, std::strerror(errno)));
-  }
-  if (file >= 0) {
-    ::close(file);
   }
 }
 
