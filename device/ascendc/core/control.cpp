@@ -23,6 +23,35 @@ Control& control() { return Core::current().state<Control>(); }
 
 }  // namespace
 
+Control::Control() {
+  const Core& core = Core::current();
+  const bool saturates = core.launch().settings.saturates || arch_of(core) == abi::Arch::dav_2002;
+  set_field(raw(ControlBit::float_keeps_infinity), 1, saturates ? 0 : 1);
+}
+
+bool floats_saturate(Core& core) {
+  return !core.state<Control>().test(ControlBit::float_keeps_infinity);
+}
+
+Overflow overflow_in_arithmetic(Core& core, ElementType type) {
+  const bool saturates = is_floating(type)
+                             ? bits_of(type) == 16 && floats_saturate(core)
+                             : core.state<Control>().test(ControlBit::integer_saturates);
+  return saturates ? Overflow::saturate : Overflow::wrap;
+}
+
+Overflow overflow_in_cast(Core& core, ElementType to) {
+  const Control& control = core.state<Control>();
+  if (!is_floating(to)) {
+    return control.test(ControlBit::cast_truncates) ? Overflow::wrap : Overflow::saturate;
+  }
+  if (bits_of(to) >= 32 || !floats_saturate(core)) {
+    return Overflow::wrap;
+  }
+  return bits_of(to) == 8 && control.test(ControlBit::fp8_keeps_nan) ? Overflow::saturate_finite
+                                                                     : Overflow::saturate;
+}
+
 Atomic Control::atomic() const {
   const std::uint64_t type = field(kAtomicTypeBit, 3);
   if (type == 0 || type > kAtomicTypes.size()) {
@@ -53,8 +82,6 @@ void set_atomic_type(ElementType type) {
 
 void set_control_bits(std::uint32_t first, std::uint32_t last, std::uint64_t value) {
   control().set_field(first, last - first + 1, value);
-  const std::uint32_t mode_bit = raw(ControlBit::float_keeps_infinity);
-  control().float_mode_chosen |= first <= mode_bit && mode_bit <= last;
 }
 
 std::uint64_t control_bits(std::uint32_t first, std::uint32_t last) {

@@ -4,7 +4,12 @@
 #include <cstdint>
 
 #include "device/ascendc/core/atomic.h"
+#include "device/ascendc/numbers/convert.h"
 #include "shmsim/ascendc/control.h"
+
+namespace shmsim {
+class Core;
+}
 
 namespace shmsim::ascendc {
 
@@ -24,6 +29,9 @@ enum class ControlBit : std::uint8_t {
 struct Control {
   static constexpr std::uint64_t kDefault = std::uint64_t{1} << 60;
 
+  // That of the running core, as its launch leaves it: the host has chosen the mode of floats.
+  Control();
+
   bool test(ControlBit bit) const { return field(raw(bit), 1) != 0; }
   std::uint64_t field(unsigned first, unsigned width) const { return bits >> first & ones(width); }
   void set_field(unsigned first, unsigned width, std::uint64_t value) {
@@ -34,11 +42,17 @@ struct Control {
   Atomic atomic() const;
 
   std::uint64_t bits = kDefault;
-  // Until a program says whether floats saturate, casts do and arithmetic does not.
-  bool float_mode_chosen = false;
 
  private:
   static std::uint64_t ones(unsigned width) { return ~std::uint64_t{0} >> (64 - width); }
 };
+
+// Whether narrow floats saturate, so that infinity becomes the largest value and NaN becomes 0.
+// Otherwise they follow the INF/NaN mode, which is that of IEEE 754. `float` always does.
+bool floats_saturate(Core& core);
+
+// What becomes of a result that its type cannot hold, in the core's present modes.
+Overflow overflow_in_arithmetic(Core& core, ElementType type);
+Overflow overflow_in_cast(Core& core, ElementType to);
 
 }  // namespace shmsim::ascendc

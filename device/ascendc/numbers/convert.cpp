@@ -252,14 +252,7 @@ bool is_signed_integer(ElementType type) {
   return type == int4 || type == int8 || type == int16 || type == int32 || type == int64;
 }
 
-std::string_view name_of(ElementType type) {
-  constexpr std::array kNames = {"int4b_t",    "int8_t",       "uint8_t",      "int16_t",
-                                 "uint16_t",   "int32_t",      "uint32_t",     "int64_t",
-                                 "uint64_t",   "fp4x2_e2m1_t", "fp4x2_e1m2_t", "fp8_e4m3fn_t",
-                                 "fp8_e5m2_t", "fp8_e8m0_t",   "hifloat8_t",   "half",
-                                 "bfloat16_t", "float",        "double"};
-  return kNames[raw(type)];
-}
+std::string_view name_of(ElementType type) { return spelling_of(type); }
 
 Real round_to_integer(Real value, Rounding rounding) {
   switch (rounding) {

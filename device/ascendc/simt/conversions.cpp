@@ -16,7 +16,7 @@ bool saturates(ElementType to, bool by_name) {
     return !is_floating(to);
   }
   const auto& control = Core::current().state<ascendc::Control>();
-  return control.float_mode_chosen && control.test(ControlBit::saturation_is_global)
+  return control.test(ControlBit::saturation_is_global)
              ? !control.test(ControlBit::float_keeps_infinity)
              : by_name;
 }

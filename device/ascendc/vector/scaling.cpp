@@ -93,7 +93,7 @@ void scale_rows(const Scaling& scaling) {
   const ParameterTable scale(*core, operation, scaling, scaling.scale);
   const ParameterTable offset(*core, operation, scaling, scaling.offset);
   const Conversion last_step{into.type, ElementType::float32, rounding_of(scaling.rounding),
-                             overflow_in_cast(*core, into.type, ElementType::float32)};
+                             overflow_in_cast(*core, into.type)};
   core->state<VectorModes>().reset_mask();
   core->issue(operation, [=](Port& port) {
     std::byte* ub = port.local(Space::ub);

@@ -79,32 +79,6 @@ WorkKind work_of(ElementOp op) {
   return op >= ElementOp::divide ? WorkKind::vector_slow : WorkKind::vector_simple;
 }
 
-Overflow overflow_in_arithmetic(Core& core, ElementType type) {
-  const Control& control = core.state<Control>();
-  const bool saturates = is_floating(type) ? bits_of(type) == 16 && control.float_mode_chosen &&
-                                                 !control.test(ControlBit::float_keeps_infinity)
-                                           : control.test(ControlBit::integer_saturates);
-  return saturates ? Overflow::saturate : Overflow::wrap;
-}
-
-Overflow overflow_in_cast(Core& core, ElementType to, ElementType from) {
-  const Control& control = core.state<Control>();
-  if (!is_floating(to)) {
-    return control.test(ControlBit::cast_truncates) ? Overflow::wrap : Overflow::saturate;
-  }
-  if (bits_of(to) >= 32) {
-    return Overflow::wrap;
-  }
-  if (!is_floating(from) || !control.float_mode_chosen) {
-    return Overflow::saturate_finite;
-  }
-  if (control.test(ControlBit::float_keeps_infinity)) {
-    return Overflow::wrap;
-  }
-  return bits_of(to) == 8 && control.test(ControlBit::fp8_keeps_nan) ? Overflow::saturate_finite
-                                                                     : Overflow::saturate;
-}
-
 Arithmetic arithmetic_of(Core& core, const Formula& formula, ElementType result, ElementType first,
                          ElementType second) {
   Arithmetic arithmetic{formula.op, result,        first,
@@ -114,7 +88,7 @@ Arithmetic arithmetic_of(Core& core, const Formula& formula, ElementType result,
                                                     formula.name, shmsim::name_of(first)));
   }
   if (result != first) {
-    arithmetic.overflow = overflow_in_cast(core, result, first);
+    arithmetic.overflow = overflow_in_cast(core, result);
   } else if (formula.op >= ElementOp::add) {
     arithmetic.overflow = overflow_in_arithmetic(core, result);
   }

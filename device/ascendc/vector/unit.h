@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 
+#include "device/ascendc/core/control.h"
 #include "device/ascendc/core/modes.h"
 #include "device/ascendc/vector/elements.h"
 #include "device/core/core.h"
@@ -32,8 +33,6 @@ inline Core* vector_core() {
 
 Rounding rounding_of(AscendC::RoundMode mode);
 WorkKind work_of(ElementOp op);
-Overflow overflow_in_arithmetic(Core& core, ElementType type);
-Overflow overflow_in_cast(Core& core, ElementType to, ElementType from);
 
 // Adds the core's modes to a formula. Ends the run if the formula means nothing for the types.
 Arithmetic arithmetic_of(Core& core, const Formula& formula, ElementType result, ElementType first,

@@ -38,6 +38,14 @@ constexpr uint32_t bits_of(ElementType type) {
   constexpr uint8_t kBits[] = {4, 8, 8, 16, 16, 32, 32, 64, 64, 4, 4, 8, 8, 8, 8, 16, 16, 32, 64};
   return kBits[static_cast<uint8_t>(type)];
 }
+constexpr const char* spelling_of(ElementType type) {
+  constexpr const char* kNames[] = {"int4b_t",    "int8_t",       "uint8_t",      "int16_t",
+                                    "uint16_t",   "int32_t",      "uint32_t",     "int64_t",
+                                    "uint64_t",   "fp4x2_e2m1_t", "fp4x2_e1m2_t", "fp8_e4m3fn_t",
+                                    "fp8_e5m2_t", "fp8_e8m0_t",   "hifloat8_t",   "half",
+                                    "bfloat16_t", "float",        "double"};
+  return kNames[static_cast<uint8_t>(type)];
+}
 constexpr bool is_floating(ElementType type) { return type >= ElementType::float4_e2m1; }
 
 // An element's bits and its value. Encoding rounds to the nearest, and overflows to infinity.

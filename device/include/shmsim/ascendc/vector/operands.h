@@ -1,6 +1,7 @@
 // Strides and masks as programs give them, and their way into the engines' records.
 #pragma once
 
+#include "shmsim/ascendc/chip_table/vector.h"
 #include "shmsim/ascendc/tensor.h"
 #include "shmsim/ascendc/vector/engine.h"
 
