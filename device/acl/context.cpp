@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include "device/acl/kernel_settings.h"
 #include "device/acl/services.h"
 #include "device/acl/stream.h"
 
@@ -13,7 +14,12 @@ namespace {
 struct DeviceUse {
   aclrtContext default_context = nullptr;
   std::uint64_t users = 0;
+  std::uint64_t contexts = 0;  // The default one and those of aclrtCreateContext.
   std::set<DeviceId> peers;
+};
+
+struct DefaultDevice {
+  std::optional<DeviceId> id;
 };
 
 struct CurrentContexts {
@@ -30,7 +36,11 @@ void make_current(Host& host, aclrtContext handle) {
 }
 
 aclrtContext create_context(Device& device) {
-  return Handles<Context>::add(std::make_shared<Context>(Context{device}));
+  if (device.state<DeviceUse>().contexts++ == 0) {
+    open_settings(device);
+  }
+  return Handles<Context>::add(
+      std::make_shared<Context>(Context{device, settings_for_new_streams(device)}));
 }
 
 void destroy_context(Host& host, aclrtContext handle) {
@@ -40,6 +50,9 @@ void destroy_context(Host& host, aclrtContext handle) {
     if (stream->context() == context.get()) {
       destroy_stream(host, stream_handle);
     }
+  }
+  if (--context->device.state<DeviceUse>().contexts == 0) {
+    close_settings(context->device);
   }
 }
 
@@ -81,6 +94,11 @@ DeviceId device_id(std::int64_t number) {
 }
 
 std::shared_ptr<Context> find_current_context(Host& host) {
+  const std::optional<DeviceId> fallback = machine_state<DefaultDevice>().id;
+  if (fallback && Handles<Context>::find(current_handle(host)) == nullptr) {
+    const DeviceUse& use = Device::get(*fallback).state<DeviceUse>();
+    use.users == 0 ? set_device(host, *fallback) : make_current(host, use.default_context);
+  }
   return Handles<Context>::find(current_handle(host));
 }
 
@@ -104,6 +122,8 @@ void set_device(Host& host, DeviceId id) {
   }
   make_current(host, use.default_context);
 }
+
+void set_default_device(std::optional<DeviceId> id) { machine_state<DefaultDevice>().id = id; }
 
 void wait_for_device(Host& host) { synchronize_device(host, kForEver); }
 

@@ -3,9 +3,11 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 
 #include "device/acl/handles.h"
 #include "device/core/device.h"
+#include "device/core/launch.h"
 
 namespace shmsim::acl {
 
@@ -13,7 +15,9 @@ struct Context {
   static constexpr const char* kNoun = "context";
 
   Device& device;
-  aclrtStream default_stream = nullptr;  // Made at first use.
+  // The default stream is made at first use, but as if with the context.
+  KernelSettings settings_at_creation;
+  aclrtStream default_stream = nullptr;
 };
 
 // Refuses a number that names no device. It starts nothing.
@@ -22,6 +26,8 @@ DeviceId device_id(std::int64_t number);
 std::shared_ptr<Context> find_current_context(Host& host);
 std::shared_ptr<Context> current_context(Host& host);  // Refuses a thread that has none.
 void set_device(Host& host, DeviceId id);
+// A thread that needs a context and has none then sets this device by itself.
+void set_default_device(std::optional<DeviceId> id);
 
 // Waits for all streams of the current device.
 void wait_for_device(Host& host);

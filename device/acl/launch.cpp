@@ -1,6 +1,7 @@
 // Kernel launches. `<<<>>>` has no result, so a launch that a card would reject is a finding too.
 #include "device/core/launch.h"
 
+#include "device/acl/kernel_settings.h"
 #include "device/acl/services.h"
 #include "device/acl/stream.h"
 #include "device/findings/finding.h"
@@ -16,16 +17,18 @@ struct DirectCalls {
   std::unique_ptr<Stream> stream;
 };
 
-Command command_for(Launch launch) {
+void submit_kernel(Host& host, Stream& stream, Launch launch) {
+  launch.settings = stream.kernel_settings;
   const char* name = launch.name();
   const Site site = launch.site;
-  return {name, site, [launch = std::move(launch)](Agent& stream) {
-            if (const std::optional<KernelFault> fault = run_kernel(stream, launch)) {
-              refuse(fault->core_type == CoreType::vector ? ACL_ERROR_RT_VECTOR_CORE_EXCEPTION
-                                                          : ACL_ERROR_RT_AICORE_EXCEPTION,
-                     "kernel {} faulted: {}", launch.name(), fault->message);
-            }
-          }};
+  stream.submit(host, {name, site, [launch = std::move(launch)](Agent& stream) {
+                         if (const std::optional<KernelFault> fault = run_kernel(stream, launch)) {
+                           refuse(fault->core_type == CoreType::vector
+                                      ? ACL_ERROR_RT_VECTOR_CORE_EXCEPTION
+                                      : ACL_ERROR_RT_AICORE_EXCEPTION,
+                                  "kernel {} faulted: {}", launch.name(), fault->message);
+                         }
+                       }});
 }
 
 // Saturates far above any limit.
@@ -64,7 +67,8 @@ void call_directly(Host& host, Launch launch) {
   if (!stream) {
     stream = std::make_unique<Stream>(device, nullptr);
   }
-  stream->submit(host, command_for(std::move(launch)));
+  stream->kernel_settings = settings_for_new_streams(device);
+  submit_kernel(host, *stream, std::move(launch));
   stream->wait(host);
   stream->pass_on_failure();
 }
@@ -77,7 +81,7 @@ void launch_for_user(Host& host, Launch launch) {
       call_directly(host, std::move(launch));
     } else {
       const std::shared_ptr<Stream> stream = stream_for_work(host, launch.shape.stream);
-      stream->submit(host, command_for(std::move(launch)));
+      submit_kernel(host, *stream, std::move(launch));
     }
   } catch (const Failure& failure) {
     report(FindingKind::api_misuse, Gravity::certain, host.call.site,
@@ -89,7 +93,7 @@ void launch_for_user(Host& host, Launch launch) {
 }  // namespace
 
 aclError launch(Host& host, aclrtStream stream, Launch launch) {
-  return submit(host, stream, command_for(std::move(launch)));
+  return code_of([&] { submit_kernel(host, *stream_for_work(host, stream), std::move(launch)); });
 }
 
 extern "C" void shmsim_launch(const abi::Kernel* kernel, const abi::LaunchShape* shape,

@@ -1,6 +1,7 @@
 #include "device/acl/stream.h"
 
 #include "device/acl/graph.h"
+#include "device/acl/kernel_settings.h"
 #include "device/acl/services.h"
 
 namespace shmsim::acl {
@@ -27,6 +28,7 @@ aclrtStream default_stream(Host& host) {
   const std::shared_ptr<Context> context = current_context(host);
   if (context->default_stream == nullptr) {
     context->default_stream = create_stream_in(context);
+    Handles<Stream>::get(context->default_stream)->kernel_settings = context->settings_at_creation;
   }
   return context->default_stream;
 }
@@ -53,7 +55,10 @@ void synchronize_stream(Host& host, aclrtStream handle, std::int32_t millisecond
 }  // namespace
 
 Stream::Stream(Device& device, std::shared_ptr<Context> context)
-    : device_(device), context_(std::move(context)), queue_(next_stream_name(), device) {}
+    : kernel_settings(settings_for_new_streams(device)),
+      device_(device),
+      context_(std::move(context)),
+      queue_(next_stream_name(), device) {}
 
 void Stream::submit(Host& host, Command command) {
   if (capture_) {
@@ -136,6 +141,7 @@ aclrtStream create_stream(Host&, Device& device) {
   }
   std::shared_ptr<Stream> stream = std::move(spare.back());
   spare.pop_back();
+  stream->kernel_settings = settings_for_new_streams(device);
   return Handles<Stream>::add(std::move(stream));
 }
 

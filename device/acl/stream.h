@@ -44,6 +44,8 @@ class Stream {
   // For the parts of a graph that run beside this stream.
   CommandQueue& branch(std::size_t index);
 
+  KernelSettings kernel_settings;
+
   // The thread that runs this stream's callbacks, as pthread_self gives it.
   std::optional<std::uint64_t> subscriber;
 

@@ -39,8 +39,23 @@ typedef enum aclrtDevResLimitType {
   ACL_RT_DEV_RES_VECTOR_CORE,
 } aclrtDevResLimitType;
 
+typedef enum aclrtFloatOverflowMode {
+  ACL_RT_OVERFLOW_MODE_SATURATION,
+  ACL_RT_OVERFLOW_MODE_INFNAN,
+  ACL_RT_OVERFLOW_MODE_UNDEF,
+} aclrtFloatOverflowMode;
+
+typedef enum aclrtDeviceLimit {
+  ACL_RT_DEV_LIMIT_SIMT_STACK_SIZE,
+  ACL_RT_DEV_LIMIT_SIMT_DVG_WARP_STACK_SIZE,
+  ACL_RT_DEV_LIMIT_SIMD_STACK_SIZE,
+  ACL_RT_DEV_LIMIT_SIMD_PRINTF_FIFO_SIZE_PER_CORE,
+  ACL_RT_DEV_LIMIT_SIMT_PRINTF_FIFO_SIZE,
+} aclrtDeviceLimit;
+
 aclError aclInit(const char* config_path);
 aclError aclFinalize(void);
+aclError aclFinalizeReference(uint64_t* references_left);
 aclError aclrtGetVersion(int32_t* major, int32_t* minor, int32_t* patch);
 aclError aclrtGetRunMode(aclrtRunMode* mode);
 
@@ -55,6 +70,14 @@ aclError aclrtResetDevice(int32_t device);
 aclError aclrtResetDeviceForce(int32_t device);
 aclError aclrtSynchronizeDevice(void);
 aclError aclrtSynchronizeDeviceWithTimeout(int32_t milliseconds);
+
+// For the streams that are made afterwards on the current device.
+aclError aclrtSetDeviceSatMode(aclrtFloatOverflowMode mode);
+aclError aclrtGetDeviceSatMode(aclrtFloatOverflowMode* mode);
+// For the devices that are opened afterwards. The stack of SIMT threads is set for one thread, and
+// read back for a warp.
+aclError aclrtDeviceSetLimit(aclrtDeviceLimit limit, size_t bytes);
+aclError aclrtDeviceGetLimit(aclrtDeviceLimit limit, size_t* bytes);
 
 aclError aclrtGetDeviceCount(uint32_t* count);
 aclError aclrtGetDeviceInfo(uint32_t device, aclrtDevAttr what, int64_t* value);
