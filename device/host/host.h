@@ -14,6 +14,7 @@
 #include "device/base/function_ref.h"
 #include "device/base/site.h"
 #include "device/order/agent.h"
+#include "device/order/attachments.h"
 
 namespace shmsim {
 
@@ -22,7 +23,8 @@ struct Host {
   Agent& agent;
   HostCall call;
   pthread_t thread{};
-  Device* device = nullptr;  // The thread's current device; it stays from call to call.
+  Device* device = nullptr;      // The thread's current device; it stays from call to call.
+  Attachments attachments = {};  // What the layers above keep for the thread; it ends with it.
 };
 
 // From any thread but the machine's. An exception comes back to the caller.
