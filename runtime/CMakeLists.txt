@@ -1,1 +1,1 @@
-shmsim_add_subdirectories(job kernel host)
+shmsim_add_subdirectories()
