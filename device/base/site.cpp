@@ -6,10 +6,15 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
+#include <iomanip>
 #include <memory>
 #include <mutex>
+#include <sstream>
+#include <tuple>
 #include <unordered_map>
+#include <utility>
 
 #include "device/base/text_file.h"
 
@@ -30,14 +35,45 @@ bool is_system_header(std::string_view file) {
          file.find("/include/shmsim/") != std::string_view::npos;
 }
 
-std::string function_at(Dwfl_Module* module, Dwarf_Addr pc) {
-  const char* symbol = dwfl_module_addrname(module, pc);
-  if (symbol == nullptr) {
-    return {};
+// Innermost first.
+using Frames = std::vector<SourceLocation>;
+
+// A function that calls itself, as a template that unrolls a loop does, counts once.
+SourceLocation as_chain(Frames frames) {
+  const auto repeats = std::ranges::unique(frames, {}, [](const SourceLocation& frame) {
+    return std::tie(frame.file, frame.line, frame.column);
+  });
+  frames.erase(repeats.begin(), repeats.end());
+  for (SourceLocation& frame : frames) {
+    frame.column = column_without_mark(frame.file, frame.line, frame.column);
+  }
+  SourceLocation where = std::move(frames.front());
+  frames.erase(frames.begin());
+  where.callers = std::move(frames);
+  return where;
+}
+
+void add_inlined_frames(const abi::SourceSite* site, Frames& frames) {
+  for (; site != nullptr; site = site->inlined_at) {
+    frames.push_back({site->file ? site->file : "", site->function ? site->function : "",
+                      site->line, site->column});
+  }
+}
+
+std::string function_named(const char* symbol) {
+  if (symbol == nullptr || !std::string_view(symbol).starts_with("_Z")) {
+    return symbol != nullptr ? symbol : "";
   }
   const Malloced plain(__cxxabiv1::__cxa_demangle(symbol, nullptr, nullptr, nullptr), &std::free);
   const std::string name = plain ? static_cast<const char*>(plain.get()) : symbol;
   return name.substr(0, name.rfind('('));
+}
+
+std::string function_inlined_as(Dwarf_Die& call) {
+  Dwarf_Attribute attribute;
+  const char* symbol =
+      dwarf_formstring(dwarf_attr_integrate(&call, DW_AT_linkage_name, &attribute));
+  return function_named(symbol != nullptr ? symbol : dwarf_diename(&call));
 }
 
 std::uint32_t number_of(Dwarf_Die& die, unsigned attribute_name) {
@@ -47,8 +83,8 @@ std::uint32_t number_of(Dwarf_Die& die, unsigned attribute_name) {
   return static_cast<std::uint32_t>(number);
 }
 
-// Climbs out of code that was inlined from system headers, to the line that called it.
-void leave_system_headers(Dwarf_Die& unit, Dwarf_Addr pc, SourceLocation& where) {
+// `where` has the line of `pc`, and the name of the function that all of it was inlined into.
+Frames inlined_frames_at(Dwarf_Die& unit, Dwarf_Addr pc, SourceLocation where) {
   Dwarf_Die* innermost = nullptr;
   const int found = dwarf_getscopes(&unit, pc, &innermost);
   const Malloced free_innermost(innermost, &std::free);
@@ -57,22 +93,32 @@ void leave_system_headers(Dwarf_Die& unit, Dwarf_Addr pc, SourceLocation& where)
   const Malloced free_scopes(scopes, &std::free);
   Dwarf_Files* files = nullptr;
   dwarf_getsrcfiles(&unit, &files, nullptr);
-  for (int i = 0; i < count && is_system_header(where.file); ++i) {
+  Frames frames{std::move(where)};
+  for (int i = 0; i < count; ++i) {
     const char* file =
         dwarf_filesrc(files, number_of(scopes[i], DW_AT_call_file), nullptr, nullptr);
     if (dwarf_tag(&scopes[i]) == DW_TAG_inlined_subroutine && file != nullptr) {
-      where.file = file;
-      where.line = number_of(scopes[i], DW_AT_call_line);
-      where.column = number_of(scopes[i], DW_AT_call_column);
+      frames.push_back({file, std::exchange(frames.back().function, function_inlined_as(scopes[i])),
+                        number_of(scopes[i], DW_AT_call_line),
+                        number_of(scopes[i], DW_AT_call_column)});
     }
   }
+  return frames;
+}
+
+// The last frame stays if none is the user's.
+Frames without_system_headers(Frames frames) {
+  const SourceLocation outermost = frames.back();
+  std::erase_if(frames, [](const SourceLocation& frame) { return is_system_header(frame.file); });
+  return frames.empty() ? Frames{outermost} : frames;
 }
 
 SourceLocation locate_in(Dwfl_Module* module, Dwarf_Addr pc) {
   Dwarf_Addr base = 0;
   const char* path =
       dwfl_module_info(module, nullptr, &base, nullptr, nullptr, nullptr, nullptr, nullptr);
-  SourceLocation where{fmt::format("{}+{:#x}", path, pc - base), function_at(module, pc)};
+  SourceLocation where{fmt::format("{}+{:#x}", path, pc - base),
+                       function_named(dwfl_module_addrname(module, pc))};
   // The units are searched one by one, as clang writes no .debug_aranges.
   Dwarf_Addr bias = 0;
   for (Dwarf_Die* unit = nullptr; (unit = dwfl_module_nextcu(module, unit, &bias)) != nullptr;) {
@@ -86,9 +132,7 @@ SourceLocation locate_in(Dwfl_Module* module, Dwarf_Addr pc) {
       where.file = dwarf_linesrc(row, nullptr, nullptr);
       where.line = static_cast<std::uint32_t>(line);
       where.column = static_cast<std::uint32_t>(column);
-      leave_system_headers(*unit, pc - bias, where);
-      where.column = column_without_mark(where.file, where.line, where.column);
-      break;
+      return as_chain(without_system_headers(inlined_frames_at(*unit, pc - bias, where)));
     }
   }
   return where;
@@ -121,14 +165,51 @@ class Symbolizer {
 
 }  // namespace
 
+std::string pack(const SourceLocation& where, std::size_t most_bytes) {
+  std::string packed;
+  const auto add = [&](const SourceLocation& frame) {
+    std::ostringstream text;
+    text.imbue(std::locale::classic());
+    text << std::quoted(frame.file) << std::quoted(frame.function) << frame.line << ' '
+         << frame.column;
+    const bool fits = packed.size() + text.view().size() <= most_bytes;
+    packed += fits ? text.view() : "";
+    return fits;
+  };
+  std::ignore = add(where) && std::ranges::all_of(where.callers, add);
+  return packed;
+}
+
+SourceLocation unpack_location(std::string_view packed) {
+  std::istringstream text{std::string(packed)};
+  text.imbue(std::locale::classic());
+  const auto read = [&](SourceLocation& frame) {
+    return !(text >> std::quoted(frame.file) >> std::quoted(frame.function) >> frame.line >>
+             frame.column)
+                .fail();
+  };
+  SourceLocation where;
+  read(where);
+  for (SourceLocation caller; read(caller);) {
+    where.callers.push_back(caller);
+  }
+  return where;
+}
+
 SourceLocation Site::locate() const {
   if (bits_ == 0) {
     return {};
   }
   if (const abi::SourceSite* site = in_kernel()) {
-    const std::string file = site->file ? site->file : "";
-    return {file, site->function ? site->function : "", site->line,
-            column_without_mark(file, site->line, site->column)};
+    Frames frames;
+    // A library function that calls back into the user's code has added its own call to the chain.
+    if (callers_ == nullptr || callers_->call != site) {
+      add_inlined_frames(site, frames);
+    }
+    for (const abi::CallChain* link = callers_; link != nullptr; link = link->outer) {
+      add_inlined_frames(link->call, frames);
+    }
+    return as_chain(std::move(frames));
   }
   static Symbolizer& symbolizer = *new Symbolizer;    // Exit handlers still use it.
   return symbolizer.locate((bits_ & ~kHostBit) - 1);  // Back into the call instruction.

@@ -1,8 +1,13 @@
 // Places in the user's program.
 #pragma once
 
+#include <compare>
+#include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "shmsim/abi.h"
 
@@ -13,16 +18,24 @@ struct SourceLocation {
   std::string function;
   std::uint32_t line = 0;
   std::uint32_t column = 0;
+  // The calls that led here, innermost first, which have none of their own. They reach up to the
+  // kernel; in host code, up to the first function that was not inlined.
+  std::vector<SourceLocation> callers = {};
 
   bool operator==(const SourceLocation&) const = default;
 };
 
-// One word, so it can be recorded on every operation. It means nothing in another process.
+// For another process, as text without a zero byte. Outer callers that do not fit are left out.
+std::string pack(const SourceLocation& where, std::size_t most_bytes = std::string::npos);
+SourceLocation unpack_location(std::string_view packed);
+
+// A place and the calls that led to it. Two words, so it can be recorded on every operation. It
+// means nothing in another process.
 class Site {
  public:
   Site() = default;
-  explicit Site(const abi::SourceSite* in_kernel)
-      : bits_(reinterpret_cast<std::uintptr_t>(in_kernel)) {}
+  explicit Site(const abi::SourceSite* in_kernel, const abi::CallChain* callers = nullptr)
+      : bits_(reinterpret_cast<std::uintptr_t>(in_kernel)), callers_(callers) {}
   static Site returning_to(const void* host_code) {
     Site site;
     site.bits_ = reinterpret_cast<std::uintptr_t>(host_code) | kHostBit;
@@ -30,8 +43,17 @@ class Site {
   }
 
   explicit operator bool() const { return bits_ != 0; }
-  bool operator==(const Site&) const = default;
-  std::uintptr_t key() const { return bits_; }
+  auto operator<=>(const Site&) const = default;
+  std::size_t hash() const { return bits_ + 1021 * reinterpret_cast<std::uintptr_t>(callers_); }
+
+  // Whether both are the same code of a kernel, whoever has called it.
+  bool same_code(const Site& other) const {
+    const abi::SourceSite* ours = in_kernel();
+    const abi::SourceSite* theirs = other.in_kernel();
+    return bits_ == other.bits_ ||
+           (ours != nullptr && theirs != nullptr && ours->file == theirs->file &&
+            ours->line == theirs->line && ours->column == theirs->column);
+  }
 
   bool in_host_code() const { return (bits_ & kHostBit) != 0; }
 
@@ -49,6 +71,7 @@ class Site {
   }
 
   std::uintptr_t bits_ = 0;
+  const abi::CallChain* callers_ = nullptr;
 };
 
 // A call of the host API.
@@ -58,6 +81,11 @@ struct HostCall {
 };
 
 }  // namespace shmsim
+
+template <>
+struct std::hash<shmsim::Site> {
+  std::size_t operator()(const shmsim::Site& site) const { return site.hash(); }
+};
 
 // Must stand in the exported function itself, whose caller is the user.
 #define SHMSIM_HOST_CALL \

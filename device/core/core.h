@@ -73,7 +73,9 @@ class Core {
   Agent& agent(Pipe pipe = Pipe::scalar) const { return *agents_[raw(pipe)]; }
 
   // The user's line that is running.
-  Site site() const { return launch_->internal ? launch_->site : Site(registers_.site); }
+  Site site() const {
+    return launch_->internal ? launch_->site : Site(registers_.site, registers_.callers);
+  }
 
   // State of this block on this core, such as a mask or a TPipe. It ends with the block.
   template <typename State>

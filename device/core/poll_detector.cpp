@@ -223,7 +223,7 @@ void PollDetector::on_turn(const abi::Loop& loop, std::uint64_t turn, std::uint6
     return;
   }
   if (is_stuck) {
-    park(*tracked, {});
+    park({});
   } else {
     park_until_earliest(*tracked, only_clock_moves);
   }
@@ -238,21 +238,21 @@ void PollDetector::park_until_earliest(Tracked& tracked, bool only_clock_moves) 
   hooks_ = 0;
   if (only_clock_moves) {
     fiber.polling_until = now + 2 * slice;
-    park(tracked, {now + slice});  // Its turns in between would all be the same.
+    park({now + slice});  // Its turns in between would all be the same.
   } else if (now > fiber.polling_until) {
     fiber.polling_until = now + slice;
-    park(tracked, {now});
+    park({now});
   }
 }
 
-void PollDetector::park(Tracked& tracked, Retry retry) {
+void PollDetector::park(Retry retry) {
   const bool reads_gm = !watches_.empty();
   const auto words = [&] {
     return std::string(reads_gm
                            ? "polling in this loop, which ends only if another writes what it reads"
                            : "spinning in this loop, which reads no GM and so can never end");
   };
-  const Site site = core_.launch().internal ? core_.site() : Site(tracked.loop->site);
+  const Site site = core_.site();  // The loop's, as only its hook parks.
   repeats_to_ignore_ = 0;
   if (machine().parking.park(core_.now(), {site, words}, watches_, retry) ==
       Parking::Waking::retry) {

@@ -111,7 +111,7 @@ class PollDetector {
   bool has_come_round(Tracked& tracked, std::uint64_t state, bool& only_clock_moves);
   std::uint64_t fingerprint(const void* callers) const;
   bool refresh_watches();
-  void park(Tracked& tracked, Retry retry);
+  void park(Retry retry);
   void park_until_earliest(Tracked& tracked, bool only_clock_moves);
 
   Core& core_;

@@ -50,9 +50,9 @@ struct Finding {
   std::vector<Note> notes = {};
 };
 
-// Prints a finding unless it is suppressed, or the job has printed one of its kind for that line;
-// repeats are counted. After an error the process exits with 66, whatever the program returns.
-// Any thread may report.
+// Prints a finding unless it is suppressed, or the job has printed one of its kind for that line
+// and its callers; repeats are counted. After an error the process exits with 66, whatever the
+// program returns. Any thread may report.
 void report(const Finding& finding);
 
 // Counts a repeat and returns true if this process has reported the kind at the site, as gravely.

@@ -19,7 +19,11 @@
 namespace shmsim {
 namespace {
 
-// All findings of one kind and severity on one line.
+// A faulty helper can have hundreds of callers, and the first few tell the story.
+constexpr std::uint64_t kMostChainsPrinted = 5;
+
+// Counts the findings of one kind and severity that have the same line and callers; or else the
+// different chains of callers that lead to such a line.
 struct Tally {
   FindingKind kind;
   SourceLocation where;
@@ -28,13 +32,27 @@ struct Tally {
   std::uint64_t count = 0;
   SharedFindings::Entry* shared = nullptr;
 
-  void add() {
+  // Returns the job's count.
+  std::uint64_t add() {
     ++count;
-    if (shared != nullptr) {
-      ++shared->count;
-    }
+    return shared != nullptr ? ++shared->count : count;
   }
 };
+
+using Tallies = std::map<std::string, Tally>;
+
+std::pair<Tally*, bool> tally_in(Tallies& tallies, const Finding& finding, bool is_error,
+                                 const std::string& place) {
+  const std::string key = fmt::format("{} {} {}", name_of(finding.kind), is_error, place);
+  const auto [entry, is_new] = tallies.try_emplace(
+      key, Tally{finding.kind, finding.where, std::hash<std::string>{}(key) | 1});
+  return {&entry->second, is_new};
+}
+
+std::string place_of(const Finding& finding) {
+  return finding.where.line != 0 ? line_and_callers(finding.where)
+                                 : finding.where.file + ' ' + finding.text;
+}
 
 Suppressions load_suppressions() {
   try {
@@ -52,13 +70,13 @@ class Log {
     Tally* tally = &suppressed_;
     bool is_first = false;
     if (fatal || !suppressions_.match(finding)) {
-      std::tie(tally, is_first) = tally_of(finding, is_error);
+      std::tie(tally, is_first) = tally_in(tallies_, finding, is_error, place_of(finding));
     }
     if (site) {
-      by_site_[{finding.kind, finding.gravity, site.key()}] = tally;
+      by_site_[{finding.kind, finding.gravity, site}] = tally;
     }
     if (is_first) {
-      print_once(finding, is_error, *tally);
+      print_once(finding, is_error, fatal, *tally);
     }
     tally->add();
     const bool tell = is_first && tally->printed_here && listener_ != nullptr;
@@ -73,7 +91,7 @@ class Log {
 
   bool count_repeat(FindingKind kind, Gravity gravity, Site site) {
     const std::lock_guard lock(mutex_);
-    const auto found = by_site_.find({kind, gravity, site.key()});
+    const auto found = by_site_.find({kind, gravity, site});
     if (found != by_site_.end()) {
       found->second->add();
     }
@@ -94,8 +112,18 @@ class Log {
     std::string text;
     for (const auto& [key, tally] : tallies_) {
       if (tally.printed_here && tally.count > 1) {
-        text += fmt::format("{}: note: the {} finding on this line occurred {} times\n",
-                            position_of(tally.where), name_of(tally.kind), tally.count);
+        const std::string callers = positions_of(tally.where.callers);
+        text += fmt::format("{}: note: the {} finding on this line occurred {} times{}\n",
+                            position_of(tally.where), name_of(tally.kind), tally.count,
+                            callers.empty() ? "" : " when called from " + callers);
+      }
+    }
+    for (const auto& [key, chains] : chains_) {
+      if (chains.printed_here) {
+        text += fmt::format(
+            "{}: note: the {} finding on this line occurred for {} chains of callers, of which {} "
+            "are shown; --findings lists all\n",
+            position_of(chains.where), name_of(chains.kind), chains.count, kMostChainsPrinted);
       }
     }
     if (errors_printed_ > 0) {
@@ -108,15 +136,6 @@ class Log {
   }
 
  private:
-  std::pair<Tally*, bool> tally_of(const Finding& finding, bool is_error) {
-    const std::string key =
-        fmt::format("{} {} {} {}", name_of(finding.kind), is_error, finding.where.file,
-                    finding.where.line != 0 ? std::to_string(finding.where.line) : finding.text);
-    const auto [entry, is_new] = tallies_.try_emplace(
-        key, Tally{finding.kind, finding.where, std::hash<std::string>{}(key) | 1});
-    return {&entry->second, is_new};
-  }
-
   // Whether no other PE of the job has had this finding.
   bool claim(Tally& tally) {
     for (std::size_t probe = 0; table_ != nullptr && probe < table_->entries.size(); ++probe) {
@@ -130,13 +149,30 @@ class Log {
     return true;
   }
 
-  void print_once(const Finding& finding, bool is_error, Tally& tally) {
+  // Counts a chain that is new to the job. The PE that leaves out the first says so at the end.
+  bool is_one_chain_too_many(const Finding& finding, bool is_error) {
+    if (finding.where.callers.empty()) {
+      return false;
+    }
+    const auto [chains, is_new] = tally_in(
+        chains_, finding, is_error, fmt::format("{}:{}", finding.where.file, finding.where.line));
+    if (is_new) {
+      claim(*chains);
+    }
+    const std::uint64_t count = chains->add();
+    chains->printed_here |= count == kMostChainsPrinted + 1;
+    return count > kMostChainsPrinted;
+  }
+
+  void print_once(const Finding& finding, bool is_error, bool fatal, Tally& tally) {
     // Worded before the claim: a PE that loses it may end the job at once.
     const std::string text = as_text(finding, is_error);
     const std::string json = settings().findings.empty() ? "" : as_json(finding, is_error);
-    tally.printed_here = claim(tally);
-    if (tally.printed_here) {
-      print_error(text);
+    if (claim(tally)) {
+      tally.printed_here = fatal || !is_one_chain_too_many(finding, is_error);
+      if (tally.printed_here) {
+        print_error(text);
+      }
       if (!json.empty()) {
         append_to_findings_file(json);
       }
@@ -148,17 +184,20 @@ class Log {
   }
 
   void take_shared_counts() {
-    for (auto& [key, tally] : tallies_) {
-      if (tally.shared != nullptr) {
-        tally.count = std::exchange(tally.shared, nullptr)->count;
+    for (Tallies* tallies : {&tallies_, &chains_}) {
+      for (auto& [key, tally] : *tallies) {
+        if (tally.shared != nullptr) {
+          tally.count = std::exchange(tally.shared, nullptr)->count;
+        }
       }
     }
   }
 
   std::mutex mutex_;
   Suppressions suppressions_ = load_suppressions();
-  std::map<std::string, Tally> tallies_;
-  std::map<std::tuple<FindingKind, Gravity, std::uintptr_t>, Tally*> by_site_;
+  Tallies tallies_;
+  Tallies chains_;
+  std::map<std::tuple<FindingKind, Gravity, Site>, Tally*> by_site_;
   Tally suppressed_{};
   SharedFindings* table_ = nullptr;
   void (*listener_)(const Finding&) = nullptr;

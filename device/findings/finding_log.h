@@ -15,7 +15,7 @@ struct SharedFindings {
     std::atomic<std::uint64_t> key;
     std::atomic<std::uint64_t> count;
   };
-  std::array<Entry, 1024> entries;
+  std::array<Entry, 4096> entries;
 };
 
 // Null before the table is unmapped.

@@ -6,6 +6,8 @@
 #include <array>
 #include <cctype>
 #include <nlohmann/json.hpp>
+#include <set>
+#include <utility>
 
 #include "device/base/text_file.h"
 
@@ -50,12 +52,67 @@ std::string excerpt(const SourceLocation& where) {
   return text;
 }
 
-nlohmann::json located(const SourceLocation& where, const std::string& text) {
-  return {{"message", text},
-          {"file", where.file},
+// Frame 0 is the place itself.
+const SourceLocation& frame_of(const SourceLocation& where, std::size_t index) {
+  return index == 0 ? where : where.callers[index - 1];
+}
+
+// "in 'send', called from here", at the caller of a frame.
+Note call_of(const SourceLocation& where, std::size_t frame) {
+  return {where.callers[frame],
+          fmt::format("in '{}'{}", frame_of(where, frame).function, kCalledFromHere)};
+}
+
+std::string note_line(const Note& note) {
+  return fmt::format("{}: note: {}\n", position_of(note.where), note.text);
+}
+
+// Prints what stands under a located line. Chains are long and mostly alike, so each ends where it
+// joins one above it, and only its last call is quoted.
+class Surroundings {
+ public:
+  std::string of(const SourceLocation& where) {
+    if (where.line == 0 || where == std::exchange(above_, where)) {
+      return {};
+    }
+    std::string text = excerpt(where);
+    for (std::size_t frame = 0; frame < where.callers.size(); ++frame) {
+      text += note_line(call_of(where, frame));
+      if (!chains_.insert(positions_of(std::span(where.callers).subspan(frame))).second) {
+        return text;
+      }
+    }
+    return where.callers.empty() ? text : text + excerpt(where.callers.back());
+  }
+
+ private:
+  SourceLocation above_;
+  std::set<std::string> chains_;
+};
+
+std::string notes_as_text(std::span<const Note> notes, Surroundings& surroundings) {
+  std::string text;
+  for (const Note& note : notes) {
+    text += note_line(note) + surroundings.of(note.where);
+  }
+  return text;
+}
+
+nlohmann::json place_as_json(const SourceLocation& where) {
+  return {{"file", where.file},
           {"line", where.line},
           {"column", where.column},
           {"function", where.function}};
+}
+
+nlohmann::json located(const SourceLocation& where, const std::string& text) {
+  nlohmann::json record = place_as_json(where);
+  record["message"] = text;
+  record["callers"] = nlohmann::json::array();
+  for (const SourceLocation& caller : where.callers) {
+    record["callers"].push_back(place_as_json(caller));
+  }
+  return record;
 }
 
 }  // namespace
@@ -77,22 +134,37 @@ std::string position_of(const SourceLocation& where) {
   return fmt::format("{}:{}:{}", where.file, where.line, where.column);
 }
 
-std::string as_text(std::span<const Note> notes, SourceLocation shown) {
+std::string positions_of(std::span<const SourceLocation> places) {
   std::string text;
-  for (const Note& note : notes) {
-    text += fmt::format("{}: note: {}\n", position_of(note.where), note.text);
-    if (note.where != shown && note.where.line != 0) {
-      text += excerpt(note.where);
-      shown = note.where;
-    }
+  for (const SourceLocation& place : places) {
+    text += (text.empty() ? "" : ", ") + position_of(place);
   }
   return text;
 }
 
+std::string line_and_callers(const SourceLocation& where) {
+  return fmt::format("{}:{} {}", where.file, where.line, positions_of(where.callers));
+}
+
+std::vector<Note> callers_as_notes(const SourceLocation& where) {
+  std::vector<Note> notes;
+  for (std::size_t frame = 0; frame < where.callers.size(); ++frame) {
+    notes.push_back(call_of(where, frame));
+  }
+  return notes;
+}
+
+std::string as_text(std::span<const Note> notes) {
+  Surroundings surroundings;
+  return notes_as_text(notes, surroundings);
+}
+
 std::string as_text(const Finding& finding, bool is_error) {
-  return fmt::format("{}: {}: {} [{}]\n{}{}", position_of(finding.where),
-                     is_error ? "error" : "warning", finding.text, name_of(finding.kind),
-                     excerpt(finding.where), as_text(finding.notes, finding.where));
+  Surroundings surroundings;
+  const std::string heading =
+      fmt::format("{}: {}: {} [{}]\n{}", position_of(finding.where), is_error ? "error" : "warning",
+                  finding.text, name_of(finding.kind), surroundings.of(finding.where));
+  return heading + notes_as_text(finding.notes, surroundings);
 }
 
 std::string as_json(const Finding& finding, bool is_error) {

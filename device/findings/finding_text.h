@@ -3,6 +3,8 @@
 
 #include <span>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "device/findings/finding.h"
 
@@ -10,11 +12,19 @@ namespace shmsim {
 
 // "file:line:column", or "shmsim" for no place.
 std::string position_of(const SourceLocation& where);
+std::string positions_of(std::span<const SourceLocation> places);  // With commas between.
 
-// Lines in a compiler's form, each followed by the source that it names where that can be read.
+// Equal for places that reports take as one: the same line, reached by the same calls.
+std::string line_and_callers(const SourceLocation& where);
+
+// Each ends in kCalledFromHere.
+inline constexpr std::string_view kCalledFromHere = ", called from here";
+std::vector<Note> callers_as_notes(const SourceLocation& where);
+
+// Lines in a compiler's form, each followed by the source that it names, where that can be read,
+// and by its callers.
 std::string as_text(const Finding& finding, bool is_error);
-// `shown` is the source that stands just above.
-std::string as_text(std::span<const Note> notes, SourceLocation shown = {});
+std::string as_text(std::span<const Note> notes);
 
 // One line.
 std::string as_json(const Finding& finding, bool is_error);

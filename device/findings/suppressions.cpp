@@ -72,9 +72,12 @@ std::optional<Suppressions::Rule> Suppressions::parse(const std::string& line) {
 }
 
 bool Suppressions::Rule::matches(const SourceLocation& where) const {
-  return (glob(file, where.file) || glob("*/" + file, where.file)) &&
-         (glob(function, where.function) || glob("*::" + function, where.function) ||
-          glob(function + "<*", where.function));
+  const auto fits = [&](const SourceLocation& frame) {
+    return (glob(file, frame.file) || glob("*/" + file, frame.file)) &&
+           (glob(function, frame.function) || glob("*::" + function, frame.function) ||
+            glob(function + "<*", frame.function));
+  };
+  return fits(where) || std::ranges::any_of(where.callers, fits);
 }
 
 bool Suppressions::match(const Finding& finding) const {

@@ -17,8 +17,8 @@ class Suppressions {
   // Throws std::invalid_argument, naming the file and the line.
   explicit Suppressions(const std::string& path);
 
-  // A rule matches if the finding's own place does, or that of one of its notes: which of two
-  // racing accesses comes first is chance.
+  // A rule matches if any frame of the finding's own place does, or of one of its notes: which of
+  // two racing accesses comes first is chance.
   bool match(const Finding& finding) const;
 
  private:

@@ -60,12 +60,9 @@ struct WaiterRecord {
 
   AgentName who;
   Role role;
-  std::uint32_t line;
-  std::uint32_t column;
-  std::array<char, 512> file;
-  std::array<char, 96> function;
   std::array<char, 256> words;
   std::array<char, 1024> detail;  // Lines.
+  std::array<char, 8192> where;   // A packed SourceLocation.
 };
 
 struct Picture {

@@ -9,6 +9,7 @@
 #include <tuple>
 
 #include "device/base/number_ranges.h"
+#include "device/findings/finding_text.h"
 #include "device/job/verdict.h"
 
 namespace shmsim {
@@ -72,7 +73,6 @@ struct Alike {
   std::vector<std::pair<std::string, Crowd>> details;
 
   void add(PeId pe, const WaiterRecord& record) {
-    where = {record.file.data(), record.function.data(), record.line, record.column};
     crowd.add(pe, record.who);
     std::istringstream lines(record.detail.data());
     // A last line without its end was cut short.
@@ -118,7 +118,8 @@ std::string why_missing(const Board& board, const Slot& slot) {
 }  // namespace
 
 std::vector<WaiterGroup> group_waiters(const Board& board, bool in_job) {
-  using Key = std::tuple<Role, std::string, std::uint32_t, std::string, AgentKind, CoreType>;
+  using Key =
+      std::tuple<Role, std::string, std::uint32_t, std::string, std::string, AgentKind, CoreType>;
   std::map<Key, Alike> alike;
   std::map<std::string, Numbers> missing;
   for (std::uint32_t pe = 0; pe < board.members(); ++pe) {
@@ -128,14 +129,16 @@ std::vector<WaiterGroup> group_waiters(const Board& board, bool in_job) {
     }
     const Picture& picture = board.picture(PeId{pe});
     for (const WaiterRecord& record : std::span(picture.waiters).first(picture.count)) {
-      alike[{record.role, record.file.data(), record.line, record.words.data(), record.who.kind,
-             record.who.core_type}]
-          .add(PeId{pe}, record);
+      const SourceLocation where = unpack_location(record.where.data());
+      Alike& waiters = alike[{record.role, where.file, where.line, positions_of(where.callers),
+                              record.words.data(), record.who.kind, record.who.core_type}];
+      waiters.where = where;
+      waiters.add(PeId{pe}, record);
     }
   }
   std::vector<WaiterGroup> groups;
   for (const auto& [key, waiters] : alike) {
-    groups.push_back(waiters.worded(std::get<0>(key), std::get<3>(key), in_job));
+    groups.push_back(waiters.worded(std::get<0>(key), std::get<4>(key), in_job));
   }
   for (const auto& [why, pes] : missing) {
     groups.push_back({Role::running, {}, fmt::format("{}: {}", numbered("PE", pes), why), {}});
@@ -154,10 +157,10 @@ std::vector<Finding> deadlock_findings(const std::vector<WaiterGroup>& groups) {
   std::vector<Finding> findings;
   for (const WaiterGroup& group : groups) {
     const bool leads = group.role == groups.front().role;
-    // A line is reported once, so a second group on it joins the first.
-    const bool same_line = !findings.empty() && findings.back().where.file == group.where.file &&
-                           findings.back().where.line == group.where.line;
-    if (leads && !same_line) {
+    // A place is reported once, so a second group there joins the first.
+    const bool same_place = !findings.empty() && line_and_callers(findings.back().where) ==
+                                                     line_and_callers(group.where);
+    if (leads && !same_place) {
       std::vector<Note> notes;
       append_notes(group, notes);
       notes.erase(notes.begin());

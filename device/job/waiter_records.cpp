@@ -26,14 +26,10 @@ void add(Picture& picture, const Agent& who, Role role, Site site, std::string_v
   if (picture.count == picture.waiters.size()) {
     return;
   }
-  const SourceLocation where = site.locate();
   WaiterRecord& record = picture.waiters[picture.count++];
   record.who = who.name();
   record.role = role;
-  record.line = where.line;
-  record.column = where.column;
-  fill(record.file, where.file);
-  fill(record.function, where.function);
+  fill(record.where, pack(site.locate(), record.where.size() - 1));
   fill(record.words, words);
   fill(record.detail, detail);
 }

@@ -223,7 +223,7 @@ void Accesses::read_line(const Touch& touch, Span part, std::uint64_t offset, Re
   const bool polled = (line.polled_bytes & bits) == bits;
   const bool is_poll = operation.signals || decides(operation);
   // A loop may flush only after a turn that fails, and so start on the line that it last left.
-  const bool again = is_poll && polled && line.polled_at == operation.site;
+  const bool again = is_poll && polled && line.polled_at.same_code(operation.site);
   read(touch, part, offset, operation.signals || again ? nullptr : &line, is_poll || polled,
        reading);
 

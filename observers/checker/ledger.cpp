@@ -22,9 +22,7 @@ struct StoredOrigin {
   std::uint32_t stream;
   std::optional<PeId> pe;
   bool by_host_call;
-  std::uint32_t line;
-  std::uint32_t column;
-  // Then the file, the function and the call, each with its terminator.
+  // Then the packed place and the call, each with its terminator.
 };
 
 struct Letter {
@@ -193,7 +191,7 @@ void Ledger::take_over(Span slots, std::uint64_t label, Clock& clock) {
 }
 
 std::size_t Ledger::SourceHash::operator()(const Source& source) const {
-  return source.site.key() * 31 + reinterpret_cast<std::uintptr_t>(source.operation) +
+  return source.site.hash() * 31 + reinterpret_cast<std::uintptr_t>(source.operation) +
          raw(source.agent.pipe) + source.stream * kPipeCount;
 }
 
@@ -221,12 +219,10 @@ OriginId Ledger::intern(Ledger& other, OriginId id) {
 }
 
 OriginId Ledger::store(const Origin& origin) {
-  const std::string text =
-      origin.where.file + '\0' + origin.where.function + '\0' + origin.call + '\0';
+  const std::string text = pack(origin.where) + '\0' + origin.call + '\0';
   const Ref block = arena_.allocate(sizeof(StoredOrigin) + text.size());
   auto* stored = arena_.at<StoredOrigin>(block);
-  *stored = {origin.agent,        origin.stream,     origin.pe,
-             origin.by_host_call, origin.where.line, origin.where.column};
+  *stored = {origin.agent, origin.stream, origin.pe, origin.by_host_call};
   std::ranges::copy(text, reinterpret_cast<char*>(stored + 1));
   return OriginId{raw(block)};
 }
@@ -239,12 +235,8 @@ Origin Ledger::origin(OriginId id) {
     text += part.size() + 1;
     return part;
   };
-  return {{next(), next(), stored->line, stored->column},
-          next(),
-          stored->agent,
-          stored->stream,
-          stored->pe,
-          stored->by_host_call};
+  return {unpack_location(next()), next(),     stored->agent,
+          stored->stream,          stored->pe, stored->by_host_call};
 }
 
 void Ledger::complain(const Complaint& complaint) {

@@ -118,7 +118,7 @@ bool Polls::confirm(Feed feed, Actor& scalar_unit, Site site,
 void Polls::forgive(Feed feed) {
   for_each_copy(feed, [&](const Copy& poll) {
     for (auto copy = copies_.rbegin(); suspects_ != 0 && copy != copies_.rend(); ++copy) {
-      if (copy->read.origin == poll.read.origin && copy->read.span == poll.read.span) {
+      if (copy->site.same_code(poll.site) && copy->read.span == poll.read.span) {
         drop_conflicts(*copy);
       }
     }

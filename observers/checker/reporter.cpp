@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "device/findings/finding_text.h"
 #include "observers/checker/advice.h"
 #include "observers/checker/phrases.h"
 
@@ -15,12 +16,13 @@ Note missing_step(SourceLocation where, const std::string& step) {
 }
 
 // Which access the error stands on must not depend on which came first in this run: a kernel's
-// rather than a stream's or a host's, then a read rather than a write, then the later line.
+// rather than a stream's or a host's, then a read rather than a write, then the later line,
+// then by their callers.
 bool leads(const Party& party, const Party& other) {
   const auto rank = [](const Party& ranked) {
     return std::tuple(ranked.record.traits.of_core && !ranked.origin.by_host_call,
                       ranked.origin.agent.kind != AgentKind::host, !ranked.record.writes(),
-                      ranked.origin.where.line);
+                      ranked.origin.where.line, positions_of(ranked.origin.where.callers));
   };
   return rank(party) >= rank(other);
 }
@@ -291,7 +293,7 @@ void Reporter::report_blind_poll(Ledger& ledger, const Record& poll) {
 }
 
 void Reporter::report_still_in_use(Ledger& ledger, const Record& access, const HostCall& call) {
-  report_once({&ledger, FindingKind::use_after_free, call.site.key(), access.origin, {}}, [&] {
+  report_once({&ledger, FindingKind::use_after_free, call.site.hash(), access.origin, {}}, [&] {
     const Party user(ledger, access);
     return Finding{
         FindingKind::use_after_free,

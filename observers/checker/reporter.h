@@ -29,7 +29,7 @@ class Reporter {
 
  private:
   // Wording is slow, and a fault in a loop comes many times.
-  using Key = std::tuple<const Ledger*, FindingKind, std::uintptr_t, OriginId, OriginId>;
+  using Key = std::tuple<const Ledger*, FindingKind, std::size_t, OriginId, OriginId>;
   void report_once(const Key& key, FunctionRef<Finding()> word);
 
   Note memory_note(Space space, const Party& party, const Party* other, Span keys) const;

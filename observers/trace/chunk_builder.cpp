@@ -7,6 +7,7 @@
 
 #include "device/core/core.h"
 #include "device/core/device.h"
+#include "device/findings/finding_text.h"
 
 namespace shmsim::trace {
 namespace {
@@ -80,15 +81,22 @@ std::uint32_t ChunkBuilder::track_of(const Agent& agent) {
 }
 
 std::uint32_t ChunkBuilder::label_of(const char* name, Site site) {
-  const auto [entry, fresh] = labels_.try_emplace({name, site}, labels_.size());
+  const auto [entry, fresh] = labels_.try_emplace({name, site});
   if (fresh) {
-    wire::Label& label = *chunk_.add_labels();
+    wire::Label label;
     label.set_name(name);
     if (site) {
       label.set_callee(site.callee() != nullptr ? site.callee() : "");
       encode_location(site.locate(), *label.mutable_where());
     }
-    lines_.push_back(label.where().line());
+    // Costs are kept by line, so all callers of a helper share its labels.
+    const auto [same, is_first] =
+        labels_by_bytes_.try_emplace(label.SerializeAsString(), lines_.size());
+    if (is_first) {
+      lines_.push_back(label.where().line());
+      *chunk_.add_labels() = std::move(label);
+    }
+    entry->second = same->second;
   }
   return entry->second;
 }
@@ -141,6 +149,9 @@ void ChunkBuilder::add(const Finding& finding, bool error) {
   record.set_kind(std::string(name_of(finding.kind)));
   record.set_error(error);
   add_remark(record, finding.where, finding.text);
+  for (const Note& call : callers_as_notes(finding.where)) {
+    add_remark(record, call.where, call.text);
+  }
   for (const Note& note : finding.notes) {
     add_remark(record, note.where, note.text);
   }

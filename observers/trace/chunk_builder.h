@@ -45,7 +45,7 @@ class ChunkBuilder {
   };
   struct LabelHash {
     std::size_t operator()(const LabelKey& key) const {
-      return reinterpret_cast<std::uintptr_t>(key.name) * 31 + key.site.key();
+      return reinterpret_cast<std::uintptr_t>(key.name) * 31 + key.site.hash();
     }
   };
   struct TrackState {
@@ -64,6 +64,7 @@ class ChunkBuilder {
   std::vector<TrackState> tracks_;  // By AgentId.
   std::uint32_t track_count_ = 0;
   std::unordered_map<LabelKey, std::uint32_t, LabelHash> labels_;
+  std::unordered_map<std::string, std::uint32_t> labels_by_bytes_;
   std::vector<std::uint32_t> lines_;                         // By label.
   std::unordered_map<std::uint64_t, wire::Tally*> tallies_;  // In `chunk_`, by track and label.
 };

@@ -107,7 +107,7 @@ class Recorder : public Observer {
   }
 
   void on_host_call(Agent& host, const HostCall& call) override {
-    host_calls_[call.site.key()] = call.name;
+    host_calls_[call.site] = call.name;
     mark(host, wire::Event::CALL, call.name, call.site);
   }
 
@@ -180,8 +180,7 @@ class Recorder : public Observer {
 
   // Outside kernels, work is named after the call of the host API that asked for it.
   const char* name_at(const Agent& agent, Site site, const char* otherwise) const {
-    const auto call =
-        agent.core() == nullptr && site ? host_calls_.find(site.key()) : host_calls_.end();
+    const auto call = agent.core() == nullptr && site ? host_calls_.find(site) : host_calls_.end();
     return call != host_calls_.end() ? call->second : otherwise;
   }
 
@@ -193,9 +192,9 @@ class Recorder : public Observer {
   }
 
   ChunkBuilder chunks_;
-  std::unordered_map<std::uintptr_t, const char*> host_calls_;  // By site.
-  std::vector<Activity> activities_;                            // By AgentId.
-  Time ready_{};  // When the running operation could have started.
+  std::unordered_map<Site, const char*> host_calls_;
+  std::vector<Activity> activities_;  // By AgentId.
+  Time ready_{};                      // When the running operation could have started.
   int jobs_ = 0;
 };
 

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "device/findings/finding_text.h"
+
 namespace shmsim::report_tool {
 namespace {
 
@@ -172,8 +174,16 @@ void Assembler::add_finding(const wire::Finding& finding) {
   for (const wire::Finding::Remark& remark : finding.remarks()) {
     recorded.remarks.push_back({location_of(remark.where()), remark.text()});
   }
+  const auto place = [](const RecordedFinding& of) {
+    std::vector<SourceLocation> chain{of.remarks[0].where};
+    for (std::size_t i = 1; i < of.remarks.size() && of.remarks[i].text.ends_with(kCalledFromHere);
+         ++i) {
+      chain.push_back(of.remarks[i].where);
+    }
+    return chain;
+  };
   const auto same_place = [&](const RecordedFinding& other) {
-    return other.kind == recorded.kind && other.remarks[0].where == recorded.remarks[0].where;
+    return other.kind == recorded.kind && place(other) == place(recorded);
   };
   if (std::ranges::none_of(trace_.findings, same_place)) {
     trace_.findings.push_back(std::move(recorded));

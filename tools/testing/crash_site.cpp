@@ -60,9 +60,10 @@ SourceLocation locate_crash(const bootstrap::Descriptor& file) {
 }
 
 bool is_in_test(const SourceLocation& where) {
+  const SourceLocation& outermost = where.callers.empty() ? where : where.callers.back();
   return where.line != 0 && !where.file.starts_with("/usr/") &&
          where.file.find("/include/shmsim/") == std::string::npos &&
-         !where.function.starts_with("shmsim::testing::");
+         !outermost.function.starts_with("shmsim::testing::");
 }
 
 }  // namespace shmsim::testing

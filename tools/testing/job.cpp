@@ -55,8 +55,11 @@ class Run {
 
  private:
   static bool matches(const Job::ExpectedFinding& expected, const PrintedFinding& finding) {
-    return expected.kind == finding.kind &&
-           (expected.line == 0 || std::cmp_equal(expected.line, finding.where.line));
+    const auto on_line = [&](const SourceLocation& frame) {
+      return std::cmp_equal(expected.line, frame.line);
+    };
+    return expected.kind == finding.kind && (expected.line == 0 || on_line(finding.where) ||
+                                             std::ranges::any_of(finding.where.callers, on_line));
   }
 
   void apply_settings() const {

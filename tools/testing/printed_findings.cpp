@@ -4,7 +4,7 @@
 #include <optional>
 #include <sstream>
 
-#include "device/findings/finding.h"
+#include "device/findings/finding_text.h"
 
 namespace shmsim::testing {
 namespace {
@@ -38,12 +38,18 @@ std::vector<PrintedFinding> read_findings(std::string_view output) {
   std::vector<PrintedFinding> findings;
   std::istringstream lines{std::string(output)};
   bool within = false;
+  bool in_first_chain = false;
   for (std::string line; std::getline(lines, line);) {
     if (const auto heading = read_heading(line)) {
       findings.push_back(*heading);
-      within = true;
+      within = in_first_chain = true;
     } else {
       within = within && (line.starts_with(' ') || line.find(" note: ") != line.npos);
+      const bool is_call = line.ends_with(kCalledFromHere);
+      in_first_chain = in_first_chain && (is_call || line.starts_with(' '));
+      if (within && in_first_chain && is_call) {
+        findings.back().where.callers.push_back(read_place(line.substr(0, line.find(": note: "))));
+      }
     }
     if (within) {
       findings.back().text += line + '\n';
@@ -70,7 +76,7 @@ SourceLocation read_last_note(std::string_view output) {
   for (std::string line; std::getline(lines, line);) {
     const std::size_t end = line.find(": note: ");
     if (const SourceLocation where = read_place(line.substr(0, end));
-        end != line.npos && where.line != 0) {
+        end != line.npos && where.line != 0 && !line.ends_with(kCalledFromHere)) {
       last = where;
     }
   }

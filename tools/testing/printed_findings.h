@@ -10,7 +10,7 @@
 namespace shmsim::testing {
 
 struct PrintedFinding {
-  SourceLocation where;  // Empty if it has no place in the source.
+  SourceLocation where;  // With its callers; empty if it has no place in the source.
   bool is_error = false;
   std::string kind;
   std::string text;  // All of it, with its notes.
@@ -21,7 +21,7 @@ std::vector<PrintedFinding> read_findings(std::string_view output);
 // Where every PE and core stood at the timeout; empty unless this PE has printed that.
 std::string read_timeout_picture(std::string_view output);
 
-// Of the last note that has a place in the source.
+// Of the last note that has a place in the source, and not of its callers.
 SourceLocation read_last_note(std::string_view output);
 
 }  // namespace shmsim::testing

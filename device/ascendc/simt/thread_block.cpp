@@ -44,7 +44,8 @@ void ThreadBlock::run(Core& core, dim3 shape, FunctionRef<void()> body) {
   stack_ = {reinterpret_cast<std::byte*>(registers_->stack_low), round_down(free / 2, 64)};
   std::ranges::copy(std::array{shape.x, shape.y, shape.z}, registers_->thread_count);
   body_ = &body;
-  threads_.assign(count, {});
+  const Thread start{registers_->site, registers_->callers};
+  threads_.assign(count, start);
   do {
     for (std::uint64_t first = 0; first < count; first += kWarpLanes) {
       run_warp(
@@ -53,6 +54,8 @@ void ThreadBlock::run(Core& core, dim3 shape, FunctionRef<void()> body) {
   } while (wake(State::yielded) || wake(State::at_barrier));
   body_ = nullptr;
   registers_->deciding = 0;
+  registers_->site = start.site;
+  registers_->callers = start.callers;
 }
 
 void ThreadBlock::run_warp(std::span<Thread> warp) {
@@ -105,6 +108,8 @@ void ThreadBlock::resume(Thread& thread) {
   registers_->thread_index[1] = running_ / count[0] % count[1];
   registers_->thread_index[2] = running_ / count[0] / count[1];
   registers_->deciding = thread.deciding;
+  registers_->site = thread.site;
+  registers_->callers = thread.callers;
 
   std::byte* top = stack_.data() + stack_.size();
   if (thread.context == nullptr) {
@@ -116,6 +121,8 @@ void ThreadBlock::resume(Thread& thread) {
   thread.context = context::jump_fcontext(thread.context, this).fctx;
   if (thread.state != State::ended) {
     thread.deciding = registers_->deciding;
+    thread.site = registers_->site;
+    thread.callers = registers_->callers;
     thread.frames.assign(static_cast<std::byte*>(thread.context), top);
   }
 }

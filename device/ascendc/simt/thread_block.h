@@ -49,13 +49,16 @@ class ThreadBlock {
   enum class State : std::uint8_t { ready, yielded, at_meeting, at_barrier, ended };
 
   struct Thread {
+    // Its own values of the core's registers.
+    const abi::SourceSite* site;
+    const abi::CallChain* callers;
     State state = State::ready;
     std::uint32_t position = 0;
     std::uint32_t deciding = 0;
     std::uint64_t value = 0;
     // Null before the start. It is also the lowest address of the frames.
     boost::context::detail::fcontext_t context = nullptr;
-    std::vector<std::byte> frames;
+    std::vector<std::byte> frames = {};
   };
 
   [[noreturn]] static void enter(boost::context::detail::transfer_t scheduler);

@@ -16,7 +16,7 @@
 namespace shmsim::abi {
 
 // Raised when a record or a hook below changes. A kernel of another version is refused at launch.
-inline constexpr uint32_t kVersion = 3;
+inline constexpr uint32_t kVersion = 4;
 
 // A place in the user's code: never inside shmsim's headers or the system's.
 struct SourceSite {
@@ -25,6 +25,14 @@ struct SourceSite {
   const char* callee;    // What is called here, as the user spells it; null for a load or store.
   uint32_t line;
   uint32_t column;
+  const SourceSite* inlined_at = nullptr;  // The call that this copy of `function` stands for.
+};
+
+// The calls in the user's code that were not inlined and have not returned, innermost first. Equal
+// chains have one address, and last as long as the process.
+struct CallChain {
+  const SourceSite* call;
+  const CallChain* outer;
 };
 
 enum class Arch : uint32_t { dav_2002 = 2002, dav_2201 = 2201, dav_3510 = 3510 };
@@ -108,6 +116,9 @@ struct CoreRegisters {
   uint32_t thread_index[3];  // `threadIdx`.
   uint32_t thread_count[3];  // `blockDim`.
   uint32_t warp_position;    // Stored before each call of a function named shmsim_warp_*.
+  // Of the function that holds `site`; null in the kernel itself. Not next to `site`, as one wide
+  // load of both would have to wait for the store to it.
+  const CallChain* callers;
 };
 
 enum LoopFlag : uint32_t {
@@ -175,6 +186,11 @@ uint64_t shmsim_generic_load(const void* address, uint32_t bytes);
 void shmsim_generic_store(void* address, uint64_t value, uint32_t bytes);
 void shmsim_generic_copy(void* to, const void* from, uint64_t bytes);
 void shmsim_generic_fill(void* to, uint32_t value, uint64_t bytes);
+
+// The `callers` of the function that `call` enters. It depends on its arguments alone. A recursive
+// call gives the chain that it gave the first time.
+const shmsim::abi::CallChain* shmsim_extend_chain(const shmsim::abi::SourceSite* call,
+                                                  const shmsim::abi::CallChain* outer);
 
 // The running block's copy of a `[[block_local]]` variable.
 void* shmsim_block_local(const void* initial_value, uint64_t bytes, uint64_t alignment);

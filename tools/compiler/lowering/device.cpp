@@ -79,19 +79,14 @@ void inline_and_promote(llvm::Module& module) {
   run_passes(module, std::move(passes));
 }
 
-// A call that leaves user code, or may.
-bool needs_site(const llvm::Instruction& instruction) {
-  if (!is_real_call(&instruction)) {
-    return false;
-  }
-  const llvm::Function* callee = llvm::cast<llvm::CallBase>(instruction).getCalledFunction();
-  return callee == nullptr || callee->isDeclaration() || !callee->hasFnAttribute(fact::kUser);
+bool enters_library(const llvm::CallBase* call) {
+  const llvm::Function* callee = call->getCalledFunction();
+  return callee != nullptr && !callee->hasFnAttribute(fact::kUser);
 }
 
 void announce_call(llvm::CallBase& call, Sites& sites, Registers& registers) {
   Builder builder(&call);
-  const llvm::Function* callee = call.getCalledFunction();
-  sites.announce(builder, registers, callee != nullptr ? name_of(*callee) : "");
+  sites.announce(builder, registers, name_of(*call.getCalledFunction()));
 }
 
 void instrument(llvm::Function& function, const LoopPlanner& planner, LoopExtras extras,
@@ -102,7 +97,7 @@ void instrument(llvm::Function& function, const LoopPlanner& planner, LoopExtras
   for (llvm::Instruction& instruction : llvm::instructions(function)) {
     if (is_shared_access(instruction)) {
       accesses.push_back(&instruction);
-    } else if (needs_site(instruction)) {
+    } else if (is_real_call(&instruction)) {
       calls.push_back(llvm::cast<llvm::CallBase>(&instruction));
     }
   }
@@ -124,7 +119,8 @@ void instrument(llvm::Function& function, const LoopPlanner& planner, LoopExtras
   for (llvm::Instruction* read : deciding) {
     raise_deciding_around(*read, polling.contains(read) ? abi::kPolls : abi::kSpins, registers);
   }
-  for (llvm::CallBase* call : calls) {
+  sites.track_callers(function, calls, registers);
+  for (llvm::CallBase* call : llvm::make_filter_range(calls, enters_library)) {
     announce_call(*call, sites, registers);
   }
   for (llvm::Instruction* access : accesses) {

@@ -41,19 +41,23 @@ llvm::GlobalVariable* emit_record(llvm::Module& module, llvm::StringRef name,
                                   llvm::GlobalValue::PrivateLinkage, value, name);
 }
 
-llvm::Value* Registers::address(Builder& builder, std::size_t offset) {
+llvm::Instruction* Registers::base() {
   if (base_ == nullptr) {
     // Other cores run in between, but a fiber always finds its own core current.
     Builder entry(&*function_.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
     entry.SetCurrentDebugLocation({});
-    llvm::LoadInst* base = entry.CreateLoad(
-        entry.getPtrTy(),
-        function_.getParent()->getOrInsertGlobal(kRegistersSymbol, entry.getPtrTy()));
-    base->setMetadata(llvm::LLVMContext::MD_invariant_load,
-                      llvm::MDNode::get(entry.getContext(), {}));
-    base_ = base;
+    base_ = entry.CreateLoad(entry.getPtrTy(), function_.getParent()->getOrInsertGlobal(
+                                                   kRegistersSymbol, entry.getPtrTy()));
+    base_->setMetadata(llvm::LLVMContext::MD_invariant_load,
+                       llvm::MDNode::get(entry.getContext(), {}));
   }
-  return builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), base_, offset);
+  return base_;
+}
+
+llvm::Instruction* Registers::first_use() { return base()->getNextNode(); }
+
+llvm::Value* Registers::address(Builder& builder, std::size_t offset) {
+  return builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), base(), offset);
 }
 
 llvm::Value* Registers::load(Builder& builder, llvm::Type* type, std::size_t offset) {

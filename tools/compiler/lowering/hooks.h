@@ -25,6 +25,8 @@ class Registers {
  public:
   explicit Registers(llvm::Function& function) : function_(function) {}
 
+  // The earliest place in the function at which they can be used.
+  llvm::Instruction* first_use();
   llvm::Value* address(Builder& builder, std::size_t offset);
   llvm::Value* load(Builder& builder, llvm::Type* type, std::size_t offset);
   void store(Builder& builder, llvm::Value* value, std::size_t offset);
@@ -32,8 +34,10 @@ class Registers {
   llvm::Value* add(Builder& builder, llvm::Constant* amount, std::size_t offset);
 
  private:
+  llvm::Instruction* base();
+
   llvm::Function& function_;
-  llvm::Value* base_ = nullptr;
+  llvm::Instruction* base_ = nullptr;
 };
 
 // Whether a pointer certainly leads to the stack, a constant or the registers, which compiled code

@@ -1,5 +1,6 @@
 #include "tools/compiler/lowering/sites.h"
 
+#include <llvm/IR/InstIterator.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
@@ -14,14 +15,36 @@ std::string path_of(const llvm::DIScope& scope) {
   return path.str().str();
 }
 
+constexpr std::size_t kSiteRegister = offsetof(abi::CoreRegisters, site);
+constexpr std::size_t kCallersRegister = offsetof(abi::CoreRegisters, callers);
+
+bool may_enter_user_code(const llvm::CallBase* call) {
+  const llvm::Function* callee = call->getCalledFunction();
+  return callee == nullptr || callee->hasFnAttribute(fact::kUser);
+}
+
+// Free of effects, so that the optimiser takes it out of loops.
+llvm::Value* extend_chain(Builder& builder, llvm::Value* call, llvm::Value* outer) {
+  llvm::CallInst* chain =
+      call_hook(builder, "shmsim_extend_chain", builder.getPtrTy(), {call, outer});
+  chain->setDoesNotAccessMemory();
+  chain->setDoesNotThrow();
+  chain->addFnAttr(llvm::Attribute::WillReturn);
+  return chain;
+}
+
 }  // namespace
 
-llvm::Constant* SiteRecords::get(const Place& place, llvm::StringRef callee) {
+llvm::Constant* SiteRecords::get(const Place& place, llvm::StringRef callee,
+                                 llvm::Constant* inlined_at) {
   Builder builder(module_.getContext());
-  const std::vector<llvm::Constant*> fields = {
-      text(place.file), text(place.function),
-      callee.empty() ? llvm::ConstantPointerNull::get(builder.getPtrTy()) : text(callee),
-      builder.getInt32(place.line), builder.getInt32(place.column)};
+  llvm::Constant* null = llvm::ConstantPointerNull::get(builder.getPtrTy());
+  const std::vector<llvm::Constant*> fields = {text(place.file),
+                                               text(place.function),
+                                               callee.empty() ? null : text(callee),
+                                               builder.getInt32(place.line),
+                                               builder.getInt32(place.column),
+                                               inlined_at != nullptr ? inlined_at : null};
   llvm::Constant*& record = records_[fields];
   if (record == nullptr) {
     record = emit_record(module_, "shmsim.site", fields);
@@ -69,16 +92,75 @@ llvm::Constant* Sites::record_of(const llvm::DILocation* location, llvm::StringR
   std::string called = callee.str();
   for (; location != nullptr; location = location->getInlinedAt()) {
     if (is_user_code(location)) {
-      return records_.get(place_of(location), unqualified(called));
+      return records_.get(place_of(location), unqualified(called),
+                          record_of_inlined_call(location->getInlinedAt()));
     }
     called = origin_of(location).name;
   }
   return nullptr;
 }
 
+llvm::Constant* Sites::record_of_inlined_call(const llvm::DILocation* call) {
+  if (call == nullptr) {
+    return nullptr;
+  }
+  if (!inlined_calls_.contains(call)) {
+    llvm::Constant* outer = record_of_inlined_call(call->getInlinedAt());
+    inlined_calls_[call] = is_user_code(call) ? records_.get(place_of(call), {}, outer) : outer;
+  }
+  return inlined_calls_[call];
+}
+
 void Sites::announce(Builder& builder, Registers& registers, llvm::StringRef callee) {
   if (llvm::Constant* record = record_of(builder.getCurrentDebugLocation(), callee)) {
-    registers.store(builder, record, offsetof(abi::CoreRegisters, site));
+    registers.store(builder, record, kSiteRegister);
+  }
+}
+
+bool Sites::runs_user_code(const llvm::Function& function,
+                           llvm::ArrayRef<llvm::CallBase*> calls) const {
+  return llvm::any_of(calls, may_enter_user_code) ||
+         llvm::any_of(llvm::instructions(function), [&](const llvm::Instruction& instruction) {
+           return is_user_code(instruction.getDebugLoc());
+         });
+}
+
+void Sites::track_callers(llvm::Function& function, llvm::ArrayRef<llvm::CallBase*> calls,
+                          Registers& registers) {
+  const bool calls_back = !function.hasFnAttribute(fact::kUser) && runs_user_code(function, calls);
+  if (!calls_back && llvm::none_of(calls, may_enter_user_code)) {
+    return;
+  }
+  // Both registers change together, so that a crash between two sites finds a chain that is whole.
+  const auto set = [&](Builder& builder, llvm::Value* site, llvm::Value* callers) {
+    registers.store(builder, site, kSiteRegister);
+    registers.store(builder, callers, kCallersRegister);
+  };
+  Builder entry(registers.first_use());
+  llvm::Value* callers = registers.load(entry, entry.getPtrTy(), kCallersRegister);
+
+  // A library's function cannot know which line has called it, but the core does.
+  if (calls_back) {
+    llvm::Value* site = registers.load(entry, entry.getPtrTy(), kSiteRegister);
+    for (llvm::BasicBlock& block : function) {
+      if (llvm::isa<llvm::ReturnInst>(block.getTerminator())) {
+        Builder exit(block.getTerminator());
+        set(exit, site, callers);
+      }
+    }
+    callers = extend_chain(entry, site, callers);
+    registers.store(entry, callers, kCallersRegister);
+  }
+
+  for (llvm::CallBase* call : llvm::make_filter_range(calls, may_enter_user_code)) {
+    const llvm::Function* callee = call->getCalledFunction();
+    llvm::Constant* site = record_of(call->getDebugLoc(), callee ? name_of(*callee) : "");
+    if (site != nullptr && llvm::isa<llvm::CallInst>(call)) {
+      Builder builder(call);
+      set(builder, site, extend_chain(builder, site, callers));
+      builder.SetInsertPoint(call->getNextNode());
+      set(builder, site, callers);
+    }
   }
 }
 

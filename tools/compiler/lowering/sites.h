@@ -1,7 +1,8 @@
 // Which line of the user's code an instruction belongs to.
 //
 // Device code is always compiled with line tables. An instruction that was inlined from a header
-// carries the chain of calls that led to it, and its site is the innermost link in user code.
+// carries the chain of calls that led to it, and its site holds the links that are in user code.
+// Calls that are not inlined add their links as they run, so no function is ever copied for this.
 #pragma once
 
 #include <llvm/ADT/DenseMap.h>
@@ -17,7 +18,8 @@ class SiteRecords {
  public:
   explicit SiteRecords(llvm::Module& module) : module_(module) {}
 
-  llvm::Constant* get(const Place& place, llvm::StringRef callee = {});
+  llvm::Constant* get(const Place& place, llvm::StringRef callee = {},
+                      llvm::Constant* inlined_at = nullptr);
 
  private:
   llvm::Constant* text(llvm::StringRef characters);
@@ -40,6 +42,11 @@ class Sites {
   // Tells the core that the builder's location is running.
   void announce(Builder& builder, Registers& registers, llvm::StringRef callee = {});
 
+  // Keeps the core's `callers` right in a function and in all that it calls. `calls` are those that
+  // the program itself makes there, and so no hooks.
+  void track_callers(llvm::Function& function, llvm::ArrayRef<llvm::CallBase*> calls,
+                     Registers& registers);
+
  private:
   struct Origin {
     std::string name;
@@ -47,8 +54,11 @@ class Sites {
   };
 
   Origin origin_of(const llvm::DILocation* location) const;
+  llvm::Constant* record_of_inlined_call(const llvm::DILocation* call);
+  bool runs_user_code(const llvm::Function& function, llvm::ArrayRef<llvm::CallBase*> calls) const;
 
   llvm::DenseMap<const llvm::DISubprogram*, Origin> origins_;
+  llvm::DenseMap<const llvm::DILocation*, llvm::Constant*> inlined_calls_;
   SiteRecords records_;
 };
 

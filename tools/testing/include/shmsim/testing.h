@@ -163,7 +163,7 @@ class Job {
   Job& engines(unsigned mask);  // Beside MTE, such as ACLSHMEM_DATA_OP_SDMA.
   Job& timeout(double seconds);
   Job& set(std::string variable, std::string value);  // Such as SHMSIM_CHIP.
-  // Every run must report this kind, such as "race", and at this line unless that is 0.
+  // Every run must report this kind, such as "race": at this line or called from it, unless 0.
   Job& expect_finding(std::string kind, int line = 0);
 
   // Within any GoogleTest test. What the body changes stays in its PE's process.
