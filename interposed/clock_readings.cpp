@@ -1,6 +1,8 @@
 // The functions that read a clock.
+#include <dlfcn.h>
 #include <sys/time.h>
 
+#include "interposed/next_definition.h"
 #include "interposed/program_clock.h"
 
 using namespace shmsim;
@@ -46,7 +48,7 @@ int clock_gettime(clockid_t clock, timespec* now) noexcept {
 }
 
 int gettimeofday(timeval* now, void* zone) noexcept {
-  const int status = SHMSIM_CALL_REAL(gettimeofday, now, zone);
+  const int status = SHMSIM_NEXT(gettimeofday)(now, zone);
   if (SHMSIM_CALLER_IS_SIMULATED) {
     const timespec simulated = timespec_of(read_program_clock());
     TIMESPEC_TO_TIMEVAL(now, &simulated);

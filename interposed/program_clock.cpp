@@ -1,5 +1,7 @@
 #include "interposed/program_clock.h"
 
+#include <dlfcn.h>
+#include <fmt/core.h>
 #include <link.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -7,7 +9,9 @@
 #include <cstring>
 
 #include "device/host/host.h"
+#include "device/os/process.h"
 #include "device/settings/settings.h"
+#include "interposed/next_definition.h"
 
 namespace shmsim {
 namespace {
@@ -19,7 +23,21 @@ thread_local std::chrono::nanoseconds ahead_of_machine{};
 
 // Found as the library loads, and null until then. A search at the first use would call the
 // allocator, which may be the very one that reads the clock.
-auto* const g_real_clock_gettime = hidden<decltype(clock_gettime)>("clock_gettime");
+auto* const g_real_clock_gettime = SHMSIM_NEXT(clock_gettime);
+
+// Else the program would read the host's time as if it were simulated, or a mixture of the two.
+[[gnu::constructor]] void require_clocks_within_reach() {
+  for (const char* library : {"libc.so", "libstdc++.so"}) {
+    if (simulates_clock() && is_loaded_before_shmsim(library)) {
+      give_up(
+          ExitStatus::cannot_run,
+          fmt::format("the clocks cannot be simulated, since {} was loaded before libshmsim.so; "
+                      "link the executable itself with -lshmsim, ahead of other libraries, or "
+                      "name libshmsim.so in LD_PRELOAD",
+                      library));
+    }
+  }
+}
 
 bool links_shmsim(const link_map& module) {
   const char* names = nullptr;

@@ -5,8 +5,6 @@
 // shmsim, MPI and every other library get the real thing, so their timeouts work as ever.
 #pragma once
 
-#include <dlfcn.h>
-
 #include <chrono>
 #include <ctime>
 
@@ -37,21 +35,10 @@ inline timespec timespec_of(std::chrono::nanoseconds duration) {
   return {seconds.count(), (duration - seconds).count()};
 }
 
-// The definition that ours hides.
-template <typename Function>
-Function* hidden(const char* symbol) {
-  return reinterpret_cast<Function*>(::dlsym(RTLD_NEXT, symbol));
-}
-
 int read_real_clock(clockid_t clock, timespec* now);  // As clock_gettime.
 timespec real_time(clockid_t clock);
 
 }  // namespace shmsim
 
-// Both must stand in the function that the program calls.
+// It must stand in the function that the program calls.
 #define SHMSIM_CALLER_IS_SIMULATED ::shmsim::reads_simulated_time(__builtin_return_address(0))
-#define SHMSIM_CALL_REAL(function, ...)                                        \
-  [&] {                                                                        \
-    static auto* const real = ::shmsim::hidden<decltype(function)>(#function); \
-    return real(__VA_ARGS__);                                                  \
-  }()

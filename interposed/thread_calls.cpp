@@ -1,82 +1,21 @@
-// Stands between the program and the C library's threads and locks. Unless the process is being
-// checked, each call costs one test more.
-#include <dlfcn.h>
+// Stands between the program and the C library's threads and locks. The forms with a deadline are
+// among the timed waits.
 #include <pthread.h>
 #include <semaphore.h>
 
-#include <atomic>
+#include "interposed/next_definition.h"
+#include "interposed/thread_notes.h"
 
-#include "interposed/watched_wait.h"
-#include "observers/checker/thread_order.h"
-
-// The bounds of this library's code, from the linker.
-extern "C" [[gnu::visibility("hidden")]] const char __ehdr_start[], _etext[];
-
-namespace shmsim::checker {
 namespace {
 
-// Finding the next definition must take no lock, so it is not kept in a guarded static.
-void* next_definition(std::atomic<void*>& found, const char* name) {
-  if (found.load(std::memory_order_relaxed) == nullptr) {
-    found = dlsym(RTLD_NEXT, name);
-  }
-  return found.load(std::memory_order_relaxed);
+[[gnu::constructor]] void tell_whether_thread_calls_are_seen() {
+  shmsim::checker::ThreadOrder::calls_are_seen = !shmsim::is_loaded_before_shmsim("libc.so");
 }
-
-thread_local bool t_noting = false;  // The program's allocator may take locks of its own.
-
-// shmsim's own locks would order all threads that call it.
-template <typename Note>
-void note(const void* caller, Note with_order) {
-  ThreadOrder* order = ThreadOrder::active();
-  if (order != nullptr && (caller < __ehdr_start || caller >= _etext) && !t_noting) {
-    t_noting = true;
-    with_order(*order);
-    t_noting = false;
-  }
-}
-
-void release(const void* caller, const void* object) {
-  note(caller, [&](ThreadOrder& order) { order.release(object); });
-}
-
-void acquire(const void* caller, const void* object) {
-  note(caller, [&](ThreadOrder& order) { order.acquire(object); });
-}
-
-// The forms with a deadline are defined with the clocks.
-[[maybe_unused]] const bool kWatchesTimedWaits = [] {
-  WatchedWait::on_begin = release;
-  WatchedWait::on_end = acquire;
-  return true;
-}();
 
 }  // namespace
-}  // namespace shmsim::checker
 
-#define SHMSIM_CALLER __builtin_return_address(0)
-#define SHMSIM_NEXT(function)                                  \
-  reinterpret_cast<decltype(&function)>([] {                   \
-    static std::atomic<void*> found = nullptr;                 \
-    return shmsim::checker::next_definition(found, #function); \
-  }())
-
-#define SHMSIM_ACQUIRES(function, object, ...)                                \
-  const int error = SHMSIM_NEXT(function)(object __VA_OPT__(, ) __VA_ARGS__); \
-  if (error == 0) {                                                           \
-    shmsim::checker::acquire(SHMSIM_CALLER, object);                          \
-  }                                                                           \
-  return error
-
-#define SHMSIM_RELEASES(function, object)          \
-  shmsim::checker::release(SHMSIM_CALLER, object); \
-  return SHMSIM_NEXT(function)(object)
-
-#define SHMSIM_WAITS(function, object, ...)              \
-  shmsim::checker::release(SHMSIM_CALLER, object);       \
-  const int result = SHMSIM_NEXT(function)(__VA_ARGS__); \
-  shmsim::checker::acquire(SHMSIM_CALLER, object);       \
-  return result
+#define SHMSIM_ACQUIRES(function, object) SHMSIM_ACQUIRING(object, SHMSIM_NEXT(function)(object))
+#define SHMSIM_RELEASES(function, object) SHMSIM_RELEASING(object, SHMSIM_NEXT(function)(object))
 
 extern "C" {
 
@@ -128,10 +67,10 @@ int sem_trywait(sem_t* semaphore) noexcept { SHMSIM_ACQUIRES(sem_trywait, semaph
 int sem_post(sem_t* semaphore) noexcept { SHMSIM_RELEASES(sem_post, semaphore); }
 
 int pthread_cond_wait(pthread_cond_t* condition, pthread_mutex_t* mutex) {
-  SHMSIM_WAITS(pthread_cond_wait, mutex, condition, mutex);
+  SHMSIM_LETTING_GO_OF(mutex, SHMSIM_NEXT(pthread_cond_wait)(condition, mutex));
 }
 int pthread_barrier_wait(pthread_barrier_t* barrier) noexcept {
-  SHMSIM_WAITS(pthread_barrier_wait, barrier, barrier);
+  SHMSIM_LETTING_GO_OF(barrier, SHMSIM_NEXT(pthread_barrier_wait)(barrier));
 }
 
 }  // extern "C"

@@ -8,8 +8,9 @@
 #include <algorithm>
 #include <cerrno>
 
+#include "interposed/next_definition.h"
 #include "interposed/program_clock.h"
-#include "interposed/watched_wait.h"
+#include "interposed/thread_notes.h"
 
 using namespace shmsim;
 using std::chrono::nanoseconds;
@@ -36,19 +37,19 @@ int wait_until(const timespec& deadline, Wait wait) {
 
 int wait_for_condition(pthread_cond_t* condition, pthread_mutex_t* mutex, const timespec& end) {
   return wait_until(end, [&](const timespec* until) {
-    return SHMSIM_CALL_REAL(pthread_cond_clockwait, condition, mutex, CLOCK_MONOTONIC, until);
+    return SHMSIM_NEXT(pthread_cond_clockwait)(condition, mutex, CLOCK_MONOTONIC, until);
   });
 }
 
 int wait_for_mutex(pthread_mutex_t* mutex, const timespec& end) {
   return wait_until(end, [&](const timespec* until) {
-    return SHMSIM_CALL_REAL(pthread_mutex_clocklock, mutex, CLOCK_MONOTONIC, until);
+    return SHMSIM_NEXT(pthread_mutex_clocklock)(mutex, CLOCK_MONOTONIC, until);
   });
 }
 
 int wait_for_semaphore(sem_t* semaphore, const timespec& end) {
   const int error = wait_until(end, [&](const timespec* until) {
-    return SHMSIM_CALL_REAL(sem_clockwait, semaphore, CLOCK_MONOTONIC, until) == 0 ? 0 : errno;
+    return SHMSIM_NEXT(sem_clockwait)(semaphore, CLOCK_MONOTONIC, until) == 0 ? 0 : errno;
   });
   return error == 0 ? 0 : -1;
 }
@@ -66,71 +67,65 @@ Status slept(Status status, bool simulated, nanoseconds duration) {
 extern "C" {
 
 int pthread_cond_timedwait(pthread_cond_t* condition, pthread_mutex_t* mutex, const timespec* end) {
-  const WatchedWait watched(__builtin_return_address(0), mutex);
-  return is_simulated(end) && SHMSIM_CALLER_IS_SIMULATED
-             ? wait_for_condition(condition, mutex, *end)
-             : SHMSIM_CALL_REAL(pthread_cond_timedwait, condition, mutex, end);
+  SHMSIM_LETTING_GO_OF(mutex, is_simulated(end) && SHMSIM_CALLER_IS_SIMULATED
+                                  ? wait_for_condition(condition, mutex, *end)
+                                  : SHMSIM_NEXT(pthread_cond_timedwait)(condition, mutex, end));
 }
 
 int pthread_cond_clockwait(pthread_cond_t* condition, pthread_mutex_t* mutex, clockid_t clock,
                            const timespec* end) {
-  const WatchedWait watched(__builtin_return_address(0), mutex);
-  return is_simulated(end) && SHMSIM_CALLER_IS_SIMULATED
-             ? wait_for_condition(condition, mutex, *end)
-             : SHMSIM_CALL_REAL(pthread_cond_clockwait, condition, mutex, clock, end);
+  SHMSIM_LETTING_GO_OF(mutex,
+                       is_simulated(end) && SHMSIM_CALLER_IS_SIMULATED
+                           ? wait_for_condition(condition, mutex, *end)
+                           : SHMSIM_NEXT(pthread_cond_clockwait)(condition, mutex, clock, end));
 }
 
 int pthread_mutex_timedlock(pthread_mutex_t* mutex, const timespec* end) noexcept {
-  const WatchedWait watched(__builtin_return_address(0), mutex);
-  return is_simulated(end) && SHMSIM_CALLER_IS_SIMULATED
-             ? wait_for_mutex(mutex, *end)
-             : SHMSIM_CALL_REAL(pthread_mutex_timedlock, mutex, end);
+  SHMSIM_ACQUIRING(mutex, is_simulated(end) && SHMSIM_CALLER_IS_SIMULATED
+                              ? wait_for_mutex(mutex, *end)
+                              : SHMSIM_NEXT(pthread_mutex_timedlock)(mutex, end));
 }
 
 int pthread_mutex_clocklock(pthread_mutex_t* mutex, clockid_t clock, const timespec* end) noexcept {
-  const WatchedWait watched(__builtin_return_address(0), mutex);
-  return is_simulated(end) && SHMSIM_CALLER_IS_SIMULATED
-             ? wait_for_mutex(mutex, *end)
-             : SHMSIM_CALL_REAL(pthread_mutex_clocklock, mutex, clock, end);
+  SHMSIM_ACQUIRING(mutex, is_simulated(end) && SHMSIM_CALLER_IS_SIMULATED
+                              ? wait_for_mutex(mutex, *end)
+                              : SHMSIM_NEXT(pthread_mutex_clocklock)(mutex, clock, end));
 }
 
 int sem_timedwait(sem_t* semaphore, const timespec* end) {
-  const WatchedWait watched(__builtin_return_address(0), semaphore);
-  return is_simulated(end) && SHMSIM_CALLER_IS_SIMULATED
-             ? wait_for_semaphore(semaphore, *end)
-             : SHMSIM_CALL_REAL(sem_timedwait, semaphore, end);
+  SHMSIM_ACQUIRING(semaphore, is_simulated(end) && SHMSIM_CALLER_IS_SIMULATED
+                                  ? wait_for_semaphore(semaphore, *end)
+                                  : SHMSIM_NEXT(sem_timedwait)(semaphore, end));
 }
 
 int sem_clockwait(sem_t* semaphore, clockid_t clock, const timespec* end) {
-  const WatchedWait watched(__builtin_return_address(0), semaphore);
-  return is_simulated(end) && SHMSIM_CALLER_IS_SIMULATED
-             ? wait_for_semaphore(semaphore, *end)
-             : SHMSIM_CALL_REAL(sem_clockwait, semaphore, clock, end);
+  SHMSIM_ACQUIRING(semaphore, is_simulated(end) && SHMSIM_CALLER_IS_SIMULATED
+                                  ? wait_for_semaphore(semaphore, *end)
+                                  : SHMSIM_NEXT(sem_clockwait)(semaphore, clock, end));
 }
 
 int clock_nanosleep(clockid_t clock, int flags, const timespec* time, timespec* remaining) {
   if (!is_simulated(time) || !SHMSIM_CALLER_IS_SIMULATED) {
-    return SHMSIM_CALL_REAL(clock_nanosleep, clock, flags, time, remaining);
+    return SHMSIM_NEXT(clock_nanosleep)(clock, flags, time, remaining);
   }
   const nanoseconds start = flags & TIMER_ABSTIME ? read_program_clock() : nanoseconds{};
   const nanoseconds duration = std::max(duration_of(*time) - start, nanoseconds{});
   const timespec length = timespec_of(duration);
-  return slept(SHMSIM_CALL_REAL(clock_nanosleep, clock, 0, &length, remaining), true, duration);
+  return slept(SHMSIM_NEXT(clock_nanosleep)(clock, 0, &length, remaining), true, duration);
 }
 
 int nanosleep(const timespec* length, timespec* remaining) {
   const nanoseconds duration = length ? duration_of(*length) : nanoseconds{};
-  return slept(SHMSIM_CALL_REAL(nanosleep, length, remaining), SHMSIM_CALLER_IS_SIMULATED,
-               duration);
+  return slept(SHMSIM_NEXT(nanosleep)(length, remaining), SHMSIM_CALLER_IS_SIMULATED, duration);
 }
 
 int usleep(useconds_t length) {
-  return slept(SHMSIM_CALL_REAL(usleep, length), SHMSIM_CALLER_IS_SIMULATED,
+  return slept(SHMSIM_NEXT(usleep)(length), SHMSIM_CALLER_IS_SIMULATED,
                std::chrono::microseconds(length));
 }
 
 unsigned sleep(unsigned length) {
-  return slept(SHMSIM_CALL_REAL(sleep, length), SHMSIM_CALLER_IS_SIMULATED,
+  return slept(SHMSIM_NEXT(sleep)(length), SHMSIM_CALLER_IS_SIMULATED,
                std::chrono::seconds(length));
 }
 
@@ -151,8 +146,7 @@ FutureWait system_future_wait asm(SHMSIM_SYSTEM_FUTURE_WAIT);
 namespace {
 
 FutureWait* real_steady_future_wait() {
-  static auto* const real = hidden<FutureWait>(SHMSIM_STEADY_FUTURE_WAIT);
-  return real;
+  return SHMSIM_NEXT_NAMED(steady_future_wait, SHMSIM_STEADY_FUTURE_WAIT);
 }
 
 bool wait_for_future(FutureWait* real, bool simulated, void* self, unsigned* word, unsigned value,
@@ -177,7 +171,7 @@ bool steady_future_wait(void* self, unsigned* word, unsigned value, bool timed, 
 
 bool system_future_wait(void* self, unsigned* word, unsigned value, bool timed, time_t seconds,
                         long fraction) {
-  static auto* const real = hidden<FutureWait>(SHMSIM_SYSTEM_FUTURE_WAIT);
+  FutureWait* real = SHMSIM_NEXT_NAMED(system_future_wait, SHMSIM_SYSTEM_FUTURE_WAIT);
   return wait_for_future(real, SHMSIM_CALLER_IS_SIMULATED, self, word, value, timed,
                          {seconds, fraction});
 }

@@ -89,6 +89,13 @@ void ThreadOrder::begin_call(pthread_t handle, Actor& host) {
     caller.past.push_back({caller.calls, host.clock()});
   }
   thread.known.resize(std::max(thread.known.size(), own + 1));
+  if (!calls_are_seen) {
+    for (const Caller& other : callers_) {
+      if (other.actor != nullptr && &other != &caller) {
+        host.clock_to_change().join(other.actor->clock());
+      }
+    }
+  }
   caller.followed.resize(thread.known.size());
   for (std::size_t other = 0; other < thread.known.size(); ++other) {
     if (other != own && thread.known[other] > caller.followed[other]) {

@@ -27,6 +27,10 @@ class ThreadOrder {
   // Null unless this process is being checked.
   static ThreadOrder* active() { return active_.load(std::memory_order_acquire); }
 
+  // Set as the library loads. If the calls go past shmsim, any of them may have been made, so each
+  // thread comes after all that the others have done so far.
+  static inline bool calls_are_seen = true;
+
   // ---- On the program's threads ----
   void release(const void* object);
   void acquire(const void* object);

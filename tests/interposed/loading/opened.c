@@ -1,0 +1,13 @@
+#include <dlfcn.h>
+#include <stdio.h>
+
+int main(int argc, char** argv) {
+  void* program = dlopen(PROGRAM, RTLD_NOW);
+  if (program == NULL || argc != 2) {
+    fputs(program == NULL ? dlerror() : "which scenario?", stderr);
+    return 2;
+  }
+  int (*program_main)(const char*);
+  *(void**)&program_main = dlsym(program, "program_main");
+  return program_main(argv[1]);
+}
