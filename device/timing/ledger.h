@@ -73,35 +73,24 @@ class Ledger {
     auto left = static_cast<std::uint64_t>(service.count());
     const double fraction =
         static_cast<double>(left) / std::max<double>(kWidth, static_cast<double>(alone.count()));
-    const std::uint64_t share = static_cast<std::uint64_t>(fraction * kWidth) + 1;
+    const std::uint64_t share = std::min(static_cast<std::uint64_t>(fraction * kWidth) + 1, kWidth);
     Backlog full = backlog();
-    // A long transfer mostly crosses buckets that have room for its share.
-    const std::uint64_t first = index;
-    const std::uint64_t each = std::min(share, kWidth);
-    const std::uint64_t most_taken = each == kWidth ? 0 : kWidth - each - 1;
-    for (; left > each && !full.holds(index) && taken(index) <= most_taken; left -= each, ++index) {
-      record(index, taken(index) + each);
-    }
-    if (each == kWidth && index != first) {
-      full = {index, std::min((first == full.end ? full.length : 0) + index - first, kMaxAmount)};
-    }
     std::uint64_t used = 0;
     bool held_up = false;
     for (;; ++index) {
-      if (full.holds(index)) {
+      if (full.holds(index)) [[unlikely]] {
         index = full.end;
         held_up = true;
       }
-      used = taken(index);
-      const std::uint64_t wanted = std::min({left, share, kWidth});
-      const std::uint64_t part = std::min(wanted, kWidth - used);
-      held_up |= part < wanted;
-      used += part;
-      left -= part;
-      record(index, used);
-      if (used == kWidth) {
+      const std::uint64_t before = taken(index);
+      used = before + std::min(left, share);
+      if (used >= kWidth) [[unlikely]] {
+        held_up |= used > kWidth;
+        used = kWidth;
         full = {index + 1, index == full.end ? std::min(full.length + 1, kMaxAmount) : 1};
       }
+      left -= used - before;
+      record(index, used);
       if (left == 0) {
         break;
       }
