@@ -57,6 +57,9 @@ class Site {
 
   bool in_host_code() const { return (bits_ & kHostBit) != 0; }
 
+  // In the program or library that holds the site.
+  const void* address() const { return reinterpret_cast<const void*>(bits_ & ~kHostBit); }
+
   // The function that a kernel calls here, or null.
   const char* callee() const { return in_kernel() ? in_kernel()->callee : nullptr; }
 

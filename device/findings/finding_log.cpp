@@ -173,9 +173,7 @@ class Log {
       if (tally.printed_here) {
         print_error(text);
       }
-      if (!json.empty()) {
-        append_to_findings_file(json);
-      }
+      is_error |= !findings_file_.append(json);  // Or the file's reader would see a clean run.
       errors_printed_ += is_error ? 1 : 0;
     }
     if (is_error && !std::exchange(found_error_, true)) {
@@ -195,6 +193,7 @@ class Log {
 
   std::mutex mutex_;
   Suppressions suppressions_ = load_suppressions();
+  FindingsOutput findings_file_;  // After them, so that bad ones leave the file as it was.
   Tallies tallies_;
   Tallies chains_;
   std::map<std::tuple<FindingKind, Gravity, Site>, Tally*> by_site_;

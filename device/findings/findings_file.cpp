@@ -2,25 +2,137 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <cerrno>
+#include <cstdlib>
 #include <cstring>
+#include <mutex>
+#include <nlohmann/json.hpp>
+#include <sstream>
+#include <stdexcept>
 
+#include "device/base/file_identity.h"
 #include "device/os/process.h"
-#include "device/settings/settings.h"
+#include "device/settings/run_files.h"
 
 namespace shmsim {
+namespace {
 
-void append_to_findings_file(const std::string& line) {
-  const std::string& path = settings().findings;
-  const int file = ::open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
-  if (file < 0 || ::write(file, line.data(), line.size()) != static_cast<ssize_t>(line.size())) {
-    print_error(
-        fmt::format("shmsim: cannot write findings to {}: {}\n", path, std::strerror(errno)));
+std::runtime_error findings_refusal(const std::string& path, std::string_view why) {
+  return std::runtime_error(fmt::format("cannot write the findings to '{}': {}", path, why));
+}
+
+bool holds_only_findings(const SharedFile& file) {
+  // Spares reading a large file of another kind.
+  if (const std::string start = file.read(1); start != "{") {
+    return start.empty();
   }
-  if (file >= 0) {
-    ::close(file);
+  std::istringstream lines(file.read(static_cast<std::uint64_t>(file.status().st_size)));
+  for (std::string line; std::getline(lines, line);) {
+    const auto record = nlohmann::json::parse(line, nullptr, /*allow_exceptions=*/false);
+    if (!record.contains("kind") || !record.contains("severity") || !record.contains("message")) {
+      return false;
+    }
+  }
+  return true;
+}
+
+std::string stamp_of_locked(const SharedFile& file) {
+  if (!holds_only_findings(file)) {
+    throw std::runtime_error("it holds something other than findings, which would be lost");
+  }
+  const struct stat status = file.status();
+  return status.st_size == 0 || file.other_writers_live()
+             ? ""
+             : fmt::format("{} {} {}.{}", status.st_ino, status.st_size, status.st_mtim.tv_sec,
+                           status.st_mtim.tv_nsec);
+}
+
+std::FILE* open_findings_stream(const std::string& path) {
+  const std::optional<int> standard = standard_stream_at(path);
+  std::FILE* stream = standard ? ::fdopen(::fcntl(*standard, F_DUPFD_CLOEXEC, 0), "w")
+                               : std::fopen(path.c_str(), "ae");
+  if (stream == nullptr) {
+    throw std::runtime_error(std::strerror(errno));
+  }
+  std::setvbuf(stream, nullptr, _IONBF, 0);  // Each line is then one write.
+  return stream;
+}
+
+}  // namespace
+
+FindingsFile::FindingsFile(std::string path) : path_(std::move(path)) {
+  try {
+    if (is_stream(path_)) {
+      stream_.reset(open_findings_stream(path_));
+      return;
+    }
+    require_writable_file(path_);
+    const std::lock_guard changing(file_.emplace(path_, O_RDWR | O_CREAT));
+    const std::string stamp = stamp_of_locked(*file_);
+    const char* old = std::getenv(kOldFindingsVariable);
+    if (old != nullptr && !stamp.empty() && stamp == old && !file_->cut_at(0)) {
+      throw std::runtime_error(std::strerror(errno));
+    }
+    file_->become_writer();
+  } catch (const std::runtime_error& error) {
+    throw findings_refusal(path_, error.what());
+  }
+}
+
+std::string FindingsFile::stamp_of(const std::string& path) {
+  try {
+    if (is_stream(path)) {
+      return "";
+    }
+    require_writable_file(path);
+    if (!std::filesystem::exists(path)) {
+      return "";
+    }
+    const SharedFile file(path, O_RDWR);
+    const std::lock_guard changing(file);
+    return stamp_of_locked(file);
+  } catch (const std::runtime_error& error) {
+    throw findings_refusal(path, error.what());
+  }
+}
+
+void FindingsFile::append(std::string_view line) const {
+  if (!file_) {
+    if (std::fwrite(line.data(), line.size(), 1, stream_.get()) != 1) {
+      throw findings_refusal(path_, std::strerror(errno));
+    }
+    return;
+  }
+  const std::lock_guard changing(*file_);
+  const auto end = static_cast<std::uint64_t>(file_->status().st_size);
+  if (!file_->write(line, end)) {
+    const std::string why = std::strerror(errno);
+    file_->cut_at(end);
+    throw findings_refusal(path_, why);
+  }
+}
+
+FindingsOutput::FindingsOutput() {
+  try {
+    if (!settings().findings.empty()) {
+      require_separate_files();
+      file_.emplace(settings().findings);
+    }
+  } catch (const std::runtime_error& error) {
+    give_up(ExitStatus::usage, error.what());
+  }
+}
+
+bool FindingsOutput::append(std::string_view line) const {
+  try {
+    if (file_) {
+      file_->append(line);
+    }
+    return true;
+  } catch (const std::runtime_error& error) {
+    print_error(fmt::format("shmsim: {}\n", error.what()));
+    return false;
   }
 }
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <unordered_set>
+#include <map>
 #include <utility>
 
 #include "device/core/core.h"
@@ -87,7 +87,9 @@ std::uint32_t ChunkBuilder::label_of(const char* name, Site site) {
     label.set_name(name);
     if (site) {
       label.set_callee(site.callee() != nullptr ? site.callee() : "");
-      encode_location(site.locate(), *label.mutable_where());
+      const SourceLocation where = site.locate();
+      encode_location(where, *label.mutable_where());
+      label.set_source(sources_.text_at(site, where));
     }
     // Costs are kept by line, so all callers of a helper share its labels.
     const auto [same, is_first] =
@@ -112,17 +114,26 @@ wire::Event& ChunkBuilder::add(const Agent& agent, wire::Event::Kind kind, const
   event.set_label(label_of(name, site));
   event.set_start(picoseconds(start));
   event.set_duration(picoseconds(end - start));
-  state_of(agent).open_run = nullptr;
+  state_of(agent).open_run = kNoRun;
   return event;
+}
+
+void ChunkBuilder::open_run(AgentId agent) {
+  TrackState& track = tracks_[raw(agent)];
+  track.open_run = chunk_.events_size() - 1;
+  if (!std::exchange(track.is_listed, true)) {
+    with_runs_.push_back(agent);
+  }
 }
 
 void ChunkBuilder::add_access(const Agent& agent, const char* name, Site site, Time start,
                               Time end) {
   const std::uint32_t label = label_of(name, site);
-  wire::Event* run = state_of(agent).open_run;
+  const int open = state_of(agent).open_run;
+  wire::Event* run = open != kNoRun ? chunk_.mutable_events(open) : nullptr;
   if (run == nullptr || picoseconds(start - kLongestGapInRun) > run->start() + run->duration()) {
     run = &add(agent, wire::Event::ACCESSES, name, site, start, end);
-    state_of(agent).open_run = run;
+    open_run(agent.id());
     state_of(agent).run_has_one_site = true;
   } else if (run->label() != label) {
     const bool one_line = lines_[run->label()] == lines_[label];
@@ -158,35 +169,37 @@ void ChunkBuilder::add(const Finding& finding, bool error) {
 }
 
 void ChunkBuilder::flush(bool last) {
-  if (!last && chunk_.events().empty() && chunk_.findings().empty() && !chunk_.has_identity()) {
+  if (!last && chunk_.events().empty() && chunk_.findings().empty() && chunk_.groups().empty() &&
+      !chunk_.has_identity()) {
     return;
   }
   chunk_.set_process(file_.process());
   chunk_.set_last(last);
   recording_ = recording_ && chunk_.SerializeToString(&bytes_) && file_.append(bytes_);
   tallies_.clear();
-  for (TrackState& track : tracks_) {
-    track.open_run = nullptr;
+  for (const AgentId agent : std::exchange(with_runs_, {})) {
+    tracks_[raw(agent)].open_run = kNoRun;
+    tracks_[raw(agent)].is_listed = false;
   }
   chunk_.Clear();
 }
 
 void ChunkBuilder::flush_finished() {
-  std::unordered_set<const wire::Event*> open;
-  std::vector<std::pair<TrackState*, wire::Event>> kept;
-  for (TrackState& track : tracks_) {
-    if (track.open_run != nullptr) {
-      open.insert(track.open_run);
-      kept.emplace_back(&track, *track.open_run);
+  std::map<int, AgentId, std::greater<>> open;  // The last first, as taking one moves those after.
+  for (const AgentId agent : with_runs_) {
+    if (const int place = tracks_[raw(agent)].open_run; place != kNoRun) {
+      open.emplace(place, agent);
     }
   }
-  auto& events = *chunk_.mutable_events();
-  events.erase(std::remove_if(events.begin(), events.end(),
-                              [&](const wire::Event& event) { return open.contains(&event); }),
-               events.end());
+  std::map<AgentId, wire::Event> kept;
+  for (const auto& [place, agent] : open) {
+    kept.emplace(agent, chunk_.events(place));
+    chunk_.mutable_events()->DeleteSubrange(place, 1);
+  }
   flush();
-  for (auto& [track, run] : kept) {
-    track->open_run = &(*chunk_.add_events() = std::move(run));
+  for (auto& [agent, run] : kept) {
+    *chunk_.add_events() = std::move(run);
+    open_run(agent);
   }
 }
 

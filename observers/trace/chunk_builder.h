@@ -9,6 +9,7 @@
 
 #include "device/findings/finding.h"
 #include "device/order/agent.h"
+#include "observers/trace/source_lines.h"
 #include "observers/trace/trace_file.h"
 #include "proto/trace.pb.h"
 
@@ -22,6 +23,7 @@ class ChunkBuilder {
   bool recording() const { return recording_; }
 
   void identify(std::optional<PeId> pe);
+  void add_group(std::uint64_t group) { chunk_.add_groups(group); }
   std::uint32_t track_of(const Agent& agent);
 
   // `name` must outlive the run. The result is valid until the next call.
@@ -50,18 +52,23 @@ class ChunkBuilder {
   };
   struct TrackState {
     std::optional<std::uint32_t> number;
-    wire::Event* open_run = nullptr;  // In `chunk_`; the track's latest event.
+    int open_run = kNoRun;  // The place in `chunk_` of the track's latest event.
     bool run_has_one_site = false;
+    bool is_listed = false;  // In `with_runs_`.
   };
+  static constexpr int kNoRun = -1;
 
   TrackState& state_of(const Agent& agent);
   std::uint32_t label_of(const char* name, Site site);
+  void open_run(AgentId agent);  // With the latest event.
 
   TraceFile file_;
+  SourceLines sources_;
   bool recording_ = true;
   wire::Chunk chunk_;
   std::string bytes_;
   std::vector<TrackState> tracks_;  // By AgentId.
+  std::vector<AgentId> with_runs_;  // Those that have opened a run in `chunk_`, each once.
   std::uint32_t track_count_ = 0;
   std::unordered_map<LabelKey, std::uint32_t, LabelHash> labels_;
   std::unordered_map<std::string, std::uint32_t> labels_by_bytes_;

@@ -1,7 +1,9 @@
 // The observer behind --trace. It writes whenever the machine falls idle, a kernel begins or ends,
 // or something is found, so a PE that is killed loses at most its last few thousand events.
 #include <algorithm>
+#include <atomic>
 #include <cstdlib>
+#include <random>
 #include <stdexcept>
 
 #include "device/core/core.h"
@@ -9,6 +11,8 @@
 #include "device/job/fabric.h"
 #include "device/order/observer.h"
 #include "device/os/process.h"
+#include "device/settings/run_files.h"
+#include "device/timing/chip.h"
 #include "observers/trace/chunk_builder.h"
 
 namespace shmsim::trace {
@@ -73,20 +77,30 @@ void add_volumes(wire::Event& event, const Operation& operation, const Outcome& 
   }
 }
 
+// Never 0.
+std::uint64_t random_group() {
+  std::random_device source;
+  return std::uniform_int_distribution<std::uint64_t>(1)(source);
+}
+
 class Recorder : public Observer {
  public:
   explicit Recorder(const Settings& settings)
       : chunks_(settings.trace, variable(kRunVariable), settings.trace_limit_mib * kMiB) {
     chunks_.identify(launched_as());
-    chunks_.flush();
+    add_group(own_group_);
   }
 
-  void on_join(const Fabric& fabric, std::span<std::byte>) override {
-    if (jobs_++ == 0) {
-      chunks_.identify(fabric.self());
-    }
+  std::size_t shared_bytes(std::uint32_t) const override { return sizeof own_group_; }
+
+  void on_join(const Fabric& fabric, std::span<std::byte> shared) override {
+    chunks_.identify(this_pe().value_or(fabric.self()));
+    // The peers all name the group of the first to get here.
+    std::uint64_t first = 0;
+    std::atomic_ref(*reinterpret_cast<std::uint64_t*>(shared.data()))
+        .compare_exchange_strong(first, own_group_);
+    add_group(first != 0 ? first : own_group_);
   }
-  void on_leave(const Fabric&) override { --jobs_; }
 
   void on_follow(Agent& agent, const Milestone& milestone, Edge edge, Site site) override {
     if (!chunks_.recording() || milestone.time <= agent.free_at() || milestone.agent == nullptr) {
@@ -171,6 +185,14 @@ class Recorder : public Observer {
     bool runs_kernel = false;  // A stream's waits are then the kernel's own.
   };
 
+  // A launcher's processes are one run whatever they join.
+  void add_group(std::uint64_t group) {
+    if (*variable(kRunVariable) == '\0') {
+      chunks_.add_group(group);
+    }
+    chunks_.flush();
+  }
+
   Activity& activity_of(const Agent& agent) {
     if (raw(agent.id()) >= activities_.size()) {
       activities_.resize(raw(agent.id()) + 1);
@@ -195,12 +217,17 @@ class Recorder : public Observer {
   std::unordered_map<Site, const char*> host_calls_;
   std::vector<Activity> activities_;  // By AgentId.
   Time ready_{};                      // When the running operation could have started.
-  int jobs_ = 0;
+  const std::uint64_t own_group_ = random_group();
 };
 
 std::unique_ptr<Observer> make_recorder(const Settings& settings) {
+  if (settings.trace.empty()) {
+    return nullptr;
+  }
   try {
-    return settings.trace.empty() ? nullptr : std::make_unique<Recorder>(settings);
+    require_separate_files();
+    chip();  // A bad profile ends the run here, before the old trace is replaced.
+    return std::make_unique<Recorder>(settings);
   } catch (const std::runtime_error& error) {
     give_up(ExitStatus::usage, error.what());
   }

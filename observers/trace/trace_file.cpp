@@ -2,124 +2,112 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <cerrno>
 #include <cstring>
+#include <mutex>
 #include <stdexcept>
 
+#include "device/base/file_identity.h"
 #include "device/base/units.h"
 #include "device/os/process.h"
 
 namespace shmsim::trace {
 namespace {
 
-// These locks belong to the process: a forked child has none, and a dead process drops them.
-enum class LockedByte : off_t { changing, living };
-
-struct flock lock_on(LockedByte byte, short type) {
-  struct flock lock{};
-  lock.l_type = type;
-  lock.l_start = raw(byte);
-  lock.l_len = 1;
-  return lock;
+std::uint64_t run_number(std::string_view run_name) {
+  return run_name.empty() ? 0 : std::hash<std::string_view>{}(run_name) | 1;
 }
 
-void set_lock(int descriptor, LockedByte byte, short type) {
-  struct flock lock = lock_on(byte, type);
-  while (fcntl(descriptor, F_SETLKW, &lock) != 0 && errno == EINTR) {
-  }
-}
-
-bool other_writers_live(int descriptor) {
-  struct flock lock = lock_on(LockedByte::living, F_WRLCK);
-  return fcntl(descriptor, F_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
-}
-
-class Changing {
- public:
-  explicit Changing(int descriptor) : descriptor_(descriptor) {
-    set_lock(descriptor_, LockedByte::changing, F_WRLCK);
-  }
-  ~Changing() { set_lock(descriptor_, LockedByte::changing, F_UNLCK); }
-
- private:
-  int descriptor_;
-};
-
-bool write_at(int descriptor, std::string_view bytes, std::uint64_t offset) {
-  while (!bytes.empty()) {
-    const ssize_t written =
-        pwrite(descriptor, bytes.data(), bytes.size(), static_cast<off_t>(offset));
-    if (written < 0) {
-      return false;
-    }
-    bytes.remove_prefix(static_cast<std::size_t>(written));
-    offset += static_cast<std::uint64_t>(written);
-  }
-  return true;
+std::runtime_error refusal(const std::string& path, const std::runtime_error& why) {
+  return std::runtime_error(fmt::format("cannot record to '{}': {}", path, why.what()));
 }
 
 template <typename Record>
-bool write_record(int descriptor, const Record& record, std::uint64_t offset = 0) {
-  return write_at(descriptor, {reinterpret_cast<const char*>(&record), sizeof record}, offset);
+bool write_record(const SharedFile& file, const Record& record, std::uint64_t offset = 0) {
+  return file.write({reinterpret_cast<const char*>(&record), sizeof record}, offset);
 }
 
-bool read_header(int descriptor, Header& header) {
-  return pread(descriptor, &header, sizeof header, 0) == sizeof header && header.magic == kMagic;
+bool read_header(const SharedFile& file, Header& header) {
+  const std::string bytes = file.read(sizeof header);
+  std::memcpy(&header, bytes.data(), bytes.size());
+  return bytes.size() == sizeof header && header.magic == kMagic;
+}
+
+void require_file_of_its_own(const std::string& path) {
+  require_writable_file(path);
+  if (standard_stream_at(path)) {
+    throw std::runtime_error("the program's output goes there too");
+  }
+}
+
+// That of an empty file is a fresh one.
+Header header_for(const SharedFile& file, std::uint64_t run) {
+  Header header;
+  if (file.status().st_size != 0 && !read_header(file, header)) {
+    throw std::runtime_error("it holds something other than a trace, which would be lost");
+  }
+  if (file.other_writers_live() && header.run != run) {
+    throw std::runtime_error("another run is recording to it");
+  }
+  return header;
 }
 
 }  // namespace
 
 TraceFile::TraceFile(std::string path, std::string_view run_name, std::uint64_t limit_bytes)
-    : path_(std::move(path)),
-      limit_bytes_(limit_bytes),
-      file_(open(path_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
+    : path_(std::move(path)), limit_bytes_(limit_bytes) {
   try {
-    if (!file_) {
-      throw std::runtime_error(std::strerror(errno));
-    }
-    join(run_name.empty() ? 0 : std::hash<std::string_view>{}(run_name) | 1);
+    require_file_of_its_own(path_);
+    join(run_number(run_name));
   } catch (const std::runtime_error& error) {
-    throw std::runtime_error(fmt::format("cannot record to '{}': {}", path_, error.what()));
+    throw refusal(path_, error);
+  }
+}
+
+Contents TraceFile::inspect(const std::string& path, std::string_view run_name) {
+  try {
+    require_file_of_its_own(path);
+    if (!std::filesystem::exists(path)) {
+      return Contents::nothing;
+    }
+    const SharedFile file(path, O_RDWR);
+    const std::lock_guard changing(file);
+    if (header_for(file, run_number(run_name)).run == run_number(run_name)) {
+      return Contents::this_run;
+    }
+    return file.status().st_size == 0 ? Contents::nothing : Contents::earlier_run;
+  } catch (const std::runtime_error& error) {
+    throw refusal(path, error);
   }
 }
 
 void TraceFile::join(std::uint64_t run) {
-  const Changing changing(file_.get());
-  struct stat status{};
-  if (fstat(file_.get(), &status) != 0 || !S_ISREG(status.st_mode)) {
-    throw std::runtime_error("it is not a regular file");
-  }
-  Header header;
-  if (status.st_size != 0 && !read_header(file_.get(), header)) {
-    throw std::runtime_error("it holds something other than a trace, which would be lost");
-  }
-  const bool in_use = other_writers_live(file_.get());
-  if (in_use && header.run != run) {
-    throw std::runtime_error("another run is recording to it");
-  }
-  if (!in_use && (run == 0 || header.run != run)) {
+  const bool existed = std::filesystem::exists(path_);
+  const std::lock_guard changing(file_.emplace(path_, O_RDWR | O_CREAT));
+  const bool was_empty = file_->status().st_size == 0;
+  Header header = header_for(*file_, run);
+  if (!file_->other_writers_live() && (run == 0 || header.run != run)) {
     header = {.run = run};
   }
   process_ = header.processes++;
-  if (!write_record(file_.get(), header) ||
-      ftruncate(file_.get(), static_cast<off_t>(header.end)) != 0) {
-    const int error = errno;
-    if (status.st_size == 0) {
-      unlink(path_.c_str());
+  if (!write_record(*file_, header) || !file_->cut_at(header.end)) {
+    const std::string why = std::strerror(errno);
+    if (was_empty && existed) {
+      file_->cut_at(0);
+    } else if (was_empty) {
+      std::filesystem::remove(target_of(path_));
     }
-    throw std::runtime_error(std::strerror(error));
+    throw std::runtime_error(why);
   }
-  set_lock(file_.get(), LockedByte::living, F_RDLCK);
+  file_->become_writer();
 }
 
 bool TraceFile::append(std::string_view chunk) {
   const FrameHead head{static_cast<std::uint32_t>(chunk.size()), checksum_of(chunk)};
-  const Changing changing(file_.get());
+  const std::lock_guard changing(*file_);
   Header header;
-  if (!read_header(file_.get(), header) || header.stop != Stop::not_stopped) {
+  if (!read_header(*file_, header) || header.stop != Stop::not_stopped) {
     return false;
   }
   const std::uint64_t end = header.end + sizeof head + chunk.size();
@@ -128,19 +116,18 @@ bool TraceFile::append(std::string_view chunk) {
                 fmt::format("it has reached its limit of {} MiB, which --trace-limit sets",
                             limit_bytes_ / kMiB));
   }
-  if (!write_record(file_.get(), head, header.end) ||
-      !write_at(file_.get(), chunk, header.end + sizeof head)) {
+  if (!write_record(*file_, head, header.end) || !file_->write(chunk, header.end + sizeof head)) {
     return stop(header, Stop::write_failed, std::strerror(errno));
   }
   header.end = end;
-  return write_record(file_.get(), header);
+  return write_record(*file_, header);
 }
 
 bool TraceFile::stop(Header header, Stop reason, std::string_view why) {
   print_error(
       fmt::format("shmsim: recording to '{}' stops here, and the run goes on: {}\n", path_, why));
   header.stop = reason;
-  write_record(file_.get(), header);
+  write_record(*file_, header);
   return false;
 }
 

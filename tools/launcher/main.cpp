@@ -4,6 +4,10 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <cerrno>
+#include <cstdio>
+#include <iostream>
+#include <system_error>
 
 #include "device/os/process.h"
 #include "interposed/program_clock.h"
@@ -101,6 +105,13 @@ int dispatch(int argc, char** argv) {
   throw UsageError("a subcommand is needed, such as 'run'");
 }
 
+// std::cout writes through stdout.
+void require_output_written() {
+  if (!std::cout.flush() || std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
+  }
+}
+
 }  // namespace
 }  // namespace shmsim::launcher
 
@@ -108,7 +119,9 @@ int main(int argc, char** argv) {
   using namespace shmsim;
   keep_clocks_real();
   try {
-    return launcher::dispatch(argc, argv);
+    const int status = launcher::dispatch(argc, argv);
+    launcher::require_output_written();
+    return status;
   } catch (const launcher::UsageError& error) {
     give_up(ExitStatus::usage, fmt::format("{} (see --help)", error.what()));
   } catch (const std::exception& error) {

@@ -1,13 +1,15 @@
 // `shmsim report`: reads a trace, prints its summary, and writes the files that are asked for.
 #include <fmt/core.h>
+#include <unistd.h>
 
+#include <algorithm>
 #include <array>
-#include <cerrno>
-#include <cstring>
 #include <filesystem>
 #include <fstream>
 #include <iostream>
 
+#include "device/base/file_identity.h"
+#include "tools/launcher/new_files.h"
 #include "tools/launcher/subcommand.h"
 #include "tools/report/outputs.h"
 
@@ -21,43 +23,72 @@ struct Output {
   const char* usual_name;
   const char* help;
   void (*write)(std::ostream&, const report_tool::Trace&);
+  // How a file of this kind is known: it starts with the one, and soon has the other.
+  std::string_view start;
+  std::string_view mark;
 };
 
 constexpr const char* kFolderFlag = "--output";
+constexpr const char* kJobFlag = "--job";
+constexpr std::size_t kMarkedBytes = 16 * kMiB;  // The profiles first name every core of the job.
 constexpr std::array kOutputs = {
-    Output{"--html", "report.html", "Write one page that works offline", report_tool::write_page},
+    Output{"--html", "report.html", "Write one page that works offline", report_tool::write_page,
+           "<!doctype html>", "<title>shmsim report</title>"},
     Output{"--perfetto", "perfetto.json", "Write a timeline for Perfetto",
-           report_tool::write_perfetto},
+           report_tool::write_perfetto, R"({"displayTimeUnit":"ns","otherData":{"gaps":)", ""},
     Output{"--lines", "lines.json", "Write the cycles of each source line, as JSON",
-           report_tool::write_line_profile},
+           report_tool::write_line_profile, "{\n \"Cores\": [", "],\n \"Files\": ["},
     Output{"--instructions", "instructions.json", "Write the cycles of each operation, as JSON",
-           report_tool::write_instruction_profile},
+           report_tool::write_instruction_profile, "{\n \"Cores\": [", "],\n \"Instructions\": ["},
 };
 
-// Empty if the output is not wanted.
-files::path path_of(const Output& output, const Arguments& arguments) {
-  if (arguments.flags.contains(output.flag)) {
-    return arguments.flags.at(output.flag);
+struct Wanted {
+  const Output* output;
+  files::path path;
+};
+
+std::vector<Wanted> wanted_outputs(const Arguments& arguments) {
+  std::vector<Wanted> wanted;
+  for (const Output& output : kOutputs) {
+    if (arguments.flags.contains(output.flag)) {
+      wanted.push_back({&output, arguments.flags.at(output.flag)});
+    } else if (arguments.flags.contains(kFolderFlag)) {
+      wanted.push_back({&output, files::path(arguments.flags.at(kFolderFlag)) / output.usual_name});
+    }
   }
-  if (arguments.flags.contains(kFolderFlag)) {
-    return files::path(arguments.flags.at(kFolderFlag)) / output.usual_name;
-  }
-  return {};
+  return wanted;
 }
 
-void write_file(const Output& output, const files::path& path, const report_tool::Trace& trace) {
-  std::ofstream file(path, std::ios::binary);
-  const bool opened = file.is_open();
-  if (opened) {
-    output.write(file, trace);
-    file.close();
+bool may_replace(const Output& output, const files::path& path) {
+  std::error_code absent;
+  if (!files::is_regular_file(path, absent) || files::is_empty(path, absent)) {
+    return true;
   }
-  if (!file) {
-    const std::string why = std::strerror(errno);
-    if (opened && files::is_regular_file(files::symlink_status(path))) {
-      files::remove(path);
+  std::string head(std::min<std::uintmax_t>(files::file_size(path), kMarkedBytes), '\0');
+  std::ifstream(path, std::ios::binary).read(head.data(), std::ssize(head));
+  return head.starts_with(output.start) && head.find(output.mark) != head.npos;
+}
+
+void require_nothing_lost(const std::vector<Wanted>& wanted, const files::path& trace) {
+  for (auto each = wanted.begin(); each != wanted.end(); ++each) {
+    const auto refuse = [&](std::string_view why) {
+      throw UsageError(
+          fmt::format("{} cannot write to '{}': {}", each->output->flag, each->path.string(), why));
+    };
+    if (same_file(each->path, trace)) {
+      refuse("that file is the trace");
     }
-    throw std::runtime_error(fmt::format("cannot write '{}': {}", path.string(), why));
+    if (is_stream(each->path)) {
+      continue;
+    }
+    for (auto other = wanted.begin(); other != each; ++other) {
+      if (same_file(each->path, other->path)) {
+        refuse(fmt::format("{} writes that file too", other->output->flag));
+      }
+    }
+    if (!may_replace(*each->output, each->path)) {
+      refuse("it holds something other than such a report, which would be lost");
+    }
   }
 }
 
@@ -66,29 +97,32 @@ int report_on_trace(const Arguments& arguments) {
     throw UsageError("one trace is needed, as in 'shmsim report run.trace'");
   }
   for (const auto& [flag, value] : arguments.flags) {
-    std::error_code absent;
-    if (value.empty() || files::equivalent(value, arguments.operands[0], absent)) {
-      throw UsageError(fmt::format("{} needs another name than '{}'", flag, value));
+    if (value.empty()) {
+      throw UsageError(fmt::format("{} must not be empty", flag));
     }
   }
-  const report_tool::Trace trace = report_tool::read_trace(arguments.operands[0]);
+  const std::vector<Wanted> wanted = wanted_outputs(arguments);
+  require_nothing_lost(wanted, arguments.operands[0]);
+  const report_tool::Trace trace = report_tool::read_trace(
+      arguments.operands[0], number_after(kJobFlag, arguments, 1, UINT32_MAX));
+
+  NewFiles new_files;
   if (arguments.flags.contains(kFolderFlag)) {
-    const std::string& folder = arguments.flags.at(kFolderFlag);
-    if (std::error_code error; files::create_directories(folder, error), error) {
-      throw std::runtime_error(fmt::format("cannot make '{}': {}", folder, error.message()));
-    }
+    new_files.make_folder(arguments.flags.at(kFolderFlag));
   }
   std::string written;
-  for (const Output& output : kOutputs) {
-    if (const files::path path = path_of(output, arguments); !path.empty()) {
-      write_file(output, path, trace);
-      written += fmt::format("Wrote {}\n", path.string());
-    }
+  bool output_is_taken = false;
+  for (const Wanted& each : wanted) {
+    new_files.write(each.path, [&](std::ostream& out) { each.output->write(out, trace); });
+    written += fmt::format("Wrote {}\n", each.path.string());
+    output_is_taken |= standard_stream_at(each.path) == STDOUT_FILENO;
   }
-  report_tool::write_summary(std::cout, trace);
-  std::cout << '\n'
-            << (written.empty() ? "For a timeline, add --html FILE or --perfetto FILE.\n"
-                                : written);
+  new_files.commit();
+
+  std::ostream& out = output_is_taken ? std::clog : std::cout;
+  report_tool::write_summary(out, trace);
+  out << '\n'
+      << (written.empty() ? "For a timeline, add --html FILE or --perfetto FILE.\n" : written);
   return 0;
 }
 
@@ -100,6 +134,7 @@ Subcommand report_command() {
     flags.push_back({output.flag, "FILE", output.help});
   }
   flags.push_back({kFolderFlag, "FOLDER", "Write all four into a folder"});
+  flags.push_back({kJobFlag, "N", "Of several jobs that were started by hand, show this one"});
   return {.name = "report",
           .summary = "Show where the time of a recorded run went",
           .operands = "TRACE",

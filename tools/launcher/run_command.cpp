@@ -4,17 +4,16 @@
 #include <unistd.h>
 
 #include <cstdlib>
-#include <cstring>
 #include <filesystem>
 
 #include "bootstrap/launch_record.h"
-#include "device/base/parse_number.h"
 #include "device/job/fabric.h"
 #include "device/os/process.h"
 #include "device/settings/settings.h"
-#include "observers/trace/trace_file.h"
+#include "device/timing/chip_builder.h"
 #include "tools/launcher/job.h"
 #include "tools/launcher/process_group.h"
+#include "tools/launcher/run_outputs.h"
 #include "tools/launcher/subcommand.h"
 
 namespace shmsim::launcher {
@@ -70,19 +69,6 @@ Settings export_options(const Arguments& arguments) {
   }
 }
 
-std::optional<std::uint32_t> number_after(const char* flag, const Arguments& arguments,
-                                          std::uint32_t least, std::uint32_t most) {
-  if (!arguments.flags.contains(flag)) {
-    return std::nullopt;
-  }
-  const std::string_view text = arguments.flags.at(flag);
-  try {
-    return parse_number(text, least, most);
-  } catch (const std::invalid_argument& error) {
-    throw bad_value(flag, text, error);
-  }
-}
-
 JobPlan plan_job(const Arguments& arguments, const Settings& settings) {
   if (arguments.operands.empty()) {
     throw UsageError("a program is needed, as in 'shmsim run -n 2 -- ./app {npes} {pe} {ipport}'");
@@ -108,28 +94,14 @@ JobPlan plan_job(const Arguments& arguments, const Settings& settings) {
   return plan;
 }
 
-// The PEs append to the file.
-void empty_findings(const std::string& path) {
-  const bootstrap::Descriptor file(
-      ::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
-  if (!file) {
-    throw UsageError(
-        fmt::format("cannot write the findings to '{}': {}", path, std::strerror(errno)));
-  }
-}
-
-// A new name makes the PEs replace an earlier run's trace, and keeps them from replacing their own.
-void begin_trace(const JobPlan& plan, const Settings& settings) {
-  if (settings.trace.empty()) {
-    return;
-  }
-  const auto now = std::chrono::system_clock::now().time_since_epoch().count();
-  const std::string name = plan.outer ? plan.outer->name : fmt::format("{}-{}", ::getpid(), now);
-  ::setenv(trace::kRunVariable, name.c_str(), 1);
+// Once, and before a PE replaces the findings of an earlier run.
+void check_chip(const Settings& settings) {
   try {
-    const trace::TraceFile trial(settings.trace, name, settings.trace_limit_mib * kMiB);
-  } catch (const std::runtime_error& error) {
-    throw UsageError(error.what());
+    if (!settings.chip.empty()) {
+      build_chip(read_profile(settings.chip));
+    }
+  } catch (const ProfileError& error) {
+    give_up(ExitStatus::usage, error.what());
   }
 }
 
@@ -163,12 +135,13 @@ std::string replay_command(Arguments arguments, std::uint64_t seed) {
   return command;
 }
 
-int explore(const JobPlan& plan, const Settings& settings, const Arguments& arguments) {
+int explore(const JobPlan& plan, const Settings& settings, const Arguments& arguments,
+            RunOutputs& outputs) {
   ::unsetenv("SHMSIM_EXPLORE");
   const std::uint64_t first = settings.seed.value_or(1);
   for (std::uint64_t seed = first; seed - first < settings.explore; ++seed) {
     ::setenv("SHMSIM_SEED", std::to_string(seed).c_str(), 1);
-    begin_trace(plan, settings);
+    outputs.begin_job();
     const JobResult result = run_job(plan);
     if (result.status != 0) {
       print_error(fmt::format("shmsim: {} with seed {}; to replay it:\n  {}\n",
@@ -198,12 +171,12 @@ int run(const Arguments& arguments) {
   if (plan.debugged) {
     ::setenv(bootstrap::kPatientVariable, "1", 1);
   }
-  if (!settings.findings.empty() && (!plan.outer || plan.outer->rank == 0)) {
-    empty_findings(settings.findings);
-  }
-  begin_trace(plan, settings);
+  check_chip(settings);
+  RunOutputs outputs(settings, plan);
   try {
-    return settings.explore != 0 ? explore(plan, settings, arguments) : run_job(plan).status;
+    const int status =
+        settings.explore != 0 ? explore(plan, settings, arguments, outputs) : run_job(plan).status;
+    return outputs.finish(status);
   } catch (const CannotExecute& error) {
     print_error(fmt::format("shmsim: {}\n", error.what()));
     return error.code().value() == ENOENT ? 127 : 126;  // As a shell does.

@@ -3,10 +3,14 @@
 
 #include <fmt/core.h>
 
+#include <cstdint>
 #include <map>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <vector>
+
+#include "device/base/parse_number.h"
 
 namespace shmsim::launcher {
 
@@ -30,6 +34,19 @@ struct UsageError : std::invalid_argument {
 inline UsageError bad_value(std::string_view name, std::string_view value,
                             const std::invalid_argument& why) {
   return UsageError(fmt::format("{} is '{}', but {}", name, value, why.what()));
+}
+
+inline std::optional<std::uint32_t> number_after(const char* flag, const Arguments& arguments,
+                                                 std::uint32_t least, std::uint32_t most) {
+  if (!arguments.flags.contains(flag)) {
+    return std::nullopt;
+  }
+  const std::string_view text = arguments.flags.at(flag);
+  try {
+    return parse_number(text, least, most);
+  } catch (const std::invalid_argument& error) {
+    throw bad_value(flag, text, error);
+  }
 }
 
 struct Subcommand {

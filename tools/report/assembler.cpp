@@ -104,7 +104,8 @@ LabelId Assembler::share(const wire::Label& label) {
   const auto [entry, fresh] =
       labels_.emplace(label.SerializeAsString(), static_cast<LabelId>(trace_.labels.size()));
   if (fresh) {
-    trace_.labels.push_back({label.name(), label.callee(), location_of(label.where())});
+    trace_.labels.push_back({label.name(), label.callee(), location_of(label.where()),
+                             label.has_source() ? std::optional(label.source()) : std::nullopt});
   }
   return entry->second;
 }

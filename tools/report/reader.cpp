@@ -1,12 +1,15 @@
 // Reads the frames of a trace file. A file that merely ends early is read as far as it goes.
 #include <fmt/core.h>
+#include <sys/stat.h>
 
 #include <cerrno>
 #include <cstring>
 #include <fstream>
 
+#include "device/base/function_ref.h"
 #include "observers/trace/format.h"
 #include "tools/report/assembler.h"
+#include "tools/report/jobs.h"
 
 namespace shmsim::report_tool {
 namespace {
@@ -42,7 +45,8 @@ trace::Header read_header(std::istream& file) {
 }
 
 // Returns false if the file ends before the header says it does.
-bool read_frames(std::istream& file, const trace::Header& header, Assembler& assembler) {
+bool read_frames(std::istream& file, const trace::Header& header,
+                 FunctionRef<void(const trace::wire::Chunk&)> take) {
   std::string bytes;
   trace::wire::Chunk chunk;
   for (std::uint64_t offset = sizeof header; offset < header.end;) {
@@ -59,7 +63,7 @@ bool read_frames(std::istream& file, const trace::Header& header, Assembler& ass
       }
       expect(trace::checksum_of(bytes) == head.checksum, "a frame has the wrong checksum");
       expect(chunk.ParseFromString(bytes), "a frame does not hold a chunk");
-      assembler.add(chunk);
+      take(chunk);
       offset = next;
     } catch (const Damage& damage) {
       throw std::runtime_error(fmt::format("is damaged at byte {}: {}", offset, damage.what));
@@ -78,11 +82,38 @@ std::string unfinished_processes(const Trace& trace) {
   return names;
 }
 
-Trace read_open_trace(std::istream& file) {
+Trace read_open_trace(std::istream& file, std::optional<std::uint32_t> job) {
   const trace::Header header = read_header(file);
+  // Which processes belong together is known only at the end, and mostly they all do.
   Assembler assembler;
-  const bool whole = read_frames(file, header, assembler);
+  JobSorter sorter;
+  const bool whole = read_frames(file, header, [&](const trace::wire::Chunk& chunk) {
+    sorter.add(chunk);
+    assembler.add(chunk);
+  });
+  const std::vector<std::set<std::uint32_t>> jobs = sorter.jobs();
+  const std::size_t chosen = job.value_or(jobs.size());
+  if (chosen > jobs.size()) {
+    throw std::runtime_error(fmt::format("has no job {}, but only {}", chosen, jobs.size()));
+  }
+  if (jobs.size() > 1) {
+    file.clear();
+    if (!file.seekg(sizeof header)) {
+      throw std::runtime_error("holds several jobs, and cannot be read a second time");
+    }
+    assembler = {};
+    read_frames(file, header, [&](const trace::wire::Chunk& chunk) {
+      if (jobs[chosen - 1].contains(chunk.process())) {
+        assembler.add(chunk);
+      }
+    });
+  }
   Trace trace = assembler.finish();
+  if (jobs.size() > 1) {
+    trace.gaps.push_back(fmt::format(
+        "This is job {} of {} that were started by hand and ran side by side; --job shows another.",
+        chosen, jobs.size()));
+  }
   if (!whole) {
     trace.gaps.emplace_back("The trace is cut short: the end of the file is missing.");
   } else if (header.stop == trace::Stop::size_limit) {
@@ -101,13 +132,18 @@ Trace read_open_trace(std::istream& file) {
 
 }  // namespace
 
-Trace read_trace(const std::string& path) {
+Trace read_trace(const std::string& path, std::optional<std::uint32_t> job) {
   try {
     std::ifstream file(path, std::ios::binary);
     if (!file) {
       throw std::runtime_error(fmt::format("cannot be opened: {}", std::strerror(errno)));
     }
-    return read_open_trace(file);
+    Trace trace = read_open_trace(file, job);
+    struct stat status{};
+    if (::stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode)) {
+      trace.written = status.st_mtim;
+    }
+    return trace;
   } catch (const Damage& damage) {
     throw std::runtime_error(fmt::format("'{}' is damaged: {}", path, damage.what));
   } catch (const std::runtime_error& error) {

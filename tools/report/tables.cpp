@@ -1,11 +1,11 @@
 #include "tools/report/tables.h"
 
 #include <fmt/core.h>
-#include <sys/stat.h>
 
 #include <algorithm>
+#include <tuple>
 
-#include "device/base/text_file.h"
+#include "tools/report/quotes.h"
 #include "tools/report/words.h"
 
 namespace shmsim::report_tool {
@@ -44,27 +44,6 @@ Duration covered(const Track& track, Counts counts) {
   }
   return total;
 }
-
-// The program's source, where it is still at hand.
-class SourceFiles {
- public:
-  std::string text_at(const std::string& path, std::uint32_t line) {
-    const auto [entry, fresh] = files_.try_emplace(path);
-    struct stat status{};
-    if (fresh && stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode)) {
-      entry->second = read_lines(path).value_or(std::vector<std::string>{});
-    }
-    return line >= 1 && line <= entry->second.size() ? trimmed(entry->second[line - 1]) : "";
-  }
-
- private:
-  static std::string trimmed(std::string text) {
-    text.erase(text.find_last_not_of(" \t") + 1);
-    return text.erase(0, text.find_first_not_of(" \t"));
-  }
-
-  std::map<std::string, std::vector<std::string>> files_;
-};
 
 }  // namespace
 
@@ -201,26 +180,26 @@ Table wait_table(const Trace& trace) {
 }
 
 Table line_table(const Trace& trace) {
-  std::map<std::pair<std::string, std::uint32_t>, Cost> lines;
+  Quotes quotes(trace);
+  std::map<std::tuple<std::string, std::uint32_t, std::string>, Cost> lines;
   for (const Track& track : trace.tracks) {
     if (track.kind == AgentKind::host) {
       continue;
     }
-    for (const auto& [label, cost] : track.costs) {
-      lines[{trace[label].where.file, trace[label].where.line}] += cost;
+    for (const auto& [id, cost] : track.costs) {
+      const Label& label = trace[id];
+      lines[{label.where.file, label.where.line, quotes.of(label)}] += cost;
     }
   }
-  SourceFiles sources;
   Table table{
       "Source lines, in cycles summed over all pipes and queues",
       {{"line"}, {"busy", kNumeric}, {"waiting", kNumeric}, {"operations", kNumeric}, {"source"}}};
   for (const auto& [where, cost] : lines) {
-    const auto& [file, line] = where;
+    const auto& [file, line, text] = where;
     if (!file.empty()) {
       table.rows.push_back(
           {{place_of({file, "", line}), std::to_string(cycles_in(trace, cost.busy)),
-            std::to_string(cycles_in(trace, cost.waiting)), std::to_string(cost.count),
-            sources.text_at(file, line)},
+            std::to_string(cycles_in(trace, cost.waiting)), std::to_string(cost.count), text},
            {},
            ratio(cost.busy + cost.waiting, trace.cycle)});
     }

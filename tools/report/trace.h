@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <ctime>
 #include <map>
 #include <optional>
 #include <string>
@@ -23,6 +24,7 @@ struct Label {
   std::string name;
   std::string callee;
   SourceLocation where;
+  std::optional<std::string> source;  // The text of the line, unless the trace keeps none.
 
   // As the program spells it, where that is known.
   const std::string& title() const { return callee.empty() ? name : callee; }
@@ -101,10 +103,12 @@ struct Trace {
   std::vector<RecordedFinding> findings;
   std::uint64_t events = 0;
   Time end{};
+  std::timespec written{};        // When the file was last written to, if that is known.
   std::vector<std::string> gaps;  // Sentences on what the trace lacks.
 };
 
+// Of several jobs that were started by hand it reads one, counted from 1: by default the last.
 // Throws std::runtime_error for a file that is missing, foreign, damaged or of another version.
-Trace read_trace(const std::string& path);
+Trace read_trace(const std::string& path, std::optional<std::uint32_t> job = std::nullopt);
 
 }  // namespace shmsim::report_tool

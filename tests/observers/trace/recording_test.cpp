@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <csignal>
 
+#include "tests/support/expectations.h"
 #include "tests/support/files.h"
 #include "tests/support/jobs.h"
 #include "tools/report/critical_path.h"
@@ -126,6 +127,77 @@ TEST_F(Recording, EveryWayToStartAJobGivesTheSameRunAndReplacesTheLast) {
   expect_the_same();
 }
 
+TEST_F(Recording, TwoJobsThatAreStartedByHandStayApart) {
+  const FreePort port;
+  std::vector<Process> first =
+      start_by_hand(2, {pe_program(RELAY, {"linger"}), {"SHMSIM_TRACE=" + path}}, port);
+  for (const Process& pe : first) {
+    ASSERT_TRUE(stops(pe.pid()));
+  }
+  for (const Result& pe : run_by_hand(3, {pe_program(RELAY), {"SHMSIM_TRACE=" + path}})) {
+    EXPECT_EQ(pe.status, 0) << pe;
+  }
+  for (const Process& pe : first) {
+    pe.signal(SIGCONT);
+  }
+  finish_all(first);
+
+  const Trace last = read_trace(path);
+  EXPECT_EQ(last.processes.size(), 3U);
+  EXPECT_EQ(signals_of(last).size(), 2U);
+  ASSERT_EQ(last.gaps.size(), 1U);
+  EXPECT_TRUE(contains(last.gaps[0], "job 2 of 2")) << last.gaps[0];
+  EXPECT_EQ(signals_of(read_trace(path, 1)), Words{"PE 0 core 1 S > PE 1 core 1 S"});
+  const auto report = [&](const char* job) {
+    return run({{build_path("bin/shmsim"), "report", path, "--job", job}});
+  };
+  EXPECT_TRUE(contains(report("1").out, "relay on 2 PEs"));
+  expect_end(report("3"), 1, "has no job 3");
+}
+
+TEST_F(Recording, ProcessesThatMeetOnlyInALaterJobAreOneRun) {
+  for (const Result& pe :
+       run_by_hand(3, {pe_program(RELAY, {"alone-first"}), {"SHMSIM_TRACE=" + path}})) {
+    EXPECT_EQ(pe.status, 0) << pe;
+  }
+  const Trace trace = read_trace(path);
+  EXPECT_EQ(trace.gaps, Words{});
+  EXPECT_EQ(trace.processes.size(), 3U);
+}
+
+TEST_F(Recording, TheSuccessiveJobsOfOneLaunchAreOneRun) {
+  const Words twice = {"sh", "-c", R"("$0" 1 0 "$1" && "$0" 1 0 "$1")", RELAY, "{ipport}"};
+  ASSERT_EQ(run_job(1, twice, {"--trace", path}).status, 0);
+  const Trace trace = read_trace(path);
+  EXPECT_EQ(trace.gaps, Words{});
+  EXPECT_EQ(trace.processes.size(), 2U);
+}
+
+TEST_F(Recording, QuotesOnlyTheTextThatWasCompiled) {
+  const std::string text = read_file(source_path("tests/observers/trace/relay.cpp"));
+  const std::string source = folder.write("relay.cpp", text);
+  const std::string program = folder / "relay";
+  ASSERT_EQ(run({{build_path("bin/shmsim-c++"), "-O0", source, "-o", program}}).status, 0);
+  const auto record_copy = [&] {
+    return run_job(1, pe_program(program), {"--trace", path}).status;
+  };
+  const auto summary = [&] { return run({{build_path("bin/shmsim"), "report", path}}).out; };
+  ASSERT_EQ(record_copy(), 0);
+  const std::string before = summary();
+  EXPECT_TRUE(contains(before, "block[word % 8] += 1;")) << before;
+
+  std::string other;
+  for (int line = count(text, "\n"); line > 0; --line) {
+    other += "another text\n";
+  }
+  folder.write("relay.cpp", other);
+  EXPECT_EQ(summary(), before);
+
+  ASSERT_EQ(record_copy(), 0);  // Without compiling again.
+  EXPECT_TRUE(contains(summary(), "relay.cpp:" + std::to_string(line_with("block[word % 8]"))));
+  EXPECT_FALSE(contains(summary(), "another text"));
+}
+
 TEST_F(Recording, TheReportDoesNotDependOnWhichPeStartsFirst) {
   const auto summary = [&] {
     EXPECT_EQ(record(5).status, 0);
@@ -161,14 +233,6 @@ TEST_F(Recording, HoldsTheFindings) {
   EXPECT_EQ(trace.findings[0].kind, "api-misuse");
   EXPECT_FALSE(trace.findings[0].error);
   EXPECT_EQ(trace.findings[0].remarks[0].where.line, line_with("aclrtFree"));
-}
-
-TEST_F(Recording, LeavesAnotherKindOfFileAlone) {
-  folder.write("a run.trace", "int main() {}\n");
-  const Result result = record(1);
-  EXPECT_EQ(result.status, 2);
-  EXPECT_TRUE(contains(result.err, "something other than a trace")) << result;
-  EXPECT_EQ(read_file(path), "int main() {}\n");
 }
 
 TEST_F(Recording, AJobThatNeverUsesADeviceLeavesNoOldTrace) {

@@ -1,4 +1,4 @@
-// relay PES PE ADDRESS [crash|long|misuse]: a block goes from PE 0 along all PEs, by their core 1.
+// relay PES PE ADDRESS [MODE]: a block goes from PE 0 along all PEs, by their core 1.
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
@@ -29,6 +29,15 @@ __global__ __vector__ void relay(int32_t* block, int32_t* ready) {
   }
 }
 
+// An instance of this PE alone, which it leaves again.
+static bool join_alone() {
+  aclshmemx_uniqueid_t id = ACLSHMEM_UNIQUEID_INITIALIZER;
+  aclshmemx_init_attr_t alone{};
+  return aclshmemx_get_uniqueid(&id) == 0 &&
+         aclshmemx_set_attr_uniqueid_args(0, 1, 1 << 24, &id, &alone) == 0 &&
+         aclshmemx_init_attr(ACLSHMEMX_INIT_WITH_UNIQUEID, &alone) == 0 && aclshmem_finalize() == 0;
+}
+
 int main(int argc, char** argv) {
   const std::string_view mode = argc > 4 ? argv[4] : "";
   aclshmemx_init_attr_t job{};
@@ -36,7 +45,7 @@ int main(int argc, char** argv) {
   job.my_pe = std::atoi(argv[2]);
   std::strncpy(job.ip_port, argv[3], sizeof job.ip_port - 1);
   job.local_mem_size = 1 << 24;
-  if (aclrtSetDevice(job.my_pe) != 0 ||
+  if (aclrtSetDevice(job.my_pe) != 0 || (mode == "alone-first" && !join_alone()) ||
       aclshmemx_init_attr(ACLSHMEMX_INIT_WITH_DEFAULT, &job) != 0) {
     return 1;
   }
@@ -62,5 +71,9 @@ int main(int argc, char** argv) {
       aclmdlRIExecute(graph, -1);
     }
   }
-  return aclshmem_finalize();
+  const int status = aclshmem_finalize();
+  if (mode == "linger") {
+    std::raise(SIGSTOP);
+  }
+  return status;
 }

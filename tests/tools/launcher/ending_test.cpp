@@ -72,7 +72,8 @@ TEST_F(Ending, AStoppedPeOrLauncherOnlyDelaysTheJob) {
   ASSERT_TRUE(stops(std::stoi(launcher.out())));
   launcher.signal(SIGTSTP);
   siginfo_t how{};
-  ::waitid(P_PID, launcher.pid(), &how, WSTOPPED);
+  ::waitid(P_PID, launcher.pid(), &how, WSTOPPED | WEXITED | WNOWAIT);
+  EXPECT_EQ(how.si_code, CLD_STOPPED);
   launcher.signal(SIGCONT);
   const Result result = launcher.finish();
   EXPECT_EQ(result.status, 0);

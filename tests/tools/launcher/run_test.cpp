@@ -66,14 +66,13 @@ TEST(Run, ASupernodeStartsUnderTheUsualFileLimit) {
 
 TEST(Run, FlagsBecomeVariablesAndOverrideThem) {
   const TemporaryDirectory folder;
-  folder.write("old findings", "stale\n");
   Command command = script_job(
       1, "echo $SHMSIM_CHECK $SHMSIM_SEED $SHMSIM_CLOCK $SHMSIM_PE; echo \"$SHMSIM_FINDINGS\"",
-      {"--check", "--seed=7", "--findings", "old findings"});
+      {"--check", "--seed=7", "--findings", "the findings"});
   command.environment = {"SHMSIM_SEED=3", "SHMSIM_CLOCK=host"};
   command.directory = folder.path();
-  EXPECT_EQ(lines_of(run(command).out), (Words{"1 7 host 0", folder / "old findings"}));
-  EXPECT_EQ(read_file(folder / "old findings"), "");
+  EXPECT_EQ(lines_of(run(command).out), (Words{"1 7 host 0", folder / "the findings"}));
+  EXPECT_EQ(read_file(folder / "the findings"), "");
 }
 
 TEST(Run, HelpShowsEveryOptionAndAnExample) {

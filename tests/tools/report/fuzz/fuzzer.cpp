@@ -36,7 +36,7 @@ std::string second_identity() {
   return chunk.SerializeAsString();
 }
 
-// The reports quote source files, and the input must not choose which files are read.
+// The reports may quote source files, and the input must not choose which files are read.
 void point_at_this_source(Trace& trace) {
   for (Label& label : trace.labels) {
     label.where.file = label.where.file.empty() ? "" : __FILE__;
