@@ -9,10 +9,6 @@ if(OPENBLAS_FOUND)
     EXCLUDE_FROM_ALL ON RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 endif()
 
-shmsim_add_executable(check_cost SOURCES check_cost.cpp)
-target_include_directories(check_cost PRIVATE "${PROJECT_SOURCE_DIR}")
-set_target_properties(check_cost PROPERTIES EXCLUDE_FROM_ALL ON)
-
 # The programs of the script `run`. The target `bench` builds them.
 shmsim_add_executable(bench_workloads SOURCES workloads.cpp OPTIONS -O2)
 add_executable(bench_bare_loops bare_loops.cpp)

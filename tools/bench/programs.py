@@ -7,12 +7,17 @@ import shutil
 import subprocess
 import tempfile
 import time
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, Generic, TypeVar
 
 NOBODY = 65534
 LARGEST_OPENSHMEM_HEAP = "256M"
+
+Command = Sequence[object]
+Seen = TypeVar("Seen")
 
 
 class Failure(Exception):
@@ -22,17 +27,26 @@ class Failure(Exception):
 class Programs:
     """The command lines, for one build folder."""
 
-    def __init__(self, build):
+    def __init__(self, build: Path) -> None:
         self.build = build
 
-    def job(self, pes, *program):
-        return [self.build / "bin/shmsim", "run", "-n", pes, "--", *program]
+    def job(self, pes: int, *program: object, options: Command = ()) -> Command:
+        return [self.build / "bin/shmsim", "run", "-n", pes, *options, "--", *program]
 
-    def shmsim(self, pes, workload, size=0, turns=1):
+    def shmsim(
+        self,
+        pes: int,
+        workload: str,
+        size: int = 0,
+        turns: int = 1,
+        cores: int = 1,
+        options: Command = (),
+    ) -> Command:
         program = self.build / "tools/bench/workloads"
-        return self.job(pes, program, "{npes}", "{pe}", "{ipport}", workload, size, turns)
+        arguments = "{npes}", "{pe}", "{ipport}", workload, size, turns, cores
+        return self.job(pes, program, *arguments, options=options)
 
-    def openshmem(self, pes, workload, size=0, turns=1):
+    def openshmem(self, pes: int, workload: str, size: int = 0, turns: int = 1) -> Command:
         # With the memory patcher, Open MPI 4.1 crashes as it finalizes. It would choose to yield by
         # itself, but does not know that only some of the machine's CPUs are in use.
         yields = int(pes > len(os.sched_getaffinity(0)))
@@ -42,12 +56,12 @@ class Programs:
         command += ["-x", f"SHMEM_SYMMETRIC_HEAP_SIZE={LARGEST_OPENSHMEM_HEAP}"]
         return [*command, self.build / "tools/bench/openshmem", workload, size, turns]
 
-    def bare(self, *arguments):
+    def bare(self, *arguments: object) -> Command:
         return [self.build / "tools/bench/bare_loops", *arguments]
 
     @contextmanager
-    def readable_by_all(self):
-        """A copy of the programs, as the build may lie in a folder that only its owner can enter."""
+    def readable_by_all(self) -> Iterator["Programs"]:
+        """A copy of the programs, as the build may lie in a folder that only its owner enters."""
         with tempfile.TemporaryDirectory() as folder:
             copy = Path(folder)
             copy.chmod(0o755)
@@ -57,24 +71,30 @@ class Programs:
             yield Programs(copy)
 
 
-def start(command, **options):
+def start(command: Command, **options: Any) -> subprocess.Popen[str]:
     options = {"stdin": subprocess.DEVNULL, "stderr": subprocess.STDOUT, **options}
     return subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, text=True, **options)
 
 
-def finish(process, earlier=""):
+def finish(process: subprocess.Popen[str], earlier: str = "") -> str:
     output = earlier + process.communicate()[0]
     if process.returncode != 0:
-        raise Failure(f"{' '.join(process.args)} ended with {process.returncode}:\n{output}")
+        raise Failure(f"{process.args!r} ended with {process.returncode}:\n{output}")
     return output
 
 
-def reported_seconds(command):
+def number_after(label: str, text: str) -> float:
+    if found := re.search(rf"^{label}\s*(\S+)", text, re.MULTILINE):
+        return float(found[1])
+    raise Failure(f"no line starts with '{label}' in:\n{text}")
+
+
+def reported_seconds(command: Command) -> float:
     """What the program says that one of its turns takes."""
-    return float(re.search(r"^seconds (\S+)", finish(start(command)), re.MULTILINE)[1])
+    return number_after("seconds", finish(start(command)))
 
 
-def wall_seconds(*commands):
+def wall_seconds(*commands: Command) -> float:
     """Until the last of the commands has ended. They run side by side, in an empty folder."""
     with tempfile.TemporaryDirectory() as folder:
         began = time.monotonic()
@@ -84,7 +104,7 @@ def wall_seconds(*commands):
 
 
 @contextmanager
-def busy_cpus():
+def busy_cpus() -> Iterator[None]:
     """Other processes compute on every CPU, as a build beside the tests would."""
     loops = [start(["sh", "-c", "while :; do :; done"]) for _ in os.sched_getaffinity(0)]
     try:
@@ -95,31 +115,31 @@ def busy_cpus():
             loop.wait()
 
 
-def family(pid):
+def family(pid: int) -> Iterator[Path]:
     """The /proc folders of a process and its descendants."""
     folder = Path(f"/proc/{pid}")
     yield folder
     for children in folder.glob("task/*/children"):
         for child in children.read_text().split():
-            yield from family(child)
+            yield from family(int(child))
 
 
-def memory_bytes(pid):
+def memory_bytes(pid: int) -> float:
     """Pages and page tables. A page that processes share counts once."""
     fields = ("smaps_rollup", "Pss"), ("status", "VmPTE")
     return 1024 * sum(
-        int(re.search(rf"^{field}:\s*(\d+)", (folder / file).read_text(), re.MULTILINE)[1])
+        number_after(f"{field}:", (folder / file).read_text())
         for folder in family(pid)
         for file, field in fields
     )
 
 
-def cpu_seconds(pid):
+def cpu_seconds(pid: int) -> float:
     threads = (file for folder in family(pid) for file in folder.glob("task/*/schedstat"))
     return sum(int(file.read_text().split()[0]) for file in threads) / 1e9
 
 
-def as_ordinary_user():
+def as_ordinary_user() -> None:
     resource.setrlimit(resource.RLIMIT_NOFILE, (1024, 1024))
     if os.geteuid() == 0:
         os.setgroups([])
@@ -128,20 +148,23 @@ def as_ordinary_user():
 
 
 @dataclass
-class Held:
+class Held(Generic[Seen]):
     seconds: float  # On the wall, without the hold.
-    seen: float
+    seen: Seen
 
 
-def look_while_held(command, look, **options):
+def look_while_held(command: Command, look: Callable[[int], Seen], **options: Any) -> Held[Seen]:
     """Runs a workload that holds still, and meanwhile calls `look` with the launcher's pid."""
     began = time.monotonic()
     process = start(command, stdin=subprocess.PIPE, cwd="/", **options)
+    assert process.stdout is not None
     output = ""
     while (line := process.stdout.readline()) not in ("", "holding\n"):
         output += line
+    if not line:
+        raise Failure(f"{process.args!r} never held still:\n{finish(process, output)}")
     held_at = time.monotonic()
-    seen = look(process.pid) if line else None
+    seen = look(process.pid)
     pause = time.monotonic() - held_at
     finish(process, output)
     return Held(time.monotonic() - began - pause, seen)

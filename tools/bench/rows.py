@@ -2,10 +2,14 @@
 
 import statistics
 import time
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from programs import (
+    Command,
+    Programs,
     as_ordinary_user,
     busy_cpus,
     cpu_seconds,
@@ -17,18 +21,19 @@ from programs import (
 
 KIB, MIB, GIB = 1 << 10, 1 << 20, 1 << 30
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
+Measure = Callable[[Command], float]
 
 
-def seconds(value):
+def seconds(value: float) -> str:
     scale, unit = (1, "s") if value >= 1 else (1e3, "ms") if value >= 1e-3 else (1e6, "us")
     return f"{value * scale:.3g} {unit}"
 
 
-def size(value):
+def size(value: float) -> str:
     return f"{value / GIB:.3g} GiB" if value >= 1000 * MIB else f"{value / MIB:.3g} MiB"
 
 
-def percent(value):
+def percent(value: float) -> str:
     return f"{100 * value:.2g}%"
 
 
@@ -39,15 +44,15 @@ class Row:
     what: str
     ours: float
     most: float
-    baseline: float = None
+    baseline: float | None = None
     baseline_name: str = ""
-    spell: callable = seconds
+    spell: Callable[[float], str] = seconds
 
     @property
-    def met(self):
+    def met(self) -> bool:
         return self.ours <= self.most * (self.baseline or 1)
 
-    def cells(self):
+    def cells(self) -> list[str]:
         if self.baseline is None:
             return [self.what, self.spell(self.ours), "", "", self.spell(self.most)]
         beside = f"{self.spell(self.baseline)}, {self.baseline_name}"
@@ -58,17 +63,17 @@ class Row:
 class Groups:
     """Each public method measures one group of rows."""
 
-    def __init__(self, programs, rounds, cmo):
+    def __init__(self, programs: Programs, rounds: int, cmo: Path | None) -> None:
         self._programs = programs
         self._rounds = rounds
         self._cmo = cmo
 
-    def _medians(self, measure, *commands):
+    def _medians(self, measure: Measure, *commands: Command) -> Iterator[float]:
         """The sides take turns, so that a slow spell of the machine falls on all of them."""
         rounds = [[measure(command) for command in commands] for _ in range(self._rounds)]
-        return map(statistics.median, zip(*rounds))
+        return map(statistics.median, zip(*rounds, strict=True))
 
-    def transfers(self):
+    def transfers(self) -> Iterator[Row]:
         run = self._programs
         for count, turns in (MIB, 1000), (64 * MIB, 8):
             for way in "put", "get":
@@ -84,26 +89,26 @@ class Groups:
                     yield Row(what, ours, 1 / 0.9, memcpy, "`memcpy`")
                     yield Row(what, ours, 1, peer, "Open MPI")
 
-    def _beside_open_mpi(self, what, most, measure, *job):
+    def _beside_open_mpi(self, what: str, most: float, measure: Measure, *job: Any) -> Row:
         run = self._programs
         ours, peer = self._medians(measure, run.shmsim(*job), run.openshmem(*job))
         return Row(what, ours, most, peer, "Open MPI")
 
-    def barrier(self):
+    def barrier(self) -> Iterator[Row]:
         for pes, turns, most in (8, 4000, 1), (32, 400, 0.5):
             what = f"Device barrier, {pes} PEs"
             yield self._beside_open_mpi(what, most, reported_seconds, pes, "barrier", 0, turns)
 
-    def all_gather(self):
+    def all_gather(self) -> Iterator[Row]:
         what = "All-gather of 1 MiB per PE, 8 PEs"
         yield self._beside_open_mpi(what, 1, reported_seconds, 8, "all_gather", MIB, 20)
 
-    def start(self):
+    def start(self) -> Iterator[Row]:
         for pes in 8, 32:
             what = f"Start, one barrier, exit, {pes} PEs"
             yield self._beside_open_mpi(what, 0.1, wall_seconds, pes, "start")
 
-    def cmo(self):
+    def cmo(self) -> Iterator[Row]:
         run = self._programs
         bare = wall_seconds(*2 * [run.bare("copy_sweep", 100)])
         ours = wall_seconds(run.shmsim(2, "copy_sweep", 0, 100))
@@ -112,11 +117,11 @@ class Groups:
             job = run.job(2, self._cmo, "{npes}", "{pe}", "{ipport}", "{npes}", 0, 0, "int")
             yield Row("`cmo` itself, 2 PEs", wall_seconds(job), 2, bare, "two bare loops")
 
-    def launch(self):
+    def launch(self) -> Iterator[Row]:
         (ours,) = self._medians(reported_seconds, self._programs.shmsim(1, "launch", 0, 2000))
         yield Row("Launch and synchronise an empty kernel", ours, 20e-6)
 
-    def crowded(self):
+    def crowded(self) -> Iterator[Row]:
         with busy_cpus():
             (launch,) = self._medians(reported_seconds, self._programs.shmsim(1, "launch", 0, 500))
             what = "Device barrier, 8 PEs, on busy CPUs"
@@ -124,7 +129,7 @@ class Groups:
         yield Row("Launch and synchronise, on busy CPUs", launch, 200e-6)
         yield barrier
 
-    def compile(self):
+    def compile(self) -> Iterator[Row]:
         ours, plain = self._medians(
             wall_seconds,
             [self._programs.build / "bin/shmsim-c++", "-O2", EXAMPLES / "all_gather.cpp"],
@@ -132,7 +137,7 @@ class Groups:
         )
         yield Row("Compile and link `examples/all_gather.cpp`", ours, 6, plain, "`clang++ -O2`")
 
-    def supernode(self):
+    def supernode(self) -> Iterator[Row]:
         with self._programs.readable_by_all() as run:
             job = run.shmsim(384, "supernode", 4 * KIB)
             held = look_while_held(job, memory_bytes, preexec_fn=as_ordinary_user)
@@ -140,9 +145,9 @@ class Groups:
         yield Row(what, held.seconds, 30)
         yield Row("Its memory, with page tables", held.seen, 8 * GIB, spell=size)
 
-    def idle(self):
-        def share_of_a_cpu(pid, span=24):
-            time.sleep(30)  # Past the one warning that the job has stalled, for which every PE wakes.
+    def idle(self) -> Iterator[Row]:
+        def share_of_a_cpu(pid: int, span: float = 24) -> float:
+            time.sleep(30)  # Past the one warning of a stall, for which every PE wakes.
             before = cpu_seconds(pid)
             time.sleep(span)
             return (cpu_seconds(pid) - before) / span
@@ -151,25 +156,48 @@ class Groups:
             held = look_while_held(self._programs.shmsim(pes, "idle"), share_of_a_cpu)
             yield Row(f"CPU while {pes} PEs wait for one host", held.seen, 0.01, spell=percent)
 
-    def scaling(self):
+    def scaling(self) -> Iterator[Row]:
         run = self._programs
-        for what, job in {
+        jobs: dict[str, Callable[[int], Command]] = {
             "320 PEs in a ring": lambda scale: run.shmsim(32 * scale, "ring", 4 * KIB),
             "A put of 320 MiB": lambda scale: run.shmsim(2, "ring", 32 * MIB * scale),
             "20,000 queued launches": lambda scale: run.shmsim(1, "launches", 0, 2000 * scale),
             "100,000 allocations": lambda scale: run.shmsim(2, "allocations", KIB, 10000 * scale),
-        }.items():
+        }
+        for what, job in jobs.items():
             rounds = [
                 [look_while_held(job(scale), memory_bytes) for scale in (1, 10)]
                 for _ in range(self._rounds)
             ]
-            # A time that is exactly linear comes out on either side of ten, by noise alone.
-            for aspect, spell, field, most in (
-                ("time", seconds, "seconds", 12),
-                ("memory", size, "seen", 10),
-            ):
+            for aspect, spell, field in ("time", seconds, "seconds"), ("memory", size, "seen"):
                 small, large = (
                     statistics.median(getattr(held, field) for held in side)
-                    for side in zip(*rounds)
+                    for side in zip(*rounds, strict=True)
                 )
-                yield Row(f"{what}: {aspect}", large, most, small, "a tenth as much", spell)
+                yield Row(f"{what}: {aspect}", large, 10, small, "a tenth as much", spell)
+
+    def _cost_of_rounds(self, workload: str, cores: int, *options: str) -> tuple[float, float]:
+        """The CPU time of a round, from a short job and a long one, and the long one's memory."""
+        few, many = 5, 55
+        (short, _), (long, memory) = (
+            look_while_held(
+                self._programs.shmsim(8, workload, 0, rounds, cores, options),
+                lambda pid: (cpu_seconds(pid), memory_bytes(pid)),
+            ).seen
+            for rounds in (few, many)
+        )
+        return (long - short) / (many - few), memory
+
+    def check(self) -> Iterator[Row]:
+        for name, workload, most in (
+            ("All-gather", "gather_by_gets", 3),
+            ("All-to-all", "all_to_all", 3),
+            ("Ring all-reduce", "all_reduce", 3),
+            ("Scalar copying", "scalar_dispatch", 20),
+        ):
+            for cores in 8, 48:
+                plain_time, plain_memory = self._cost_of_rounds(workload, cores)
+                checked_time, checked_memory = self._cost_of_rounds(workload, cores, "--check")
+                what = f"{name} under `--check`, {cores} cores"
+                yield Row(f"{what}: time", checked_time, most, plain_time, "a plain run")
+                yield Row(f"{what}: memory", checked_memory, 3, plain_memory, "a plain run", size)

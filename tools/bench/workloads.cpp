@@ -1,9 +1,10 @@
 // What the benchmark runs on shmsim. Those that move data between PEs check it.
-// Usage: workloads NPES PE IPPORT WORKLOAD BYTES TURNS
+// Usage: workloads NPES PE IPPORT WORKLOAD BYTES TURNS [CORES]
 #include <map>
 #include <string>
 
 #include "examples/example.h"
+#include "tools/bench/collectives.h"
 #include "tools/bench/copy_sweep.h"
 #include "tools/bench/stopwatch.h"
 
@@ -68,8 +69,12 @@ VECTOR_KERNEL void read_through(__gm__ uint8_t* data, __gm__ uint8_t* prefetched
 
 class Workloads {
  public:
-  Workloads(Example& job, size_t bytes, long turns)
-      : job_(job), bytes_(bytes), count_(static_cast<int>(bytes / sizeof(float))), turns_(turns) {}
+  Workloads(Example& job, size_t bytes, long turns, int cores)
+      : job_(job),
+        bytes_(bytes),
+        count_(static_cast<int>(bytes / sizeof(float))),
+        turns_(turns),
+        cores_(cores) {}
 
   template <bool kPuts, bool kBySdma>
   void transfer() {
@@ -167,7 +172,50 @@ class Workloads {
     hold();
   }
 
+  void gather_by_gets() {
+    float* in = job_.symmetric<float>(collectives::kFloats);
+    float* out = job_.symmetric<float>(collectives::kFloats * job_.pes);
+    rounds([&](uint64_t ffts, int) {
+      collectives::all_gather<<<cores_, nullptr, job_.stream>>>(ffts, out, in);
+    });
+  }
+
+  void all_to_all() {
+    float* in = job_.symmetric<float>(collectives::kFloats);
+    float* out = job_.symmetric<float>(collectives::kFloats);
+    rounds([&](uint64_t ffts, int) {
+      collectives::all_to_all<<<cores_, nullptr, job_.stream>>>(ffts, out, in);
+    });
+  }
+
+  void all_reduce() {
+    float* data = job_.symmetric<float>(collectives::kFloats);
+    int32_t* signals = job_.signals(cores_);
+    rounds([&](uint64_t ffts, int round) {
+      collectives::all_reduce<<<cores_, nullptr, job_.stream>>>(ffts, data, signals, round);
+    });
+  }
+
+  void scalar_dispatch() {
+    float* in = job_.symmetric<float>(collectives::kFloats);
+    float* inbox = job_.symmetric<float>(collectives::kFloats);
+    float* out = job_.symmetric<float>(collectives::kFloats);
+    rounds([&](uint64_t ffts, int) {
+      collectives::scalar_dispatch<<<cores_, nullptr, job_.stream>>>(ffts, out, in, inbox);
+    });
+  }
+
  private:
+  template <typename Launch>
+  void rounds(Launch launch) const {
+    aclshmem_barrier_all();
+    for (int round = 0; round < turns_; ++round) {
+      launch(util_get_ffts_config(), round);
+      wait();
+    }
+    hold();
+  }
+
   static uint8_t* allocate(size_t bytes) {
     void* block = nullptr;
     REQUIRE_OK(aclrtMalloc(&block, bytes, ACL_MEM_MALLOC_HUGE_FIRST));
@@ -214,6 +262,7 @@ class Workloads {
   size_t bytes_;
   int count_;
   long turns_;
+  int cores_;
 };
 
 }  // namespace shmsim::bench
@@ -234,14 +283,19 @@ int main(int argc, char** argv) {
       {"idle", &Workloads::idle},
       {"ring", &Workloads::ring},
       {"launches", &Workloads::launches},
-      {"allocations", &Workloads::allocations}};
-  require(argc == 7 && by_name.contains(argv[4]),
-          "usage: workloads NPES PE IPPORT WORKLOAD BYTES TURNS");
+      {"allocations", &Workloads::allocations},
+      {"gather_by_gets", &Workloads::gather_by_gets},
+      {"all_to_all", &Workloads::all_to_all},
+      {"all_reduce", &Workloads::all_reduce},
+      {"scalar_dispatch", &Workloads::scalar_dispatch}};
+  require((argc == 7 || argc == 8) && by_name.contains(argv[4]),
+          "usage: workloads NPES PE IPPORT WORKLOAD BYTES TURNS [CORES]");
   const std::string name = argv[4];
   // Once SDMA is enabled, the generic calls prefer it.
   const bool uses_sdma = name.ends_with("_sdma") || name == "copy_sweep";
   Example job(4, argv, 1, uses_sdma ? ACLSHMEM_DATA_OP_SDMA : ACLSHMEM_DATA_OP_MTE);
-  Workloads workloads(job, std::atol(argv[5]), std::atol(argv[6]));
+  Workloads workloads(job, std::atol(argv[5]), std::atol(argv[6]),
+                      argc == 8 ? std::atoi(argv[7]) : 1);
   (workloads.*by_name.at(name))();
   return job.finish(argv[4]);
 }

@@ -2,6 +2,8 @@
 // timed.
 #include <gtest/gtest.h>
 
+#include <sstream>
+
 #include "tests/support/files.h"
 #include "tests/support/jobs.h"
 
@@ -29,6 +31,16 @@ TEST(Workloads, CheckTheDataThatTheyMove) {
   }
 }
 
+// Or the rows on its cost would time the reporting of an error.
+TEST(Workloads, ThatMeasureTheCheckerGiveItNothingToFind) {
+  for (const char* name : {"gather_by_gets", "all_to_all", "all_reduce", "scalar_dispatch"}) {
+    const Result result = run_job(
+        3, pe_program(build_path("tools/bench/workloads"), {name, "0", "2", "4"}), {"--check"});
+    EXPECT_TRUE(result.status == 0 && result.err.empty()) << result;
+    EXPECT_TRUE(contains(result.out, "holding")) << result;
+  }
+}
+
 Result bench(const std::string& group) {
   return run({{source_path("tools/bench/run"), "--build", build_path(""), "--rounds", "1", group}});
 }
@@ -40,6 +52,13 @@ TEST(Bench, PrintsARowAndSaysByItsStatusWhetherItIsMet) {
   EXPECT_TRUE(lines[2].starts_with("| Launch and synchronise an empty kernel | ")) << result;
   EXPECT_TRUE(lines[2].ends_with(result.status == 0 ? "| 20 us | met |" : "| 20 us | short |"))
       << result;
+  std::istringstream cell(lines[2].substr(lines[2].find('|', 1) + 1));
+  double figure = 0;
+  std::string unit;
+  cell >> figure >> unit;
+  if (figure != 20) {  // It is rounded.
+    EXPECT_EQ(result.status, unit == "us" && figure < 20 ? 0 : 1) << result;
+  }
 }
 
 TEST(Bench, RefusesAnUnknownGroupByName) {

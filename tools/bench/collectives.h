@@ -1,10 +1,9 @@
-// Workloads for the script check-cost. Each PE prints the CPU time of its rounds, and its memory.
-// Usage: check_cost NPES PE IPPORT WORKLOAD CORES ROUNDS
-#include <ctime>
-#include <fstream>
-#include <string>
+// The kernels on which the cost of --check is measured.
+#pragma once
 
 #include "examples/example.h"
+
+namespace shmsim::bench::collectives {
 
 constexpr int kFloats = (1 << 20) / sizeof(float);
 constexpr int kTokens = 64;
@@ -68,50 +67,4 @@ VECTOR_KERNEL void scalar_dispatch(uint64_t ffts, __gm__ float* out, __gm__ floa
   aclshmemx_barrier_all_vec();
 }
 
-// Shared pages count once over all processes.
-static long proportional_kib() {
-  std::ifstream usage("/proc/self/smaps_rollup");
-  std::string word;
-  while (usage >> word && word != "Pss:") {
-  }
-  long kib = 0;
-  usage >> kib;
-  return kib;
-}
-
-int main(int argc, char** argv) {
-  require(argc == 7, "usage: check_cost NPES PE IPPORT WORKLOAD CORES ROUNDS");
-  Example job(4, argv, kFloats);
-  const std::string workload = argv[4];
-  const int cores = std::atoi(argv[5]);
-  const int rounds = std::atoi(argv[6]);
-  const uint64_t ffts = util_get_ffts_config();
-  float* in = job.symmetric<float>(kFloats);
-  float* inbox = job.symmetric<float>(kFloats);
-  float* out = job.symmetric<float>(workload == "all_gather" ? kFloats * job.pes : kFloats);
-  int32_t* signals = job.signals(cores);
-  const auto run_round = [&](int round) {
-    if (workload == "all_gather") {
-      all_gather<<<cores, nullptr, job.stream>>>(ffts, out, in);
-    } else if (workload == "all_to_all") {
-      all_to_all<<<cores, nullptr, job.stream>>>(ffts, out, in);
-    } else if (workload == "all_reduce") {
-      all_reduce<<<cores, nullptr, job.stream>>>(ffts, in, signals, round);
-    } else {
-      require(workload == "scalar_dispatch", "no such workload");
-      scalar_dispatch<<<cores, nullptr, job.stream>>>(ffts, out, in, inbox);
-    }
-    REQUIRE_OK(aclrtSynchronizeStream(job.stream));
-  };
-
-  run_round(0);
-  aclshmem_barrier_all();
-  const std::clock_t start = std::clock();
-  for (int round = 1; round <= rounds; ++round) {
-    run_round(round);
-  }
-  const double seconds = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
-  aclshmem_barrier_all();
-  std::printf("cost %f %ld\n", seconds, proportional_kib());
-  return job.finish(workload.c_str());
-}
+}  // namespace shmsim::bench::collectives
