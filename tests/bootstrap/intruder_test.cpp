@@ -48,7 +48,7 @@ class Caller {
 
   std::optional<Reply> answer() {
     char byte = 0;
-    while (is_ready(socket_, POLLIN) && ::read(socket_.get(), &byte, 1) == 1) {
+    while (hears_in_time() && ::read(socket_.get(), &byte, 1) == 1) {
       reader_.feed({&byte, 1});
       if (const auto message = reader_.next()) {
         Reply reply;
@@ -60,6 +60,13 @@ class Caller {
   }
 
  private:
+  // Silence is not a hang-up.
+  bool hears_in_time() const {
+    const bool heard = is_ready(socket_, POLLIN);
+    EXPECT_TRUE(heard) << "the hub neither answers nor hangs up";
+    return heard;
+  }
+
   Descriptor socket_;
   FrameReader reader_{kMaxReplyBytes};
 };

@@ -139,13 +139,13 @@ TEST(Seeds, ExploringFindsEachFaultAndItsSeedReplaysIt) {
   for (const Words& words : {Words{"hand_over_a_block", "no_quiet"},
                              Words{"hand_over_a_block", "no_flush"}, Words{"fresh_memory"}}) {
     const Result found = mishap(2, words, {"--explore", "30"});
-    ASSERT_EQ(found.status, 3) << words.back() << found;
+    ASSERT_EQ(found.status, EXIT_FAILURE) << words.back() << found;
     const std::size_t flag = found.err.rfind("--seed ");
     ASSERT_NE(flag, std::string::npos) << found;
     const std::string seed = std::to_string(std::stoull(found.err.substr(flag + 7)));
     const Result replayed = mishap(2, words, {"--seed", seed});
-    EXPECT_EQ(replayed.status, 3) << replayed;
-    EXPECT_TRUE(contains(replayed.out, "failed: the right value")) << replayed;
+    EXPECT_EQ(replayed.status, EXIT_FAILURE) << replayed;
+    EXPECT_TRUE(contains(replayed.err, "failed: the right value")) << replayed;
   }
 }
 

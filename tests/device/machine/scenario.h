@@ -13,19 +13,13 @@
 #include <utility>
 
 #include "acl/acl.h"
+#include "examples/require.h"
 #include "kernel_operator.h"
 #include "shmem.h"
 
 #define VECTOR_KERNEL [[bisheng::core_ratio(0, 1)]] __global__ __aicore__
 
 inline constexpr int kLineWords = 16;
-
-inline void require(bool condition, const char* what) {
-  if (!condition) {
-    std::printf("failed: %s\n", what);
-    std::exit(3);
-  }
-}
 
 template <AscendC::HardEvent kEvent>
 __aicore__ inline void order() {

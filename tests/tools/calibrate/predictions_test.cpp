@@ -120,8 +120,9 @@ TEST(Prefetch, ConcurrentOnesShareTheirRateAndMakeReadsFaster) {
   constexpr double kAllTicks = 40 * 1024 * 1024 / 285.0 / 20;
   for (std::size_t column = 2; column < warm.size(); column += 2) {
     EXPECT_NEAR(warm[column] / kAllTicks, 1, 0.1);
-    EXPECT_GT(cold[column + 1], 1.5 * warm[column + 1]);
-    EXPECT_LT(cold[column + 1], 4.2 * warm[column + 1]);
+    // The vendor puts a hit at 2 to 4 times the bandwidth of a miss.
+    EXPECT_GT(cold[column + 1], 2 * warm[column + 1]);
+    EXPECT_LT(cold[column + 1], 4 * warm[column + 1]);
   }
 }
 
