@@ -26,7 +26,7 @@ def shows(expected, streams):
         stream = next((each for each in streams if line in (each if skipping else each[:1])), None)
         if stream is None:
             return False
-        del stream[:stream.index(line) + 1]
+        del stream[: stream.index(line) + 1]
         skipping = False
     return skipping or not any(streams)
 
@@ -34,28 +34,46 @@ def shows(expected, streams):
 def follow_console(block, folder, environment):
     steps = [step.splitlines() for step in re.split(r"^\$ ", block, flags=re.M)[1:]]
     status = 0
-    for (command, *expected), following in zip(steps, steps[1:] + [[None]]):
-        result = subprocess.run(["sh", "-c", f"(exit {status}); {command}"], cwd=folder, text=True,
-                                env=environment, capture_output=True, check=False)
+    for (command, *expected), following in zip(steps, [*steps[1:], [None]], strict=True):
+        result = subprocess.run(
+            ["sh", "-c", f"(exit {status}); {command}"],
+            cwd=folder,
+            text=True,
+            env=environment,
+            capture_output=True,
+            check=False,
+        )
         status = result.returncode
         out, err = (text.replace(f"{folder}/", "") for text in (result.stdout, result.stderr))
         if (status != 0 and following[0] != STATUS_COMMAND) or not shows(
-                expected, [out.splitlines(), err.splitlines()]):
-            sys.exit("\n".join([f"$ {command}", "The page shows:", *expected,
-                                f"It ended with status {status}, and printed:", out + err]))
+            expected, [out.splitlines(), err.splitlines()]
+        ):
+            sys.exit(
+                "\n".join(
+                    [
+                        f"$ {command}",
+                        "The page shows:",
+                        *expected,
+                        f"It ended with status {status}, and printed:",
+                        out + err,
+                    ]
+                )
+            )
     return len(steps)
 
 
 def main(page, programs):
-    environment = {name: value for name, value in os.environ.items()
-                   if not name.startswith("SHMSIM_")}
+    environment = {
+        name: value for name, value in os.environ.items() if not name.startswith("SHMSIM_")
+    }
     environment["PATH"] = programs + os.pathsep + environment["PATH"]
     commands = 0
     with tempfile.TemporaryDirectory() as temporary:
         folder = pathlib.Path(temporary).resolve()
         (folder / "examples").symlink_to(REPOSITORY / "examples")
-        for language, block in re.findall(r"^```(\w+)\n(.*?)^```$", pathlib.Path(page).read_text(),
-                                          re.M | re.S):
+        for language, block in re.findall(
+            r"^```(\w+)\n(.*?)^```$", pathlib.Path(page).read_text(), re.M | re.S
+        ):
             if language == "console":
                 commands += follow_console(block, folder, environment)
             elif language == "cpp" and (name := re.match(r"// (\w+\.cpp)", block)):

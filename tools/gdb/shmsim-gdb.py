@@ -10,7 +10,7 @@ import sys
 sys.dont_write_bytecode = True  # It would litter the installed tree.
 sys.path.insert(0, os.path.dirname(os.path.abspath(__file__)))
 
-from shmsim_gdb import cores, printers, stops
+from shmsim_gdb import cores, printers, stops  # noqa: E402
 
 cores.register()
 printers.register()

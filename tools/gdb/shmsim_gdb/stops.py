@@ -1,47 +1,57 @@
 """Where the program stops, and what a backtrace shows there."""
 
+from __future__ import annotations
+
 import re
+from collections.abc import Iterable, Iterator
 
 import gdb
-import gdb.FrameDecorator
+from gdb.FrameDecorator import FrameDecorator
 
-from .cores import (DEVICE_THREAD, is_users, select_users_frame, selected_core,
-                    suspended_core_unwinder)
+from .cores import (
+    DEVICE_THREAD,
+    is_users,
+    select_users_frame,
+    selected_core,
+    suspended_core_unwinder,
+)
 from .records import address_of, read_text, read_word
 
 
-def symbol_at(address):
+def symbol_at(address: int) -> str:
     return gdb.execute(f"info symbol {address}", to_string=True).split(" in section ")[0]
 
 
-class PlainFrame(gdb.FrameDecorator.FrameDecorator):
+class PlainFrame(FrameDecorator):
     """As gdb shows a frame when no filter is set: the types of the parameters are left out."""
 
-    def function(self):
+    def function(self) -> str:
         return self.inferior_frame().name() or super().function()
 
 
-class StartOfCore(gdb.FrameDecorator.FrameDecorator):
-    def function(self):
-        return f"<start of {read_text(selected_core().name)}>"
+class StartOfCore(FrameDecorator):
+    def function(self) -> str:
+        core = selected_core()
+        assert core is not None
+        return f"<start of {read_text(core.name)}>"
 
-    def address(self):
+    def address(self) -> None:
         return None
 
-    def filename(self):
+    def filename(self) -> None:
         return None
 
-    def line(self):
+    def line(self) -> None:
         return None
 
-    def frame_args(self):
+    def frame_args(self) -> None:
         return None
 
-    def frame_locals(self):
+    def frame_locals(self) -> None:
         return None
 
 
-def is_on_a_core():
+def is_on_a_core() -> bool:
     try:
         return gdb.selected_thread().name == DEVICE_THREAD and selected_core() is not None
     except (gdb.error, gdb.GdbError):  # The records are not kept.
@@ -55,22 +65,27 @@ class CoreFrameFilter:
     priority = 100
     enabled = True
 
-    def filter(self, decorators):
+    def filter(self, decorators: Iterable[FrameDecorator]) -> Iterator[FrameDecorator]:
         frames = [PlainFrame(decorator) for decorator in decorators]
         users = [index for index, frame in enumerate(frames) if is_users(frame.inferior_frame())]
         if not users or not is_on_a_core():
             return iter(frames)
         first = users[0] if suspended_core_unwinder.core else 0
         below = users[-1] + 1
-        return iter(frames[first:below] + [StartOfCore(frame) for frame in frames[below:below + 1]])
+        return iter(
+            frames[first:below] + [StartOfCore(frame) for frame in frames[below : below + 1]]
+        )
 
 
-def keep_to_kernel_bodies(breakpoint):
+def keep_to_kernel_bodies(breakpoint: gdb.Breakpoint) -> None:
     """A kernel's name also names its launch and its entry, which have no source."""
     locations = getattr(breakpoint, "locations", [])
     sourceless = [each for each in locations if each.source is None and each.enabled]
-    if sourceless and any(re.search(r"\.(vector|cube)\b", symbol_at(each.address))
-                          for each in locations if each.source is not None):
+    if sourceless and any(
+        re.search(r"\.(vector|cube)\b", symbol_at(each.address))
+        for each in locations
+        if each.source is not None
+    ):
         for location in sourceless:
             location.enabled = False
 
@@ -78,19 +93,19 @@ def keep_to_kernel_bodies(breakpoint):
 class FaultBreakpoint(gdb.Breakpoint):
     """Stops at an error that shmsim finds, at a trap, and before shmsim ends the process."""
 
-    the_one = None
+    the_one: FaultBreakpoint | None = None
 
-    def __init__(self):
+    def __init__(self) -> None:
         super().__init__("shmsim_stop_in_debugger", internal=True)
         self.silent = True
         gdb.events.stop.connect(self.show_the_place)
 
     @classmethod
-    def set_once_loaded(cls, _event=None):
+    def set_once_loaded(cls, _event: object = None) -> None:
         if cls.the_one is None and any("libshmsim.so" in each.username for each in gdb.objfiles()):
             cls.the_one = cls()
 
-    def show_the_place(self, event):
+    def show_the_place(self, event: gdb.StopEvent) -> None:
         if self not in getattr(event, "breakpoints", []):
             return
         print('shmsim has stopped this PE at a fault; "continue" goes on.')
@@ -103,7 +118,7 @@ class FaultBreakpoint(gdb.Breakpoint):
         gdb.execute("frame")
 
 
-def register():
+def register() -> None:
     gdb.frame_filters[CoreFrameFilter.name] = CoreFrameFilter()
     gdb.events.breakpoint_created.connect(keep_to_kernel_bodies)
     gdb.events.breakpoint_modified.connect(keep_to_kernel_bodies)
