@@ -14,7 +14,8 @@ constexpr int kAllCores = 48;
 
 VECTOR_KERNEL void nothing() {}
 
-VECTOR_KERNEL void barriers(long turns) {
+VECTOR_KERNEL void barriers(uint64_t ffts, long turns) {
+  util_set_ffts_config(ffts);
   for (long turn = 0; turn < turns; ++turn) {
     aclshmemx_barrier_all_vec();
   }
@@ -97,7 +98,7 @@ class Workloads {
   }
 
   void barrier() {
-    time([&] { barriers<<<1, nullptr, job_.stream>>>(turns_); });
+    time([&] { barriers<<<1, nullptr, job_.stream>>>(ffts_, turns_); });
   }
 
   void all_gather() {
@@ -175,24 +176,20 @@ class Workloads {
   void gather_by_gets() {
     float* in = job_.symmetric<float>(collectives::kFloats);
     float* out = job_.symmetric<float>(collectives::kFloats * job_.pes);
-    rounds([&](uint64_t ffts, int) {
-      collectives::all_gather<<<cores_, nullptr, job_.stream>>>(ffts, out, in);
-    });
+    rounds([&](int) { collectives::all_gather<<<cores_, nullptr, job_.stream>>>(ffts_, out, in); });
   }
 
   void all_to_all() {
     float* in = job_.symmetric<float>(collectives::kFloats);
     float* out = job_.symmetric<float>(collectives::kFloats);
-    rounds([&](uint64_t ffts, int) {
-      collectives::all_to_all<<<cores_, nullptr, job_.stream>>>(ffts, out, in);
-    });
+    rounds([&](int) { collectives::all_to_all<<<cores_, nullptr, job_.stream>>>(ffts_, out, in); });
   }
 
   void all_reduce() {
     float* data = job_.symmetric<float>(collectives::kFloats);
     int32_t* signals = job_.signals(cores_);
-    rounds([&](uint64_t ffts, int round) {
-      collectives::all_reduce<<<cores_, nullptr, job_.stream>>>(ffts, data, signals, round);
+    rounds([&](int round) {
+      collectives::all_reduce<<<cores_, nullptr, job_.stream>>>(ffts_, data, signals, round);
     });
   }
 
@@ -200,8 +197,8 @@ class Workloads {
     float* in = job_.symmetric<float>(collectives::kFloats);
     float* inbox = job_.symmetric<float>(collectives::kFloats);
     float* out = job_.symmetric<float>(collectives::kFloats);
-    rounds([&](uint64_t ffts, int) {
-      collectives::scalar_dispatch<<<cores_, nullptr, job_.stream>>>(ffts, out, in, inbox);
+    rounds([&](int) {
+      collectives::scalar_dispatch<<<cores_, nullptr, job_.stream>>>(ffts_, out, in, inbox);
     });
   }
 
@@ -210,7 +207,7 @@ class Workloads {
   void rounds(Launch launch) const {
     aclshmem_barrier_all();
     for (int round = 0; round < turns_; ++round) {
-      launch(util_get_ffts_config(), round);
+      launch(round);
       wait();
     }
     hold();
@@ -254,7 +251,7 @@ class Workloads {
       std::fflush(stdout);
       std::getchar();
     }
-    barriers<<<1, nullptr, job_.stream>>>(1);
+    barriers<<<1, nullptr, job_.stream>>>(ffts_, 1);
     wait();
   }
 
@@ -263,6 +260,7 @@ class Workloads {
   int count_;
   long turns_;
   int cores_;
+  uint64_t ffts_ = util_get_ffts_config();
 };
 
 }  // namespace shmsim::bench
