@@ -66,9 +66,7 @@ def debug(kernel, *commands, options=()):
 def frames(backtrace):
     """Each frame as "function file:line", or as its name alone if it has no source."""
     pattern = r"#\d+ +(?:0x\w+ in )?(.*?) \(.*?\)(?: at (?:.*/)?(.*))?$"
-    return [
-        " ".join(filter(None, re.match(pattern, line).groups())) for line in backtrace.splitlines()
-    ]
+    return [" ".join(filter(None, re.findall(pattern, line)[0])) for line in backtrace.splitlines()]
 
 
 class GdbTest(unittest.TestCase):

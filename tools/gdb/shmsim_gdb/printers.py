@@ -87,9 +87,9 @@ def tensor_elements(tensor: gdb.Value) -> Elements | None:
     address = tensor["address_"]
     if address.type.strip_typedefs().code == gdb.TYPE_CODE_PTR:
         # A kernel that is called as a plain function works on host memory.
-        memory = window_at(int(address)) or Memory(0, 0, UB_WINDOW, 0)
+        window = window_at(int(address)) or Memory(0, 0, UB_WINDOW, 0)
         count = int(tensor["bufferSize_"]) or PREVIEW
-        return Elements(element_type, memory, int(address), count) if address else None
+        return Elements(element_type, window, int(address), count) if address else None
     memory = buffer_at(int(address["logicPos"]))
     if memory is None:
         return None
