@@ -9,7 +9,7 @@
 namespace calibrate {
 
 constexpr uint32_t kShare = 256 * kKiB;
-constexpr uint32_t kSenders = 4;  // Cores per PE.
+constexpr uint32_t kSenders = 16;  // Cores per PE: enough to ask more of the port than it has.
 constexpr uint32_t kLineWords = 8;
 
 __aicore__ inline void record(GM_ADDR results, uint32_t line, int64_t value) {

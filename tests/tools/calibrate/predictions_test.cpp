@@ -98,10 +98,10 @@ long slowest_core(const std::vector<Row>& rows) {
 TEST(SimulatedClock, AnIncastRepeatsExactlyAndQueuesAtTheReceiver) {
   const std::vector<Row> rows = rows_of_identical_runs(contention(8, "incast"));
   ASSERT_EQ(rows.size(), 8U);
-  // Six PEs on other cards send 1 MiB each through a port of 196 GB/s.
-  constexpr double kLeastTicks = 6 * 1024 * 1024 / 196.0 / 20;
+  // Six PEs on other cards send 4 MiB each through a port of 196 GB/s.
+  constexpr double kLeastTicks = 6 * 4 * 1024 * 1024 / 196.0 / 20;
   EXPECT_GT(slowest_core(rows), kLeastTicks);
-  EXPECT_LT(slowest_core(rows), 3 * kLeastTicks);
+  EXPECT_LT(slowest_core(rows), 2 * kLeastTicks);
 }
 
 TEST(SimulatedClock, AWaitForAnyRepeatsExactlyAndHearsTheEarliestFirst) {
