@@ -14,6 +14,7 @@
 #include "bootstrap/guest.h"
 #include "bootstrap/meeting.h"
 #include "bootstrap/memory_file.h"
+#include "device/base/patience.h"
 
 namespace shmsim::bootstrap {
 namespace {
@@ -23,8 +24,6 @@ using Tcp = asio::ip::tcp;
 
 // Callers that have not said hello. Past this many the oldest is dropped; a PE would call again.
 constexpr std::size_t kMostStrangers = 128;
-constexpr auto kFarewell = 2s;
-constexpr auto kPauseWhenFull = 50ms;
 
 }  // namespace
 
@@ -76,8 +75,8 @@ class Hub::Server final : public Switchboard {
     }
   }
 
-  void limit_round(std::chrono::milliseconds patience) override {
-    const auto deadline = std::chrono::steady_clock::now() + patience;
+  void limit_round(std::chrono::milliseconds limit) override {
+    const auto deadline = std::chrono::steady_clock::now() + limit;
     if (deadline_ && *deadline_ <= deadline) {
       return;
     }
@@ -112,7 +111,7 @@ class Hub::Server final : public Switchboard {
     while (!retiring_) {
       context_.run_one();
     }
-    const auto last_moment = std::chrono::steady_clock::now() + kFarewell;
+    const auto last_moment = std::chrono::steady_clock::now() + patience::kFarewell;
     while ((unsent_ != 0 || meeting_.owes_explanations()) &&
            context_.run_one_until(last_moment) != 0) {
     }
@@ -138,7 +137,7 @@ class Hub::Server final : public Switchboard {
 
   // Out of descriptors. After a pause, in which any PE says hello, the silent callers go.
   void make_room(std::error_code why) {
-    pause_timer_.expires_after(kPauseWhenFull);
+    pause_timer_.expires_after(patience::kCallAgain);
     pause_timer_.async_wait([this, why, before = connections_.size()](std::error_code) {
       if (strangers_.empty() && connections_.size() == before && !meeting_.is_assembled()) {
         meeting_.fail(Error(Cause::out_of_resources, "PE 0 cannot accept more PEs: " +

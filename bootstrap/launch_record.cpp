@@ -38,7 +38,7 @@ void LaunchRecord::note_departure(std::uint32_t pe) {
   }
 }
 
-std::chrono::milliseconds patience(std::chrono::milliseconds timeout) {
+std::chrono::milliseconds unless_patient(std::chrono::milliseconds timeout) {
   return variable(kPatientVariable) == "1" ? std::chrono::years(1) : timeout;
 }
 

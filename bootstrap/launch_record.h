@@ -27,7 +27,7 @@ class LaunchRecord {
 
 // While this is 1, as under a debugger, no PE gives up waiting for another.
 inline constexpr const char* kPatientVariable = "SHMSIM_PATIENT";
-std::chrono::milliseconds patience(std::chrono::milliseconds timeout);
+std::chrono::milliseconds unless_patient(std::chrono::milliseconds timeout);
 
 // Empty unless a launcher has given this process the address.
 std::string launched_job(const Address& address);

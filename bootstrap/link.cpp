@@ -14,6 +14,7 @@
 #include "bootstrap/framing.h"
 #include "bootstrap/guest.h"
 #include "bootstrap/launch_record.h"
+#include "device/base/patience.h"
 
 namespace shmsim::bootstrap {
 namespace {
@@ -24,13 +25,9 @@ using rendezvous::Request;
 using Clock = std::chrono::steady_clock;
 using Stream = asio::generic::stream_protocol;
 
-// The hub keeps the deadlines, as only it knows who is absent. A PE waits this much longer for it.
-constexpr auto kHubsDelay = 3s;
-constexpr auto kLongestPause = 100ms;
-
 // Pauses grow with the wait, so that they add little to it, and cost little when it is long.
 Clock::duration pause_after(Clock::duration waited) {
-  return std::clamp<Clock::duration>(waited / 8, 200us, kLongestPause);
+  return std::clamp<Clock::duration>(waited / 8, patience::kFirstCall, patience::kCallAgain);
 }
 
 }  // namespace
@@ -97,7 +94,7 @@ class Link::Client {
     reader_ = FrameReader(kMaxReplyBytes);
     std::error_code error;
     socket_.async_connect(target, [&](std::error_code result) { error = result; });
-    finish_by(deadline + kHubsDelay);
+    finish_by(deadline + patience::kHubsDelay);
     // While nobody listens, TCP can draw the very port that we call, and connect us to ourselves.
     return !error && socket_.local_endpoint(error) != socket_.remote_endpoint(error);
   }
@@ -107,7 +104,7 @@ class Link::Client {
     try {
       std::optional<std::string> message;
       while (!(message = reader_.next())) {
-        if (!read_some(deadline + kHubsDelay)) {
+        if (!read_some(deadline + patience::kHubsDelay)) {
           return std::nullopt;
         }
       }
@@ -153,7 +150,7 @@ class Link::Client {
     context_.restart();
     // The count of handlers says nothing: Asio also counts a readiness that completes no operation.
     while (!context_.stopped() && Clock::now() < deadline) {
-      context_.run_until(std::min(deadline, Clock::now() + kLongestPause));
+      context_.run_until(std::min(deadline, Clock::now() + patience::kCallAgain));
       if (!context_.stopped()) {
         throw_if_hopeless();
       }
@@ -184,16 +181,16 @@ Link::Link(const Endpoint& hub) : client_(std::make_unique<Client>(hub)) {}
 
 Link::~Link() = default;
 
-rendezvous::Welcome Link::join(const rendezvous::Hello& hello, std::chrono::milliseconds patience) {
-  const Clock::time_point deadline = Clock::now() + patience;
+rendezvous::Welcome Link::join(const rendezvous::Hello& hello, std::chrono::milliseconds limit) {
+  const Clock::time_point deadline = Clock::now() + limit;
   Request request;
   *request.mutable_hello() = hello;
   return std::move(*client_->join(request, deadline).mutable_welcome());
 }
 
 rendezvous::Gathered Link::exchange(const rendezvous::Contribution& contribution,
-                                    std::chrono::milliseconds patience) {
-  const Clock::time_point deadline = Clock::now() + patience;
+                                    std::chrono::milliseconds limit) {
+  const Clock::time_point deadline = Clock::now() + limit;
   Request request;
   *request.mutable_contribution() = contribution;
   client_->send(request, deadline);  // If that fails, so does the read, and it says why.

@@ -15,10 +15,10 @@ class Link {
   ~Link();
 
   // Calls until PE 0 listens, and returns once every PE has come.
-  rendezvous::Welcome join(const rendezvous::Hello& hello, std::chrono::milliseconds patience);
+  rendezvous::Welcome join(const rendezvous::Hello& hello, std::chrono::milliseconds limit);
 
   rendezvous::Gathered exchange(const rendezvous::Contribution& contribution,
-                                std::chrono::milliseconds patience);
+                                std::chrono::milliseconds limit);
 
  private:
   class Client;

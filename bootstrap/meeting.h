@@ -31,7 +31,7 @@ class Switchboard {
   virtual void hang_up(CallerId caller) = 0;
   virtual void stop_listening() = 0;
   // Asks for a call of Meeting::time_is_up after this long, unless one is due sooner.
-  virtual void limit_round(std::chrono::milliseconds patience) = 0;
+  virtual void limit_round(std::chrono::milliseconds limit) = 0;
   virtual void end_round() = 0;
 
  protected:

@@ -9,12 +9,13 @@
 #include "bootstrap/error.h"
 #include "bootstrap/guest.h"
 #include "bootstrap/memory_file.h"
+#include "device/base/patience.h"
 
 namespace shmsim::bootstrap {
 namespace {
 
 constexpr const char* kAction = "watch the other PEs";
-constexpr int kRetryMs = 100;
+constexpr int kRetryMs = patience::kCallAgain / std::chrono::milliseconds(1);
 
 Descriptor checked(int number) {
   if (number < 0) {

@@ -93,7 +93,7 @@ struct Session::Parts {
     if (venue.invitation) {
       release_port(*venue.invitation);
     }
-    welcome = link.emplace(endpoint).join(hello, patience(member.join_timeout));
+    welcome = link.emplace(endpoint).join(hello, unless_patient(member.join_timeout));
     if (static_cast<std::uint32_t>(welcome.contacts_size()) != member.pes) {
       throw Error(Cause::other_job, "PE 0 has answered with the members of another job");
     }
@@ -107,7 +107,7 @@ struct Session::Parts {
     rendezvous::Contribution contribution;
     contribution.set_blob(blob.data(), blob.size());
     contribution.set_leaving(leaving);
-    return link->exchange(contribution, patience(member.control_timeout));
+    return link->exchange(contribution, unless_patient(member.control_timeout));
   }
 
   void deliver_to(std::uint32_t pe, int file) {

@@ -2,6 +2,8 @@
 
 #include <optional>
 
+#include "device/os/process.h"
+
 namespace shmsim::acl {
 namespace {
 
@@ -24,6 +26,9 @@ aclError remember(const char* name, const std::optional<Failure>& failure) {
   }
   last_error = failure->code;
   unread_message = fmt::format("{} failed with {}: {}", name, failure->code, failure->why);
+  if (g_fork_hint != nullptr) {
+    unread_message += fmt::format("; {}", g_fork_hint);
+  }
   return failure->code;
 }
 

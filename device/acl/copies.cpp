@@ -9,8 +9,8 @@
 #include "device/acl/memory.h"
 #include "device/acl/services.h"
 #include "device/acl/stream.h"
+#include "device/core/perform.h"
 #include "device/findings/finding.h"
-#include "device/memory/port.h"
 
 namespace shmsim::acl {
 namespace {

@@ -2,7 +2,7 @@
 #include <cstring>
 
 #include "device/acl/stream.h"
-#include "device/memory/port.h"
+#include "device/core/perform.h"
 #include "device/order/waiting.h"
 
 namespace shmsim::acl {

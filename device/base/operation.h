@@ -13,6 +13,7 @@
 namespace shmsim {
 
 class Core;
+class Links;
 
 enum class CoreType : std::uint8_t { vector, cube, unified };
 
@@ -86,7 +87,10 @@ enum class AccessMode : std::uint8_t {
 struct Home {
   enum class Kind : std::uint8_t { own, peer, host };
   Kind kind;
-  PeId pe;  // The owner, for a peer.
+  // For a peer: whether it is on another server, its place on the wires to it, and those.
+  bool is_far;
+  PeId pe;
+  Links* links;
 };
 
 struct Access {

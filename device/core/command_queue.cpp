@@ -3,16 +3,19 @@
 #include <fmt/core.h>
 
 #include "device/core/core_parts.h"
-#include "device/host/machine.h"
+#include "device/order/chaos.h"
+#include "device/order/parking.h"
+#include "device/order/scheduler.h"
+#include "device/settings/settings.h"
 
 namespace shmsim {
 
 CommandQueue::CommandQueue(AgentName name, Device& device) : agent_(Agent::create(name, &device)) {}
 
 CommandQueue::~CommandQueue() {
-  std::erase(machine().held_queues, this);
+  std::erase(the<HeldQueues>().queues, this);
   if (fiber_ != nullptr) {
-    machine().abandon(*fiber_);
+    the<Parking>().abandon(*fiber_);
   }
 }
 
@@ -25,15 +28,15 @@ void CommandQueue::submit(Agent& from, Command command) {
   if (!settings().runs_late() || agent_.name().kind == AgentKind::stream) {
     hurry();
   } else if (commands_.size() == 1) {
-    machine().held_queues.push_back(this);
+    the<HeldQueues>().queues.push_back(this);
   }
 }
 
 void CommandQueue::hurry() {
   if (fiber_ == nullptr && !idle()) {
-    std::erase(machine().held_queues, this);
+    std::erase(the<HeldQueues>().queues, this);
     const Time start = std::max(agent_.free_at(), oldest_submitted_at());
-    fiber_ = &machine().scheduler.spawn(agent_, start, [this] { serve(); });
+    fiber_ = &the<Scheduler>().spawn(agent_, start, [this] { serve(); });
   }
 }
 
@@ -61,10 +64,10 @@ void CommandQueue::serve() {
   while (!idle()) {
     const Queued& next = commands_.front();
     agent_.follow(next.submitted, Edge::issue, next.command.site);
-    Chaos& chaos = machine().chaos;
+    Chaos& chaos = the<Chaos>();
     agent_.spend(agent_.name().kind == AgentKind::stream ? chaos.long_delay()
                                                          : chaos.short_delay());
-    pace(agent_.free_at());
+    the<Scheduler>().pace(agent_.free_at());
     next.command.run(agent_);
     if (agent_.name().kind == AgentKind::stream) {
       agent_.advance_to(agent_.now());  // A stream's commands do not overlap.
@@ -75,6 +78,18 @@ void CommandQueue::serve() {
     progress_.notify(agent_.now());
   }
   fiber_ = nullptr;
+}
+
+bool HeldQueues::release(Time next, bool may_get_work) {
+  constexpr Duration kLongestHold = std::chrono::milliseconds(5);
+  const bool is_due =
+      !queues.empty() &&
+      (next == kNever ? !may_get_work
+                      : next > queues.front()->oldest_submitted_at() + kLongestHold);
+  if (is_due) {
+    (next == kNever ? queues.back() : queues.front())->hurry();
+  }
+  return is_due;
 }
 
 }  // namespace shmsim

@@ -5,9 +5,11 @@
 #include <deque>
 #include <functional>
 #include <optional>
+#include <vector>
 
 #include "device/base/site.h"
 #include "device/order/agent.h"
+#include "device/order/part.h"
 #include "device/order/waiting.h"
 
 namespace shmsim {
@@ -58,6 +60,14 @@ class CommandQueue {
   Milestone last_finished_;
   Fiber* fiber_ = nullptr;
   WaitList progress_;
+};
+
+// The engines whose commands wait until this PE has nothing else to do, or has moved far past them.
+struct HeldQueues : Part<HeldQueues> {
+  // Returns whether one has started. `next` is the time of the PE's earliest other work.
+  bool release(Time next, bool may_get_work);
+
+  std::vector<CommandQueue*> queues;
 };
 
 }  // namespace shmsim

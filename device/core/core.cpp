@@ -6,7 +6,8 @@
 #include "device/core/core_parts.h"
 #include "device/core/device.h"
 #include "device/core/kernel_run.h"
-#include "device/host/machine.h"
+#include "device/order/chaos.h"
+#include "device/order/observer.h"
 #include "device/os/process.h"
 #include "device/settings/settings.h"
 
@@ -89,6 +90,11 @@ void Core::make_current(Core* core) {
   shmsim_core = core != nullptr ? &core->registers_ : nullptr;
 }
 
+bool Core::run_queued_work(Core& core) {
+  core.parts().polls.note_progress();
+  return core.parts().pipes.run_all_that_can();
+}
+
 std::uint32_t Core::index() const {
   return registers_.block_index * registers_.sub_block_count + registers_.sub_block_index;
 }
@@ -127,7 +133,7 @@ void Core::assign(const Launch& launch, std::uint32_t block, std::uint32_t sub_b
   }
   // Not once this core starts: by then its partner may have written here.
   if (!launch_->internal && !launch_->called_directly) {
-    machine().chaos.scramble({parts_->buffers.data(), parts_->buffers.bytes()});
+    the<Chaos>().scramble({parts_->buffers.data(), parts_->buffers.bytes()});
   }
 }
 

@@ -17,11 +17,10 @@
 
 #include "device/base/operation.h"
 #include "device/core/launch.h"
+#include "device/core/perform.h"
 #include "device/findings/finding.h"
-#include "device/memory/port.h"
 #include "device/order/agent.h"
 #include "device/order/attachments.h"
-#include "device/order/waiting.h"
 #include "device/timing/chip.h"
 #include "shmsim/abi.h"
 
@@ -150,8 +149,7 @@ class Core {
   void flush_whole_cache();
 
   // A library wait: flushes the range's lines, then waits as wait_for_memory does.
-  void wait_until(GmRange range, FunctionRef<std::string()> words,
-                  FunctionRef<bool(std::span<const std::byte>)> satisfied);
+  void wait_until(GmRange range, FunctionRef<std::string()> words, AwaitedCondition satisfied);
 
   Time now();  // Of the scalar unit, with the instructions run so far.
   void spend(Duration duration);
@@ -169,8 +167,10 @@ class Core {
   // ---- For the machine itself ----
 
   std::byte* buffer(Space space) const { return buffers_[raw(space)]; }
+  std::byte* const* buffers() const { return buffers_.data(); }
   CoreParts& parts() const { return *parts_; }
   static void make_current(Core* core);
+  static bool run_queued_work(Core& core);
   void assign(const Launch& launch, std::uint32_t block, std::uint32_t sub_block,
               std::uint32_t sub_blocks);
   void begin_block();   // On the block's fiber, as is the next.

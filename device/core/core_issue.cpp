@@ -4,7 +4,7 @@
 #include "device/core/core_parts.h"
 #include "device/core/device.h"
 #include "device/core/kernel_run.h"
-#include "device/host/machine.h"
+#include "device/order/observer.h"
 
 namespace shmsim {
 namespace {

@@ -126,10 +126,6 @@ void CoreMeetings::sync_all(Core& core, bool vector_only) {
   const std::uint32_t expected = vector_only || core.type() == CoreType::unified
                                      ? own_type
                                      : run_.count_of(CoreType::vector) + run_.launch().blocks();
-  if (Agent& alone = core.agent(); expected == 1 && !alone.observed()) {
-    return alone.advance_to(alone.now() +
-                            core.device().timing().overhead(Overhead::cross_core_flag));
-  }
   const std::uint64_t round = barrier.round;
   barrier.arrived.push_back(CoreName::of(core));
   barrier.arrivals.push_back(core.agent().mark());

@@ -2,7 +2,8 @@
 // their bytes. Where a core is plain, these do in few steps what core_issue.cpp comes to.
 #include "device/core/core_parts.h"
 #include "device/core/device.h"
-#include "device/host/machine.h"
+#include "device/memory/global_memory.h"
+#include "device/order/scheduler.h"
 
 namespace shmsim {
 namespace {
@@ -29,11 +30,11 @@ Time issue_plainly(Core& core) {
 __attribute__((flatten)) bool Core::try_short_load(LocalAddress to, std::uint64_t ub_bytes,
                                                    GmRange from) {
   CoreParts& parts = *parts_;
-  Machine& here = machine();
-  const Window* window = device_.memory_holding(from.start);
+  const Window* window = the<GlobalMemory>().window_at(from.start);
   if (!is_plain(*this) || parts.auto_sync.may_conflict() || !has(Space::ub) ||
       raw(to) > chip_.capacity(Space::ub) - ub_bytes || window == nullptr ||
-      !device_.timing().is_one_line(from) || !parts.polls.note_unsuspected(from.start)) {
+      window->fabric != nullptr || !device_.timing().is_one_line(from) ||
+      !parts.polls.note_unsuspected(from.start)) {
     return false;
   }
   Agent& loader = agent(Pipe::mte2);
@@ -41,12 +42,12 @@ __attribute__((flatten)) bool Core::try_short_load(LocalAddress to, std::uint64_
   parts.auto_sync.note_load(from, to, ub_bytes);
   const Time start = loader.free_at();
   // Lines that are fetched one at a time cannot fill any path, even if all cores do it.
-  here.scheduler.pace(start, start == loader.now() ? kLeadOfLoneLoads : Duration{});
+  the<Scheduler>().pace(start, start == loader.now() ? kLeadOfLoneLoads : Duration{});
   const Charge charge = device_.timing().charge_line_load(from, start);
-  Port port(here.memory, loader, start, charge.done);
-  port.read_private(buffer(Space::ub) + raw(to), *window, from);
+  Port port(the<GlobalMemory>(), loader, start, charge.done);
+  port.read(buffer(Space::ub) + raw(to), from.start, from.bytes);
   loader.occupy(charge.released + (port.done() - charge.done), port.done());
-  here.scheduler.share_after(charge.released - start);
+  the<Scheduler>().share_after(charge.released - start);
   return true;
 }
 

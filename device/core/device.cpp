@@ -3,10 +3,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include <cstring>
+#include <map>
 
 #include "device/core/core_pool.h"
-#include "device/host/machine.h"
+#include "device/memory/global_memory.h"
 
 namespace shmsim {
 namespace {
@@ -22,7 +22,7 @@ Device::Device(DeviceId id)
     : id_(id), chip_(shmsim::chip()), timing_(chip_), cores_(new CorePool(*this)) {}
 
 Device& Device::get(DeviceId id) {
-  Device*& device = machine().devices[id];
+  Device*& device = machine_state<std::map<DeviceId, Device*>>()[id];
   if (device == nullptr) {
     device = new Device(id);
   }
@@ -33,7 +33,7 @@ const Window& Device::memory() {
   if (memory_ == nullptr) {
     static std::uint64_t taken = 0;  // A forked child still has its parent's mappings.
     const GmRange range{kFirstDeviceMemory + taken, chip_.capacity(Space::gm)};
-    memory_ = &machine().memory.map({range, nullptr, range.bytes, nullptr, this, false}, -1, 0);
+    memory_ = &the<GlobalMemory>().map({range, nullptr, range.bytes, nullptr, this, false}, -1, 0);
     taken += round_up(range.bytes + 1, kDeviceMemoryAlignment);
   }
   return *memory_;

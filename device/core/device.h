@@ -31,9 +31,6 @@ class Device {
   // The chip's GM, private to this process and costing memory only where it is written. Reserved at
   // first use; throws std::system_error if the address space cannot be had.
   const Window& memory();
-  const Window* memory_holding(GmAddress address) const {
-    return memory_ != nullptr && memory_->range.contains(address) ? memory_ : nullptr;
-  }
   // Gives the whole pages in a range of it back to the system; they then read as zeros.
   void discard(GmRange range);
 

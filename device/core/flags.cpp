@@ -7,9 +7,10 @@
 namespace shmsim {
 
 Flags::Pair& Flags::pair(Pipe from, Pipe to) {
-  auto& made = pairs_[raw(from) * kPipeCount + raw(to)];
+  auto& made = pairs_[raw(from)][raw(to)];
   if (!made) {
     made = std::make_unique<Pair>();
+    made_.emplace_back(from, to);
   }
   return *made;
 }
@@ -78,26 +79,25 @@ void Flags::lock(Pipe pipe, std::uint32_t id) {
 void Flags::unlock(Pipe pipe, std::uint32_t id) { signal(pipe, lock_at(id).gate); }
 
 void Flags::report_unused_sets() {
-  for (std::size_t index = 0; index < pairs_.size(); ++index) {
-    for (std::uint32_t id = 0; pairs_[index] && id < kEventIds; ++id) {
-      const Flag& left = (*pairs_[index])[id];
+  for (const auto& [from, to] : made_) {
+    for (std::uint32_t id = 0; id < kEventIds; ++id) {
+      const Flag& left = pair(from, to)[id];
       if (left.balance > 0 &&
           !count_repeat(FindingKind::api_misuse, Gravity::fault, left.last_set)) {
         report(FindingKind::api_misuse, Gravity::fault, left.last_set,
                fmt::format("{} sets flag {}_{} {} and never waits for it; on a card it stays set, "
                            "and lets a wait of the next kernel through too early",
-                           describe(core_.agent()), name_of(static_cast<Pipe>(index / kPipeCount)),
-                           name_of(static_cast<Pipe>(index % kPipeCount)), id));
+                           describe(core_.agent()), name_of(from), name_of(to), id));
       }
     }
   }
 }
 
 void Flags::reset() {
-  for (const auto& made : pairs_) {
-    for (std::size_t id = 0; made && id < made->size(); ++id) {
-      (*made)[id].gate.reset();
-      (*made)[id].balance = 0;
+  for (const auto& [from, to] : made_) {
+    for (Flag& flag : pair(from, to)) {
+      flag.gate.reset();
+      flag.balance = 0;
     }
   }
   locks_.reset();

@@ -27,7 +27,7 @@ class Flags {
 
   // Null unless the id is valid and the two pipes have used a flag before.
   Flag* find(Pipe from, Pipe to, EventId id) const {
-    const auto& made = pairs_[raw(from) * kPipeCount + raw(to)];
+    const auto& made = pairs_[raw(from)][raw(to)];
     return made && raw(id) < kEventIds ? &(*made)[raw(id)] : nullptr;
   }
 
@@ -54,7 +54,8 @@ class Flags {
   void signal(Pipe pipe, Gate& gate);
 
   Core& core_;
-  std::array<std::unique_ptr<Pair>, kPipeCount * kPipeCount> pairs_;
+  std::array<std::array<std::unique_ptr<Pair>, kPipeCount>, kPipeCount> pairs_;  // From, to.
+  std::vector<std::pair<Pipe, Pipe>> made_;
   std::unique_ptr<std::array<Lock, kLocks>> locks_;
 };
 

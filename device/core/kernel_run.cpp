@@ -6,8 +6,10 @@
 
 #include "device/core/core_parts.h"
 #include "device/core/device.h"
-#include "device/host/machine.h"
-#include "device/job/stragglers.h"
+#include "device/order/chaos.h"
+#include "device/order/observer.h"
+#include "device/order/parking.h"
+#include "device/order/scheduler.h"
 
 namespace shmsim {
 
@@ -39,7 +41,7 @@ std::optional<KernelFault> KernelRun::run() {
     observer->on_kernel_begin(stream_, launch_);
   }
   stream_.spend(timing.overhead(Overhead::kernel_start));
-  wait_for_stragglers(stream_.now());
+  the<Pacer>().before_kernel(stream_.now());
   if ((launch_.kernel->flags & abi::kStartTogether) != 0) {
     wait_for_room(std::min(launch_.blocks(), pool_.most(shape_)));
   }
@@ -57,7 +59,7 @@ std::optional<KernelFault> KernelRun::run() {
   for (const auto& [core, end] : last_ends_) {
     stream_.follow(end, Edge::drain, launch_.site);
   }
-  wait_for_stragglers(stream_.now());
+  the<Pacer>().after_kernel(stream_.now());
   for (const auto& observer : observers()) {
     observer->on_kernel_end(stream_, launch_);
   }
@@ -82,10 +84,10 @@ void KernelRun::start_block(const Milestone& launched, Time time) {
     core->assign(launch_, blocks_started_, is_vector ? sub_block++ : 0,
                  is_vector ? shape_.vector : 1);
     residents_[CoreName::of(*core)] = core;
-    Chaos& chaos = machine().chaos;
+    Chaos& chaos = the<Chaos>();
     const Time start = std::max(time, core->agent().now()) + chaos.short_delay();
     core->parts().run = this;
-    core->parts().fiber = &machine().scheduler.spawn(
+    core->parts().fiber = &the<Scheduler>().spawn(
         core->agent(), start, [this, core, launched, start] { run_on(*core, launched, start); },
         core);
   }
@@ -121,11 +123,11 @@ void KernelRun::trap(Core& core, std::string message) {
   while (!residents_.empty()) {
     Core& stopped = *residents_.begin()->second;
     if (&stopped != &core) {
-      machine().abandon(*stopped.parts().fiber);
+      the<Parking>().abandon(*stopped.parts().fiber);
     }
     retire(stopped);
   }
-  machine().abandon(own_fiber);
+  the<Parking>().abandon(own_fiber);
   std::abort();  // An abandoned fiber is never resumed.
 }
 

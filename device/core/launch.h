@@ -9,6 +9,7 @@
 
 #include "device/base/site.h"
 #include "device/order/agent.h"
+#include "device/order/part.h"
 #include "shmsim/abi.h"
 
 namespace shmsim {
@@ -38,6 +39,16 @@ struct Launch {
 struct KernelFault {
   CoreType core_type;
   std::string message;
+};
+
+// Holds a kernel back, on its stream's fiber, while it would get ahead of the other PEs.
+class Pacer : public Part<Pacer> {
+ public:
+  virtual void before_kernel(Time time) = 0;
+  virtual void after_kernel(Time time) = 0;
+
+ protected:
+  ~Pacer() = default;
 };
 
 // On a stream's fiber. No more blocks are resident than the chip has cores; the rest run in waves.

@@ -3,7 +3,8 @@
 #include <fmt/core.h>
 
 #include "device/core/core.h"
-#include "device/host/machine.h"
+#include "device/order/chaos.h"
+#include "device/settings/settings.h"
 
 namespace shmsim {
 namespace {
@@ -73,7 +74,7 @@ bool Pipes::open(const GateWait& wait, PipeSet asking) {
 // Copies on one MTE pipe may finish in any order, unless something stands between them.
 std::list<Pipes::Record>::iterator Pipes::choose_record(Pipe pipe) {
   auto& queue = queues_[raw(pipe)];
-  Chaos& chaos = machine().chaos;
+  Chaos& chaos = the<Chaos>();
   if (!chaos.enabled() || (pipe != Pipe::mte2 && pipe != Pipe::mte3)) {
     return queue.begin();
   }
@@ -98,7 +99,7 @@ bool Pipes::advance(Pipe pipe, PipeSet asking) {
   } else {
     agent.follow(chosen->issued, Edge::issue, chosen->site);
     if (chosen->operation) {
-      agent.spend(machine().chaos.short_delay());
+      agent.spend(the<Chaos>().short_delay());
       perform(agent, core_.device(), *chosen->operation, chosen->effect);
     } else {
       chosen->step(agent);
@@ -111,7 +112,7 @@ bool Pipes::advance(Pipe pipe, PipeSet asking) {
 
 // Late work goes newest first, which is the order that a missing wait fears most.
 std::optional<Pipe> Pipes::choose_pipe(PipeSet stuck) const {
-  Chaos& chaos = machine().chaos;
+  Chaos& chaos = the<Chaos>();
   std::optional<Pipe> chosen;
   std::uint64_t best = 0;
   for (std::size_t pipe = 0; pipe < kPipeCount; ++pipe) {

@@ -4,7 +4,9 @@
 #include <string_view>
 
 #include "device/core/core_parts.h"
-#include "device/host/machine.h"
+#include "device/memory/global_memory.h"
+#include "device/order/parking.h"
+#include "device/order/scheduler.h"
 
 namespace shmsim {
 namespace {
@@ -105,7 +107,7 @@ void PollDetector::record_gm(GmRange range, const Operation& operation, const Ac
       watch_index_.try_emplace({range.start, range.bytes}, watches_.size());
   if (is_new) {
     Watch& watch = watches_.emplace_back(Watch{range, std::vector<std::byte>(range.bytes)});
-    machine().memory.peek(watch.seen.data(), range);
+    the<GlobalMemory>().peek(watch.seen.data(), range);
     uses_.emplace_back();
     recorded_bytes_ += range.bytes;
   }
@@ -155,7 +157,7 @@ bool PollDetector::refresh_watches() {
   std::vector<std::byte> now;
   for (std::size_t i = 0; i < watches_.size(); ++i) {
     now.resize(watches_[i].range.bytes);
-    machine().memory.peek(now.data(), watches_[i].range);
+    the<GlobalMemory>().peek(now.data(), watches_[i].range);
     if (now != watches_[i].seen) {
       watches_[i].seen.swap(now);
       unchanged = false;
@@ -231,7 +233,7 @@ void PollDetector::on_turn(const abi::Loop& loop, std::uint64_t turn, std::uint6
 
 // The slices grow with the time waited, so a long wait takes few and overshoots by little.
 void PollDetector::park_until_earliest(Tracked& tracked, bool only_clock_moves) {
-  Fiber& fiber = *machine().scheduler.running();
+  Fiber& fiber = *the<Scheduler>().running();
   const Time now = core_.now();
   tracked.waiting_since = tracked.waiting_since.value_or(now);
   const Duration slice = std::max<Duration>(1us, (now - *tracked.waiting_since) / 32);
@@ -254,8 +256,7 @@ void PollDetector::park(Retry retry) {
   };
   const Site site = core_.site();  // The loop's, as only its hook parks.
   repeats_to_ignore_ = 0;
-  if (machine().parking.park(core_.now(), {site, words}, watches_, retry) ==
-      Parking::Waking::retry) {
+  if (the<Parking>().park(core_.now(), {site, words}, watches_, retry) == Parking::Waking::retry) {
     core_.agent().advance_to(retry.time);
   } else {
     stop();

@@ -4,7 +4,8 @@
 
 #include "device/core/core.h"
 #include "device/core/device.h"
-#include "device/host/machine.h"
+#include "device/memory/global_memory.h"
+#include "device/order/chaos.h"
 
 namespace shmsim {
 namespace {
@@ -24,12 +25,12 @@ void for_each_line(GmRange range, Visit visit) {
 
 }  // namespace
 
-ScalarCache::ScalarCache(Core& core) : core_(core), goes_stale_(machine().chaos.enabled()) {}
+ScalarCache::ScalarCache(Core& core) : core_(core), goes_stale_(the<Chaos>().enabled()) {}
 
 // Memory outside the windows is the program's own image or a host's, and a whole line of it may
 // hold what the host is changing.
 bool ScalarCache::holds_data(GmAddress address) const {
-  return goes_stale_ && machine().memory.window_at(address) != nullptr;
+  return goes_stale_ && the<GlobalMemory>().window_at(address) != nullptr;
 }
 
 bool ScalarCache::misses(GmRange range) const {
@@ -65,7 +66,7 @@ ScalarCache::Line& ScalarCache::fetch(GmAddress address, Home home, bool for_rea
   const Time start = scalar.now();
   // A store does not stall the scalar unit while its line is fetched. Constants are no host
   // traffic.
-  Port port(machine().memory, scalar, start,
+  Port port(the<GlobalMemory>(), scalar, start,
             for_reading ? round_trip(address, home.kind == Home::Kind::host ? Home{} : home,
                                      AccessMode::read)
                         : start);
@@ -118,7 +119,7 @@ void ScalarCache::write(Operation& operation, const void* from) {
       if (into_lines) {
         std::memcpy(&data_[index_of(address)][first - address], source, bytes);
       } else {
-        Port(machine().memory, scalar, start, line.arrival).write(first, source, bytes);
+        Port(the<GlobalMemory>(), scalar, start, line.arrival).write(first, source, bytes);
       }
     });
   });
@@ -128,7 +129,7 @@ void ScalarCache::evict(std::size_t index) {
   Line& line = lines_[index];
   if (line.dirty && holds_data(line.address)) {
     const Time now = core_.agent().now();
-    Port(machine().memory, core_.agent(), now, std::max(now, line.arrival))
+    Port(the<GlobalMemory>(), core_.agent(), now, std::max(now, line.arrival))
         .write(line.address, data_[index].data(), kCacheLineBytes);
   }
   line.address = {};

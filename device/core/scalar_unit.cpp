@@ -6,7 +6,8 @@
 
 #include "device/core/core_parts.h"
 #include "device/core/device.h"
-#include "device/host/machine.h"
+#include "device/order/observer.h"
+#include "device/order/scheduler.h"
 
 namespace shmsim {
 namespace {
@@ -45,16 +46,15 @@ void access_gm(Core& core, const char* name, AccessMode mode, GmRange range, Sca
   if (range.bytes == 0) {
     return;
   }
-  Machine& here = machine();
-  range.start = here.memory.unaliased(range.start);
+  range.start = the<GlobalMemory>().unaliased(range.start);
   if (how.via_tensor) {
     synchronise_automatically(core, Space::gm, raw(range.start), range.bytes,
                               mode != AccessMode::read);
   }
   Operation operation(name, acting_pipe(core));
   describe_access(operation, core, Space::gm, mode, raw(range.start), range.bytes, how);
-  operation.accesses()[0].home = here.memory.home_of(range.start);
   Agent& agent = core.agent(operation.pipe);
+  find_homes(agent, operation);
   if (operation.pipe == Pipe::vector) {
     // Not through perform, which could let another core run in the middle of a thread.
     const Time start = agent.free_at();
@@ -62,7 +62,7 @@ void access_gm(Core& core, const char* name, AccessMode mode, GmRange range, Sca
     apply_announced(agent, operation, charge, start, direct);
     return;
   }
-  here.scheduler.pace(core.now());
+  the<Scheduler>().pace(core.now());
   if (how.bypass_cache) {
     perform(agent, core.device(), operation, direct);
     agent.advance_to(agent.now());
@@ -188,8 +188,7 @@ void Core::flush_whole_cache() {
   parts_->cache.flush_all();
 }
 
-void Core::wait_until(GmRange range, FunctionRef<std::string()> words,
-                      FunctionRef<bool(std::span<const std::byte>)> satisfied) {
+void Core::wait_until(GmRange range, FunctionRef<std::string()> words, AwaitedCondition satisfied) {
   flush_cache(range);
   wait_for_memory(agent(), device_, range, {site(), words}, satisfied);
 }
@@ -244,7 +243,7 @@ void shmsim_loop_turn(const shmsim::abi::Loop* loop, uint64_t turn, uint64_t sta
   Core& core = Core::current();
   shmsim::CoreParts& parts = core.parts();
   parts.refresh_hooks();
-  shmsim::pace(core.now());
+  shmsim::the<shmsim::Scheduler>().pace(core.now());
   if (parts.on_vector_pipe) {
     return;  // Its threads have stacks of their own, which a probe cannot see.
   }

@@ -64,7 +64,10 @@ Suppressions load_suppressions() {
 
 class Log {
  public:
-  void record(const Finding& finding, Site site, bool fatal) {
+  void record(Finding finding, Site site, bool fatal) {
+    if (g_fork_hint != nullptr) {
+      finding.notes.push_back({{}, g_fork_hint});
+    }
     const bool is_error = fatal || counts_as_error(finding.gravity);
     std::unique_lock lock(mutex_);
     Tally* tally = &suppressed_;

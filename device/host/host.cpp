@@ -4,20 +4,25 @@
 
 #include <algorithm>
 
-#include "device/host/machine.h"
+#include "device/host/host_threads.h"
+#include "device/job/jobs.h"
+#include "device/job/step.h"
+#include "device/job/turns.h"
+#include "device/order/parking.h"
+#include "device/order/scheduler.h"
 
 namespace shmsim {
 namespace {
 
 // Plain data, so that it is still there for the destructors of the program's globals.
 struct ThisThread {
-  const Machine* machine;  // A forked child must not use its parent's record.
+  const HostThreads* machine;  // A forked child must not use its parent's record.
   HostThread* record;
 };
 thread_local ThisThread t_thread;
 
 HostThread* record_if_any() {
-  return machine_started() && t_thread.machine == &machine() ? t_thread.record : nullptr;
+  return machine_started() && t_thread.machine == &the<HostThreads>() ? t_thread.record : nullptr;
 }
 
 void say_goodbye(void*) {
@@ -36,7 +41,7 @@ HostThread& this_thread() {
   }();
   if (record_if_any() == nullptr) {
     start_machine();
-    t_thread = {&machine(), &machine().hosts.add_this_thread()};
+    t_thread = {&the<HostThreads>(), &the<HostThreads>().add_this_thread()};
     ::pthread_setspecific(kGoodbye, t_thread.record);
   }
   return *t_thread.record;
@@ -59,19 +64,23 @@ void run_on_machine(const HostCall& call, FunctionRef<void(Host&)> body) {
     fail(FindingKind::api_misuse, call.site,
          std::string(call.name) + " is a host function, and was called from device code");
   }
+  if (this_thread().body != nullptr) {
+    t_thread = {};  // A signal handler has interrupted a call, most likely to exit.
+  }
   HostThread& thread = this_thread();
   thread.call = call;
   thread.body = &body;
-  machine().hosts.call(thread);
+  the<HostThreads>().call(thread);
+  thread.body = nullptr;
   if (thread.error) {
     std::rethrow_exception(std::exchange(thread.error, nullptr));
   }
 }
 
 const Host& calling_host() {
-  const Agent* agent = machine().scheduler.running()->agent;
+  const Agent* agent = the<Scheduler>().running()->agent;
   const auto is_caller = [&](const HostThread* thread) { return &thread->host->agent == agent; };
-  return *(*std::ranges::find_if(machine().hosts.all(), is_caller))->host;
+  return *(*std::ranges::find_if(the<HostThreads>().all(), is_caller))->host;
 }
 
 Time host_time() {
@@ -80,12 +89,11 @@ Time host_time() {
 }
 
 void host_polled(Host& host) {
-  const Machine& here = machine();
-  const Time next = std::min(here.scheduler.next_time(), here.parking.next_retry());
+  const Time next = std::min(the<Scheduler>().next_time(), the<Parking>().next_retry());
   host.agent.advance_to(next == kNever ? host.agent.now() : next);
   host.agent.spend(Scheduler::kQuantum);
   // A poll that can give up waits for this host, which has just said that it waits for the poll.
-  if (next != kNever && here.parking.next_retry() == next) {
+  if (next != kNever && the<Parking>().next_retry() == next) {
     const auto words = [] { return std::string("asking whether work has finished"); };
     WaitList().wait_for(host.agent, {host.call.site, words, true}, std::chrono::milliseconds(1),
                         [] { return false; });
@@ -100,8 +108,9 @@ BlockedOutside::BlockedOutside(const HostCall& call, Kind kind) : announced_(mac
   run_on_machine(call, [&](Host& host) {
     thread.outside.push_back({call, kind});
     // Else the turn would go on or not, depending on how soon the call returns.
-    machine().coordinator.end_turn();
-    Slot& own = machine().coordinator.board().own();
+    the<Turns>().end();
+    note_host_ready();
+    Slot& own = the<Jobs>().board().own();
     if (kind == Kind::collective) {
       own.collective_entered_at = host.agent.now();
       ++own.collectives_entered;
@@ -118,7 +127,7 @@ BlockedOutside::~BlockedOutside() {
   HostThread& thread = this_thread();
   run_on_machine(thread.call, [&](Host& host) {
     if (thread.outside.back().kind == Kind::collective) {
-      host.agent.advance_to(last_entry_into_collective(machine().coordinator.board()));
+      host.agent.advance_to(last_entry_into_collective(the<Jobs>().board()));
     }
     thread.outside.pop_back();
   });

@@ -45,6 +45,10 @@ auto on_machine(const HostCall& call, Body body) {
 // In a host call only: the thread that made it.
 const Host& calling_host();
 
+void start_machine();
+// For _exit, which runs no handlers, and may be called in a signal handler or after vfork.
+void note_abrupt_exit(int status);
+
 // Whether this process has a machine yet, and whether the caller is its thread.
 bool machine_started();
 bool on_machine_thread();

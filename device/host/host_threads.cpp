@@ -3,7 +3,11 @@
 #include <algorithm>
 
 #include "device/core/device.h"
-#include "device/host/machine.h"
+#include "device/job/jobs.h"
+#include "device/order/chaos.h"
+#include "device/order/observer.h"
+#include "device/order/scheduler.h"
+#include "device/settings/settings.h"
 
 namespace shmsim {
 namespace {
@@ -31,7 +35,7 @@ void answer(HostThread& thread) {
   } catch (...) {
     thread.error = std::current_exception();
   }
-  host.agent.advance_to(host.agent.now() + machine().chaos.long_delay());
+  host.agent.advance_to(host.agent.now() + the<Chaos>().long_delay());
   thread.time = host.agent.now();
   if (thread.state != HostThread::State::ended) {
     thread.state = HostThread::State::away;
@@ -58,12 +62,12 @@ void HostThreads::call(HostThread& thread) {
     mailbox_.push_back(&thread);
     has_mail_ = true;
   }
-  machine().coordinator.wake();
+  the<Jobs>().wake();
   std::uint32_t pending = kPending;
   if (!yield_briefly_until([&] { return thread.reply == kAnswered; }) &&
       thread.reply.compare_exchange_strong(pending, kCallerAsleep)) {
     while (thread.reply != kAnswered) {
-      futex_wait(thread.reply, kCallerAsleep, std::chrono::hours(1));
+      futex_wait(thread.reply, kCallerAsleep);
     }
   }
 }
@@ -99,7 +103,7 @@ void HostThreads::accept_calls() {
 void HostThreads::start_call(HostThread& thread) {
   thread.state = HostThread::State::in_call;
   const Agent& agent = thread.host->agent;
-  machine().scheduler.spawn(agent, agent.now(), [&thread] { answer(thread); });
+  the<Scheduler>().spawn(agent, agent.now(), [&thread] { answer(thread); });
 }
 
 bool HostThreads::any_away() const {
@@ -107,9 +111,28 @@ bool HostThreads::any_away() const {
       known_, [](const HostThread* thread) { return thread->is_away() && !thread->absent; });
 }
 
-Standing HostThreads::standing() {
+bool HostThreads::any_calling() const {
+  return std::ranges::any_of(known_, [](const HostThread* thread) {
+    return thread->state == HostThread::State::arrived ||
+           thread->state == HostThread::State::in_call;
+  });
+}
+
+bool HostThreads::any_waits_for_strangers() const {
+  return std::ranges::any_of(known_, [](const HostThread* thread) {
+    return !thread->outside.empty() &&
+           (thread->outside.back().kind == BlockedOutside::Kind::bounded ||
+            !the<Jobs>().board_has_all_processes());
+  });
+}
+
+Standing HostThreads::standing() const {
   Standing standing;
+  std::set<ThreadId> living;
   for (const HostThread* thread : known_) {
+    if (thread->state != HostThread::State::ended) {
+      living.insert(thread->id);
+    }
     standing.host_absent |= thread->absent;
     if (thread->state == HostThread::State::away && !thread->outside.empty()) {
       const BlockedOutside::Kind kind = thread->outside.back().kind;
@@ -118,22 +141,8 @@ Standing HostThreads::standing() {
       standing.in_rendezvous |= kind == BlockedOutside::Kind::bounded;
     }
   }
-  standing.may_act = standing.in_rendezvous || has_unknown_threads();
+  standing.may_act = any_waits_for_strangers() || has_threads_beside(std::move(living));
   return standing;
-}
-
-bool HostThreads::has_unknown_threads() {
-  const std::size_t count = count_threads();
-  if (count == threads_when_all_known_) {
-    return false;
-  }
-  const bool any_unknown = std::ranges::any_of(list_threads(), [&](ThreadId id) {
-    return !is_library_thread(id) && std::ranges::none_of(known_, [&](const HostThread* thread) {
-      return thread->id == id && thread->state != HostThread::State::ended;
-    });
-  });
-  threads_when_all_known_ = any_unknown ? 0 : count;
-  return any_unknown;
 }
 
 HostThread* HostThreads::next_in_turn() const {
@@ -165,7 +174,7 @@ bool HostThreads::start_next_call() {
 }
 
 bool HostThreads::look_at_threads() {
-  bool computing = false;
+  bool computing = any_waits_for_strangers();
   for (HostThread* thread : known_) {
     if (!thread->is_away()) {
       continue;
@@ -176,7 +185,7 @@ bool HostThreads::look_at_threads() {
     // One that spins may be waiting too, in a library that shmsim does not know.
     if (thread->first_awaited != WallClock::time_point{} && !thread->absent &&
         (thread->looks_asleep >= kLooksUntilAbsent ||
-         WallClock::now() - thread->first_awaited > kStallTime)) {
+         WallClock::now() - thread->first_awaited > patience::kStall)) {
       thread->absent = true;
       news_ = true;
     }

@@ -11,6 +11,7 @@
 
 #include "device/host/host.h"
 #include "device/job/board.h"
+#include "device/order/part.h"
 #include "device/os/futex.h"
 #include "device/os/threads.h"
 
@@ -49,7 +50,7 @@ struct HostThread {
   bool is_away() const { return state == State::away && outside.empty(); }
 };
 
-class HostThreads {
+class HostThreads : public Part<HostThreads> {
  public:
   // ---- On the program's threads ----
   HostThread& add_this_thread();
@@ -60,14 +61,18 @@ class HostThreads {
   const std::vector<HostThread*>& all() const { return known_; }
   // Whether a thread that the machine must reckon with runs the program's own code.
   bool any_away() const;
-  Standing standing();
+  bool any_calling() const;
+  // Whether one is blocked for processes that are not on the board, and may well be at work.
+  bool any_waits_for_strangers() const;
+  Standing standing() const;
 
   // While PEs take turns: the earliest time at which a call can start, and starting it, which fails
   // if that thread has not called yet.
   Time next_time() const;
   bool start_next_call();
 
-  // Looks at what the threads that are away are doing, and returns whether one is computing.
+  // Looks at what the threads that are away are doing, and returns whether any is, or may be
+  // waiting for one that is, at work.
   bool look_at_threads();
   // Whether a thread has become absent since the last time.
   bool take_news() { return std::exchange(news_, false); }
@@ -75,7 +80,6 @@ class HostThreads {
  private:
   HostThread* next_in_turn() const;
   void start_call(HostThread& thread);
-  bool has_unknown_threads();
 
   std::mutex mutex_;
   std::deque<HostThread> threads_;  // Under the mutex, as is the mailbox.
@@ -83,7 +87,6 @@ class HostThreads {
   std::atomic<bool> has_mail_ = false;
   std::vector<HostThread*> known_;
   std::uint32_t ever_known_ = 0;
-  std::size_t threads_when_all_known_ = 0;
   bool news_ = false;
 };
 

@@ -1,5 +1,4 @@
-#include "device/host/machine.h"
-
+// Builds the parts of this process's machine, starts its thread, and winds it up.
 #include <fmt/core.h>
 #include <pthread.h>
 #include <sys/resource.h>
@@ -8,8 +7,21 @@
 #include <cstdlib>
 #include <mutex>
 
-#include "device/findings/finding_log.h"
+#include "device/core/command_queue.h"
+#include "device/core/core.h"
+#include "device/host/host_threads.h"
+#include "device/host/loop.h"
 #include "device/host/os_signals.h"
+#include "device/host/waiter_records.h"
+#include "device/job/ending.h"
+#include "device/job/hang.h"
+#include "device/job/jobs.h"
+#include "device/job/step.h"
+#include "device/job/turns.h"
+#include "device/job/watchdog.h"
+#include "device/memory/global_memory.h"
+#include "device/order/chaos.h"
+#include "device/order/observer.h"
 #include "device/os/process.h"
 
 namespace shmsim {
@@ -20,25 +32,43 @@ std::mutex g_starting;
 WallClock::time_point g_process_start = WallClock::now();
 int g_exit_status = 0;
 
+// From the lowest folder up. Never destroyed: its thread runs until the process ends.
+struct Machine {
+  const pid_t process = ::getpid();
+  MachineState state;
+  Observers observers;
+  Chaos chaos{settings().seed};
+  Scheduler scheduler{settings().takes_turns(), {Core::make_current, Core::run_queued_work}};
+  Parking parking{GlobalMemory::compare};
+  GlobalMemory memory;
+  HeldQueues held_queues;
+  Jobs jobs;
+  Turns turns{settings().takes_turns()};
+  Step step;
+  Watchdog watchdog;
+  Hangs hangs{record_waiters};
+  HostThreads hosts;
+  Loop loop{g_process_start};
+};
+std::atomic<Machine*> g_machine = nullptr;
+
 // The child has no machine thread, and what the parent's left behind may be half changed.
 [[maybe_unused]] const int kForgetOnFork = ::pthread_atfork(nullptr, nullptr, [] {
-  detail::g_machine = nullptr;
+  if (g_machine.exchange(nullptr) != nullptr) {
+    g_fork_hint =
+        "this process is a fork of one that had begun to use a device, and inherits none of its "
+        "contexts, streams, device memory or SHMEM instances; fork before the first ACL call";
+  }
   std::construct_at(&g_starting);
   t_is_machine_thread = false;
   g_process_start = WallClock::now();
-  before_process_ends(nullptr);
 });
 
-// Tells the observers and the peers. It runs on the machine's thread, or else must not wait for it.
+// Tells the peers and the observers. It runs on the machine's thread, or else must not wait for it.
 void wind_up(int status) {
-  if (t_is_machine_thread) {
-    for (const auto& observer : machine().observers) {
-      observer->on_exit();
-    }
-  }
-  for (Board* board : machine().coordinator.boards()) {
-    board->own().exit_status = status;
-    board->own().fate = Fate::exited;
+  note_own_exit(status);
+  for (const auto& observer : t_is_machine_thread ? observers() : decltype(observers()){}) {
+    observer->on_exit();
   }
 }
 
@@ -50,10 +80,11 @@ void tell_observers(const Finding& finding) {
 
 [[noreturn]] void run_machine() {
   t_is_machine_thread = true;
+  SharedLock::hold_as_this_thread();
   catch_faults_on_this_thread();
   try {
-    machine().observers = make_observers();
-    machine().coordinator.run();
+    the<Observers>().make();
+    the<Loop>().run();
   } catch (const std::exception& error) {
     give_up(ExitStatus::cannot_run, error.what());
   }
@@ -73,8 +104,10 @@ __attribute__((destructor)) void at_unload() {
   const auto leave = [] {
     before_process_ends(nullptr);
     wind_up(g_exit_status);
+    the<Loop>().halt();
   };
   if (machine_started()) {
+    note_own_exit(g_exit_status);  // At once, as the machine may be busy.
     t_is_machine_thread ? leave() : run_on_machine({"exit", {}}, [&](Host&) { leave(); });
   }
   if (close_finding_log()) {
@@ -100,7 +133,7 @@ void start_machine() {
   open_finding_log();
   listen_to_findings(tell_observers);
   try {
-    detail::g_machine = new Machine;
+    g_machine = new Machine;
     before_process_ends(wind_up);
     catch_signals();
     start_library_thread("shmsim", run_machine);
@@ -109,12 +142,14 @@ void start_machine() {
   }
 }
 
-bool machine_started() { return detail::g_machine != nullptr; }
+bool machine_started() { return g_machine != nullptr; }
 
 bool on_machine_thread() { return t_is_machine_thread; }
 
-WallClock::time_point process_start() { return g_process_start; }
-
-Attachments& machine_attachments() { return machine().attachments; }
+void note_abrupt_exit(int status) {
+  if (const Machine* machine = g_machine; machine != nullptr && machine->process == ::getpid()) {
+    note_own_exit(status);
+  }
+}
 
 }  // namespace shmsim

@@ -10,7 +10,11 @@
 #include <cstring>
 
 #include "device/core/core.h"
-#include "device/host/machine.h"
+#include "device/host/host.h"
+#include "device/host/loop.h"
+#include "device/memory/allocation.h"
+#include "device/memory/window.h"
+#include "device/order/scheduler.h"
 #include "device/os/process.h"
 
 namespace shmsim {
@@ -52,7 +56,7 @@ Site faulting_site() {
          fmt::format("{} crashed: {}", who,
                      signal == SIGFPE ? "integer division by zero" : "illegal instruction"));
   }
-  fail(FindingKind::out_of_bounds, machine().operation_site ? machine().operation_site : last_call,
+  fail(FindingKind::out_of_bounds, site_of_effect() ? site_of_effect() : last_call,
        fmt::format("{} crashed: it touched address {}, where there is no memory", who, address));
 }
 
@@ -72,8 +76,8 @@ Site faulting_site() {
 
 void on_fault(int signal, siginfo_t* details, void* context) {
   const bool is_real = details->si_code > 0 && machine_started();
-  if (is_real && on_machine_thread() && machine().scheduler.running() != nullptr) {
-    report_device_fault(signal, details->si_addr, *machine().scheduler.running());
+  if (is_real && on_machine_thread() && the<Scheduler>().running() != nullptr) {
+    report_device_fault(signal, details->si_addr, *the<Scheduler>().running());
   }
   if (is_real && signal == SIGSEGV && window_at(gm_address(details->si_addr)) != nullptr) {
     report_host_dereference(gm_address(details->si_addr));
@@ -90,7 +94,7 @@ void on_fault(int signal, siginfo_t* details, void* context) {
 // The handler resets itself, so a second signal ends the process at once.
 void on_interrupt(int signal) {
   if (machine_started()) {
-    machine().coordinator.interrupt(signal);
+    the<Loop>().interrupt(signal);
   } else {
     ::raise(signal);  // In a forked child.
   }

@@ -66,7 +66,7 @@ bool Board::become_idle(std::uint32_t rings) const {
   return true;
 }
 
-bool Board::sleep(std::uint32_t rings, std::chrono::nanoseconds limit) const {
+bool Board::sleep(std::uint32_t rings, WallTime limit) const {
   std::uint32_t before = 0;
   if (set_unless_rung(rings, kAsleep, before)) {
     futex_wait(own().bell, before | kAsleep, limit);
@@ -89,6 +89,11 @@ void Board::retire(PeId pe) const {
       return;
     }
   }
+}
+
+void Board::come_out_of_retirement() const {
+  --header_->idle_count;
+  own().bell &= ~kRetired;
 }
 
 }  // namespace shmsim

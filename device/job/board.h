@@ -4,14 +4,15 @@
 
 #include <array>
 #include <atomic>
-#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <span>
 
+#include "device/base/patience.h"
 #include "device/base/units.h"
 #include "device/findings/finding_log.h"
 #include "device/order/agent.h"
+#include "device/os/shared_lock.h"
 
 namespace shmsim {
 
@@ -47,11 +48,12 @@ struct alignas(64) Slot {
   std::atomic<bool> is_guest;  // Its machine answers to another job's board.
   std::atomic<Fate> fate;
   std::atomic<int> exit_status;
-  std::atomic<int> process_id;
+  std::atomic<PeId> number;             // As this_pe().
   std::atomic<std::int64_t> heartbeat;  // On the wall.
   std::atomic<std::uint32_t> picture_round;
-  std::atomic<std::int64_t> next_work;  // See stragglers.h.
+  std::atomic<std::int64_t> next_work;  // These three are for step.h.
   std::atomic<std::int64_t> unseen_write;
+  std::atomic<std::int64_t> host_work;
 };
 
 // One fiber or host thread in the picture of a job. Texts are cut to fit.
@@ -70,22 +72,31 @@ struct Picture {
   std::array<WaiterRecord, 160> waiters;
 };
 
-// How one PE has ended the whole job.
-struct alignas(4) Ending {
-  std::uint16_t by;
+// Why the job ends.
+struct alignas(8) Ending {
+  enum class Cause : std::uint8_t {
+    none,
+    death,    // Of a PE, by a signal or in some other way that it could not announce.
+    failure,  // A PE has exited with a status other than 0.
+    verdict,  // A deadlock, a timeout, an interrupt or a global exit: the status is every PE's.
+  };
+
+  int process;
+  std::uint16_t pe;
   std::uint8_t status;
-  bool has_come;
+  Cause cause;
 };
 
 struct BoardHeader {
   std::atomic<std::uint32_t> idle_count;
-  std::atomic<bool> deciding;  // A lock over the next field and the handing out of grants.
+  SharedLock deciding;  // Over the next field and the handing out of grants.
   std::int64_t confirmed_progress;
   std::atomic<std::int64_t> progress_at;  // On the wall: when any PE last did real work.
   std::atomic<std::int64_t> warned_at;    // The progress_at of the last stall that was reported.
-  std::atomic<bool> picture_taken;        // A lock: one PE collects the picture.
+  SharedLock drawing;
   std::atomic<std::uint32_t> picture_round;
-  std::atomic<Ending> ending;
+  std::atomic<Ending> ending;  // Written once.
+  std::atomic<bool> is_over;   // Every PE now stops where it stands.
   SharedFindings findings;
 };
 
@@ -116,12 +127,13 @@ class Board {
   // Fails if the bell has been rung since `rings`.
   bool become_idle(std::uint32_t rings) const;
   static bool is_idle(const Slot& slot) { return (slot.bell & kIdle) != 0; }
-  bool all_idle() const { return header_->idle_count == members(); }
+  bool all_idle() const { return header_->idle_count >= members(); }
   // Returns whether the bell has been rung since `rings`.
-  bool sleep(std::uint32_t rings, std::chrono::nanoseconds limit) const;
+  bool sleep(std::uint32_t rings, WallTime limit = patience::kEndless) const;
 
   // The PE counts as idle from now on, however it is rung.
   void retire(PeId pe) const;
+  void come_out_of_retirement() const;
   static bool is_retired(const Slot& slot) { return (slot.bell & kRetired) != 0; }
 
  private:

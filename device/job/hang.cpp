@@ -7,126 +7,76 @@
 #include <thread>
 
 #include "device/findings/finding_text.h"
-#include "device/host/machine.h"
-#include "device/job/picture.h"
-#include "device/job/waiter_records.h"
+#include "device/job/ending.h"
+#include "device/job/jobs.h"
 #include "device/os/process.h"
+#include "device/settings/settings.h"
 
 namespace shmsim {
-namespace {
 
-using namespace std::chrono_literals;
-
-constexpr auto kAnswerTime = 2s;  // A PE that takes longer is stopped, or in a debugger.
-
-// Nothing if another PE is drawing.
-std::optional<std::vector<WaiterGroup>> collect_picture(Board& board) {
-  BoardHeader& header = board.header();
-  if (header.picture_taken.exchange(true)) {
-    return std::nullopt;
-  }
-  const std::uint32_t round = ++header.picture_round;
+std::vector<WaiterGroup> Hangs::draw() {
+  Board& board = the<Jobs>().board();
+  const auto answer_until = [&](auto is_done) {
+    for (answer_request(); !is_done(); answer_request()) {
+      std::this_thread::sleep_for(patience::kNap);
+    }
+  };
+  answer_until([&] { return board.header().drawing.try_lock(); });
+  const std::lock_guard lock(board.header().drawing, std::adopt_lock);
+  const std::uint32_t round = ++board.header().picture_round;
   board.ring_all();
-  answer_picture_request(board);
   const auto has_answered = [&](const Slot& slot) {
     return Board::is_retired(slot) || slot.picture_round == round;
   };
-  const auto deadline = WallClock::now() + kAnswerTime;
-  while (!std::ranges::all_of(board.slots(), has_answered) && WallClock::now() < deadline) {
-    std::this_thread::sleep_for(1ms);
-  }
-  return group_waiters(board, machine().pe.has_value());
+  const auto deadline = WallClock::now() + patience::kAnswer;
+  answer_until([&] {
+    return std::ranges::all_of(board.slots(), has_answered) || WallClock::now() > deadline;
+  });
+  return group_waiters(board, this_pe().has_value());
 }
 
-void print_picture(const std::string& heading, const std::vector<WaiterGroup>& groups) {
-  std::vector<Note> notes;
-  for (const WaiterGroup& group : groups) {
-    append_notes(group, notes);
-  }
-  print_error(fmt::format("shmsim: {}\n{}", heading, as_text(notes)));
-}
-
-[[noreturn]] void end_with(int status) {
-  close_finding_log();
-  end_process(status);
-}
-
-}  // namespace
-
-void stop_on_deadlock() {
-  Board& board = machine().coordinator.board();
-  const auto groups = collect_picture(board);
-  if (!groups) {
-    return;
-  }
-  for (const Finding& finding : deadlock_findings(*groups)) {
-    report_fatal(finding);
-  }
-  end_job(board, static_cast<int>(ExitStatus::found_error));
-}
-
-void stop_on_timeout() {
-  Board& board = machine().coordinator.board();
-  if (const auto groups = collect_picture(board)) {
-    tell_launcher(LauncherNews::timed_out);
-    print_picture(fmt::format("timed out after {:g} s; this is where the job stood",
-                              settings().timeout->count()),
-                  *groups);
-    end_job(board, static_cast<int>(ExitStatus::timed_out));
-  }
-}
-
-void stop_on_signal(int signal) {
-  Board& board = machine().coordinator.board();
-  if (const auto groups = collect_picture(board)) {
-    print_picture(fmt::format("{}; this is where the job stood",
-                              signal == SIGINT ? "interrupted" : "terminated"),
-                  *groups);
-    end_job(board, status_after_signal(signal));
-  }
-}
-
-void warn_of_stall() {
-  Board& board = machine().coordinator.board();
-  if (const auto groups = collect_picture(board)) {
-    if (const std::optional<Finding> warning = stall_finding(*groups)) {
-      report(*warning);
-    }
-    board.header().picture_taken = false;
-  }
-}
-
-void answer_picture_request(Board& board) {
-  const std::uint32_t round = board.header().picture_round;
-  if (board.own().picture_round != round) {
-    record_waiters(board.picture(board.self()));
+void Hangs::answer_request() {
+  Board& board = the<Jobs>().board();
+  if (const std::uint32_t round = board.header().picture_round;
+      board.own().picture_round != round) {
+    record_waiters_(board.picture(board.self()));
     board.own().picture_round = round;
   }
 }
 
-void end_job(Board& board, int status) {
-  Ending running{};
-  board.header().ending.compare_exchange_strong(
-      running,
-      {static_cast<std::uint16_t>(raw(board.self())), static_cast<std::uint8_t>(status), true});
-  board.ring_all();
-  end_with(status);
+void Hangs::stop_with_picture(int status, const std::string& why) {
+  std::vector<Note> notes;
+  for (const WaiterGroup& group : draw()) {
+    append_notes(group, notes);
+  }
+  print_error(fmt::format("shmsim: {}; this is where the job stood\n{}", why, as_text(notes)));
+  end_job(status);
 }
 
-std::optional<int> accept_ending(Board& board) {
-  const Ending ending = board.header().ending;
-  if (!ending.has_come) {
-    return std::nullopt;
+void Hangs::stop_on_deadlock() {
+  if (claim_ending(raw(ExitStatus::found_error))) {
+    std::ranges::for_each(deadlock_findings(draw()), report_fatal);
+    end_job(raw(ExitStatus::found_error));
   }
-  if (ending.status != 0 && ending.by != raw(board.self())) {
-    tell_launcher(LauncherNews::following_peer);
-  }
-  return ending.status;
 }
 
-void end_if_job_has_ended(Board& board) {
-  if (const std::optional<int> status = accept_ending(board)) {
-    end_with(*status);
+void Hangs::stop_on_timeout() {
+  if (claim_ending(raw(ExitStatus::timed_out))) {
+    tell_launcher(LauncherNews::timed_out);
+    stop_with_picture(raw(ExitStatus::timed_out),
+                      fmt::format("timed out after {:g} s", settings().timeout->count()));
+  }
+}
+
+void Hangs::stop_on_signal(int signal) {
+  if (claim_ending(status_after_signal(signal))) {
+    stop_with_picture(status_after_signal(signal), signal == SIGINT ? "interrupted" : "terminated");
+  }
+}
+
+void Hangs::warn_of_stall() {
+  if (const std::optional<Finding> warning = stall_finding(draw())) {
+    report(*warning);
   }
 }
 

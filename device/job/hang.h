@@ -1,25 +1,32 @@
-// Stopping a job, with a picture of where every PE and core stands.
+// Collects the picture of where every PE and core of a job stands, and stops the job with it.
 #pragma once
 
-#include <optional>
+#include <vector>
+
+#include "device/job/picture.h"
+#include "device/order/part.h"
 
 namespace shmsim {
 
-class Board;
+class Hangs : public Part<Hangs> {
+ public:
+  explicit Hangs(void (*record_waiters)(Picture&)) : record_waiters_(record_waiters) {}
 
-// One PE of the job draws the picture; any other that tries at the same time just goes on.
-void stop_on_deadlock();
-void stop_on_timeout();
-void stop_on_signal(int signal);
-void warn_of_stall();
+  // These return only if another PE is already drawing the picture with which the job ends.
+  void stop_on_deadlock();
+  void stop_on_timeout();
+  void stop_on_signal(int signal);
 
-// Describes this PE's waiters, if the one that draws has asked.
-void answer_picture_request(Board& board);
+  void warn_of_stall();
 
-[[noreturn]] void end_job(Board& board, int status);
-// From any thread. If a PE has ended the job, returns the status to exit with at once, and tells
-// the launcher whether this PE only follows.
-std::optional<int> accept_ending(Board& board);
-void end_if_job_has_ended(Board& board);
+  // Describes this PE's waiters, if the one that draws has asked.
+  void answer_request();
+
+ private:
+  std::vector<WaiterGroup> draw();
+  [[noreturn]] void stop_with_picture(int status, const std::string& why);
+
+  void (*record_waiters_)(Picture&);
+};
 
 }  // namespace shmsim

@@ -9,8 +9,8 @@
 #include <tuple>
 
 #include "device/base/number_ranges.h"
+#include "device/base/patience.h"
 #include "device/findings/finding_text.h"
-#include "device/job/verdict.h"
 
 namespace shmsim {
 namespace {
@@ -124,7 +124,7 @@ std::vector<WaiterGroup> group_waiters(const Board& board, bool in_job) {
   std::map<std::string, Numbers> missing;
   for (std::uint32_t pe = 0; pe < board.members(); ++pe) {
     if (const std::string why = why_missing(board, board.slot(PeId{pe})); !why.empty()) {
-      missing[why].insert(pe);
+      missing[why].insert(raw(board.slot(PeId{pe}).number.load()));
       continue;
     }
     const Picture& picture = board.picture(PeId{pe});
@@ -133,7 +133,7 @@ std::vector<WaiterGroup> group_waiters(const Board& board, bool in_job) {
       Alike& waiters = alike[{record.role, where.file, where.line, positions_of(where.callers),
                               record.words.data(), record.who.kind, record.who.core_type}];
       waiters.where = where;
-      waiters.add(PeId{pe}, record);
+      waiters.add(board.slot(PeId{pe}).number, record);
     }
   }
   std::vector<WaiterGroup> groups;
@@ -178,8 +178,8 @@ std::optional<Finding> stall_finding(const std::vector<WaiterGroup>& groups) {
     return std::nullopt;
   }
   Finding finding{FindingKind::deadlock, Gravity::harmless, groups.front().where,
-                  fmt::format("no progress for {} s, so the job may hang: {}", kStallTime.count(),
-                              groups.front().text)};
+                  fmt::format("no progress for {} s, so the job may hang: {}",
+                              patience::kStall.count(), groups.front().text)};
   for (const WaiterGroup& group : groups) {
     append_notes(group, finding.notes);
   }

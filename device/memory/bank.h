@@ -6,11 +6,12 @@
 #include <atomic>
 #include <bit>
 #include <cstdint>
+#include <mutex>
 #include <utility>
 
 #include "device/base/units.h"
 #include "device/memory/stamp_table.h"
-#include "device/os/futex.h"
+#include "device/os/shared_lock.h"
 
 namespace shmsim {
 
@@ -23,13 +24,11 @@ class alignas(64) Stripe {
   static constexpr std::uint32_t kWatcherBits = 384;
   using Watchers = std::array<std::uint64_t, kWatcherBits / 64>;
 
-  std::uint32_t quiet_version() const {
-    std::uint32_t version = 0;
-    const auto is_quiet = [&] {
-      return (version = version_.load(std::memory_order_acquire)) % 2 == 0;
-    };
-    if (!is_quiet()) [[unlikely]] {
-      yield_until(is_quiet);
+  std::uint32_t quiet_version() {
+    std::uint32_t version = version_.load(std::memory_order_acquire);
+    if (version % 2 != 0) [[unlikely]] {
+      const std::lock_guard wait(lock);
+      version = version_ += version_ % 2;  // Still odd, if its writer has died.
     }
     return version;
   }
@@ -38,14 +37,17 @@ class alignas(64) Stripe {
     return version_.load(std::memory_order_relaxed) == version;
   }
 
-  void lock() {
-    std::uint32_t version = quiet_version();
-    while (!version_.compare_exchange_weak(version, version + 1, std::memory_order_acquire)) {
-      version = quiet_version();
-    }
+  SharedLock lock;
+
+  void begin_write() {
+    lock.lock();
+    version_.store(version_.load(std::memory_order_relaxed) | 1, std::memory_order_relaxed);
+    std::atomic_thread_fence(std::memory_order_release);
   }
-  void unlock() { step(+1); }
-  void unlock_unchanged() { step(-1); }
+  void end_write() {
+    version_.store(version_.load(std::memory_order_relaxed) + 1, std::memory_order_release);
+    lock.unlock();
+  }
 
   // Under the lock. A watch lasts until the first write that may concern it.
   void watch(GmRange range, PeId watcher) {
@@ -65,9 +67,6 @@ class alignas(64) Stripe {
     const std::uint64_t count = ceil_div(raw(range.end()), kCacheLineBytes) - first;
     return count >= 64 ? ~std::uint64_t{0}
                        : std::rotl((std::uint64_t{1} << count) - 1, static_cast<int>(first % 64));
-  }
-  void step(int by) {
-    version_.store(version_.load(std::memory_order_relaxed) + by, std::memory_order_release);
   }
 
   std::atomic<std::uint32_t> version_;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "device/host/machine.h"
+#include "device/order/chaos.h"
 #include "device/order/observer.h"
 #include "device/settings/settings.h"
 
@@ -51,19 +51,32 @@ void GlobalMemory::unmap(const Window& window) {
   for (const auto& observer : observers()) {
     observer->on_unmap(window);
   }
-  allocations_.erase(allocations_.lower_bound(window.range.start),
-                     allocations_.lower_bound(window.range.end()));
+  allocations.erase(allocations.lower_bound(window.range.start),
+                    allocations.lower_bound(window.range.end()));
   std::erase_if(aliases, [&](const Alias& alias) { return window.range.contains(alias.target); });
   std::erase_if(windows_, [&](const auto& mapped) { return &mapped->window == &window; });
+  last_found_ = {};
+}
+
+const Window* GlobalMemory::find_window(GmAddress address) const {
+  for (const auto& mapped : windows_) {
+    if (mapped->window.range.contains(address)) {
+      return (last_found_ = {mapped->window.range, &mapped->window}).window;
+    }
+  }
+  return nullptr;
 }
 
 Home GlobalMemory::home_of(GmAddress address) const {
   const Window* window = window_at(address);
   if (window != nullptr && window->fabric != nullptr &&
       window->owner(address) != window->fabric->self()) {
-    return {Home::Kind::peer, window->owner(address)};
+    return window->fabric->member(window->owner(address)).home;
   }
-  return {window == nullptr || window->in_host_memory ? Home::Kind::host : Home::Kind::own, {}};
+  return {window == nullptr || window->in_host_memory ? Home::Kind::host : Home::Kind::own,
+          false,
+          {},
+          {}};
 }
 
 void GlobalMemory::peek(void* into, GmRange range) const {
@@ -74,9 +87,8 @@ void GlobalMemory::peek(void* into, GmRange range) const {
     const std::uint32_t version = stripe.quiet_version();
     std::memcpy(target, place.data, piece.bytes);
     if (!stripe.still_at(version)) {  // The second try takes the lock, so it cannot starve.
-      stripe.lock();
+      const std::lock_guard lock(stripe.lock);
       std::memcpy(target, place.data, piece.bytes);
-      stripe.unlock_unchanged();
     }
   });
 }
@@ -85,16 +97,45 @@ void GlobalMemory::find_stamp(GmRange range, Time after, Stamp& latest) const {
   place_of(range.start).bank->stamps.find(range, after, latest);
 }
 
-void GlobalMemory::add(const Allocation& allocation) {
-  allocations_.insert_or_assign(allocation.range.start, allocation);
+// It compares and subscribes under one lock, so that no write can fall in between.
+std::optional<Time> GlobalMemory::compare(const Watch& watch) {
+  bool differs = false;
+  for_each_stripe_piece(watch.range, [&](GmRange piece) {
+    const Place place = the<GlobalMemory>().place_of(piece.start);
+    Stripe& stripe = place.bank->stripe(piece.start);
+    const std::lock_guard lock(stripe.lock);
+    differs = differs || std::memcmp(place.data, &watch.seen[piece.start - watch.range.start],
+                                     piece.bytes) != 0;
+    if (!differs) {
+      stripe.watch(piece, place.fabric != nullptr ? place.fabric->self() : PeId{});
+    }
+  });
+  if (!differs) {
+    return std::nullopt;
+  }
+  Stamp write;
+  the<GlobalMemory>().find_stamp(watch.range, Time{}, write);
+  return write.time;
 }
 
-void GlobalMemory::remove(GmAddress start) { allocations_.erase(start); }
+const Window* window_at(GmAddress address) { return the<GlobalMemory>().window_at(address); }
 
-const Allocation* GlobalMemory::allocation_at(GmAddress address) const {
+void add_alias(GmRange alias, GmAddress target) {
+  the<GlobalMemory>().aliases.push_back({alias, target});
+}
+
+void remove_alias(GmAddress start) {
+  std::erase_if(the<GlobalMemory>().aliases,
+                [&](auto& alias) { return alias.range.start == start; });
+}
+
+GmAddress unaliased(GmAddress address) { return the<GlobalMemory>().unaliased(address); }
+
+const Allocation* allocation_at(GmAddress address) {
+  const auto& allocations = the<GlobalMemory>().allocations;
   address = own_copy_of(address, window_at(address));
-  const auto after = allocations_.upper_bound(address);
-  if (after == allocations_.begin()) {
+  const auto after = allocations.upper_bound(address);
+  if (after == allocations.begin()) {
     return nullptr;
   }
   const Allocation& block = std::prev(after)->second;
@@ -102,28 +143,12 @@ const Allocation* GlobalMemory::allocation_at(GmAddress address) const {
   return GmRange{block.range.start, bytes}.contains(address) ? &block : nullptr;
 }
 
-const Window* window_at(GmAddress address) { return machine().memory.window_at(address); }
-
-void add_alias(GmRange alias, GmAddress target) {
-  machine().memory.aliases.push_back({alias, target});
-}
-
-void remove_alias(GmAddress start) {
-  std::erase_if(machine().memory.aliases, [&](auto& alias) { return alias.range.start == start; });
-}
-
-GmAddress unaliased(GmAddress address) { return machine().memory.unaliased(address); }
-
-const Allocation* allocation_at(GmAddress address) {
-  return machine().memory.allocation_at(address);
-}
-
 void announce_allocation(Agent& host, const Allocation& allocation) {
-  GlobalMemory& memory = machine().memory;
-  memory.add(allocation);
+  GlobalMemory& memory = the<GlobalMemory>();
+  memory.allocations.insert_or_assign(allocation.range.start, allocation);
   if (allocation.kind == AllocationKind::device || allocation.kind == AllocationKind::symmetric) {
-    machine().chaos.scramble({memory.place_of(allocation.range.start).data,
-                              std::min(allocation.range.bytes, kMostGarbage)});
+    the<Chaos>().scramble({memory.place_of(allocation.range.start).data,
+                           std::min(allocation.range.bytes, kMostGarbage)});
   }
   for (const auto& observer : observers()) {
     observer->on_allocate(host, allocation);
@@ -131,12 +156,11 @@ void announce_allocation(Agent& host, const Allocation& allocation) {
 }
 
 void announce_free(Agent& host, GmAddress start, const HostCall& call) {
-  GlobalMemory& memory = machine().memory;
-  if (const Allocation* allocation = memory.allocation_at(start)) {
+  if (const Allocation* allocation = allocation_at(start)) {
     for (const auto& observer : observers()) {
       observer->on_free(host, *allocation, call);
     }
-    memory.remove(allocation->range.start);
+    the<GlobalMemory>().allocations.erase(GmAddress{allocation->range.start});
   }
 }
 

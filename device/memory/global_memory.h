@@ -4,14 +4,14 @@
 #include <cstddef>
 #include <map>
 #include <memory>
-#include <string>
 #include <vector>
 
 #include "device/base/operation.h"
-#include "device/job/fabric.h"
 #include "device/memory/allocation.h"
 #include "device/memory/bank.h"
+#include "device/memory/fabric.h"
 #include "device/memory/window.h"
+#include "device/order/parking.h"
 #include "device/os/sparse_memory.h"
 
 namespace shmsim {
@@ -23,7 +23,7 @@ struct Place {
   Fabric* fabric;  // Null if no other process can touch them.
 };
 
-class GlobalMemory {
+class GlobalMemory : public Part<GlobalMemory> {
  public:
   GlobalMemory();
 
@@ -33,12 +33,7 @@ class GlobalMemory {
   void unmap(const Window& window);
 
   const Window* window_at(GmAddress address) const {
-    for (const auto& mapped : windows_) {
-      if (mapped->window.range.contains(address)) {
-        return &mapped->window;
-      }
-    }
-    return nullptr;
+    return last_found_.range.contains(address) ? last_found_.window : find_window(address);
   }
 
   GmAddress unaliased(GmAddress address) const {
@@ -57,26 +52,25 @@ class GlobalMemory {
     }
     Fabric* fabric = window->fabric;
     return {window->backing + (address - window->range.start),
-            fabric != nullptr ? &fabric->bank(window->owner(address)) : private_bank_, fabric};
+            fabric != nullptr ? fabric->member(window->owner(address)).bank : private_bank_,
+            fabric};
   }
 
-  Bank& private_bank() const { return *private_bank_; }
   Home home_of(GmAddress address) const;
 
   // Reads without a trace: no time passes, and no observer hears of it.
   void peek(void* into, GmRange range) const;
   // Replaces `latest` with the last stamp on the range, if that is later than `after`.
   void find_stamp(GmRange range, Time after, Stamp& latest) const;
-
-  void add(const Allocation& allocation);
-  void remove(GmAddress start);
-  const Allocation* allocation_at(GmAddress address) const;
+  // For parked fibers; see Parking::Compare.
+  static std::optional<Time> compare(const Watch& watch);
 
   struct Alias {
     GmRange range;
     GmAddress target;
   };
   std::vector<Alias> aliases;
+  std::map<GmAddress, Allocation> allocations;
 
  private:
   struct Mapped {
@@ -85,10 +79,15 @@ class GlobalMemory {
     SparseMemory forbidden;
   };
 
+  const Window* find_window(GmAddress address) const;
+
   SparseMemory private_bank_memory_;
   Bank* private_bank_;
   std::vector<std::unique_ptr<Mapped>> windows_;
-  std::map<GmAddress, Allocation> allocations_;
+  mutable struct {
+    GmRange range;
+    const Window* window = nullptr;
+  } last_found_;
 };
 
 }  // namespace shmsim

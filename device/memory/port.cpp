@@ -4,26 +4,24 @@
 #include <bit>
 #include <cstring>
 
-#include "device/core/core_parts.h"
-#include "device/core/device.h"
-#include "device/host/machine.h"
-#include "device/job/board.h"
-#include "device/order/observer.h"
+#include "device/memory/global_memory.h"
+#include "device/order/parking.h"
 #include "device/os/move_bytes.h"
+#include "device/os/process.h"
 
 namespace shmsim {
 namespace {
 
 void wake_watchers(const Stripe::Watchers& watchers, Fabric* fabric, Time time) {
   if (fabric == nullptr) {
-    machine().parking.suspect_change();
+    the<Parking>().suspect_change();
     return;
   }
   for (std::uint32_t word = 0; word < watchers.size(); ++word) {
     for (std::uint64_t bits = watchers[word]; bits != 0; bits &= bits - 1) {
       for (std::uint32_t pe = word * 64 + std::countr_zero(bits); pe < fabric->members();
            pe += Stripe::kWatcherBits) {
-        machine().coordinator.tell_of_write(fabric->board(), PeId{pe}, time);
+        fabric->tell_of_write(PeId{pe}, time);
       }
     }
   }
@@ -34,14 +32,14 @@ template <typename Change>
 void write_piece(const Place& place, GmRange piece, const Stamp& stamp, Change change) {
   Stripe& stripe = place.bank->stripe(piece.start);
   if (place.fabric != nullptr) {
-    stripe.lock();
+    stripe.begin_write();
   }
   change(place.data);
   place.bank->stamps.stamp(piece, stamp);
   const bool is_watched = stripe.is_watched(piece);
   const Stripe::Watchers watchers = is_watched ? stripe.take_watchers() : Stripe::Watchers{};
   if (place.fabric != nullptr) {
-    stripe.unlock();
+    stripe.end_write();
   }
   if (is_watched) {
     wake_watchers(watchers, place.fabric, stamp.time);
@@ -53,8 +51,8 @@ void write_piece(const Place& place, GmRange piece, const Stamp& stamp, Change c
 bool try_shared_copy(const Place& target, GmRange piece, const Place& source, GmAddress from,
                      const Stamp& stamp, MoveBytes move) {
   const Stripe* locked = target.fabric != nullptr ? &target.bank->stripe(piece.start) : nullptr;
-  const Stripe& first = source.bank->stripe(from);
-  const Stripe& last = source.bank->stripe(from + (piece.bytes - 1));
+  Stripe& first = source.bank->stripe(from);
+  Stripe& last = source.bank->stripe(from + (piece.bytes - 1));
   const std::uint32_t first_version = first.quiet_version() + (&first == locked ? 1 : 0);
   const std::uint32_t last_version = last.quiet_version() + (&last == locked ? 1 : 0);
   bool whole = false;
@@ -67,10 +65,6 @@ bool try_shared_copy(const Place& target, GmRange piece, const Place& source, Gm
 
 }  // namespace
 
-std::byte* Port::local(Space space, LocalAddress address) const {
-  return agent_.core()->buffer(space) + raw(address);
-}
-
 void Port::read(void* into, GmAddress from, std::uint64_t bytes) {
   from = memory_.unaliased(from);
   const Place place = memory_.place_of(from);
@@ -80,11 +74,6 @@ void Port::read(void* into, GmAddress from, std::uint64_t bytes) {
     memory_.peek(into, {from, bytes});
   }
   place.bank->stamps.find({from, bytes}, std::max(start_, latest_read_.time), latest_read_);
-}
-
-void Port::read_private(void* into, const Window& window, GmRange from) {
-  std::memcpy(into, window.backing + (from.start - window.range.start), from.bytes);
-  memory_.private_bank().stamps.find(from, std::max(start_, latest_read_.time), latest_read_);
 }
 
 void Port::write(GmAddress to, const void* from, std::uint64_t bytes) {
@@ -132,53 +121,6 @@ Time Port::done() const {
                                     : done_;
 }
 
-Stamp Port::own_stamp() const { return {done(), machine().pe.value_or(PeId{}), agent_.name()}; }
-
-void apply_announced(Agent& agent, const Operation& operation, const Charge& charge, Time start,
-                     EffectRef effect) {
-  if (Core* core = agent.core()) {
-    core->parts().polls.note(operation);
-  }
-  if (agent.observed()) [[unlikely]] {
-    for (const auto& observer : observers()) {
-      observer->on_operation_begin(agent, operation);
-    }
-  }
-  Port port(machine().memory, agent, start, charge.done);
-  machine().operation_site = operation.site;
-  effect(port);
-  machine().operation_site = Site();
-  const Duration waited = port.done() - charge.done;
-  agent.occupy(charge.released + waited, port.done());
-  if (agent.observed()) [[unlikely]] {
-    const Outcome outcome{start + waited, port.done(), charge.l2_hit_bytes, charge.l2_miss_bytes,
-                          port.latest_read()};
-    for (const auto& observer : observers()) {
-      observer->on_operation_end(agent, operation, outcome);
-    }
-  }
-}
-
-void perform(Agent& agent, Device& device, Operation& operation, EffectRef effect) {
-  Machine& here = machine();
-  const Time start = agent.free_at();
-  here.scheduler.pace(start);
-  for (Access& access : operation.accesses()) {
-    if (access.space == Space::gm) {
-      access.extent.start = raw(here.memory.unaliased(GmAddress{access.extent.start}));
-      access.home = here.memory.home_of(GmAddress{access.extent.start});
-    }
-  }
-  const AgentKind kind = agent.name().kind;
-  const auto pause = [&](Time time) {
-    here.scheduler.forgo_lead();
-    here.scheduler.pace(time);
-  };
-  const Charge charge = kind == AgentKind::pipe
-                            ? device.timing().charge(kind, operation, start)
-                            : device.timing().charge_in_pieces(kind, operation, start, pause);
-  here.scheduler.share_after(charge.released - start);
-  apply_announced(agent, operation, charge, start, effect);
-}
+Stamp Port::own_stamp() const { return {done(), this_pe().value_or(PeId{}), agent_.name()}; }
 
 }  // namespace shmsim

@@ -10,7 +10,7 @@
 #include <cstdint>
 
 #include "device/base/units.h"
-#include "device/memory/stamp.h"
+#include "device/order/agent.h"
 
 namespace shmsim {
 

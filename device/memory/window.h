@@ -18,6 +18,7 @@ struct Window {
   Fabric* fabric;        // Null for a device's private memory.
   Device* device;
   bool in_host_memory;
+  bool spans_servers = false;  // It holds a library's words, which stand for messages of any kind.
 
   PeId owner(GmAddress address) const {
     return PeId{static_cast<std::uint32_t>((address - range.start) / stride)};

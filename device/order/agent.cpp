@@ -2,8 +2,11 @@
 
 #include <fmt/core.h>
 
-#include "device/host/machine.h"
+#include <deque>
+
+#include "device/order/attachments.h"
 #include "device/order/observer.h"
+#include "device/os/process.h"
 
 namespace shmsim {
 
@@ -11,7 +14,7 @@ Agent::Agent(AgentId id, AgentName name, Device* device, Core* core)
     : observed_(!observers().empty()), id_(id), name_(name), device_(device), core_(core) {}
 
 Agent& Agent::create(AgentName name, Device* device, Core* core) {
-  auto& agents = machine().agents;
+  auto& agents = machine_state<std::deque<Agent>>();
   const AgentId id{static_cast<std::uint32_t>(agents.size())};
   Agent& agent = agents.emplace_back(Agent(id, name, device, core));
   for (const auto& observer : observers()) {

@@ -33,6 +33,16 @@ struct AgentName {
 std::string describe(const AgentName& name);
 std::string describe(PeId pe, const AgentName& name);
 
+// Every write to GM leaves a stamp, so that a wait ends at the simulated time of the write that
+// ended it, however long the host took, and a hang can name the last writer.
+struct Stamp {
+  Time time{};  // The start of time where no write is known.
+  PeId pe{};
+  AgentName writer;
+
+  explicit operator bool() const { return time != Time{}; }
+};
+
 // Dense, and never reused within a process. The pipes of a physical core keep theirs from block to
 // block.
 enum class AgentId : std::uint32_t {};

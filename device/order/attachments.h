@@ -5,6 +5,8 @@
 #include <memory>
 #include <vector>
 
+#include "device/order/part.h"
+
 namespace shmsim {
 
 class Attachments {
@@ -35,11 +37,11 @@ class Attachments {
 
 // State of the whole process. It is never destroyed, and a forked child gets a fresh one. For the
 // machine's thread only.
-Attachments& machine_attachments();
+struct MachineState : Part<MachineState>, Attachments {};
 
 template <typename State>
 State& machine_state() {
-  return machine_attachments().get<State>();
+  return the<MachineState>().get<State>();
 }
 
 }  // namespace shmsim

@@ -8,10 +8,11 @@
 #include <span>
 
 #include "device/base/units.h"
+#include "device/order/part.h"
 
 namespace shmsim {
 
-class Chaos {
+class Chaos : public Part<Chaos> {
  public:
   explicit Chaos(std::optional<std::uint64_t> seed) : seed_(seed), state_(seed.value_or(0)) {}
 

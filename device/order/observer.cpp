@@ -1,9 +1,8 @@
 #include "device/order/observer.h"
+#include "device/settings/settings.h"
 
 #include <map>
 #include <string>
-
-#include "device/host/machine.h"
 
 namespace shmsim {
 namespace {
@@ -19,16 +18,12 @@ bool register_observer(const char* name, ObserverFactory factory) {
   return factories().emplace(name, factory).second;
 }
 
-std::vector<std::unique_ptr<Observer>> make_observers() {
-  std::vector<std::unique_ptr<Observer>> made;
+void Observers::make() {
   for (const auto& [name, factory] : factories()) {
     if (auto observer = factory(settings())) {
-      made.push_back(std::move(observer));
+      all.push_back(std::move(observer));
     }
   }
-  return made;
 }
-
-std::span<const std::unique_ptr<Observer>> observers() { return machine().observers; }
 
 }  // namespace shmsim

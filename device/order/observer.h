@@ -10,15 +10,15 @@
 
 #include "device/base/operation.h"
 #include "device/findings/finding.h"
-#include "device/memory/allocation.h"
-#include "device/memory/stamp.h"
 #include "device/order/agent.h"
+#include "device/order/part.h"
 #include "device/settings/settings.h"
 
 namespace shmsim {
 
 class Fabric;
-class Fiber;
+struct Allocation;
+struct Fiber;
 struct Launch;
 struct ResumePoint;
 struct Window;
@@ -88,9 +88,12 @@ using ObserverFactory = std::unique_ptr<Observer> (*)(const Settings&);
 // the order of their names.
 bool register_observer(const char* name, ObserverFactory factory);
 
-std::vector<std::unique_ptr<Observer>> make_observers();
+struct Observers : Part<Observers> {
+  void make();  // On the machine's thread, before anything runs.
 
-// Those of the running machine.
-std::span<const std::unique_ptr<Observer>> observers();
+  std::vector<std::unique_ptr<Observer>> all;
+};
+
+inline std::span<const std::unique_ptr<Observer>> observers() { return the<Observers>().all; }
 
 }  // namespace shmsim

@@ -1,47 +1,28 @@
 #include "device/order/parking.h"
+#include "device/order/scheduler.h"
 
 #include <algorithm>
-#include <cstring>
-
-#include "device/host/machine.h"
 
 namespace shmsim {
-namespace {
 
-// Compares and subscribes under one lock, so that no write can fall in between.
-bool differs_or_subscribe(const Watch& watch) {
-  bool differs = false;
-  for_each_stripe_piece(watch.range, [&](GmRange piece) {
-    const Place place = machine().memory.place_of(piece.start);
-    Stripe& stripe = place.bank->stripe(piece.start);
-    stripe.lock();
-    differs = differs || std::memcmp(place.data, &watch.seen[piece.start - watch.range.start],
-                                     piece.bytes) != 0;
-    if (!differs) {
-      stripe.watch(piece, place.fabric != nullptr ? place.fabric->self() : PeId{});
-    }
-    stripe.unlock_unchanged();
-  });
-  return differs;
+std::optional<Time> Parking::first_change(std::span<const Watch> watches) const {
+  std::optional<Time> change;
+  for (auto watch = watches.begin(); watch != watches.end() && !change; ++watch) {
+    change = compare_(*watch);
+  }
+  return change;
 }
-
-const Watch* first_changed(std::span<const Watch> watches) {
-  const auto found = std::find_if(watches.begin(), watches.end(), differs_or_subscribe);
-  return found == watches.end() ? nullptr : &*found;
-}
-
-}  // namespace
 
 Parking::Waking Parking::park(Time time, const WaitReason& reason, std::span<const Watch> watches,
                               Retry retry) {
-  if (first_changed(watches) != nullptr) {
+  if (first_change(watches)) {
     return Waking::changed;
   }
-  Fiber& fiber = *machine().scheduler.running();
+  Fiber& fiber = *the<Scheduler>().running();
   Parked parked{&fiber, watches, retry};
   parked_.push_back(&parked);
   with_retry_ += retry.time != kNever ? 1 : 0;
-  machine().scheduler.block(time, reason);
+  the<Scheduler>().block(time, reason);
   forget(fiber);
   return parked.waking;
 }
@@ -55,41 +36,29 @@ void Parking::forget(const Fiber& fiber) {
   }
 }
 
+void Parking::abandon(Fiber& fiber) {
+  forget(fiber);
+  the<Scheduler>().abandon(fiber);
+}
+
 void Parking::wake(Parked& parked, Waking why, Time time) {
   parked.waking = why;
-  machine().scheduler.wake(*parked.fiber, time);
+  the<Scheduler>().wake(*parked.fiber, time);
 }
 
 void Parking::wake_changed() {
   suspect_ = false;
   for (Parked* parked : parked_) {
-    if (const Watch* changed = parked->is_blocked() ? first_changed(parked->watches) : nullptr) {
-      Stamp write;
-      machine().memory.find_stamp(changed->range, Time{}, write);
+    if (const auto change = parked->is_blocked() ? first_change(parked->watches) : std::nullopt) {
       parked->fiber->polling_until = Time::min();
-      wake(*parked, Waking::changed, write.time);
+      wake(*parked, Waking::changed, *change);
     }
   }
 }
 
-bool Parking::changed_unannounced() const {
-  return std::any_of(parked_.begin(), parked_.end(), [](const Parked* parked) {
-    return parked->is_blocked() &&
-           std::any_of(parked->watches.begin(), parked->watches.end(), [](const Watch& watch) {
-             const Place place = machine().memory.place_of(watch.range.start);
-             // While PEs take turns, a peer's write is looked at only in this PE's own turn.
-             return (place.fabric == nullptr || !settings().takes_turns()) &&
-                    std::memcmp(place.data, watch.seen.data(), watch.range.bytes) != 0;
-           });
-  });
-}
-
-bool Parking::watches_host_memory() const {
-  return std::any_of(parked_.begin(), parked_.end(), [](const Parked* parked) {
-    return std::any_of(parked->watches.begin(), parked->watches.end(), [](const Watch& watch) {
-      const Allocation* block = machine().memory.allocation_at(watch.range.start);
-      return block != nullptr && block->kind == AllocationKind::pinned;
-    });
+bool Parking::any_watch(FunctionRef<bool(const Watch&)> test) const {
+  return std::ranges::any_of(parked_, [&](const Parked* parked) {
+    return parked->is_blocked() && std::ranges::any_of(parked->watches, test);
   });
 }
 
@@ -121,12 +90,10 @@ void Parking::expire_before(Time time) {
   }
 }
 
-std::optional<WallClock::time_point> Parking::next_wall_deadline() const {
-  std::optional<WallClock::time_point> next;
+WallClock::time_point Parking::next_wall_deadline() const {
+  auto next = WallClock::time_point::max();
   for (const Parked* parked : parked_) {
-    if (const auto deadline = parked->retry.wall_deadline; deadline && parked->is_blocked()) {
-      next = std::min(*deadline, next.value_or(*deadline));
-    }
+    next = parked->is_blocked() ? std::min(next, parked->retry.wall_deadline.value_or(next)) : next;
   }
   return next;
 }

@@ -9,10 +9,9 @@
 #include <span>
 #include <vector>
 
+#include "device/base/patience.h"
 #include "device/base/units.h"
-#include "device/order/waiting.h"
-#include "device/os/fiber.h"
-#include "device/os/futex.h"
+#include "device/order/scheduler.h"
 
 namespace shmsim {
 
@@ -22,20 +21,26 @@ struct Watch {
 };
 
 // When a fiber goes on although nothing has changed. That is allowed only once no PE can still
-// write earlier in simulated time, which the coordinator decides.
+// write earlier in simulated time, which the meeting of idle PEs decides.
 struct Retry {
   Time time = kNever;
   std::optional<WallClock::time_point> wall_deadline = std::nullopt;  // For a wait's own timeout.
 };
 
-class Parking {
+class Parking : public Part<Parking> {
  public:
   enum class Waking { changed, retry, other };
+  // The time of the last write to the bytes, if they differ from those seen. Otherwise their next
+  // writer will say that something may have changed.
+  using Compare = std::optional<Time> (*)(const Watch&);
+
+  explicit Parking(Compare compare) : compare_(compare) {}
 
   // Blocks the running fiber.
   Waking park(Time time, const WaitReason& reason, std::span<const Watch> watches,
               Retry retry = {});
-  void forget(const Fiber& fiber);
+  // Stops a fiber for good, wherever it waits.
+  void abandon(Fiber& fiber);
 
   bool is_empty() const { return parked_.empty(); }
 
@@ -46,15 +51,13 @@ class Parking {
     }
   }
 
-  // A host may write its own memory, or dereference the device's, without telling anybody.
-  bool changed_unannounced() const;
-  bool watches_host_memory() const;
+  bool any_watch(FunctionRef<bool(const Watch&)> test) const;
 
   Time next_retry() const;
   void retry_next();
   // Ends the waits whose own timeouts have passed, in simulated time or on the wall.
   void expire_before(Time time);
-  std::optional<WallClock::time_point> next_wall_deadline() const;
+  WallClock::time_point next_wall_deadline() const;
   void expire_on_wall();
 
   std::span<const Watch> watches_of(const Fiber& fiber) const;
@@ -69,9 +72,12 @@ class Parking {
     bool is_blocked() const { return fiber->state == Fiber::State::blocked; }
   };
 
+  void forget(const Fiber& fiber);
+  std::optional<Time> first_change(std::span<const Watch> watches) const;
   void wake_changed();
   static void wake(Parked& parked, Waking why, Time time);
 
+  Compare compare_;
   std::vector<Parked*> parked_;  // Each on its fiber's stack.
   std::size_t with_retry_ = 0;
   bool suspect_ = false;

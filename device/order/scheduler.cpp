@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "device/core/core.h"
 #include "device/order/observer.h"
 
 namespace shmsim {
@@ -79,9 +78,9 @@ bool Scheduler::run_next(Time limit) {
   const bool was_polling = fiber.time <= fiber.polling_until;
   fiber.state = Fiber::State::running;
   running_ = &fiber;
-  Core::make_current(fiber.core);
+  cores_.make_current(fiber.core);
   const bool ended = fiber.resume();
-  Core::make_current(nullptr);
+  cores_.make_current(nullptr);
   running_ = nullptr;
   horizon_ = kNever;
   if (ended) {

@@ -12,12 +12,32 @@
 
 #include "device/base/units.h"
 #include "device/order/agent.h"
+#include "device/order/part.h"
 #include "device/order/waiting.h"
-#include "device/os/fiber.h"
+#include "device/os/coroutine.h"
+#include "device/os/yielder.h"
 
 namespace shmsim {
 
-class Scheduler {
+// A cooperative thread of the machine: a core's block, a stream, an engine queue or a host call.
+struct Fiber : Coroutine {
+  enum class State : std::uint8_t { free, ready, running, blocked };
+
+  State state = State::free;
+  Time time{};  // Its place in the order of ready fibers.
+  const Agent* agent = nullptr;
+  Core* core = nullptr;
+  const WaitReason* reason = nullptr;  // While it is blocked.
+  Time polling_until = Time::min();    // Up to here it only repeats the turns of a poll.
+};
+
+// What the scheduler needs of the cores, which it does not know.
+struct CoreHooks {
+  void (*make_current)(Core*);
+  bool (*run_queued_work)(Core&);  // Returns whether there was any.
+};
+
+class Scheduler : public Part<Scheduler> {
  public:
   static constexpr Duration kQuantum = std::chrono::microseconds(2);
   // The machine attends to its hosts and peers between slices.
@@ -25,7 +45,8 @@ class Scheduler {
 
   // Unless PEs take turns, host calls run as soon as they come. They then stay out of the time
   // order, which the moment of their coming would otherwise disturb.
-  explicit Scheduler(bool hosts_in_time_order) : hosts_in_time_order_(hosts_in_time_order) {}
+  Scheduler(bool hosts_in_time_order, CoreHooks cores)
+      : hosts_in_time_order_(hosts_in_time_order), cores_(cores) {}
 
   Fiber& spawn(const Agent& agent, Time time, std::function<void()> body, Core* core = nullptr);
 
@@ -44,6 +65,13 @@ class Scheduler {
     }
   }
   void block(Time time, const WaitReason& reason);
+  // What a core has queued may be just what another is waiting for, so it runs before the core
+  // parks. Returns whether anything ran.
+  bool run_queued_work() {
+    return running_->core != nullptr && cores_.run_queued_work(*running_->core);
+  }
+  // Lets a peer use the CPU. Returns false if the fiber had better park.
+  bool give_way() { return yielder_.try_yield(); }
   void stop_at(Time time) { horizon_ = std::min(horizon_, time); }
   // Gives up the quantum, so that the fiber runs no further than the next in line.
   void forgo_lead() { stop_at(ready_.empty() ? kNever : ready_.front().time); }
@@ -82,6 +110,8 @@ class Scheduler {
   Time horizon_ = kNever;
   Fiber* running_ = nullptr;
   bool hosts_in_time_order_;
+  CoreHooks cores_;
+  Yielder yielder_{/*times_one_in=*/16};
   std::uint64_t sequence_ = 0;
   std::vector<Ready> ready_;  // A heap.
   std::deque<Fiber*> prompt_;

@@ -2,10 +2,6 @@
 // Nothing spins: a fiber parks, and a PE with nothing to run sleeps.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -16,7 +12,7 @@
 
 namespace shmsim {
 
-class Fiber;
+struct Fiber;
 
 // Why a fiber waits, for the picture of a hang. Waiters with the same site and words are grouped,
 // so the words leave out who waits.
@@ -45,14 +41,5 @@ class WaitList {
  private:
   std::vector<Fiber*> waiters_;
 };
-
-// Parks until `satisfied` accepts the contents of `range`, which any process may write. The
-// accepted contents are then one announced, uncached read with `signals` set, and the waiter's
-// clock is past the last write to them. `satisfied` may be called any number of times.
-void wait_for_memory(Agent& waiter, Device& device, GmRange range, const WaitReason& reason,
-                     FunctionRef<bool(std::span<const std::byte>)> satisfied);
-
-// Lets every fiber that is earlier than `time` run first.
-void pace(Time time);
 
 }  // namespace shmsim

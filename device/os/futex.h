@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include <atomic>
-#include <chrono>
 #include <climits>
 #include <cstdint>
 #include <ctime>
@@ -17,7 +16,7 @@ namespace shmsim {
 
 // May return early for no reason.
 inline void futex_wait(std::atomic<std::uint32_t>& word, std::uint32_t expected,
-                       std::chrono::nanoseconds limit) {
+                       WallTime limit = patience::kEndless) {
   const timespec time{limit.count() / std::nano::den, limit.count() % std::nano::den};
   ::syscall(SYS_futex, &word, FUTEX_WAIT, expected, &time, nullptr, 0);
 }
@@ -32,28 +31,13 @@ template <typename Ready>
 bool yield_briefly_until(Ready ready) {
   constexpr int kTries = 100;
   thread_local Yielder yielder;
-  const WallClock::time_point deadline = WallClock::now() + std::chrono::milliseconds(1);
+  const WallClock::time_point deadline = WallClock::now() + patience::kYielding;
   for (int tries = 0; !ready(); ++tries) {
     if (tries == kTries || WallClock::now() > deadline || !yielder.try_yield()) {
       return false;
     }
   }
   return true;
-}
-
-// For a lock whose holder is another process, and may have been stopped. Most likely it is running
-// and nearly done, and a yield would put this process behind all the others on its CPU.
-template <typename Ready>
-void yield_until(Ready ready) {
-  constexpr int kSpins = 4000;  // A few microseconds.
-  for (int i = 0; i < kSpins; ++i) {
-    if (ready()) {
-      return;
-    }
-  }
-  while (!yield_briefly_until(ready)) {
-    ::usleep(500);
-  }
 }
 
 template <typename Number>

@@ -4,12 +4,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <pthread.h>
 #include <atomic>
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
 #include <iostream>
-#include <mutex>
+
+#include "device/base/parse_number.h"
 
 [[gnu::noinline]] void shmsim_stop_in_debugger() { asm volatile(""); }
 
@@ -17,6 +19,20 @@ namespace shmsim {
 namespace {
 
 std::atomic<void (*)(int)> g_before_end = nullptr;
+std::atomic<PeId> g_number{};
+std::atomic<std::uint32_t> g_among = 0;
+bool g_is_forked = false;
+
+[[maybe_unused]] const int kIsNoPeAfterFork = ::pthread_atfork(nullptr, nullptr, [] {
+  g_before_end = nullptr;
+  g_among = 0;
+  g_is_forked = true;
+});
+
+std::optional<std::uint32_t> number_in(const char* variable) {
+  const char* value = std::getenv(variable);
+  return number_from<std::uint32_t>(value != nullptr ? value : "");
+}
 
 void write_all(int file, std::string_view text) {
   while (!text.empty()) {
@@ -51,9 +67,24 @@ void tell_launcher(LauncherNews news) {
 }
 
 std::optional<PeId> launched_as() {
-  const char* number = std::getenv(kPeVariable);
-  return number != nullptr && *number != '\0' ? std::optional(static_cast<PeId>(std::atoi(number)))
-                                              : std::nullopt;
+  const auto number = number_in(kPeVariable);
+  return number && !g_is_forked ? std::optional(PeId{*number}) : std::nullopt;
+}
+
+std::optional<PeId> this_pe() {
+  return g_among != 0 ? std::optional(g_number.load()) : std::nullopt;
+}
+
+std::uint32_t processes_known() { return g_among; }
+
+void count_as(PeId member, std::uint32_t members, bool takes_over) {
+  if (const auto launched = launched_as(); launched && number_in(kPeCountVariable) > members) {
+    return count_as(*launched, *number_in(kPeCountVariable), false);
+  }
+  if (members > g_among || (members == g_among && takes_over)) {
+    g_number = member;
+    g_among = members;
+  }
 }
 
 void print_error(std::string_view lines) { write_all(STDERR_FILENO, lines); }
@@ -61,11 +92,13 @@ void print_error(std::string_view lines) { write_all(STDERR_FILENO, lines); }
 void before_process_ends(void (*hook)(int status)) { g_before_end = hook; }
 
 void end_process(int status) {
-  if (status != 0) {
-    // Two threads may end the process at once. The second waits here, or it would exit under the
-    // debugger that has stopped the first.
-    static std::once_flag shown;
-    std::call_once(shown, shmsim_stop_in_debugger);
+  static std::atomic<pid_t> first = 0;
+  if (pid_t thread = 0; !first.compare_exchange_strong(thread, ::gettid())) {
+    while (thread != ::gettid()) {
+      ::pause();
+    }
+  } else if (status != 0) {
+    shmsim_stop_in_debugger();
   }
   if (const auto hook = g_before_end.exchange(nullptr)) {
     hook(status);

@@ -1,4 +1,4 @@
-// How a PE's process ends, and how it tells the launcher and the user.
+// This process as a PE: what it is called, how it ends, and how it tells the launcher and the user.
 #pragma once
 
 #include <cstdint>
@@ -36,7 +36,18 @@ void tell_launcher(LauncherNews news);
 
 // A process that has joined no job still has its number from the launcher.
 inline constexpr const char* kPeVariable = "SHMSIM_PE";
+inline constexpr const char* kPeCountVariable = "SHMSIM_NPES";
 std::optional<PeId> launched_as();
+
+// What reports call this process, once it has joined a job: its number in the largest set of
+// processes that it is known to be one of, be that a job, the launcher's or MPI's.
+std::optional<PeId> this_pe();
+std::uint32_t processes_known();
+// A set of the same size counts instead of the earlier one if `takes_over`.
+void count_as(PeId member, std::uint32_t members, bool takes_over);
+
+// To add to an error, in a child that was forked from a process that used a device. Otherwise null.
+inline const char* g_fork_hint = nullptr;
 
 // Writes whole lines to standard error in one piece.
 void print_error(std::string_view lines);
@@ -45,7 +56,7 @@ void print_error(std::string_view lines);
 void before_process_ends(void (*hook)(int status));
 
 // Flushes the program's output and ends the process without running its exit handlers, which
-// could wait for a device that will not answer.
+// could wait for a device that will not answer. Of two threads that call it, the first decides.
 [[noreturn]] void end_process(int status);
 
 // Prints "shmsim: <why>" and ends the process.

@@ -16,6 +16,7 @@
 #include <string>
 #include <system_error>
 #include <thread>
+#include <utility>
 
 #include "device/base/units.h"
 #include "device/os/process.h"
@@ -39,10 +40,6 @@ Registry*& registry() {
   return current;
 }
 
-}  // namespace
-
-ThreadId this_thread_id() { return ThreadId{::gettid()}; }
-
 std::vector<ThreadId> list_threads() {
   std::vector<ThreadId> threads;
   const std::unique_ptr<DIR, int (*)(DIR*)> folder(::opendir(kTasks), &::closedir);
@@ -55,10 +52,18 @@ std::vector<ThreadId> list_threads() {
   return threads;
 }
 
-std::size_t count_threads() {
-  struct stat folder{};
-  return ::stat(kTasks, &folder) == 0 ? folder.st_nlink - 2 : 0;
+void add_library_threads(const std::vector<ThreadId>& threads) {
+  const std::lock_guard lock(registry()->mutex);
+  // Else the set would grow with every init, and a thread of the program could get a number in it.
+  std::erase_if(registry()->threads, std::not_fn(is_alive));
+  registry()->threads.insert(threads.begin(), threads.end());
 }
+
+}  // namespace
+
+ThreadId this_thread_id() { return ThreadId{::gettid()}; }
+
+bool is_alive(ThreadId thread) { return ::sched_getscheduler(raw(thread)) >= 0 || errno != ESRCH; }
 
 bool is_asleep(ThreadId thread) {
   std::string status;
@@ -67,17 +72,13 @@ bool is_asleep(ThreadId thread) {
   return name_end != std::string::npos && status.compare(name_end, 3, ") S") == 0;
 }
 
-void add_library_threads(const std::vector<ThreadId>& threads) {
+// Counting is far cheaper than listing. A thread that ends meanwhile only makes it answer yes.
+bool has_threads_beside(std::set<ThreadId> known) {
+  struct stat folder{};
+  ::stat(kTasks, &folder);
   const std::lock_guard lock(registry()->mutex);
-  // Else the set would grow with every init, and a thread of the program could get a number in it.
-  std::erase_if(registry()->threads,
-                [process = ::getpid()](ThreadId id) { return ::tgkill(process, raw(id), 0) != 0; });
-  registry()->threads.insert(threads.begin(), threads.end());
-}
-
-bool is_library_thread(ThreadId thread) {
-  const std::lock_guard lock(registry()->mutex);
-  return registry()->threads.contains(thread);
+  known.insert(registry()->threads.begin(), registry()->threads.end());
+  return std::cmp_greater(folder.st_nlink, std::ranges::count_if(known, is_alive) + 2);
 }
 
 void start_library_thread(const char* name, std::function<void()> body) {
@@ -107,9 +108,7 @@ LibraryThreads::LibraryThreads() : before_(list_threads()) {}
 LibraryThreads::~LibraryThreads() {
   std::vector<ThreadId> started = list_threads();
   std::erase_if(started, [&](ThreadId id) { return std::ranges::binary_search(before_, id); });
-  if (!started.empty()) {
-    add_library_threads(started);
-  }
+  add_library_threads(started);
 }
 
 }  // namespace shmsim

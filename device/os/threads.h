@@ -1,8 +1,8 @@
 // The threads of this process, as the system sees them.
 #pragma once
 
-#include <cstddef>
 #include <functional>
+#include <set>
 #include <vector>
 
 namespace shmsim {
@@ -10,13 +10,11 @@ namespace shmsim {
 enum class ThreadId : int {};
 
 ThreadId this_thread_id();
-std::vector<ThreadId> list_threads();  // Sorted.
-std::size_t count_threads();           // Much cheaper.
+bool is_alive(ThreadId thread);  // In any process.
 bool is_asleep(ThreadId thread);
 
-// Library threads never act for the program.
-void add_library_threads(const std::vector<ThreadId>& threads);
-bool is_library_thread(ThreadId thread);
+// Whether there is a thread that is neither one of these, nor a library's.
+bool has_threads_beside(std::set<ThreadId> known);
 
 // Starts a detached library thread that takes none of the program's signals.
 void start_library_thread(const char* name, std::function<void()> body);

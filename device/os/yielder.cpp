@@ -5,8 +5,6 @@
 namespace shmsim {
 
 bool Yielder::try_timed_yield() {
-  constexpr WallClock::duration kSlowYield = std::chrono::milliseconds(1);
-  constexpr WallClock::duration kLongestRest = std::chrono::milliseconds(200);
   constexpr int kQuickYieldsToCalm = 16;
   const WallClock::time_point start = WallClock::now();
   if (start < rests_until_) {
@@ -14,10 +12,10 @@ bool Yielder::try_timed_yield() {
   }
   ::sched_yield();
   const WallClock::time_point end = WallClock::now();
-  if (end - start > kSlowYield) {
+  if (end - start > patience::kYielding) {
     // One slow yield may be a hiccup, so the rest starts at nothing and doubles while they go on.
     rests_until_ = end + next_rest_;
-    next_rest_ = std::clamp(2 * next_rest_, kSlowYield, kLongestRest);
+    next_rest_ = std::clamp(2 * next_rest_, patience::kYielding, patience::kNoYielding);
     quick_until_calm_ = kQuickYieldsToCalm;
     return false;
   }

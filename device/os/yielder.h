@@ -7,12 +7,9 @@
 
 #include <sched.h>
 
-#include <chrono>
+#include "device/base/patience.h"
 
 namespace shmsim {
-
-// Time on the wall. It bounds patience, and never reaches a simulated clock.
-using WallClock = std::chrono::steady_clock;
 
 // For one thread.
 class Yielder {

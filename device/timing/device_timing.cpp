@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "device/settings/settings.h"
 #include "device/timing/figures.h"
 #include "device/timing/memory_system.h"
 
@@ -252,16 +251,5 @@ Charge DeviceTiming::charge_in_pieces(AgentKind agent, const Operation& operatio
 }
 
 void DeviceTiming::forget(GmRange range) { model_->memory.drop(range); }
-
-std::size_t DeviceTiming::link_state_bytes(std::uint32_t members) {
-  return Links::state_bytes(members);
-}
-
-void DeviceTiming::join(PeId self, std::uint32_t members, std::span<std::byte> link_state) {
-  model_->memory.links().emplace(model_->figures.links, self, members, settings().pes_per_server,
-                                 link_state);
-}
-
-void DeviceTiming::leave() { model_->memory.links().reset(); }
 
 }  // namespace shmsim

@@ -62,11 +62,6 @@ class DeviceTiming {
   // A freed block leaves L2.
   void forget(GmRange range);
 
-  // The links between the PEs of a job live in zeroed memory that all of them map.
-  static std::size_t link_state_bytes(std::uint32_t members);
-  void join(PeId self, std::uint32_t members, std::span<std::byte> link_state);
-  void leave();
-
  private:
   struct Model;
 

@@ -93,7 +93,7 @@ Passage MemorySystem::move_far(const Access& access, const Mover& mover, Time st
   const bool writes = access.writes();
   const Duration alone =
       std::max(rows_time(extent, mover), (writes ? mover.rate : mover.beyond_l2).time_for(bytes));
-  if (access.home.kind == Home::Kind::peer && links_) {
+  if (access.home.kind == Home::Kind::peer) {
     return cross_link(access, mover, mover.overtakes ? 0 : bytes, start, alone);
   }
   const Duration service = engines_.host.rate.time_for(bytes);
@@ -105,7 +105,7 @@ Passage MemorySystem::move_far(const Access& access, const Mover& mover, Time st
 Traffic MemorySystem::move_word(const Access& access, const Mover& mover, Time start) {
   const GmRange word{GmAddress{access.extent.start}, access.extent.bytes()};
   Duration alone = mover.rate.time_for(word.bytes);
-  if (access.home.kind == Home::Kind::peer && links_) {
+  if (access.home.kind == Home::Kind::peer) {
     return {cross_link(access, mover, word.bytes, start, alone)};
   }
   LineCounts lines;
@@ -131,8 +131,8 @@ Duration MemorySystem::latency_of(const Access& access, bool missed) const {
 Passage MemorySystem::cross_link(const Access& access, const Mover& mover, std::uint64_t bytes,
                                  Time start, Duration alone) {
   const auto direction = access.writes() ? Links::Direction::write : Links::Direction::read;
-  const Passage passage =
-      links_->carry(access.home.pe, direction, mover.network, bytes, start, alone, mover.idle);
+  const Passage passage = access.home.links->carry(access.home.pe, direction, mover.network, bytes,
+                                                   start, alone, mover.idle);
   return {passage.sent, passage.latency + latency_of(access, true)};
 }
 

@@ -63,8 +63,6 @@ class MemorySystem {
 
   void drop(GmRange range) { l2_.drop(range); }
 
-  std::optional<Links>& links() { return links_; }
-
  private:
   using DeviceLedger = Ledger<2048>;
 
@@ -83,7 +81,6 @@ class MemorySystem {
   const MemoryFigures figures_;
   const EngineFigures& engines_;
   L2Cache l2_;
-  std::optional<Links> links_;
   DeviceLedger l2_ledger_{};
   DeviceLedger hbm_ledger_{};
   DeviceLedger prefetch_ledger_{};

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "device/os/process.h"
-#include "observers/checker/spin_lock.h"
+#include "device/os/shared_lock.h"
 
 namespace shmsim::checker {
 namespace {
@@ -32,7 +32,7 @@ std::size_t node_bytes(std::size_t size) { return sizeof(Node) + size * sizeof(s
 
 struct Arena::Header {
   struct alignas(64) FreeList {
-    SpinLock lock;
+    SharedLock lock;
     Ref first;  // Each free block starts with the next.
   };
 

@@ -17,7 +17,6 @@ std::unique_ptr<Observer> make_checker(const Settings& settings) {
   if (!settings.check) {
     return nullptr;
   }
-  SpinLock::note_process();
   return std::make_unique<Checker>();
 }
 

@@ -7,9 +7,9 @@
 #include <chrono>
 #include <utility>
 
-#include "device/job/fabric.h"
+#include "device/base/patience.h"
 #include "device/os/process.h"
-#include "observers/checker/spin_lock.h"
+#include "device/os/shared_lock.h"
 
 namespace shmsim::checker {
 namespace {
@@ -55,7 +55,7 @@ struct alignas(64) Ledger::Process {
   };
 
   std::atomic<std::uint32_t> writes;  // Odd while one is under way.
-  SpinLock lock;                      // Of all that follows.
+  SharedLock lock;                    // Of all that follows.
   Ref letters;
   std::array<Handover, kHandoverSlots> handovers;
 };
@@ -271,9 +271,8 @@ void Ledger::wait_for_writer(ProcessIndex writer) {
   if (writer == self_ || count % 2 == 0) {
     return;
   }
-  const auto patience = std::chrono::milliseconds(writer < self_ ? 1000 : 200);
-  const auto deadline = std::chrono::steady_clock::now() + patience;
-  while (writes == count && std::chrono::steady_clock::now() < deadline) {
+  const auto deadline = WallClock::now() + (writer < self_ ? 5 : 1) * patience::kPeersWrite;
+  while (writes == count && WallClock::now() < deadline) {
     sched_yield();
   }
 }

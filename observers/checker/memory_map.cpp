@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "device/core/core.h"
-#include "device/job/fabric.h"
+#include "device/memory/fabric.h"
 #include "device/memory/window.h"
 #include "device/os/process.h"
 #include "observers/checker/core_state.h"
@@ -166,7 +166,8 @@ MemoryMap::Description MemoryMap::describe(const Found& found) const {
   const Window* window = window_at(GmAddress{found.start});
   const std::string owner =
       window != nullptr && window->fabric != nullptr
-          ? fmt::format("PE {}'s copy of ", raw(window->owner(GmAddress{found.start})))
+          ? fmt::format("PE {}'s copy of ",
+                        raw(window->fabric->member(window->owner(GmAddress{found.start})).number))
           : "";
   return {allocation.call.site.locate(),
           fmt::format("{}this {}-byte {} allocation", owner, allocation.range.bytes,

@@ -1,8 +1,7 @@
 #include "observers/checker/phrases.h"
+#include "device/os/process.h"
 
 #include <fmt/core.h>
-
-#include "device/job/fabric.h"
 
 namespace shmsim::checker {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "observers/checker/spin_lock.h"
+#include "device/os/shared_lock.h"
 
 namespace shmsim::checker {
 namespace {
@@ -108,7 +108,7 @@ void Piece::amend(FunctionRef<bool(const Record&)> chosen, FunctionRef<void(Reco
 }
 
 struct Shadow::Chunk {
-  SpinLock lock;
+  SharedLock lock;
   Cell cell;
 };
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "device/core/awaited.h"
+#include "device/core/perform.h"
 
 namespace shmsim::checker {
 namespace {

@@ -15,8 +15,8 @@
 #include <vector>
 
 #include "device/base/function_ref.h"
+#include "device/os/shared_lock.h"
 #include "observers/checker/order.h"
-#include "observers/checker/spin_lock.h"
 
 namespace shmsim::checker {
 
@@ -64,7 +64,7 @@ class ThreadOrder {
 
   static inline std::atomic<ThreadOrder*> active_ = nullptr;
 
-  SpinLock lock_{};
+  SharedLock lock_{};
   std::unordered_map<pthread_t, std::shared_ptr<Thread>> threads_;
   std::array<Counts, 4093> objects_;  // Two that share an entry give more order than there is.
   std::deque<Caller> callers_;

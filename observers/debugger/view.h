@@ -7,7 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "device/os/fiber.h"
+#include "device/order/scheduler.h"
 #include "shmsim/abi.h"
 #include "shmsim/ascendc/operand.h"
 

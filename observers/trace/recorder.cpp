@@ -8,7 +8,7 @@
 
 #include "device/core/core.h"
 #include "device/core/launch.h"
-#include "device/job/fabric.h"
+#include "device/memory/fabric.h"
 #include "device/order/observer.h"
 #include "device/os/process.h"
 #include "device/settings/run_files.h"

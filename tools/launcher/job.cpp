@@ -11,10 +11,10 @@
 #include <map>
 #include <random>
 #include <set>
-#include <thread>
 
 #include "bootstrap/endpoint.h"
 #include "bootstrap/launch_record.h"
+#include "device/base/patience.h"
 #include "device/base/units.h"
 #include "device/os/process.h"
 #include "tools/launcher/installation.h"
@@ -24,16 +24,8 @@
 namespace shmsim::launcher {
 namespace {
 
-using namespace std::chrono_literals;
 using bootstrap::Descriptor;
-using Clock = std::chrono::steady_clock;
-
-// PEs stop by themselves, flushing their output and saying where they stand. These are the times
-// after which they are killed instead.
-constexpr auto kGraceAfterFailure = 700ms;
-constexpr auto kGraceForPicture = 4s;
-// A PE's own timeout may start later than the launcher's, or never.
-constexpr auto kLateTimeout = 1s;
+using Clock = WallClock;
 
 constexpr Clock::time_point kNotPlanned = Clock::time_point::max();
 constexpr const char* kGdbScript = "share/shmsim/shmsim-gdb.py";
@@ -102,10 +94,8 @@ class Job {
       relay.finish();
     }
     read_news();
-    if (plan_.outer && !followers_.empty()) {
-      // The outer job kills its ranks when one fails, and takes that one's status or a mix of all.
-      // So the rank of the cause goes first, and has time to pass on its PE's last words.
-      std::this_thread::sleep_for(kGraceAfterFailure);
+    if (plan_.outer && follower_status_ != 0) {
+      plan_.outer->let_cause_go_first();
     }
     return {verdict(), interruption_ != 0};
   }
@@ -161,7 +151,7 @@ class Job {
     sources.push_back({signals_.get(), POLLIN, 0});
     const auto left = std::min({time_out_at_, terminate_at_, kill_at_}) - Clock::now();
     const auto limit = std::chrono::ceil<std::chrono::milliseconds>(
-        std::clamp<Clock::duration>(left, Clock::duration::zero(), 1h));
+        std::clamp<Clock::duration>(left, Clock::duration::zero(), patience::kEndless));
     ::poll(sources.data(), sources.size(), static_cast<int>(limit.count()));
     for (std::size_t index = 0; index < relays_.size(); ++index) {
       if (sources[index].revents != 0) {
@@ -209,9 +199,10 @@ class Job {
     } else if (interruption_ == 0) {
       interruption_ = signal;
       ask_to_stop(signal);
-      kill_within(kGraceForPicture);
+      kill_within(patience::kKillAfterPicture);
     } else {
-      kill_within(kGraceAfterFailure);  // `timeout` and mpirun send their signal twice at once.
+      kill_within(
+          patience::kKillAfterFailure);  // `timeout` and mpirun send their signal twice at once.
     }
   }
 
@@ -225,11 +216,11 @@ class Job {
     if (interruption_ != 0 || timed_out_ || failure_ || (killed_ && status == kKilled)) {
       return;
     }
-    kill_within(kGraceAfterFailure);
     if (followers_.contains(pe)) {
       follower_status_ = status;
-      return;
+      return kill_within(patience::kKillAfterPicture);  // The cause may yet have to exit.
     }
+    kill_within(patience::kKillAfterFailure);
     failure_ = status;
     if (!found_error_ || status != raw(ExitStatus::found_error)) {
       std::ranges::for_each(relays_, &LineRelay::pump);  // Its last words come first.
@@ -257,8 +248,8 @@ class Job {
     time_out_at_ = kNotPlanned;
     if (!timed_out_ && !failure_ && interruption_ == 0) {
       timed_out_ = true;
-      terminate_at_ = Clock::now() + kLateTimeout;
-      kill_within(kGraceForPicture);
+      terminate_at_ = Clock::now() + patience::kLateTimeout;
+      kill_within(patience::kKillAfterPicture);
     }
   }
 

@@ -4,10 +4,15 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
+#include <fstream>
+#include <thread>
 #include <utility>
 
 #include "device/base/parse_number.h"
+#include "device/base/patience.h"
+#include "tools/launcher/process_group.h"
 #include "tools/launcher/subcommand.h"
 
 namespace shmsim::launcher {
@@ -58,17 +63,45 @@ struct Starter {
   const char* ranks_here;  // On this host.
   const char* hosts;
   std::string (*name)();
+  bool takes_first_status = false;
 };
 
 // An mpirun inside a Slurm allocation sets its own variables as well as passing on Slurm's.
 constexpr Starter kStarters[] = {
     {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_LOCAL_SIZE", "",
-     open_mpi_name},
+     open_mpi_name, true},
     {"PMI_RANK", "PMI_SIZE", "MPI_LOCALNRANKS", "SLURM_STEP_NUM_NODES", mpich_name},
     {"SLURM_PROCID", "SLURM_NTASKS", "", "SLURM_STEP_NUM_NODES", slurm_name},
 };
 
+// The process that has started the ranks, which may be behind wrappers.
+pid_t nearest_ancestor_without(const char* variable) {
+  for (pid_t process = ::getppid();; process = status_of_process(process).parent) {
+    std::ifstream environment(fmt::format("/proc/{}/environ", process));
+    std::string entry;
+    while (std::getline(environment, entry, '\0') &&
+           !entry.starts_with(fmt::format("{}=", variable))) {
+    }
+    if (!environment) {
+      return process;
+    }
+  }
+}
+
 }  // namespace
+
+// Only a parent can wait for a process to be reaped, so this looks.
+void OuterJob::let_cause_go_first() const {
+  const pid_t starter = nearest_ancestor_without(rank_variable);
+  const auto is_there = [&](pid_t other) {
+    return takes_first_status || !status_of_process(other).has_ended;
+  };
+  const auto deadline = WallClock::now() + patience::kKillAfterPicture;
+  while (std::ranges::count_if(children_of(starter), is_there) >= size &&
+         WallClock::now() < deadline) {
+    std::this_thread::sleep_for(patience::kLongestNap);
+  }
+}
 
 bootstrap::Address OuterJob::address() const {
   constexpr std::uint16_t kFirstPort = 20000;  // These lie below the ports that Linux hands out.
@@ -102,7 +135,8 @@ std::optional<OuterJob> find_outer_job() {
     const std::string name = starter.name();
     return OuterJob{*rank, *size,
                     fmt::format("{} {} {}", starter.rank, ::geteuid(),
-                                name.empty() ? std::to_string(::getppid()) : name)};
+                                name.empty() ? std::to_string(::getppid()) : name),
+                    starter.rank, starter.takes_first_status};
   }
   return std::nullopt;
 }

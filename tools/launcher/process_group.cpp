@@ -7,24 +7,34 @@
 #include <sys/wait.h>
 
 #include <cerrno>
+#include <filesystem>
 #include <fstream>
+#include <iterator>
+#include <sstream>
 
 #include "bootstrap/error.h"
 
 namespace shmsim::launcher {
-namespace {
 
-// Includes the orphans that this process has adopted.
-std::vector<pid_t> children() {
-  std::ifstream list(fmt::format("/proc/self/task/{}/children", ::getpid()));
+std::vector<pid_t> children_of(pid_t process) {
   std::vector<pid_t> found;
-  for (pid_t child = 0; list >> child;) {
-    found.push_back(child);
+  std::error_code is_gone;
+  for (const auto& thread :
+       std::filesystem::directory_iterator(fmt::format("/proc/{}/task", process), is_gone)) {
+    std::ifstream list(thread.path() / "children");
+    found.insert(found.end(), std::istream_iterator<pid_t>(list), {});
   }
   return found;
 }
 
-}  // namespace
+ProcessStatus status_of_process(pid_t process) {
+  std::string line;
+  std::getline(std::ifstream(fmt::format("/proc/{}/stat", process)), line);
+  char state = 'Z';
+  pid_t parent = 0;
+  std::istringstream(line.substr(line.rfind(')') + 1)) >> state >> parent;
+  return {state == 'Z', parent};
+}
 
 Pipe::Pipe() {
   int ends[2];
@@ -54,7 +64,7 @@ ProcessGroup::ProcessGroup(rlim_t open_files) {
 
 ProcessGroup::~ProcessGroup() {
   signal(SIGKILL);
-  for (auto left = children(); !left.empty(); left = children()) {
+  for (auto left = children_of(::getpid()); !left.empty(); left = children_of(::getpid())) {
     for (const pid_t child : left) {
       ::kill(child, SIGKILL);
       ::waitpid(child, nullptr, 0);

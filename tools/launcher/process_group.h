@@ -19,6 +19,15 @@
 
 namespace shmsim::launcher {
 
+// Includes the orphans that it has adopted, and those that have ended but are not yet reaped.
+std::vector<pid_t> children_of(pid_t process);
+
+struct ProcessStatus {
+  bool has_ended;
+  pid_t parent;
+};
+ProcessStatus status_of_process(pid_t process);
+
 struct Pipe {
   Pipe();  // Both ends are closed on exec, and the reading end does not block.
 

@@ -7,7 +7,7 @@
 #include <filesystem>
 
 #include "bootstrap/launch_record.h"
-#include "device/job/fabric.h"
+#include "device/memory/fabric.h"
 #include "device/os/process.h"
 #include "device/settings/settings.h"
 #include "device/timing/chip_builder.h"

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "bootstrap/endpoint.h"
+#include "device/base/patience.h"
 #include "device/os/process.h"
 #include "device/settings/settings.h"
 #include "shmsim/testing.h"
@@ -22,8 +23,6 @@ using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 using Body = std::function<void(Pe&)>;
 
-// For PEs to stop by themselves, after the timeout or once one has failed.
-constexpr auto kGrace = 5s;
 constexpr const char* kWholeJob = "The job";
 
 SourceLocation place_of(const char* file, int line) {
@@ -102,7 +101,8 @@ class Run {
 
   std::vector<PeOutcome> collect(std::deque<PeProcess>& processes) const {
     const std::chrono::duration<double> timeout(plan_.timeout_seconds);
-    auto deadline = Clock::now() + std::chrono::ceil<Clock::duration>(timeout) + kGrace;
+    auto deadline =
+        Clock::now() + std::chrono::ceil<Clock::duration>(timeout) + patience::kKillInTest;
     std::vector<pollfd> handles;
     for (const PeProcess& process : processes) {
       handles.push_back({process.handle(), POLLIN, 0});
@@ -119,7 +119,7 @@ class Run {
           handles[pe].fd = -1;
           --running;
           if (!outcomes[pe].reached_the_end) {
-            deadline = std::min(deadline, Clock::now() + kGrace);
+            deadline = std::min(deadline, Clock::now() + patience::kKillInTest);
           }
         }
       }

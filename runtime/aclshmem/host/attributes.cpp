@@ -4,7 +4,7 @@
 
 #include <cstring>
 
-#include "device/job/fabric.h"
+#include "device/memory/fabric.h"
 #include "device/settings/settings.h"
 #include "device/timing/chip.h"
 #include "host/init/shmem_host_init.h"

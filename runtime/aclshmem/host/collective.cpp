@@ -32,7 +32,7 @@ std::string describe(const Errand& errand) {
 }  // namespace
 
 bool agree_with_peers(Host& host, Instance& instance, const Errand& errand) {
-  const auto disagreement = instance.meet_hosts(host, errand);
+  const auto disagreement = instance.job().meet_hosts(host, errand);
   if (!disagreement) {
     return true;
   }

@@ -1,13 +1,13 @@
 // Allocating and freeing symmetric blocks.
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <bit>
 #include <system_error>
 
 #include "device/core/device.h"
+#include "device/core/perform.h"
 #include "device/memory/allocation.h"
-#include "device/memory/port.h"
+#include "device/os/process.h"
 #include "host/data_plane/shmem_host_rma.h"
 #include "host/mem/shmem_host_heap.h"
 #include "runtime/aclshmem/host/collective.h"
@@ -34,16 +34,15 @@ Heap* heap_on(Instance& instance, aclshmem_mem_type_t side) {
   return side == HOST_SIDE ? instance.host_heap() : &instance.device_heap();
 }
 
-// Pages that nobody has touched are holes in the job's file. They read as zeros, and stay holes.
-void clear(Host& host, Instance& instance, const Heap& heap, GmRange block) {
+// Pages that nobody has touched read as zeros, and go on costing no memory.
+void clear(Host& host, Instance& instance, GmRange block) {
   static constexpr std::byte kZeros[64 * kKiB]{};
-  const auto first = static_cast<off_t>(heap.file_offset(block.start));
   Operation operation(host.call.name, Pipe::scalar);
   operation.site = host.call.site;
   perform(host.agent, instance.device(), operation.writes(block), [&](Port& port) {
     for (std::uint64_t at = 0; at < block.bytes; at += sizeof kZeros) {
-      const off_t data = lseek(instance.file(), first + static_cast<off_t>(at), SEEK_DATA);
-      if (data < 0 || (at = data - first) >= block.bytes) {
+      const auto written = instance.job().next_written(block.start + at);
+      if (!written || (at = *written - block.start) >= block.bytes) {
         break;
       }
       port.write(block.start + at, kZeros, std::min(sizeof kZeros, block.bytes - at));
@@ -54,7 +53,7 @@ void clear(Host& host, Instance& instance, const Heap& heap, GmRange block) {
 std::optional<HeapOffset> place(const Host& host, Instance& instance, const Request& request) {
   const auto refused = [&](const std::string& why) {
     refuse(ACLSHMEM_MALLOC_FAILED,
-           fmt::format("{} returns null on PE {}: {}", host.call.name, raw(instance.self()), why));
+           fmt::format("{} returns null on PE {}: {}", host.call.name, raw(*this_pe()), why));
     return std::nullopt;
   };
   if (request.bytes == 0) {
@@ -73,7 +72,7 @@ std::optional<HeapOffset> place(const Host& host, Instance& instance, const Requ
     return refused(error.what());
   }
   return refused(fmt::format("the heap has no gap of {} bytes; local_mem_size is {}", request.bytes,
-                             instance.layout().heap_bytes() - ACLSHMEM_EXTRA_SIZE));
+                             instance.heap_bytes() - ACLSHMEM_EXTRA_SIZE));
 }
 
 // The block exists, and is cleared, on every PE before any of them returns.
@@ -91,7 +90,7 @@ void* allocate(const HostCall& call, const Request& request) {
     announce_allocation(host.agent, {block, round_up(block.bytes, Allocator::kGranule),
                                      AllocationKind::symmetric, call});
     if (request.cleared) {
-      clear(host, instance, heap, block);
+      clear(host, instance, block);
     }
     errand.offset = raw(*offset);
     if (agree_with_peers(host, instance, errand)) {
@@ -120,7 +119,7 @@ void report_wrong_free(const Host& host, Instance& instance, GmAddress address) 
         {block->call.site.locate(), fmt::format("{} made the block", block->call.name)});
   }
   report(FindingKind::api_misuse, Gravity::fault, host.call.site,
-         fmt::format("PE {} calls {} with {}", raw(instance.self()), host.call.name, what), notes);
+         fmt::format("PE {} calls {} with {}", raw(*this_pe()), host.call.name, what), notes);
 }
 
 // The block goes only once every PE's host has given it up.

@@ -1,13 +1,11 @@
-// Joining and leaving jobs. The rendezvous blocks, so it runs on the program's thread; it serves
-// only to set an instance up, to notice a dead peer, and to part.
+// Initialising and finalizing instances, each of which has a job of its own.
 #include <fmt/core.h>
 
 #include <cstdio>
 
-#include "bootstrap/memory_file.h"
 #include "device/acl/services.h"
+#include "device/job/ending.h"
 #include "device/os/process.h"
-#include "device/os/threads.h"
 #include "device/timing/chip.h"
 #include "host/init/shmem_host_init.h"
 #include "runtime/aclshmem/host/attributes.h"
@@ -18,8 +16,6 @@
 
 namespace shmsim::shmem {
 namespace {
-
-using bootstrap::Session;
 
 aclshmem_instance_ctx current_context;
 
@@ -50,121 +46,47 @@ void check_use(const HostCall& call, const aclshmemx_init_attr_t& attributes) {
   }
 }
 
-struct Footing {
-  Device* device;
-  std::vector<GmRange> taken;  // By this process's other instances.
-};
-
-Footing find_footing(const HostCall& call) {
-  Footing footing = on_machine(call, [](Host& host) {
-    Footing found{acl::current_device(host), {}};
-    for (const auto& [id, instance] : Instances::all().live()) {
-      found.taken.push_back(instance->layout().addresses());
-    }
-    return found;
+Device& device_for_new_instance(const HostCall& call) {
+  const auto [device, instances] = on_machine(call, [](Host& host) {
+    return std::pair(acl::current_device(host), Instances::all().live().size());
   });
-  if (footing.device == nullptr) {
+  if (device == nullptr) {
     refuse_misuse(call, FindingKind::api_misuse, ACLSHMEM_INNER_ERROR, "before aclrtSetDevice");
   }
-  if (footing.taken.size() == Instances::kMost) {
+  if (instances == Instances::kMost) {
     throw InitError(ACLSHMEM_INVALID_VALUE,
                     fmt::format("a process has at most {} instances", Instances::kMost));
   }
-  return footing;
-}
-
-template <typename Step>
-auto with_peers(const HostCall& call, Step step) {
-  const BlockedOutside blocked(call, BlockedOutside::Kind::bounded);
-  const LibraryThreads threads;
-  return step();
-}
-
-bootstrap::Descriptor share_file(Session& session, const InstancePlan& plan) {
-  bootstrap::Descriptor file;
-  if (plan.self == PeId{0}) {
-    file = bootstrap::create_memory_file("shmsim", plan.layout.file_bytes());
-  }
-  return session.share(file.get());
-}
-
-// Either every PE gets its instance, or none keeps one.
-Instance& create_instance(const HostCall& call, Session& session, Device& device,
-                          const InstancePlan& plan, bootstrap::Descriptor file) {
-  std::string trouble;
-  Instance* instance = on_machine(call, [&](Host& host) -> Instance* {
-    try {
-      Instances::all().add(std::make_unique<Instance>(host, device, plan, std::move(file)));
-      return Instances::all().current();
-    } catch (const std::runtime_error& error) {
-      trouble = fmt::format("on PE {}, {}", raw(plan.self), error.what());
-      return nullptr;
-    }
-  });
-  try {
-    for (const std::string& text : with_peers(call, [&] { return session.all_gather(trouble); })) {
-      if (!text.empty()) {
-        throw InitError(ACLSHMEM_SMEM_ERROR, text);
-      }
-    }
-  } catch (const std::runtime_error&) {
-    if (instance) {
-      on_machine(call, [&](Host& host) {
-        Instances::all().remove(host, plan.id);
-        Instances::all().make_current(InstanceId{current_context.id});
-      });
-    }
-    throw;
-  }
-  return *instance;
-}
-
-void place(Layout& layout, std::span<const std::string> taken_by_each) {
-  if (!layout.place(taken_by_each)) {
-    throw InitError(ACLSHMEM_SMEM_ERROR,
-                    "the heaps of all PEs and instances need more than 48 TiB of addresses");
-  }
+  return *device;
 }
 
 void join(const HostCall& call, aclshmemx_bootstrap_t mode, aclshmemx_init_attr_t& attributes) {
   check_attributes(attributes);
   check_use(call, attributes);
   const bootstrap::MeetingPoint where = meeting_point(mode, attributes);
-  const Footing footing = find_footing(call);
+  Device& device = device_for_new_instance(call);
   const bootstrap::Member member = member_of(attributes);
-  InstancePlan plan{InstanceId{attributes.instance_id}, PeId{member.pe},
-                    Layout(member.pes, attributes.local_mem_size + ACLSHMEM_EXTRA_SIZE),
-                    attributes.option_attr.data_op_engine_type};
-  place(plan.layout, {});  // What can never fit need not wait for the other PEs.
-
-  std::unique_ptr<Session> session;
-  bootstrap::Descriptor file = with_peers(call, [&] {
-    session = std::make_unique<Session>(where, member);
-    place(plan.layout, session->all_gather(Layout::describe_taken(footing.taken)));
-    return share_file(*session, plan);
-  });
-  Instance& instance = create_instance(call, *session, *footing.device, plan, std::move(file));
-  {
-    const LibraryThreads threads;
-    session->watch_peers(
-        [&fabric = instance.fabric()](std::uint32_t pe) { fabric.peer_ended(PeId{pe}); });
-  }
-  Memberships::all().add(plan.id, std::move(session), call.site);
+  const InstancePlan plan{InstanceId{attributes.instance_id},
+                          attributes.local_mem_size + ACLSHMEM_EXTRA_SIZE,
+                          attributes.option_attr.data_op_engine_type};
+  const auto set_up = [&](Host& host, Job& job) -> Job::TearDown {
+    Instances::all().add(std::make_unique<Instance>(host, job, plan));
+    return [id = plan.id](Host& leaving) {
+      Instances::all().remove(leaving, id);
+      Instances::all().make_current(InstanceId{current_context.id});
+    };
+  };
+  const Job::Plan job{where, member, plan.window_bytes(member.pes)};
+  Memberships::all().add(plan.id, std::make_unique<Job>(call, device, job, set_up), call.site);
   current_context.id = raw(plan.id);
-  on_machine(call, [&](Host& host) { agree_with_peers(host, instance, {}); });
+  on_machine(call,
+             [&](Host& host) { agree_with_peers(host, *Instances::all().find(plan.id), {}); });
   log_info(fmt::format("PE {} of {} has joined instance {}", member.pe, member.pes, raw(plan.id)));
 }
 
-// The program may now exit, and be reaped before the PE whose end is the cause.
-void pass_on_blame(const bootstrap::Error& error) {
-  if (error.cause() == bootstrap::Cause::peer_gone) {
-    tell_launcher(LauncherNews::lost_peer);
-  }
-}
-
 int leave(const HostCall& call, InstanceId id) {
-  const std::unique_ptr<Session> session = Memberships::all().take(id);
-  if (!session) {
+  const std::unique_ptr<Job> job = Memberships::all().take(id);
+  if (!job) {
     return id == InstanceId::first
                ? ACLSHMEM_SUCCESS
                : refuse(ACLSHMEM_INNER_ERROR,
@@ -176,13 +98,10 @@ int leave(const HostCall& call, InstanceId id) {
     agree_with_peers(host, instance, {Errand::Kind::finalize});
     instance.wait_until_unused(host);
   });
-  session->watch_peers({});
-  on_machine(call, [&](Host& host) { Instances::all().remove(host, id); });
   current_context.id = 0;
   try {
-    with_peers(call, [&] { session->leave(); });
+    job->leave(call);
   } catch (const bootstrap::Error& error) {
-    pass_on_blame(error);
     return refuse(error.status_code(), fmt::format("{}: {}", call.name, error.what()));
   }
   log_info(fmt::format("instance {} is finalized", raw(id)));
@@ -209,13 +128,14 @@ int aclshmemx_init_attr(aclshmemx_bootstrap_t mode, aclshmemx_init_attr_t* attri
     return ACLSHMEM_SUCCESS;
   } catch (const InitError& error) {
     return refuse(error.status, failure(error));
+  } catch (const JobError& error) {
+    return refuse(ACLSHMEM_SMEM_ERROR, failure(error));
   } catch (const bootstrap::Error& error) {
     if (error.cause() == bootstrap::Cause::mismatch ||
         error.cause() == bootstrap::Cause::mpi_disagrees) {
       report(FindingKind::collective_mismatch, Gravity::certain, call.site, failure(error));
       return error.status_code();
     }
-    pass_on_blame(error);
     return refuse(error.status_code(), failure(error));
   }
 }
@@ -233,8 +153,7 @@ int aclshmemx_finalize(uint64_t instance_id) {
 
 void aclshmem_global_exit(int status) {
   if (g_state.is_aclshmem_initialized) {
-    tell_instance(SHMSIM_HOST_CALL,
-                  [&](Host&, Instance& instance) { instance.fabric().end_job(status); });
+    tell_instance(SHMSIM_HOST_CALL, [&](Host&, Instance&) { end_job(status); });
   }
   end_process(status);
 }

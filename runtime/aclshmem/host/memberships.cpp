@@ -1,11 +1,12 @@
 #include "runtime/aclshmem/host/memberships.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
+#include <pthread.h>
 
 #include <cstdlib>
 
 #include "device/findings/finding.h"
+#include "device/os/process.h"
 
 namespace shmsim::shmem {
 namespace {
@@ -22,37 +23,39 @@ const int kChecksAtExit = on_exit(
 }  // namespace
 
 Memberships& Memberships::all() {
-  static auto* memberships = new Memberships;
+  // A forked child is no member, and must not touch what is its parent's.
+  static Memberships* memberships = [] {
+    pthread_atfork(nullptr, nullptr, [] { memberships = new Memberships; });
+    return new Memberships;
+  }();
   return *memberships;
 }
 
-void Memberships::add(InstanceId id, std::unique_ptr<bootstrap::Session> session, Site site) {
+void Memberships::add(InstanceId id, std::unique_ptr<Job> job, Site site) {
   const std::lock_guard lock(mutex_);
-  entries_[id] = {std::move(session), site, getpid()};
+  entries_[id] = {std::move(job), site};
 }
 
-std::unique_ptr<bootstrap::Session> Memberships::take(InstanceId id) {
+std::unique_ptr<Job> Memberships::take(InstanceId id) {
   const std::lock_guard lock(mutex_);
   auto entry = entries_.extract(id);
-  return entry && entry.mapped().process == getpid() ? std::move(entry.mapped().session) : nullptr;
+  return entry ? std::move(entry.mapped().job) : nullptr;
 }
 
 Site Memberships::site_of(InstanceId id) {
   const std::lock_guard lock(mutex_);
   const auto found = entries_.find(id);
-  return found != entries_.end() && found->second.process == getpid() ? found->second.site : Site{};
+  return found != entries_.end() ? found->second.site : Site{};
 }
 
 void Memberships::report_unfinalized() {
   for (const auto& [id, entry] : entries_) {
-    if (entry.process == getpid()) {
-      report(FindingKind::api_misuse, Gravity::fault, entry.site,
-             fmt::format("PE {} exits without finalizing what it initialised here",
-                         raw(this_pe().value_or(PeId{}))),
-             {{{},
-               "missing step: call aclshmem_finalize on every PE, as the others may still use "
-               "this one's heap"}});
-    }
+    report(FindingKind::api_misuse, Gravity::fault, entry.site,
+           fmt::format("PE {} exits without finalizing what it initialised here",
+                       raw(this_pe().value_or(PeId{}))),
+           {{{},
+             "missing step: call aclshmem_finalize on every PE, as the others may still use "
+             "this one's heap"}});
   }
 }
 

@@ -1,14 +1,11 @@
-// The rendezvous sessions of this process's live instances. Unlike the instances themselves, they
+// The jobs of this process's live instances. Unlike the instances themselves, they
 // belong to the program's threads.
 #pragma once
-
-#include <sys/types.h>
 
 #include <map>
 #include <memory>
 #include <mutex>
 
-#include "bootstrap/session.h"
 #include "runtime/aclshmem/instance/instance.h"
 
 namespace shmsim::shmem {
@@ -17,9 +14,9 @@ class Memberships {
  public:
   static Memberships& all();
 
-  void add(InstanceId id, std::unique_ptr<bootstrap::Session> session, Site site);
+  void add(InstanceId id, std::unique_ptr<Job> job, Site site);
   // Null if this process has no such instance.
-  std::unique_ptr<bootstrap::Session> take(InstanceId id);
+  std::unique_ptr<Job> take(InstanceId id);
   // Where the instance was initialised, if it is live.
   Site site_of(InstanceId id);
 
@@ -27,9 +24,8 @@ class Memberships {
 
  private:
   struct Entry {
-    std::unique_ptr<bootstrap::Session> session;
+    std::unique_ptr<Job> job;
     Site site;
-    pid_t process;  // A forked child inherits the entry, but is no member.
   };
 
   std::mutex mutex_;

@@ -4,7 +4,7 @@
 
 #include <cstring>
 
-#include "device/memory/port.h"
+#include "device/core/perform.h"
 #include "host/data_plane/shmem_host_so.h"
 #include "runtime/aclshmem/host/host_call.h"
 #include "runtime/aclshmem/instance/log.h"

@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "device/acl/services.h"
+#include "device/os/process.h"
 #include "host/data_plane/shmem_host_cc.h"
 #include "host/data_plane/shmem_host_p2p_sync.h"
 #include "host/team/shmem_host_team.h"
@@ -22,7 +23,7 @@ int ask_teams(const HostCall& call, int otherwise, FunctionRef<int(Host&, Teams&
     }
     report(FindingKind::unsupported, Gravity::fault, call.site,
            fmt::format("PE {} calls {} in instance {}, but only instance 0 has teams",
-                       raw(instance.self()), call.name, raw(instance.id())));
+                       raw(*this_pe()), call.name, raw(instance.id())));
     return ACLSHMEM_NOT_SUPPORTED;
   });
 }
@@ -135,9 +136,9 @@ int aclshmem_team_split_2d(aclshmem_team_t parent, int x_range, aclshmem_team_t*
 void aclshmem_team_destroy(aclshmem_team_t team) {
   ask_teams(SHMSIM_HOST_CALL, 0, [&](Host& host, Teams& teams) {
     if (team == ACLSHMEM_TEAM_WORLD) {
-      report(
-          FindingKind::api_misuse, Gravity::fault, host.call.site,
-          fmt::format("PE {} destroys the world team, which only finalizing ends", g_state.mype));
+      report(FindingKind::api_misuse, Gravity::fault, host.call.site,
+             fmt::format("PE {} destroys the world team, which only finalizing ends",
+                         raw(*this_pe())));
     } else if (teams.find(team, host.call)) {
       teams.remove(host, team);
       Instances::all().make_current(InstanceId::first);

@@ -16,10 +16,9 @@ class Heap {
   // there, and so share cache lines and run out of room as they do there.
   static constexpr HeapOffset kFirstDeviceBlock{5 * kMiB + 128 * kKiB + 512};
 
-  Heap(const Window& window, PeId self, std::uint64_t bytes, std::uint64_t file_offset)
+  Heap(const Window& window, PeId self, std::uint64_t bytes)
       : window_(window),
         own_{base(self), bytes},
-        own_file_offset_(file_offset + raw(self) * window.stride),
         allocator_(window.in_host_memory ? HeapOffset{0} : kFirstDeviceBlock, HeapOffset{bytes}) {}
 
   const Window& window() const { return window_; }
@@ -28,16 +27,12 @@ class Heap {
   GmAddress address(HeapOffset offset) const { return own_.start + raw(offset); }
   HeapOffset offset(GmAddress in_own_part) const { return HeapOffset{in_own_part - own_.start}; }
   GmAddress on(PeId pe, GmAddress in_own_part) const { return base(pe) + raw(offset(in_own_part)); }
-  std::uint64_t file_offset(GmAddress in_own_part) const {
-    return own_file_offset_ + raw(offset(in_own_part));
-  }
 
   Allocator& allocator() { return allocator_; }
 
  private:
   const Window& window_;
   GmRange own_;
-  std::uint64_t own_file_offset_;
   Allocator allocator_;
 };
 

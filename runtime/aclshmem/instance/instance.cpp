@@ -8,8 +8,9 @@
 #include "device/acl/services.h"
 #include "device/core/device.h"
 #include "device/findings/finding.h"
-#include "device/settings/settings.h"
-#include "runtime/aclshmem/instance/backing.h"
+#include "device/job/step.h"
+#include "device/memory/allocation.h"
+#include "device/os/process.h"
 #include "runtime/aclshmem/instance/engine_queues.h"
 #include "shmemi_host_def.h"
 
@@ -25,10 +26,6 @@ constexpr data_op_engine_type_t kRequests[] = {ACLSHMEM_DATA_OP_MTE, ACLSHMEM_DA
 constexpr aclshmem_transport_t kTransports[] = {ACLSHMEM_TRANSPORT_MTE, ACLSHMEM_TRANSPORT_SDMA,
                                                 ACLSHMEM_TRANSPORT_ROCE, ACLSHMEM_TRANSPORT_UDMA};
 
-// No team has this many twins.
-constexpr std::uint32_t kHostsTwin = ACLSHMEM_MAX_TEAMS;
-constexpr std::uint32_t kStartingLineTwin = kHostsTwin + 1;
-
 void forget_host_state() {
   g_state = {};
   g_state_host = {};
@@ -37,24 +34,16 @@ void forget_host_state() {
 // A forked child has a new machine, and so no instance.
 const int kForgetsAfterFork = pthread_atfork(nullptr, nullptr, forget_host_state);
 
-Heap map_heap(Fabric& fabric, int file, const Layout& layout, bool in_host_memory) {
-  const Fabric::WindowRequest request = layout.heap(in_host_memory);
-  return {fabric.map(file, request), fabric.self(), layout.heap_bytes(), request.file_offset};
+// A part's worth of addresses stays unmapped before and after each heap, so that a pointer made for
+// PE -1 or PE n reaches nothing.
+std::uint64_t offset_of_heap(const InstancePlan& plan, std::uint32_t pes, std::uint32_t index) {
+  return round_up(plan.heap_bytes, kGiB) * (1 + index * (pes + 1));
 }
 
-Meeting meeting_of_hosts(const MeetingHall& hall, std::uint32_t pes) {
-  const Members world{0, 1, pes};
-  return {hall, hall.room_for(world, kHostsTwin).value(), world};
-}
-
-StartingLine starting_line_in(const MeetingHall& hall, std::uint32_t pes) {
-  const GmAddress room = hall.room_for({0, 1, pes}, kStartingLineTwin).value();
-  return {backing<std::atomic<std::uint32_t>>(hall.window(), room), pes};
-}
-
-GmRange own_part(const MeetingHall& hall) {
-  const Window& window = hall.window();
-  return {window.range.start + raw(hall.self()) * window.stride, window.stride};
+Heap map_heap(Job& job, const InstancePlan& plan, bool in_host_memory) {
+  const std::uint64_t offset = offset_of_heap(plan, job.fabric().members(), in_host_memory ? 1 : 0);
+  return {job.map(offset, round_up(plan.heap_bytes, kGiB), in_host_memory), job.fabric().self(),
+          plan.heap_bytes};
 }
 
 GmAddress reserve(Host& host, Device& device, std::uint64_t bytes) {
@@ -69,10 +58,14 @@ GmAddress reserve(Host& host, Device& device, std::uint64_t bytes) {
 
 }  // namespace
 
+std::uint64_t InstancePlan::window_bytes(std::uint32_t pes) const {
+  return offset_of_heap(*this, pes, 2);
+}
+
 Instance::Use::Use(Instance& instance, Site site) : instance_(instance) {
   ++instance.uses_;
   instance.latest_use_ = site;
-  instance.starting_line_.arrive();
+  note_host_ready();
 }
 
 Instance::Use::~Use() {
@@ -81,27 +74,21 @@ Instance::Use::~Use() {
   }
 }
 
-Instance::Instance(Host& host, Device& device, const InstancePlan& plan, bootstrap::Descriptor file)
+Instance::Instance(Host& host, Job& job, const InstancePlan& plan)
     : plan_(plan),
-      file_(std::move(file)),
-      fabric_(device, self(), pes(), file_.get()),
-      hall_(fabric_.map(file_.get(), layout().meeting_hall()), self(), pes()),
-      hosts_meeting_(meeting_of_hosts(hall_, pes())),
-      starting_line_(starting_line_in(hall_, pes())),
-      device_heap_(map_heap(fabric_, file_.get(), layout(), false)),
-      reservation_(reserve(host, device, layout().heap_bytes())),
-      published_(host, device, self(), pes()),
-      teams_(hall_, published_) {
-  announce_allocation(host.agent,
-                      {own_part(hall_), own_part(hall_).bytes, AllocationKind::library, host.call});
+      job_(job),
+      device_heap_(map_heap(job, plan, false)),
+      reservation_(reserve(host, device(), plan.heap_bytes)),
+      published_(host, device(), self(), pes()),
+      teams_(job.hall(), published_) {
   published_.add_heap(device_heap_);
   describe_topology();
   teams_.add(host, {0, 1, pes()});
-  host_state_.default_stream = acl::create_stream(host, device);
+  host_state_.default_stream = acl::create_stream(host, device());
   host_state_.default_block_num = 1;
   if (enabled(Engine::sdma)) {
     for (void*& notify : host_state_.notify_arr) {
-      notify = acl::create_notify(device);
+      notify = acl::create_notify(device());
     }
   }
 }
@@ -110,10 +97,11 @@ Instance::~Instance() = default;
 
 void Instance::wait_until_unused(Host& host) {
   if (uses_ != 0) {
-    report(FindingKind::api_misuse, Gravity::fault, host.call.site,
-           fmt::format("PE {} finalizes while its device is still at work in SHMEM", raw(self())),
-           {{latest_use_.locate(), "that work made this call"},
-            {{}, "missing step: synchronize the streams before finalizing"}});
+    report(
+        FindingKind::api_misuse, Gravity::fault, host.call.site,
+        fmt::format("PE {} finalizes while its device is still at work in SHMEM", raw(*this_pe())),
+        {{latest_use_.locate(), "that work made this call"},
+         {{}, "missing step: synchronize the streams before finalizing"}});
     const auto words = [] { return std::string("waiting to finalize until its kernels end"); };
     unused_.wait(host.agent, {host.call.site, words, true}, [&] { return uses_ == 0; });
   }
@@ -136,26 +124,13 @@ void Instance::close(Host& host) {
       acl::destroy_notify(notify);
     }
   }
-  announce_free(host.agent, own_part(hall_).start, host.call);
   published_.release(host);
   acl::release(host, reservation_);
-}
-
-std::optional<Disagreement> Instance::meet_hosts(Host& host, const Errand& errand) {
-  starting_line_.arrive();
-  const auto disagreement = hosts_meeting_.attend({host.agent, host.call}, errand);
-  starting_line_.begin_round();
-  return disagreement;
 }
 
 // MTE is always there, whatever the program asked for.
 bool Instance::enabled(Engine engine) const {
   return engine == Engine::mte || (plan_.engines & kRequests[raw(engine)]) != 0;
-}
-
-bool Instance::on_this_server(PeId pe) const {
-  const std::uint32_t server_size = settings().pes_per_server;
-  return server_size == 0 || raw(pe) / server_size == raw(self()) / server_size;
 }
 
 bool Instance::reaches(Engine engine, PeId pe) const {
@@ -174,7 +149,7 @@ void Instance::describe_topology() {
 
 Heap& Instance::open_host_heap() {
   if (!host_heap_) {
-    published_.add_heap(host_heap_.emplace(map_heap(fabric_, file(), layout(), true)));
+    published_.add_heap(host_heap_.emplace(map_heap(job_, plan_, true)));
     Instances::all().make_current(id());
   }
   return *host_heap_;

@@ -7,16 +7,11 @@
 #include <memory>
 #include <optional>
 
-#include "bootstrap/descriptor.h"
-#include "device/host/host.h"
-#include "device/job/fabric.h"
 #include "device/order/attachments.h"
 #include "runtime/aclshmem/instance/heap.h"
-#include "runtime/aclshmem/instance/layout.h"
-#include "runtime/aclshmem/instance/meeting.h"
 #include "runtime/aclshmem/instance/published_state.h"
-#include "runtime/aclshmem/instance/starting_line.h"
 #include "runtime/aclshmem/instance/teams.h"
+#include "runtime/job/job.h"
 
 namespace shmsim::shmem {
 
@@ -24,9 +19,10 @@ enum class InstanceId : std::uint64_t { first = 0 };
 
 struct InstancePlan {
   InstanceId id;
-  PeId self;
-  Layout layout;
+  std::uint64_t heap_bytes;
   std::uint32_t engines;  // A set of data_op_engine_type_t.
+
+  std::uint64_t window_bytes(std::uint32_t pes) const;
 };
 
 class Instance {
@@ -46,7 +42,7 @@ class Instance {
   };
 
   // Throws std::runtime_error, whose text says what is lacking.
-  Instance(Host& host, Device& device, const InstancePlan& plan, bootstrap::Descriptor file);
+  Instance(Host& host, Job& job, const InstancePlan& plan);
   Instance(const Instance&) = delete;
   Instance& operator=(const Instance&) = delete;
   ~Instance();  // In a host call.
@@ -57,15 +53,14 @@ class Instance {
   void close(Host& host);
 
   InstanceId id() const { return plan_.id; }
-  PeId self() const { return plan_.self; }
-  std::uint32_t pes() const { return plan_.layout.members(); }
-  const Layout& layout() const { return plan_.layout; }
-  Device& device() const { return fabric_.device(); }
-  Fabric& fabric() { return fabric_; }
-  int file() const { return file_.get(); }
+  PeId self() const { return job_.fabric().self(); }
+  std::uint32_t pes() const { return job_.fabric().members(); }
+  std::uint64_t heap_bytes() const { return plan_.heap_bytes; }
+  Device& device() const { return job_.device(); }
+  Job& job() const { return job_; }
 
   bool enabled(Engine engine) const;
-  bool on_this_server(PeId pe) const;
+  bool on_this_server(PeId pe) const { return !job_.fabric().member(pe).home.is_far; }
   bool reaches(Engine engine, PeId pe) const;
 
   Heap& device_heap() { return device_heap_; }
@@ -75,8 +70,6 @@ class Instance {
   Heap* heap_holding(GmAddress address);
 
   Teams& teams() { return teams_; }
-  std::optional<Disagreement> meet_hosts(Host& host, const Errand& errand);
-  StartingLine& starting_line() { return starting_line_; }
   PublishedState& published() { return published_; }
   const aclshmem_host_state_t& host_state() const { return host_state_; }
 
@@ -84,11 +77,7 @@ class Instance {
   void describe_topology();
 
   InstancePlan plan_;
-  bootstrap::Descriptor file_;
-  Fabric fabric_;
-  MeetingHall hall_;
-  Meeting hosts_meeting_;
-  StartingLine starting_line_;
+  Job& job_;
   Heap device_heap_;
   std::optional<Heap> host_heap_;
   GmAddress reservation_;  // Stands for the heap in the device's own memory, and is never touched.

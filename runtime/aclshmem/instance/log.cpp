@@ -76,7 +76,7 @@ void log_info(const std::string& message) {
 
 int refuse(int status, const std::string& why) {
   if (logs(log_level::ERROR_LEVEL)) {
-    write_log(log_level::ERROR_LEVEL, why.c_str());
+    write_log(log_level::ERROR_LEVEL, (g_fork_hint ? why + "; " + g_fork_hint : why).c_str());
   }
   return status;
 }

@@ -1,14 +1,13 @@
 #include "runtime/aclshmem/instance/published_state.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cstdlib>
 #include <stdexcept>
-#include <string_view>
 
 #include "device/acl/services.h"
+#include "device/base/parse_number.h"
 #include "device/core/device.h"
-#include "runtime/aclshmem/instance/backing.h"
+#include "runtime/job/backing.h"
 
 namespace shmsim::shmem {
 namespace {
@@ -26,10 +25,7 @@ constexpr void** Record::* kHostTables[] = {
 
 std::optional<int> profiled_pe() {
   const char* variable = std::getenv("SHMEM_CYCLE_PROF_PE");
-  const std::string_view text = variable ? variable : "";
-  int pe = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), pe);
-  return error == std::errc{} && end == text.end() ? std::optional(pe) : std::nullopt;
+  return number_from<int>(variable ? variable : "");
 }
 
 template <typename T>

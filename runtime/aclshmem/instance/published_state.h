@@ -7,7 +7,7 @@
 
 #include "device/host/host.h"
 #include "runtime/aclshmem/instance/heap.h"
-#include "runtime/aclshmem/instance/members.h"
+#include "runtime/job/members.h"
 #include "shmsim/shmem/calls.h"
 
 namespace shmsim::shmem {

@@ -7,6 +7,7 @@
 #include <stdexcept>
 
 #include "device/findings/finding.h"
+#include "device/os/process.h"
 
 namespace shmsim::shmem {
 
@@ -59,8 +60,8 @@ std::shared_ptr<Team> Teams::find(aclshmem_team_t handle, const HostCall& call) 
   if (handle != ACLSHMEM_TEAM_INVALID &&
       !count_repeat(FindingKind::api_misuse, Gravity::fault, call.site)) {
     report(FindingKind::api_misuse, Gravity::fault, call.site,
-           fmt::format("PE {} calls {} with team {}, which {}", raw(hall_.self()), call.name,
-                       handle, slot ? "it has destroyed" : "no split has given it"),
+           fmt::format("PE {} calls {} with team {}, which {}", raw(*this_pe()), call.name, handle,
+                       slot ? "it has destroyed" : "no split has given it"),
            {slot ? Note{slot->destroyed.locate(), "the team was destroyed here"}
                  : Note{{}, "a handle means something only on the PE that got it"}});
   }

@@ -6,9 +6,9 @@
 #include <optional>
 #include <vector>
 
-#include "runtime/aclshmem/instance/meeting.h"
-#include "runtime/aclshmem/instance/members.h"
 #include "runtime/aclshmem/instance/published_state.h"
+#include "runtime/job/meeting.h"
+#include "runtime/job/members.h"
 
 namespace shmsim::shmem {
 

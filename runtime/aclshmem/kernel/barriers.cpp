@@ -4,9 +4,11 @@
 
 #include <fmt/core.h>
 
-#include <map>
+#include <algorithm>
+#include <vector>
 
 #include "device/ascendc/sync/barrier_users.h"
+#include "device/os/process.h"
 #include "device/settings/settings.h"
 #include "runtime/aclshmem/instance/engine_queues.h"
 #include "runtime/aclshmem/kernel/caller.h"
@@ -20,11 +22,12 @@ struct FftsConfig {
 
 // The first vector core of each launch that is gathering for a barrier.
 struct Gathering {
+  const Launch* launch;
   aclshmem_team_t team;
   std::uint32_t core;
   Site site;
 };
-using Gatherings = std::map<const Launch*, Gathering>;
+using Gatherings = std::vector<Gathering>;
 
 bool has_cube_cores(const Core& core) {
   const abi::KernelType type = core.launch().kernel->type;
@@ -59,13 +62,12 @@ void check_ffts_config(const Caller& caller) {
 
 void check_same_team(const Caller& caller, aclshmem_team_t team) {
   const Core& core = caller.core();
-  if (core.registers().block_count * core.registers().sub_block_count == 1) {
-    return;
-  }
+  Gatherings& all = machine_state<Gatherings>();
+  const auto found = std::ranges::find(all, &core.launch(), &Gathering::launch);
   const Gathering& first =
-      machine_state<Gatherings>()
-          .try_emplace(&core.launch(), Gathering{team, core.index(), core.site()})
-          .first->second;
+      found != all.end()
+          ? *found
+          : all.emplace_back(Gathering{&core.launch(), team, core.index(), core.site()});
   if (first.team != team) {
     caller.fail(FindingKind::collective_mismatch,
                 {fmt::format("for team {}, while core {} is in a barrier of team {}", team,
@@ -87,7 +89,7 @@ void meet_directly(Instance& instance, Team& team, const Attendee& attendee) {
         FindingKind::unsupported, Gravity::fault, site,
         fmt::format(
             "PE {} calls {} for a team that spans servers, and cannot read its peers' memory",
-            raw(instance.self()), attendee.call.name),
+            raw(*this_pe()), attendee.call.name),
         {advice("use aclshmemx_roce_barrier in a kernel, or aclshmemx_handle_wait on the host")});
   }
   team.meeting.attend(attendee);
@@ -122,7 +124,8 @@ void barrier(aclshmem_team_t handle, Cores cores) {
   }
   core.sync_all(vector_only);
   if (!on_cube && core.index() == 0) {
-    machine_state<Gatherings>().erase(&core.launch());
+    std::erase_if(machine_state<Gatherings>(),
+                  [&](const Gathering& over) { return over.launch == &core.launch(); });
     meet_directly(caller.instance(), *team, {core.agent(), caller.call(), &core});
   }
   core.sync_all(vector_only);

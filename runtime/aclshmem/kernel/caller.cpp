@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "device/memory/allocation.h"
+#include "device/os/process.h"
 
 namespace shmsim::shmem {
 namespace {
@@ -45,7 +46,6 @@ Instance& instance_of(Core& core, BlockState& block) {
       fail(FindingKind::api_misuse, core.site(), sentence(core, complaint), complaint.notes);
     }
     block.use.emplace(*instance, core.site());
-    instance->starting_line().wait_for_others();
   }
   return block.use->instance();
 }
@@ -138,7 +138,7 @@ Complaint Caller::not_symmetric(GmAddress address, const char* role) const {
   } else if (window && window->fabric && window->owner(address) != instance_.self()) {
     complaint.notes.push_back(advice(fmt::format(
         "it already points into the heap of PE {}; pass this PE's own pointer, not aclshmem_ptr's",
-        raw(window->owner(address)))));
+        raw(window->fabric->member(window->owner(address)).number))));
   } else {
     if (block) {
       complaint.notes.push_back(allocated_here(*block));

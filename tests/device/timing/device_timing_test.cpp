@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "device/timing/chip_builder.h"
+#include "device/timing/links.h"
 
 namespace shmsim {
 namespace {
@@ -157,15 +158,17 @@ using Flows = std::vector<std::pair<std::uint32_t, std::uint32_t>>;
 // The rate of the slowest of some puts that start together on eight PEs.
 double put_gb_per_s(const char* part, const Flows& flows, AgentKind engine = AgentKind::sdma) {
   const auto chip = build_chip(read_profile(part));
-  std::vector<std::byte> links(DeviceTiming::link_state_bytes(8));
+  std::vector<std::byte> state(Links::state_bytes(8));
   std::deque<DeviceTiming> devices;
+  std::deque<Links> links;
   for (std::uint32_t pe = 0; pe < 8; ++pe) {
-    devices.emplace_back(*chip).join(PeId{pe}, 8, links);
+    devices.emplace_back(*chip);
+    links.emplace_back(chip->figures->links, PeId{pe}, 8, 0, state);
   }
   Time end{};
   for (const auto& [from, to] : flows) {
     Operation put = store(0, 64 * kMiB);
-    put.accesses()[0].home = {Home::Kind::peer, PeId{to}};
+    put.accesses()[0].home = {Home::Kind::peer, false, PeId{to}, &links[from]};
     end = std::max(end, devices[from].charge(engine, put, {}).done);
   }
   return gb_per_s(64 * kMiB, end);

@@ -6,15 +6,15 @@
 #include <random>
 #include <vector>
 
+#include "device/os/shared_lock.h"
 #include "observers/checker/ledger.h"
-#include "observers/checker/spin_lock.h"
 
 namespace shmsim::checker {
 namespace {
 
 class Structures : public testing::Test {
  protected:
-  Structures() { SpinLock::note_process(); }
+  Structures() { SharedLock::hold_as_this_thread(); }
   std::uint32_t below(std::uint32_t bound) { return random_() % bound; }
 
   std::mt19937 random_{7};

@@ -6,7 +6,7 @@
 
 #include "device/base/units.h"
 
-namespace shmsim::shmem {
+namespace shmsim {
 
 struct Members {
   std::uint32_t start;
@@ -35,4 +35,4 @@ struct Members {
   bool operator==(const Members&) const = default;
 };
 
-}  // namespace shmsim::shmem
+}  // namespace shmsim

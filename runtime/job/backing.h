@@ -3,11 +3,11 @@
 
 #include "device/memory/window.h"
 
-namespace shmsim::shmem {
+namespace shmsim {
 
 template <typename T>
 T& backing(const Window& window, GmAddress address) {
   return *reinterpret_cast<T*>(window.backing + (address - window.range.start));
 }
 
-}  // namespace shmsim::shmem
+}  // namespace shmsim

@@ -1,4 +1,4 @@
-#include "device/os/fiber.h"
+#include "device/os/coroutine.h"
 
 #include <sys/mman.h>
 
@@ -15,7 +15,7 @@ namespace {
 
 namespace context = boost::context;
 
-// The stack belongs to the Fiber, and serves one body after another.
+// The stack belongs to the Coroutine, and serves one body after another.
 struct BorrowedStack {
   std::span<std::byte> bytes;
 
@@ -30,8 +30,8 @@ struct BorrowedStack {
 
 // No caller could go on without its fiber, and many have no result in which to say so.
 SparseMemory map_guarded_stack() try {
-  auto memory = SparseMemory::anonymous("a stack", Fiber::kGuardBytes + Fiber::kStackBytes);
-  if (::mprotect(memory.data(), Fiber::kGuardBytes, PROT_NONE) != 0) {
+  auto memory = SparseMemory::anonymous("a stack", Coroutine::kGuardBytes + Coroutine::kStackBytes);
+  if (::mprotect(memory.data(), Coroutine::kGuardBytes, PROT_NONE) != 0) {
     throw std::system_error(errno, std::generic_category());
   }
   return memory;
@@ -42,21 +42,21 @@ SparseMemory map_guarded_stack() try {
 
 }  // namespace
 
-struct Fiber::Contexts {
+struct Coroutine::Contexts {
   context::fiber own;
   context::fiber scheduler;
   std::span<const std::byte> scheduler_stack;
 };
 
-Fiber::Fiber() : memory_(map_guarded_stack()), contexts_(std::make_unique<Contexts>()) {}
+Coroutine::Coroutine() : memory_(map_guarded_stack()), contexts_(std::make_unique<Contexts>()) {}
 
-Fiber::~Fiber() = default;
+Coroutine::~Coroutine() = default;
 
-bool Fiber::guards(const void* address) const {
+bool Coroutine::guards(const void* address) const {
   return GmRange{gm_address(memory_.data()), kGuardBytes}.contains(gm_address(address));
 }
 
-void Fiber::prepare(std::function<void()> body) {
+void Coroutine::prepare(std::function<void()> body) {
   body_ = std::move(body);
   StackSwitch::forget_frames(stack());
   // Built over the old context, not assigned to it: that would unwind through kernel code.
@@ -71,13 +71,13 @@ void Fiber::prepare(std::function<void()> body) {
                     });
 }
 
-bool Fiber::resume() {
+bool Coroutine::resume() {
   const StackSwitch away(stack());
   contexts_->own = std::move(contexts_->own).resume();
   return !contexts_->own;
 }
 
-void Fiber::suspend() {
+void Coroutine::suspend() {
   const StackSwitch away(contexts_->scheduler_stack);
   contexts_->scheduler = std::move(contexts_->scheduler).resume();
 }

@@ -1,4 +1,4 @@
-#include "runtime/aclshmem/instance/meeting.h"
+#include "runtime/job/meeting.h"
 
 #include <fmt/core.h>
 
@@ -10,10 +10,13 @@
 #include "device/base/number_ranges.h"
 #include "device/core/core.h"
 #include "device/core/device.h"
+#include "device/job/step.h"
+#include "device/memory/fabric.h"
+#include "device/os/process.h"
 #include "device/timing/figures.h"
-#include "runtime/aclshmem/instance/backing.h"
+#include "runtime/job/backing.h"
 
-namespace shmsim::shmem {
+namespace shmsim {
 namespace {
 
 // A room has its release, its count of arrivals and its seats in separate blocks, so that an
@@ -130,15 +133,14 @@ Meeting::Meeting(const MeetingHall& hall, GmAddress room, const Members& members
     : window_(hall.window()),
       room_(room),
       members_(members),
-      self_(hall.self()),
-      rank_(members.rank_of(self_).value()) {}
+      rank_(members.rank_of(hall.self()).value()) {}
 
 GmAddress Meeting::seat(std::uint32_t rank) const { return room_ + kSeatsAt + rank * sizeof(Seat); }
 
 std::optional<Disagreement> Meeting::attend(const Attendee& attendee, Errand errand) {
   take_turn(attendee);
   const Visit visit(attendee, *window_.device);
-  errand.pe = self_;
+  errand.pe = this_pe().value();
   const std::uint64_t round = backing<Seat>(window_, seat(rank_)).round + 1;
   const Seat arrival{round, visit.now() + visit.meeting_time(members_.size), errand};
   visit.write(seat(rank_), &arrival, sizeof arrival);
@@ -146,7 +148,7 @@ std::optional<Disagreement> Meeting::attend(const Attendee& attendee, Errand err
   std::atomic_ref arrivals(backing<std::uint64_t>(window_, room_ + kArrivalsAt));
   const Release release =
       ++arrivals == round * members_.size
-          ? gather(visit, round)
+          ? gather(visit, attendee.board, round)
           : visit.await(room_, round, [&] { return describe_wait(attendee.call.name, round); });
   visit.stay_until(release.end);
 
@@ -173,7 +175,7 @@ void Meeting::take_turn(const Attendee& attendee) {
   in_progress_ = attendee.call;
 }
 
-Meeting::Release Meeting::gather(const Visit& visit, std::uint64_t round) const {
+Meeting::Release Meeting::gather(const Visit& visit, Board* board, std::uint64_t round) const {
   std::vector<Seat> seats(members_.size);
   visit.read(seats.data(), seat(0), seats.size() * sizeof(Seat));
   const Errand& first = seats.front().errand;
@@ -182,6 +184,9 @@ Meeting::Release Meeting::gather(const Visit& visit, std::uint64_t round) const 
   const Release release{round,
                         std::ranges::max(seats, {}, &Seat::earliest_end).earliest_end,
                         {first, odd == seats.end() ? first : odd->errand}};
+  if (board != nullptr) {
+    expect_hosts(*board, release.end);
+  }
   visit.write(room_, &release, sizeof release);
   return release;
 }
@@ -190,7 +195,7 @@ std::string Meeting::describe_wait(const char* call, std::uint64_t round) const 
   std::set<std::uint32_t> absent;
   for (std::uint32_t rank = 0; rank < members_.size; ++rank) {
     if (std::atomic_ref(backing<Seat>(window_, seat(rank)).round) < round) {
-      absent.insert(raw(members_.at(rank)));
+      absent.insert(raw(window_.fabric->member(members_.at(rank)).number));
     }
   }
   if (absent.empty()) {
@@ -200,4 +205,4 @@ std::string Meeting::describe_wait(const char* call, std::uint64_t round) const 
                      absent.size() == 1 ? "has" : "have");
 }
 
-}  // namespace shmsim::shmem
+}  // namespace shmsim

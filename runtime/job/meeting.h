@@ -13,13 +13,11 @@
 #include "device/base/site.h"
 #include "device/memory/window.h"
 #include "device/order/waiting.h"
-#include "runtime/aclshmem/instance/members.h"
+#include "runtime/job/members.h"
 
 namespace shmsim {
-class Core;
-}
 
-namespace shmsim::shmem {
+class Board;
 
 // What a PE has come to a meeting for. All members must have come for the same.
 struct Errand {
@@ -48,6 +46,7 @@ struct Attendee {
   Agent& agent;
   HostCall call;
   Core* core = nullptr;
+  Board* board = nullptr;  // If the job's hosts meet, and so are in step when they part.
 };
 
 // The window that holds the words of all meetings. Members find their room without talking to each
@@ -87,17 +86,16 @@ class Meeting {
   class Visit;
 
   void take_turn(const Attendee& attendee);
-  Release gather(const Visit& visit, std::uint64_t round) const;
+  Release gather(const Visit& visit, Board* board, std::uint64_t round) const;
   std::string describe_wait(const char* call, std::uint64_t round) const;
   GmAddress seat(std::uint32_t rank) const;
 
   const Window& window_;
   GmAddress room_;
   Members members_;
-  PeId self_;
   std::uint32_t rank_;
   std::optional<HostCall> in_progress_;
   WaitList turn_;
 };
 
-}  // namespace shmsim::shmem
+}  // namespace shmsim

@@ -1,4 +1,4 @@
-#include "device/job/waiter_records.h"
+#include "device/host/waiter_records.h"
 
 #include <fmt/core.h>
 
@@ -7,7 +7,11 @@
 
 #include "device/core/core.h"
 #include "device/findings/finding_text.h"
-#include "device/host/machine.h"
+#include "device/host/host_threads.h"
+#include "device/memory/global_memory.h"
+#include "device/order/parking.h"
+#include "device/order/scheduler.h"
+#include "device/os/process.h"
 
 namespace shmsim {
 namespace {
@@ -46,9 +50,11 @@ std::string name_the_memory(GmRange range, const Allocation* block) {
     return fmt::format("{} of the block allocated at {}", bytes, origin);
   }
   const PeId owner = window->owner(range.start);
-  return fmt::format(
-      "{} of {} copy of the symmetric block allocated at {}", bytes,
-      owner == window->fabric->self() ? "the local" : fmt::format("PE {}'s", raw(owner)), origin);
+  return fmt::format("{} of {} copy of the symmetric block allocated at {}", bytes,
+                     owner == window->fabric->self()
+                         ? "the local"
+                         : fmt::format("PE {}'s", raw(window->fabric->member(owner).number)),
+                     origin);
 }
 
 // As 32-bit words, which is what signals and most flags are.
@@ -73,7 +79,7 @@ std::string describe_watches(std::span<const Watch> watches) {
       continue;
     }
     Stamp write;
-    machine().memory.find_stamp(watch.range, Time{}, write);
+    the<GlobalMemory>().find_stamp(watch.range, Time{}, write);
     const std::string writer =
         this_pe() ? describe(write.pe, write.writer) : describe(write.writer);
     text += fmt::format("{}: the value there is {}, {}\n", name_the_memory(watch.range, block),
@@ -97,7 +103,7 @@ void add_fiber(Picture& picture, const Fiber& fiber) {
       reason.derived  ? Role::derived
       : is_users_core ? Role::core
                       : Role::host,
-      reason.site, reason.words(), describe_watches(machine().parking.watches_of(fiber)));
+      reason.site, reason.words(), describe_watches(the<Parking>().watches_of(fiber)));
 }
 
 void add_host(Picture& picture, const HostThread& thread) {
@@ -116,10 +122,10 @@ void add_host(Picture& picture, const HostThread& thread) {
 
 void record_waiters(Picture& picture) {
   picture.count = 0;
-  for (const HostThread* thread : machine().hosts.all()) {
+  for (const HostThread* thread : the<HostThreads>().all()) {
     add_host(picture, *thread);
   }
-  for (const Fiber& fiber : machine().scheduler.fibers()) {
+  for (const Fiber& fiber : the<Scheduler>().fibers()) {
     if (fiber.state != Fiber::State::free) {
       add_fiber(picture, fiber);
     }

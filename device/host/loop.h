@@ -1,0 +1,37 @@
+// The machine's thread: it attends to its bell, runs the earliest thing that may run, and rests.
+#pragma once
+
+#include <atomic>
+
+#include "device/job/board.h"
+#include "device/order/part.h"
+
+namespace shmsim {
+
+class Loop : public Part<Loop> {
+ public:
+  explicit Loop(WallClock::time_point process_start);
+
+  [[noreturn]] void run();
+
+  void interrupt(int signal);  // Safe in a signal handler.
+  // From now on the device works only during host calls, so that the process's exit does not cut
+  // the machine off in the middle of what it shares with its peers.
+  void halt() { is_halted_ = true; }
+
+ private:
+  void attend();
+  static bool step();
+  void rest();
+  static Standing standing();
+  static void meet();
+  WallTime time_to_next_look() const;
+  void look_at_the_wall();
+
+  WallClock::time_point deadline_ = WallClock::time_point::max();  // Of --timeout.
+  WallClock::time_point next_look_;
+  std::atomic<int> signal_ = 0;
+  bool is_halted_ = false;
+};
+
+}  // namespace shmsim

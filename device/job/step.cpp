@@ -1,0 +1,109 @@
+#include "device/job/step.h"
+
+#include <thread>
+
+#include "device/job/jobs.h"
+#include "device/job/turns.h"
+#include "device/order/scheduler.h"
+#include "device/os/futex.h"
+
+namespace shmsim {
+namespace {
+
+// A slot keeps how long before kNever a time is, so that zeros mean none.
+constexpr std::int64_t earliness(Time time) { return (kNever - time).count(); }
+
+// A host that is setting up has nothing to do while a kernel of that set-up runs.
+constexpr Time kAfterItsKernel = kNever - Duration(1);
+
+// Unless the set-up is over, or a peer has lost patience with it.
+void move_own_host_to(Time time) {
+  for (Membership* job : the<Jobs>().all()) {
+    std::atomic<std::int64_t>& work = job->board().own().host_work;
+    if (std::int64_t seen = work; seen != 0) {
+      work.compare_exchange_strong(seen, earliness(time));
+    }
+  }
+}
+
+bool has_straggler(Board& board, Time time, bool excuses_hosts) {
+  // Two PEs that are both setting up would wait for each other.
+  const bool awaits_hosts = board.own().host_work <= earliness(kAfterItsKernel);
+  return std::ranges::any_of(board.slots(), [&](Slot& peer) {
+    if (excuses_hosts && peer.host_work > earliness(time)) {
+      peer.host_work = 0;
+    }
+    // In the opposite order to that in which the peer turns one kind of work into the next.
+    return &peer != &board.own() && peer.fate == Fate::running &&
+           ((awaits_hosts && peer.host_work > earliness(time)) ||
+            peer.unseen_write > earliness(time) || peer.next_work > earliness(time));
+  });
+}
+
+void wait_for_stragglers(Time time) {
+  constexpr int kYieldsBeforeSleeping = 50;
+  Scheduler& scheduler = the<Scheduler>();
+  const WallClock::time_point start = WallClock::now();
+  WallTime waited{};
+  const auto holds_back = [&](Membership* job) {
+    return has_straggler(job->board(), time, waited > patience::kLateHost);
+  };
+  for (int tries = 0;
+       waited < patience::kLateDevice && std::ranges::any_of(the<Jobs>().all(), holds_back);
+       ++tries) {
+    // The machine goes on, since the peer may in turn be waiting for earlier work of this PE's.
+    scheduler.stop_at(Time::min());
+    scheduler.pace(time);
+    if (tries >= kYieldsBeforeSleeping || !scheduler.give_way()) {
+      const std::chrono::microseconds nap(std::max(2 * (tries - kYieldsBeforeSleeping), 1));
+      std::this_thread::sleep_for(std::min<WallTime>(nap, patience::kLongestNap));
+    }
+    waited = WallClock::now() - start;
+  }
+}
+
+void keep_in_step(Time time, Time own_host) {
+  if (!the<Turns>().are_taken()) {  // Simulated time keeps the PEs together then.
+    the<Scheduler>().pace(time);
+    move_own_host_to(own_host);
+    wait_for_stragglers(time);
+  }
+}
+
+}  // namespace
+
+void publish_next_work(Time time) {
+  for (Membership* job : the<Jobs>().all()) {
+    job->board().own().next_work.store(earliness(time), std::memory_order_release);
+  }
+}
+
+void note_unseen_write(Slot& watcher, Time time) {
+  raise_to(watcher.unseen_write, earliness(time));
+}
+
+void take_unseen_writes() {
+  for (Membership* job : the<Jobs>().all()) {
+    Slot& own = job->board().own();
+    for (std::int64_t unseen = own.unseen_write; unseen != 0;) {
+      raise_to(own.next_work, unseen);
+      if (own.unseen_write.compare_exchange_weak(unseen, 0)) {
+        break;
+      }
+    }
+  }
+}
+
+void expect_hosts(Board& board, Time time) {
+  for (Slot& slot : board.slots()) {
+    slot.host_work = earliness(time);
+  }
+}
+
+void note_host_ready() { move_own_host_to(kNever); }
+
+void Step::before_kernel(Time time) { keep_in_step(time, kAfterItsKernel); }
+
+void Step::after_kernel(Time time) { keep_in_step(time, time); }
+
+}  // namespace shmsim

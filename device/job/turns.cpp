@@ -1,0 +1,150 @@
+#include "device/job/turns.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "device/job/jobs.h"
+#include "device/job/step.h"
+#include "device/job/watchdog.h"
+#include "device/order/parking.h"
+
+namespace shmsim {
+namespace {
+
+// The standings of all PEs together.
+struct Survey {
+  bool may_act = false;
+  bool host_absent = false;
+  bool any_outside = false;
+  bool about_to_return = false;  // A call into another library has all that it needs.
+  bool rendezvous_ending = false;
+  bool any_event = false;
+  bool any_retry = false;
+};
+
+Survey survey(std::span<const Slot> slots) {
+  Survey all;
+  std::uint32_t collectives_all_entered = std::numeric_limits<std::uint32_t>::max();
+  std::uint32_t rendezvous_all_entered = collectives_all_entered;
+  for (const Slot& slot : slots) {
+    collectives_all_entered = std::min(collectives_all_entered, slot.collectives_entered.load());
+    rendezvous_all_entered = std::min(rendezvous_all_entered, slot.rendezvous_entered.load());
+  }
+  int exchanging = 0;
+  for (const Slot& slot : slots) {
+    if (Board::is_retired(slot)) {
+      all.may_act |= slot.is_guest && slot.fate == Fate::running;
+      continue;
+    }
+    const Standing& standing = slot.standing;
+    all.may_act |= standing.may_act;
+    all.host_absent |= standing.host_absent;
+    all.any_outside |= standing.in_collective || standing.in_point_to_point;
+    all.about_to_return |=
+        standing.in_collective && slot.collectives_entered <= collectives_all_entered;
+    all.rendezvous_ending |=
+        standing.in_rendezvous && slot.rendezvous_entered <= rendezvous_all_entered;
+    all.any_event |= std::min(standing.next, Board::poked_at(slot)) != kNever;
+    all.any_retry |= standing.retry != kNever;
+    exchanging += standing.in_point_to_point ? 1 : 0;
+  }
+  all.may_act |= exchanging > 1;
+  return all;
+}
+
+// The earliest PE runs until it has passed the next by a quantum.
+void grant_to_earliest(Board& board, bool may_retry) {
+  const std::span<Slot> slots = board.slots();
+  PeId earliest{};
+  Time first = kNever;
+  Time second = kNever;
+  for (std::uint32_t pe = 0; pe < slots.size(); ++pe) {
+    const Slot& slot = slots[pe];
+    const Time time = Board::is_retired(slot)
+                          ? kNever
+                          : std::min({slot.standing.next, Board::poked_at(slot),
+                                      may_retry ? slot.standing.retry : kNever});
+    second = std::min(second, std::max(first, time));
+    if (time < first) {
+      first = time;
+      earliest = PeId{pe};
+    }
+  }
+  board.slot(earliest).grant = {second == kNever ? kNever : second + Scheduler::kQuantum,
+                                may_retry};
+  board.slot(earliest).granted = 1;
+  board.ring(earliest);
+}
+
+}  // namespace
+
+bool Turns::meet() {
+  Board& board = the<Jobs>().board();
+  BoardHeader& header = board.header();
+  const std::lock_guard lock(header.deciding);
+  if (!board.all_idle()) {
+    return false;
+  }
+  const Survey all = survey(board.slots());
+  const WallTime quiet = Watchdog::quiet_time();
+  const bool settled = quiet >= patience::kSettle;
+  // Who returns first must not decide who runs next. The counts can be wrong, where the calls are
+  // over different sets of PEs, so this wait has an end.
+  if ((all.about_to_return && quiet < patience::kStall) || (all.rendezvous_ending && !settled)) {
+    return false;
+  }
+  const bool nobody_earlier =
+      (!all.host_absent || quiet >= the<Watchdog>().patience_with_hosts()) &&
+      (all.any_event || settled || !(all.may_act || all.any_outside));
+  if (all.any_event || (all.any_retry && nobody_earlier)) {
+    grant_to_earliest(board, nobody_earlier);
+    return false;
+  }
+  if (all.any_retry || all.may_act || all.host_absent || all.about_to_return ||
+      (all.any_outside && !settled)) {
+    return false;
+  }
+  // Before the word is final, every PE looks once more at the bytes that it waits for.
+  const std::int64_t progress = header.progress_at;
+  const bool is_final = std::exchange(header.confirmed_progress, progress) == progress;
+  if (!is_final) {
+    board.ring_all();
+  }
+  return is_final;
+}
+
+void Turns::take_grant() {
+  Slot& own = the<Jobs>().board().own();
+  if (!are_taken_) {
+    grant_ = {};
+    take_unseen_writes();
+    the<Parking>().suspect_change();
+  }
+  if (own.granted.exchange(0) != 0) {
+    grant_ = own.grant;
+    own.poked = 0;
+    the<Parking>().suspect_change();
+  }
+}
+
+void Turns::end() {
+  grant_ = {};
+  if (are_taken_) {
+    the<Scheduler>().stop_at(Time::min());
+  }
+}
+
+void Turns::tell_of_write(Board& board, PeId watcher, Time time) {
+  if (watcher == board.self()) {
+    return the<Parking>().suspect_change();
+  }
+  are_taken_ ? board.poke(watcher, time) : note_unseen_write(board.slot(watcher), time);
+  if (are_taken_ && &board == &the<Jobs>().board() && !board.slot(watcher).is_guest) {
+    grant_.until = std::min(grant_.until, time + Scheduler::kQuantum);
+    the<Scheduler>().stop_at(grant_.until);
+  } else {
+    board.ring(watcher);
+  }
+}
+
+}  // namespace shmsim

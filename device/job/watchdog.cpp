@@ -1,0 +1,87 @@
+#include "device/job/watchdog.h"
+
+#include <algorithm>
+
+#include "device/job/hang.h"
+#include "device/job/jobs.h"
+#include "device/os/futex.h"
+#include "device/settings/settings.h"
+
+namespace shmsim {
+namespace {
+
+std::int64_t wall_stamp() { return WallClock::now().time_since_epoch().count(); }
+
+WallTime since(std::int64_t stamp) { return WallClock::duration(wall_stamp() - stamp); }
+
+// A few PEs keep watch for the job, and the rest look so rarely that a job of any size costs about
+// as much while it is idle.
+WallTime longest_sleep(const Board& board, const Slot& slot) {
+  constexpr std::ptrdiff_t kWatchers = 4;
+  constexpr std::uint32_t kLooksPerInterval = 8;
+  const bool watches = &slot - board.slots().data() < kWatchers;
+  return patience::kLook * (watches ? 1 : std::max(1U, board.members() / kLooksPerInterval));
+}
+
+bool has_stopped_member(Membership* job) {
+  return std::ranges::any_of(job->board().slots(), [&](const Slot& slot) {
+    const bool visits = slot.is_guest && slot.fate == Fate::running;
+    const WallTime interval =
+        Board::is_idle(slot) ? longest_sleep(job->board(), slot) : patience::kLook;
+    return (visits || !Board::is_retired(slot)) &&
+           since(slot.heartbeat) >= interval + patience::kLateLook;
+  });
+}
+
+}  // namespace
+
+void Watchdog::start_on(Board& board) {
+  board.own().heartbeat = board.header().progress_at = wall_stamp();
+}
+
+void Watchdog::publish_work() {
+  if (std::exchange(has_worked_, false)) {
+    the<Jobs>().board().header().progress_at = wall_stamp();
+  }
+}
+
+WallTime Watchdog::quiet_time() { return since(the<Jobs>().board().header().progress_at); }
+
+// From the last beat, or a PE that was rung meanwhile would seem to have been stopped.
+WallTime Watchdog::time_to_next_beat() {
+  const Board& board = the<Jobs>().board();
+  return longest_sleep(board, board.own()) - since(board.own().heartbeat);
+}
+
+void Watchdog::beat() {
+  // A process that was stopped, or sat in a debugger, has not been stalled for that time.
+  has_worked_ |= time_to_next_beat() < -patience::kLateLook;
+  publish_work();
+  Board& home = the<Jobs>().board();
+  home.own().heartbeat = wall_stamp();
+  // The members of one job may be waiting for this process while it works, or waits, in another.
+  for (Membership* job : the<Jobs>().all()) {
+    raise_to(home.header().progress_at, job->board().header().progress_at.load());
+  }
+  for (Membership* job : the<Jobs>().all()) {
+    raise_to(job->board().header().progress_at, home.header().progress_at.load());
+    job->board().own().heartbeat = wall_stamp();
+  }
+}
+
+bool Watchdog::watch_for_stall(bool has_polls) {
+  BoardHeader& header = the<Jobs>().board().header();
+  const std::int64_t progress = header.progress_at;
+  const bool owes_warning = since(progress) >= patience::kStall && header.warned_at != progress;
+  if (settings().patient || since(progress) < patience_ || !(owes_warning || has_polls) ||
+      std::ranges::any_of(the<Jobs>().all(), has_stopped_member)) {
+    return false;
+  }
+  if (owes_warning && header.warned_at.exchange(progress) != progress) {
+    the<Hangs>().warn_of_stall();
+  }
+  patience_ = has_polls ? patience::kStallAgain : patience_;
+  return has_polls;
+}
+
+}  // namespace shmsim

@@ -1,0 +1,1 @@
+shmsim_component(runtime_job)

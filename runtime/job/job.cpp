@@ -1,0 +1,161 @@
+#include "runtime/job/job.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cstring>
+
+#include "bootstrap/memory_file.h"
+#include "device/job/ending.h"
+#include "device/job/step.h"
+#include "device/memory/allocation.h"
+#include "device/os/process.h"
+
+namespace shmsim {
+namespace {
+
+constexpr std::uint32_t kHostsTwin = ~0U;  // No library has this many meetings of all PEs.
+
+// What each PE tells the others, before the addresses that it has taken.
+struct Introduction {
+  int process;
+  PeId number;
+};
+
+std::uint64_t control_bytes(std::uint32_t pes) {
+  return round_up(Membership::control_bytes(pes), kGiB);
+}
+
+std::uint64_t hall_bytes(std::uint32_t pes) {
+  return round_up(pes * MeetingHall::bytes_per_pe(pes), kGiB);
+}
+
+GmRange own_part(const MeetingHall& hall) {
+  const Window& window = hall.window();
+  return {window.range.start + raw(hall.self()) * window.stride, window.stride};
+}
+
+template <typename Step>
+auto with_peers(const HostCall& call, Step step) try {
+  const BlockedOutside blocked(call, BlockedOutside::Kind::bounded);
+  const LibraryThreads threads;
+  return step();
+} catch (const bootstrap::Error& error) {
+  // The program may now exit, and be reaped before the PE whose end is the cause.
+  if (error.cause() == bootstrap::Cause::peer_gone) {
+    tell_launcher(LauncherNews::lost_peer);
+  }
+  throw;
+}
+
+}  // namespace
+
+Job::Job(const HostCall& call, Device& device, const Plan& plan, SetUp set_up) {
+  // What can never fit need not wait for the other PEs.
+  addresses_.emplace(hall_bytes(plan.member.pes) + plan.window_bytes,
+                     std::span<const std::string>());
+  addresses_.reset();
+  std::vector<Fabric::Member> members = with_peers(call, [&] { return meet(call, plan); });
+  const std::string trouble = on_machine(call, [&](Host& host) -> std::string {
+    try {
+      open(host, device, PeId{plan.member.pe}, std::move(members));
+      tear_down_ = set_up(host, *this);
+      return {};
+    } catch (const std::runtime_error& error) {
+      return fmt::format("on PE {}, {}", raw(*this_pe()), error.what());
+    }
+  });
+  try {
+    for (const std::string& text :
+         with_peers(call, [&] { return session_->all_gather(trouble); })) {
+      if (!text.empty()) {
+        throw JobError(text);
+      }
+    }
+  } catch (const std::runtime_error&) {
+    on_machine(call, [&](Host& host) { close(host); });
+    throw;
+  }
+  session_->watch_peers([this](std::uint32_t pe) { note_end_of(*membership_, PeId{pe}); });
+}
+
+std::vector<Fabric::Member> Job::meet(const HostCall& call, const Plan& plan) {
+  const std::uint32_t pes = plan.member.pes;
+  session_.emplace(plan.where, plan.member);
+  const std::string own_taken = JobAddresses::describe_taken();
+  count_as(PeId{plan.member.pe}, pes, /*takes_over=*/own_taken.empty());
+  const Introduction own{::getpid(), *this_pe()};
+  std::vector<std::string> taken = session_->all_gather(
+      std::string(reinterpret_cast<const char*>(&own), sizeof own) + own_taken);
+  std::vector<Fabric::Member> members;
+  for (std::string& text : taken) {
+    Introduction peer{};
+    text.erase(0, text.copy(reinterpret_cast<char*>(&peer), sizeof peer));
+    members.push_back({peer.process, peer.number});
+  }
+  addresses_.emplace(hall_bytes(pes) + plan.window_bytes, taken);
+  bootstrap::Descriptor made;
+  if (plan.member.pe == 0) {
+    made = bootstrap::create_memory_file("shmsim", on_machine(call, [&](Host&) {
+                                                     return control_bytes(pes);
+                                                   }) + addresses_->range().bytes);
+  }
+  file_ = session_->share(made.get());
+  return members;
+}
+
+void Job::open(Host& host, Device& device, PeId self, std::vector<Fabric::Member> members) {
+  const std::uint32_t pes =
+      membership_.emplace(device, self, std::move(members), file_.get()).members();
+  Window window{};
+  window.range.start = addresses_->range().start;
+  window.stride = MeetingHall::bytes_per_pe(pes);
+  window.spans_servers = true;
+  hall_.emplace(membership_->map(window, file_.get(), file_offset(window.range.start)), self, pes);
+  announce_allocation(host.agent,
+                      {own_part(*hall_), window.stride, AllocationKind::library, host.call});
+  const Members all{0, 1, pes};
+  hosts_meeting_.emplace(*hall_, hall_->room_for(all, kHostsTwin).value(), all);
+}
+
+void Job::close(Host& host) {
+  if (tear_down_) {
+    tear_down_(host);
+  }
+  if (hall_) {
+    announce_free(host.agent, own_part(*hall_).start, host.call);
+  }
+  membership_.reset();
+}
+
+void Job::leave(const HostCall& call) {
+  session_->watch_peers({});
+  on_machine(call, [&](Host& host) { close(host); });
+  with_peers(call, [&] { session_->leave(); });
+}
+
+std::uint64_t Job::file_offset(GmAddress address) const {
+  return control_bytes(fabric().members()) + (address - addresses_->range().start);
+}
+
+const Window& Job::map(std::uint64_t offset, std::uint64_t stride, bool in_host_memory) {
+  Window window{};
+  window.range.start = addresses_->range().start + hall_bytes(fabric().members()) + offset;
+  window.stride = stride;
+  window.in_host_memory = in_host_memory;
+  return membership_->map(window, file_.get(), file_offset(window.range.start));
+}
+
+// Pages that nobody has touched are holes in the file.
+std::optional<GmAddress> Job::next_written(GmAddress address) const {
+  const auto offset = static_cast<off_t>(file_offset(address));
+  const off_t data = ::lseek(file_.get(), offset, SEEK_DATA);
+  return data < 0 ? std::nullopt : std::optional(address + (data - offset));
+}
+
+std::optional<Disagreement> Job::meet_hosts(Host& host, const Errand& errand) {
+  note_host_ready();
+  return hosts_meeting_->attend({host.agent, host.call, nullptr, &membership_->board()}, errand);
+}
+
+}  // namespace shmsim
