@@ -4,6 +4,7 @@
 #include "device/acl/kernel_settings.h"
 #include "device/acl/services.h"
 #include "device/acl/stream.h"
+#include "device/core/usable_ub.h"
 #include "device/findings/finding.h"
 #include "device/timing/chip.h"
 
@@ -43,12 +44,12 @@ void require_valid_shape(const Launch& launch) {
   const std::uint64_t threads = volume(launch.shape.threads);
   require(threads <= kMaxThreadsPerBlock, ACL_ERROR_RT_PARAM_INVALID,
           "it asks for {} threads, and a block has at most {}", threads, kMaxThreadsPerBlock);
-  const std::uint64_t capacity = chip().offered_ub_bytes();
+  const std::uint64_t capacity = declarable_ub_bytes(chip(), *launch.kernel);
   const std::uint64_t fixed = launch.kernel->static_ub_bytes;
   const std::uint64_t dynamic = launch.shape.dynamic_ub_bytes;
   require(dynamic <= capacity && fixed + dynamic <= capacity, ACL_ERROR_RT_PARAM_INVALID,
-          "it asks for {} bytes of static and {} of dynamic UB, and a core has {}", fixed, dynamic,
-          capacity);
+          "it asks for {} bytes of static and {} of dynamic UB, and a core has {}{}", fixed,
+          dynamic, capacity, who_has_the_other_ub(chip(), *launch.kernel));
 }
 
 void require_fitting_chip(const Launch& launch) {

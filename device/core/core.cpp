@@ -6,6 +6,7 @@
 #include "device/core/core_parts.h"
 #include "device/core/device.h"
 #include "device/core/kernel_run.h"
+#include "device/core/usable_ub.h"
 #include "device/order/chaos.h"
 #include "device/order/observer.h"
 #include "device/os/process.h"
@@ -53,7 +54,7 @@ void CoreParts::refresh_hooks() {
   const std::int64_t budget = polls.is_probing() ? -1 : kBudget;
   budget_when_settled += budget - std::exchange(registers.budget, budget);
   const bool sees_all = polls.is_probing() || core.agent().observed() || !core.has(Space::ub);
-  registers.ub_direct_bytes = sees_all ? 0 : core.chip().capacity(Space::ub);
+  registers.ub_direct_bytes = sees_all ? 0 : core.capacity(Space::ub);
 }
 
 Core::Core(Device& device, CoreType type, std::uint32_t physical_index)
@@ -126,6 +127,13 @@ void Core::assign(const Launch& launch, std::uint32_t block, std::uint32_t sub_b
   registers_.grid_index[1] = block / grid[0] % grid[1];
   registers_.grid_index[2] = block / grid[0] / grid[1];
   registers_.deciding = 0;
+  registers_.thread_count[0] = 0;
+  registers_.card_stack_used = 0;
+  registers_.card_stack_limit = (launch.kernel->flags & abi::kDefaultStackOnly) != 0
+                                    ? abi::kDefaultStackBytes
+                                    : launch.settings.core_stack_bytes;
+  capacities_ = chip_.capacities;
+  capacities_[raw(Space::ub)] = usable_ub_bytes(chip_, launch);
   for (Agent* pipe : agents_) {
     if (pipe != nullptr) {
       pipe->rename(index());

@@ -69,6 +69,7 @@ class Core {
   // Work for a pipe that the core lacks is meant for the other type.
   bool has(Pipe pipe) const { return agents_[raw(pipe)] != nullptr; }
   bool has(Space space) const { return buffers_[raw(space)] != nullptr; }
+  std::uint64_t capacity(Space space) const { return capacities_[raw(space)]; }  // For this kernel.
   Agent& agent(Pipe pipe = Pipe::scalar) const { return *agents_[raw(pipe)]; }
 
   // The user's line that is running.
@@ -195,6 +196,7 @@ class Core {
   std::uint32_t physical_index_;
   const Launch* launch_ = nullptr;
   std::array<std::byte*, kSpaceCount> buffers_{};
+  std::array<std::uint64_t, kSpaceCount> capacities_{};
   std::array<Agent*, kPipeCount> agents_{};
   Attachments block_state_;
   std::unique_ptr<CoreParts> parts_;

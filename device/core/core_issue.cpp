@@ -4,6 +4,7 @@
 #include "device/core/core_parts.h"
 #include "device/core/device.h"
 #include "device/core/kernel_run.h"
+#include "device/core/usable_ub.h"
 #include "device/order/observer.h"
 
 namespace shmsim {
@@ -22,11 +23,14 @@ bool is_skipped(const CoreParts& parts, const Operation& operation) {
                                                                    const Operation& operation,
                                                                    const Access& access) {
   core.fail(FindingKind::out_of_bounds,
-            fmt::format("{} bytes [{}, {}) of {} in {}, but {} has only {} bytes",
+            fmt::format("{} bytes [{}, {}) of {} in {}, but {} has only {} bytes{}",
                         access.writes() ? "writes" : "reads",
                         static_cast<std::int64_t>(access.extent.lowest()),
                         static_cast<std::int64_t>(access.extent.end()), name_of(access.space),
-                        operation.name, name_of(access.space), core.chip().capacity(access.space)));
+                        operation.name, name_of(access.space), core.capacity(access.space),
+                        access.space == Space::ub
+                            ? who_has_the_other_ub(core.chip(), *core.launch().kernel)
+                            : ""));
 }
 
 __attribute__((noinline)) void spend_on_vector_pipe(Core& core, std::int64_t instructions,
@@ -71,7 +75,7 @@ __attribute__((flatten)) Core::Admission Core::admit(Operation& operation) {
     if (access.owner == nullptr && !has(access.space)) {
       return Admission::dropped;
     }
-    const std::uint64_t capacity = chip_.capacity(access.space);
+    const std::uint64_t capacity = this->capacity(access.space);
     if (access.extent.lowest() > capacity || access.extent.end() > capacity) [[unlikely]] {
       fail_past_buffer(*this, operation, access);
     }

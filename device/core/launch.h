@@ -17,7 +17,7 @@ namespace shmsim {
 // What the host has chosen for the kernels of a device or a stream, or the runtime's defaults.
 struct KernelSettings {
   bool saturates = false;  // Floats that overflow; otherwise they follow the INF/NaN mode.
-  std::uint64_t core_stack_bytes = 32 * kKiB;
+  std::uint64_t core_stack_bytes = abi::kDefaultStackBytes;
   std::uint64_t thread_stack_bytes = 1152;  // Of one SIMT thread.
 };
 

@@ -6,6 +6,7 @@
 
 #include "device/core/core_parts.h"
 #include "device/core/device.h"
+#include "device/core/usable_ub.h"
 #include "device/order/observer.h"
 #include "device/order/scheduler.h"
 
@@ -75,12 +76,13 @@ void access_gm(Core& core, const char* name, AccessMode mode, GmRange range, Sca
 template <typename Effect>
 void access_ub(Core& core, const char* name, AccessMode mode, LocalAddress address,
                std::uint64_t bytes, ScalarAccess how, Effect effect) {
-  const std::uint64_t capacity = core.chip().capacity(Space::ub);
+  const std::uint64_t capacity = core.capacity(Space::ub);
   if (bytes > capacity || raw(address) > capacity - bytes) [[unlikely]] {
     core.fail(FindingKind::out_of_bounds,
-              fmt::format("{} {} bytes at offset {} of UB, but UB has only {} bytes",
+              fmt::format("{} {} bytes at offset {} of UB, but UB has only {} bytes{}",
                           mode == AccessMode::read ? "reads" : "writes", bytes,
-                          static_cast<std::int64_t>(raw(address)), capacity));
+                          static_cast<std::int64_t>(raw(address)), capacity,
+                          who_has_the_other_ub(core.chip(), *core.launch().kernel)));
   }
   Agent& agent = core.agent(acting_pipe(core));
   if (how.via_tensor) {

@@ -21,8 +21,9 @@ struct ResumePoint {
 
 class Coroutine {
  public:
-  // Far above a card's 32 KiB: unoptimised host code and the simulator's own frames live here too.
-  static constexpr std::uint64_t kStackBytes = kMiB;
+  // Far above the 192 KiB that a card can have: unoptimised host code and the simulator's own
+  // frames live here too.
+  static constexpr std::uint64_t kStackBytes = 4 * kMiB;
   static constexpr std::uint64_t kGuardBytes = 256 * kKiB;
 
   Coroutine();

@@ -158,7 +158,7 @@ TEST_P(Casualty, OverflowsAKernelsStack) {
   const std::string line = marked_line("tests/faults/casualty.cpp", "overflow");
   for_each_death("overflow", [&](const Result& result) {
     expect_end(result, 66, launched_ ? name_ : "");
-    EXPECT_TRUE(says(result, {line, "error", "core 1 overflowed its stack of 1024 KiB"}));
+    EXPECT_TRUE(says(result, {line, "error", "core 1 overflowed its stack of 32768 bytes"}));
   });
 }
 

@@ -22,19 +22,21 @@ function(shmsim_define_strings target name)
   target_compile_definitions(${target} PRIVATE "${name}=\"${strings}\"")
 endfunction()
 
-add_executable(shmsim_cxx driver/main.cpp driver/request.cpp)
+add_executable(shmsim_cxx driver/files.cpp driver/main.cpp driver/outputs.cpp driver/request.cpp)
 if(NOT SHMSIM_SANITIZE)
   add_executable(shmsim::compiler ALIAS shmsim_cxx)
   add_library(shmsim::plugin ALIAS shmsim_plugin)
 endif()
-# LLVM's support library is linked statically, since loading all of LLVM takes longer than the rest.
-target_link_libraries(shmsim_cxx PRIVATE
-  shmsim_llvm "${SHMSIM_LLVM}/lib/libLLVMSupport.a" "${SHMSIM_LLVM}/lib/libLLVMDemangle.a")
+# These are linked statically, since loading all of LLVM takes longer than the rest.
+target_link_libraries(shmsim_cxx PRIVATE shmsim_llvm)
+foreach(library IN ITEMS clangDriver LLVMOption LLVMBinaryFormat LLVMSupport LLVMDemangle)
+  target_link_libraries(shmsim_cxx PRIVATE "${SHMSIM_LLVM}/lib/lib${library}.a")
+endforeach()
 shmsim_define_strings(shmsim_cxx SHMSIM_CLANG "${SHMSIM_LLVM}/bin/clang++")
 shmsim_define_strings(shmsim_cxx SHMSIM_VERSION "${PROJECT_VERSION}")
 foreach(list IN ITEMS LANGUAGE_FLAGS LENIENCY_FLAGS SYSTEM_FOLDERS VENDOR_LIBRARIES)
   shmsim_define_strings(shmsim_cxx SHMSIM_${list} ${SHMSIM_${list}})
 endforeach()
 set_target_properties(shmsim_cxx PROPERTIES
-  OUTPUT_NAME shmsim-c++ RUNTIME_OUTPUT_DIRECTORY "${SHMSIM_BIN}")
+  UNITY_BUILD ON OUTPUT_NAME shmsim-c++ RUNTIME_OUTPUT_DIRECTORY "${SHMSIM_BIN}")
 add_dependencies(shmsim_cxx shmsim_plugin)

@@ -41,12 +41,12 @@ void move_row(const RowCopy& copy, Port& port, std::uint64_t to, std::uint64_t f
 
 // How many bytes from the start of a row at `address` lie inside its memory.
 std::uint64_t room_at(const Core& core, Space space, std::uint64_t address) {
-  const std::uint64_t capacity = core.chip().capacity(space);
+  const std::uint64_t capacity = core.capacity(space);
   return space == Space::gm ? UINT64_MAX : capacity - std::min(capacity, address);
 }
 
 bool fits(const Core& core, Space space, const Extent& extent) {
-  return space == Space::gm || extent.end() <= core.chip().capacity(space);
+  return space == Space::gm || extent.end() <= core.capacity(space);
 }
 
 void issue_fitting(Core& core, const RowCopy& copy) {
@@ -92,7 +92,7 @@ __attribute__((noinline)) void report_overrun(Core& core, const char* call, Spac
   core.report(FindingKind::out_of_bounds, Gravity::fault, [&] {
     return fmt::format(
         "overruns {} with {}: it reaches bytes [{}, {}) of {}, and the excess is dropped",
-        name_of(space), call, extent.lowest(), extent.end(), core.chip().capacity(space));
+        name_of(space), call, extent.lowest(), extent.end(), core.capacity(space));
   });
 }
 

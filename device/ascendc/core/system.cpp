@@ -4,7 +4,10 @@
 
 namespace shmsim::ascendc {
 
-std::uint32_t usable_ub_bytes() { return Core::current().chip().offered_ub_bytes(); }
+std::uint32_t usable_ub_bytes() {
+  const Core& core = Core::current();
+  return std::min(core.chip().offered_ub_bytes(), core.capacity(Space::ub));
+}
 
 void spend_cycles(std::uint32_t cycles) {
   Core& core = Core::current();

@@ -48,10 +48,10 @@ void for_each_preset(const Core& core, Use use) {
 
 void check_fits(Core& core, Space space, Region region) {
   const std::uint64_t end = std::uint64_t{region.start} + region.bytes;
-  if (core.has(space) && end > core.chip().capacity(space)) {
+  if (core.has(space) && end > core.capacity(space)) {
     core.report(FindingKind::out_of_bounds, Gravity::fault, [&] {
       return fmt::format("runs out of {}: a buffer of {} bytes would end at byte {} of {}",
-                         name_of(space), region.bytes, end, core.chip().capacity(space));
+                         name_of(space), region.bytes, end, core.capacity(space));
     });
   }
 }
@@ -125,7 +125,7 @@ Region untaken_region(AscendC::TPosition position) {
   Core& core = Core::current();
   const Space space = space_of(core, position);
   const std::uint32_t start = current_pipe_state(core).next[raw(space)];
-  const std::uint32_t end = core.chip().capacity(space);
+  const std::uint32_t end = core.capacity(space);
   return {start, end - std::min(start, end)};
 }
 

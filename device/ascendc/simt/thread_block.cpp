@@ -43,6 +43,9 @@ void ThreadBlock::run(Core& core, dim3 shape, FunctionRef<void()> body) {
       reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)) - registers_->stack_low;
   stack_ = {reinterpret_cast<std::byte*>(registers_->stack_low), round_down(free / 2, 64)};
   std::ranges::copy(std::array{shape.x, shape.y, shape.z}, registers_->thread_count);
+  const std::uint64_t core_limit =
+      std::exchange(registers_->card_stack_limit, core.launch().settings.thread_stack_bytes);
+  const std::uint64_t core_used = registers_->card_stack_used;
   body_ = &body;
   const Thread start{registers_->site, registers_->callers};
   threads_.assign(count, start);
@@ -54,6 +57,9 @@ void ThreadBlock::run(Core& core, dim3 shape, FunctionRef<void()> body) {
   } while (wake(State::yielded) || wake(State::at_barrier));
   body_ = nullptr;
   registers_->deciding = 0;
+  registers_->thread_count[0] = 0;
+  registers_->card_stack_limit = core_limit;
+  registers_->card_stack_used = core_used;
   registers_->site = start.site;
   registers_->callers = start.callers;
 }
@@ -108,6 +114,7 @@ void ThreadBlock::resume(Thread& thread) {
   registers_->thread_index[1] = running_ / count[0] % count[1];
   registers_->thread_index[2] = running_ / count[0] / count[1];
   registers_->deciding = thread.deciding;
+  registers_->card_stack_used = thread.card_stack_used;
   registers_->site = thread.site;
   registers_->callers = thread.callers;
 
@@ -121,6 +128,7 @@ void ThreadBlock::resume(Thread& thread) {
   thread.context = context::jump_fcontext(thread.context, this).fctx;
   if (thread.state != State::ended) {
     thread.deciding = registers_->deciding;
+    thread.card_stack_used = registers_->card_stack_used;
     thread.site = registers_->site;
     thread.callers = registers_->callers;
     thread.frames.assign(static_cast<std::byte*>(thread.context), top);
@@ -153,3 +161,15 @@ void ThreadBlock::wait_for_block() { suspend(State::at_barrier); }
 void ThreadBlock::yield() { suspend(State::yielded); }
 
 }  // namespace shmsim::simt
+
+void shmsim_exceed_launch_bounds(const shmsim::abi::SourceSite* function, uint32_t threads,
+                                 uint32_t most) {
+  const shmsim::Core& core = shmsim::Core::current();
+  const bool is_kernel = core.launch().shape.threads[0] != 0;
+  shmsim::fail(
+      shmsim::FindingKind::api_misuse, is_kernel ? core.launch().site : core.site(),
+      fmt::format("{} starts {} threads in {}, which is compiled for at most {}",
+                  describe(core.agent()), threads, function->function, most),
+      {{shmsim::Site(function).locate(),
+        "__launch_bounds__ or __maxnreg__ sets that number here; without them it is 1024"}});
+}

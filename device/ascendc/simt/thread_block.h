@@ -56,6 +56,7 @@ class ThreadBlock {
     std::uint32_t position = 0;
     std::uint32_t deciding = 0;
     std::uint64_t value = 0;
+    std::uint64_t card_stack_used = 0;
     // Null before the start. It is also the lowest address of the frames.
     boost::context::detail::fcontext_t context = nullptr;
     std::vector<std::byte> frames = {};

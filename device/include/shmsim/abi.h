@@ -60,7 +60,13 @@ enum KernelFlag : uint32_t {
   kAutoSync = 1U << 0,          // The compiler orders tensor element access against the pipes.
   kFlushCacheAtExit = 1U << 1,  // Dirty scalar lines are written back when a block ends.
   kStartTogether = 1U << 2,     // No block starts until there are cores for all.
+  kStartsThreads = 1U << 3,     // It holds SIMT code, whose data cache is a part of UB.
+  kNoUbForLibrary = 1U << 4,    // --cce-disable-asc-reserved-ubuf.
+  kNoUbForSpills = 1U << 5,     // --cce-disable-vf-stack-reserved-ubuf.
+  kDefaultStackOnly = 1U << 6,  // It cannot use a larger stack that the host has asked for.
 };
+
+inline constexpr uint64_t kDefaultStackBytes = 32768;  // Of a core.
 
 using KernelEntry = void (*)(const void* arguments);
 
@@ -112,13 +118,17 @@ struct CoreRegisters {
   uint32_t sub_block_count;
   uint32_t grid_index[3];  // `blockIdx`.
   uint32_t grid_count[3];  // `gridDim`.
-  // Set while SIMT threads run.
+  // Set while SIMT threads run; at other times the first count is 0.
   uint32_t thread_index[3];  // `threadIdx`.
   uint32_t thread_count[3];  // `blockDim`.
   uint32_t warp_position;    // Stored before each call of a function named shmsim_warp_*.
   // Of the function that holds `site`; null in the kernel itself. Not next to `site`, as one wide
   // load of both would have to wait for the store to it.
   const CallChain* callers;
+  // The stack that the running core or SIMT thread would have on a card, and how much of it the
+  // callers of the running function would take.
+  uint64_t card_stack_limit;
+  uint64_t card_stack_used;
 };
 
 enum LoopFlag : uint32_t {
@@ -194,6 +204,11 @@ const shmsim::abi::CallChain* shmsim_extend_chain(const shmsim::abi::SourceSite*
 
 // The running block's copy of a `[[block_local]]` variable.
 void* shmsim_block_local(const void* initial_value, uint64_t bytes, uint64_t alignment);
+
+// These two end the run with a finding.
+[[noreturn]] void shmsim_overflow_stack(uint64_t needed_bytes);
+[[noreturn]] void shmsim_exceed_launch_bounds(const shmsim::abi::SourceSite* function,
+                                              uint32_t threads, uint32_t most);
 
 // The entry of a pure SIMT kernel hands the code of one thread to this.
 void shmsim_run_simt_kernel(shmsim::abi::KernelEntry thread, const void* arguments);

@@ -57,12 +57,19 @@
 #define __forceinline__ __inline__ __attribute__((always_inline))
 #define __BLOCK_LOCAL__ SHMSIM_MARK(block_local)
 
+// Unlike a plugin's attributes, this one can take a value that depends on a template's parameters.
+#if defined(SHMSIM_VECTOR_PASS) || defined(SHMSIM_CUBE_PASS)
+#define SHMSIM_NOTE(...) __attribute__((annotate(__VA_ARGS__)))
+#else
+#define SHMSIM_NOTE(...)
+#endif
+
 #define __simd_vf__ __aicore__
 #define __simd_callee__ __aicore__
-#define __simt_vf__ __aicore__
+#define __simt_vf__ __aicore__ SHMSIM_NOTE("shmsim_thread_entry")
 #define __simt_callee__ __aicore__
-#define __launch_bounds__(...)
-#define __maxnreg__(...)
+#define __launch_bounds__(...) SHMSIM_NOTE("shmsim_most_threads", __VA_ARGS__)
+#define __maxnreg__(...) SHMSIM_NOTE("shmsim_most_registers", __VA_ARGS__)
 
 // ---- Kernel types ----
 

@@ -24,6 +24,64 @@ TEST_F(Driver, TakesTheVendorsFlagsFromAResponseFile) {
   EXPECT_EQ(output(), "-2147483648 7");
 }
 
+TEST_F(Driver, TellsInputsFromValuesAsClangDoes) {
+  write_main();
+  write("a.so.d/k.so.cpp", R"(
+    __global__ __vector__ void kernel(int* words) { words[0] = ONE; words[1] = TWO; }
+    void launch(int* words) { kernel<<<1>>>(words); })");
+  write("-dashed.cpp", "");
+  build({"-xasc",
+         "--param",
+         "ssp-buffer-size=4",
+         "-B",
+         "a.so.d",
+         "-iprefix",
+         "x",
+         "-Qunused-arguments",
+         "--define-macro",
+         "ONE=1",
+         "--define-macro=TWO=2",
+         "-l",
+         "shmem",
+         "--run-mode",
+         "npu",
+         "--language",
+         "none",
+         "a.so.d/k.so.cpp",
+         "--output",
+         "app",
+         "--",
+         "main.cpp",
+         "-dashed.cpp"});
+  EXPECT_EQ(output(), "1 2");
+}
+
+TEST_F(Driver, KeepsThePreprocessorFlagsOfEachSideToIt) {
+  write("device.h", "#define SIDE 1");
+  write("host.h", "#define SIDE 2");
+  write("device/where.h", "#define WHERE 1");
+  write("host/where.h", "#define WHERE 2");
+  write("a.asc", R"(
+    #include <where.h>
+    #ifdef __NPU_DEVICE__
+    static_assert(SIDE == 1 && WHERE == 1 && KEPT == 1 && !__FINITE_MATH_ONLY__);
+    #else
+    static_assert(SIDE == 2 && WHERE == 2 && KEPT == 2 && __FINITE_MATH_ONLY__);
+    #endif
+    __global__ __vector__ void kernel() {})");
+  write("flags",
+        "\xEF\xBB\xBF-DKEPT=1 -Xaicore-start -include device.h -isystem device -Xclang -x\r\n"
+        "-Xaicore-end -Xhost-start -include host.h -I host -UKEPT -DKEPT=2 -ffast-math\r\n"
+        "-Xhost-end\r\n");
+  build({"@flags", "-c", "a.asc"});
+}
+
+TEST_F(Driver, TakesAResponseFileThatNoCommandLineCouldHold) {
+  write("a.cpp", "static_assert(sizeof(TEXT) == 200005);");
+  write("flags", "'-DTEXT=\"$ \\\\n " + std::string(200000, 'x') + "\"'");
+  build({"@flags", "-fsyntax-only", "a.cpp"});
+}
+
 TEST_F(Driver, ListsHeadersOfEveryPassAsDependencies) {
   write("cube.h", "");
   write("a.asc", "#if __DAV_CUBE__\n#include \"cube.h\"\n#endif\n__global__ void kernel() {}");

@@ -2,6 +2,8 @@
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
+#include <llvm/Support/Program.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -22,6 +24,8 @@ Usage: shmsim-c++ [options] file...
   --enable-simt           kernels are pure SIMT
   --cce-auto-sync=off     do not order tensor element access against the pipes
   --cce-no-dcache-flush   do not write back the scalar cache when a block ends
+  --cce-disable-asc-reserved-ubuf, --cce-disable-vf-stack-reserved-ubuf
+                          let kernels use the reserved parts of UB
   -Xhost-start ... -Xhost-end, -Xaicore-start ... -Xaicore-end
                           flags for one side only
   --version, --help
@@ -53,9 +57,15 @@ Arguments include_flags(const std::string& prefix) {
 
 Arguments language_flags(const std::string& prefix, const Request& request) {
   // The path leads to no CUDA toolkit, and keeps clang from looking for one.
-  Arguments flags = {"-std=c++17", SHMSIM_LANGUAGE_FLAGS, "--cuda-path=" + prefix + "/lib/shmsim"};
+  Arguments flags = {SHMSIM_LANGUAGE_FLAGS, "--cuda-path=" + prefix + "/lib/shmsim"};
   if (request.pure_simt) {
     append(flags, {"-DSHMSIM_PURE_SIMT", "-include", "simt_api/device_types.h"});
+  }
+  if ((request.kernel_flags & abi::kNoUbForLibrary) != 0) {
+    flags.emplace_back("-D__ASC_DISABLE_RESERVED_UBUF__");
+  }
+  if ((request.kernel_flags & abi::kNoUbForSpills) != 0) {
+    flags.emplace_back("-D__ASC_DISABLE_VF_STACK_RESERVED__");
   }
   flags.push_back("-DSHMSIM_ARCH=" + std::to_string(static_cast<unsigned>(request.arch)));
   return flags;
@@ -72,9 +82,13 @@ Arguments plugin_flags(const std::string& prefix, const Request& request) {
   add("flags=" + std::to_string(request.kernel_flags));
   add("relocatable", request.relocatable);
   add("simt", request.pure_simt);
+  add("large_stack", request.asks_for_large_stack);
   add("no_inference", !request.infer_kernel_type);
   for (const std::string& flag : request.device_flags) {
     add("device=" + flag);
+  }
+  for (const std::string& flag : request.host_flags) {
+    add("host=" + flag);
   }
   return flags;
 }
@@ -82,12 +96,15 @@ Arguments plugin_flags(const std::string& prefix, const Request& request) {
 // Defaults, which the user's own flags override.
 Arguments code_flags(const Request& request) {
   // Findings name a host call by its return address, and that by the line table.
-  Arguments flags = {"-fPIC", "-ftrivial-auto-var-init=zero", "-gline-tables-only",
-                     "-fno-optimize-sibling-calls"};
+  Arguments flags = {"-fPIC", "-gline-tables-only", "-fno-optimize-sibling-calls"};
   // At -O0, LLVM 19's fast instruction selector garbles a bfloat16_t that a call returns.
   append(flags, {"-mllvm", "-fast-isel=0"});
   // gdb 13 cannot demangle `half`, and would not know a function that takes one by its name.
   append(flags, {"-mllvm", "-dwarf-linkage-names=Abstract"});
+  // The vendor's tests for this part give kernels uninitialised arrays, and expect zeros back.
+  if (request.arch == abi::Arch::dav_2002) {
+    flags.emplace_back("-ftrivial-auto-var-init=zero");
+  }
   if (!request.names_optimization && !request.wants_debug_info) {
     flags.emplace_back("-O2");
   }
@@ -110,7 +127,7 @@ Arguments clang_command(const std::string& prefix, const Request& request) {
   }
   append(command, include_flags(prefix));
   append(command, code_flags(request));
-  if (request.links && request.has_inputs) {
+  if (request.files.links && request.has_inputs) {
     append(command, link_flags(prefix));
   }
   command.emplace_back("--end-no-unused-arguments");
@@ -120,6 +137,21 @@ Arguments clang_command(const std::string& prefix, const Request& request) {
   return command;
 }
 
+// Response files are there for commands that exec cannot take. This one has no name to leave
+// behind.
+Arguments with_response_file(const Arguments& command) {
+  const int descriptor = memfd_create("shmsim-c++ arguments", 0);
+  if (descriptor < 0) {
+    throw UsageError(std::string("cannot pass on so long a command: ") + std::strerror(errno));
+  }
+  llvm::raw_fd_ostream file(descriptor, /*shouldClose=*/false);
+  for (const std::string& argument : llvm::drop_begin(command)) {
+    llvm::sys::printArg(file, argument, /*Quote=*/true);
+    file << '\n';
+  }
+  return {command.front(), "@/proc/self/fd/" + std::to_string(descriptor)};
+}
+
 int run(int count, char** values) {
   llvm::BumpPtrAllocator storage;
   llvm::SmallVector<const char*> arguments(values + 1, values + count);
@@ -127,7 +159,7 @@ int run(int count, char** values) {
                               .expandResponseFiles(arguments)) {
     throw UsageError(llvm::toString(std::move(error)));
   }
-  const Request request = parse_request(arguments);
+  Request request = parse_request(arguments);
   if (request.wants_help) {
     std::fputs(kHelp, stdout);
     return 0;
@@ -138,7 +170,20 @@ int run(int count, char** values) {
     std::fflush(stdout);
   }
 
+  for (llvm::StringRef word : llvm::ArrayRef(values + 1, values + count)) {
+    if (word.consume_front("@")) {
+      request.files.inputs.push_back(word.str());
+    }
+  }
+  if (request.has_inputs) {
+    require_harmless(request.files.outputs, request.files.inputs);
+  }
+
   Arguments command = clang_command(find_prefix(values[0]), request);
+  const std::vector<llvm::StringRef> words(command.begin(), command.end());
+  if (!llvm::sys::commandLineFitsWithinSystemLimits(words.front(), words)) {
+    command = with_response_file(command);
+  }
   std::vector<char*> pointers;
   for (std::string& argument : command) {
     pointers.push_back(argument.data());

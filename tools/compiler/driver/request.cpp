@@ -1,5 +1,8 @@
 #include "tools/compiler/driver/request.h"
 
+#include <clang/Driver/Options.h>
+#include <llvm/Option/ArgList.h>
+#include <llvm/Support/Path.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -11,40 +14,29 @@
 namespace shmsim::compiler {
 namespace {
 
+using namespace clang::driver::options;
+using llvm::opt::Arg;
 using Names = std::initializer_list<std::string_view>;
 
-// Options of clang whose value is the next argument.
-const Names kTakeValue = {"-o",
-                          "-MF",
-                          "-MT",
-                          "-MQ",
-                          "-MJ",
-                          "-include",
-                          "-imacros",
-                          "-isystem",
-                          "-idirafter",
-                          "-iquote",
-                          "-isysroot",
-                          "--sysroot",
-                          "-L",
-                          "-Xlinker",
-                          "-Xclang",
-                          "-Xassembler",
-                          "-Xpreprocessor",
-                          "-target",
-                          "-z",
-                          "-u",
-                          "-T"};
-const Names kStopBeforeLinking = {"-c", "-S", "-E", "-M", "-MM", "-fsyntax-only"};
-const Names kSourceEndings = {".asc", ".cce", ".cpp", ".cc", ".cxx", ".c++", ".C"};
+const Names kAscendCEndings = {".asc", ".cce", ".cpp", ".cc", ".cxx", ".c++",
+                               ".cp",  ".C",   ".CPP", ".CC", ".CXX", ".C++"};
+const Names kVendorPrefixes = {"--cce-", "--asc-", "--npu-", "--sanitizer"};
 
 // All that these hold for a program is in libshmsim.
 const Names kVendorLibraries = {SHMSIM_VENDOR_LIBRARIES};
 
 // Stripping would take away the line tables that findings need, and the passes cannot be split.
-const Names kDropped = {"-s",          "-g0",          "-Wl,-s",     "-Wl,--strip-all",
-                        "-save-temps", "--save-temps", "--sanitizer"};
-const Names kVendorPrefixes = {"--cce-", "--asc-", "--npu-", "--run-mode"};
+constexpr ID kDropped[] = {OPT_s, OPT_g0, OPT_save_temps_EQ};
+const Names kStripping = {"-s", "--strip-all", "-S", "--strip-debug"};
+
+// What can differ between the sides. Other flags for the device tune a code generator that is not
+// used here.
+constexpr ID kPreprocessorOptions[] = {OPT_D,         OPT_U,      OPT_I,       OPT_isystem,
+                                       OPT_idirafter, OPT_iquote, OPT_include, OPT_imacros};
+
+bool is_one_of(const Arg& argument, llvm::ArrayRef<ID> options) {
+  return llvm::any_of(options, [&](ID option) { return argument.getOption().matches(option); });
+}
 
 bool is_one_of(std::string_view text, Names names) {
   return std::ranges::find(names, text) != names.end();
@@ -73,15 +65,18 @@ bool holds_openshmem(const std::string& folder) {
   return access((folder + "/pshmem.h").c_str(), F_OK) == 0;
 }
 
+// The vendor's options are read here, and all others by clang's own table.
 class Parser {
  public:
-  explicit Parser(std::span<const char* const> arguments) : rest_(arguments) {}
+  explicit Parser(std::span<const char* const> words)
+      : words_(words.data(), words.data() + words.size()) {}
 
   Request parse() {
-    while (!rest_.empty()) {
+    while (next_ < words_.getNumInputArgStrings()) {
+      const unsigned first = next_;
       current_ = take();
-      if (!read_vendor_option() && !read_preprocessor_option() && side_ != Side::device) {
-        read_clang_argument();
+      if (!current_.empty() && !read_vendor_option()) {
+        read_clang_argument(first);
       }
     }
     if (side_ != Side::both) {
@@ -93,6 +88,11 @@ class Parser {
       throw UsageError("--enable-simt needs --npu-arch=dav-3510");
     }
     request_.plain_c = has_c_ && !has_ascend_c_;
+    request_.names_optimization = words_.hasArg(OPT_O_Group);
+    request_.wants_debug_info = words_.hasArg(OPT_g_Group);
+    request_.wants_version = words_.hasArg(OPT__version, OPT_v);
+    request_.wants_help |= words_.hasArg(OPT_help);
+    request_.files = files_of(words_, sources_);
     return std::move(request_);
   }
 
@@ -100,20 +100,19 @@ class Parser {
   enum class Side { both, host, device };
 
   std::string take() {
-    if (rest_.empty()) {
+    if (next_ == words_.getNumInputArgStrings()) {
       throw UsageError("'" + current_ + "' needs a value");
     }
-    return std::exchange(rest_, rest_.subspan(1)).front();
+    return words_.getArgString(next_++);
   }
 
-  // The value of `name value`, and of `name=value` or `namevalue` as `joint` says.
-  std::optional<std::string> value_of(const std::string& name, const char* joint = "") {
+  // The value of `name value` or of `name=value`.
+  std::optional<std::string> value_of(const std::string& name) {
     if (current_ == name) {
       return take();
     }
-    const std::string prefix = name + joint;
-    return current_.starts_with(prefix) ? std::optional(current_.substr(prefix.size()))
-                                        : std::nullopt;
+    return current_.starts_with(name + "=") ? std::optional(current_.substr(name.size() + 1))
+                                            : std::nullopt;
   }
 
   // A switch that is on when it stands alone.
@@ -130,29 +129,47 @@ class Parser {
 
   void pass(const std::string& argument) { request_.clang_arguments.push_back(argument); }
 
+  // For a vendor's flag that is another name for one of clang's.
+  void pass_flag(ID option) {
+    const llvm::opt::Option flag = clang::driver::getDriverOptTable().getOption(option);
+    words_.append(new Arg(flag, flag.getPrefixedName(), next_ - 1));
+    pass(flag.getPrefixedName().str());
+  }
+
   bool read_vendor_option() {
-    if (auto name = value_of("--npu-arch", "=")) {
+    if (auto name = value_of("--npu-arch")) {
       arch_ = arch_named(*name);
-    } else if (auto old_name = value_of("--cce-aicore-arch", "=")) {
+    } else if (auto old_name = value_of("--cce-aicore-arch")) {
       arch_ = arch_named(*old_name);
-    } else if (auto soc = value_of("--npu-soc", "=")) {
+    } else if (auto soc = value_of("--npu-soc")) {
       soc_ = arch_named(*soc);
     } else if (auto syncs = switch_named("--cce-auto-sync")) {
       set_kernel_flag(abi::kAutoSync, *syncs);
     } else if (auto keeps = switch_named("--cce-no-dcache-flush")) {
       set_kernel_flag(abi::kFlushCacheAtExit, !*keeps);
+    } else if (auto frees_scratch = switch_named("--cce-disable-asc-reserved-ubuf")) {
+      set_kernel_flag(abi::kNoUbForLibrary, *frees_scratch);
+    } else if (auto frees_stack = switch_named("--cce-disable-vf-stack-reserved-ubuf")) {
+      set_kernel_flag(abi::kNoUbForSpills, *frees_stack);
     } else if (auto infers = switch_named("--cce-auto-infer-kernel-type")) {
       request_.infer_kernel_type = *infers;
-    } else if (auto backend = value_of("-mllvm", "=")) {
+    } else if (auto backend = value_of("-mllvm")) {
       read_backend_option(*backend);
     } else {
-      return read_vendor_flag();
+      return value_of("--run-mode") || read_vendor_flag();
     }
     return true;
   }
 
   void read_backend_option(const std::string& option) {
-    if (!option.starts_with("-cce-") && !option.starts_with("--cce-")) {
+    llvm::StringRef name = llvm::StringRef(option).ltrim('-');
+    if (name.consume_front("cce-aicore-stack-size=")) {
+      std::uint64_t bytes = 0;
+      if (name.getAsInteger(0, bytes)) {
+        throw UsageError("'" + option + "' needs a number of bytes");
+      }
+      request_.asks_for_large_stack = bytes > abi::kDefaultStackBytes;
+    } else if (!name.starts_with("cce-") && side_ != Side::device) {
       pass("-mllvm");
       pass(option);
     }
@@ -161,86 +178,104 @@ class Parser {
   bool read_vendor_flag() {
     if (current_ == "-dc") {
       request_.relocatable = true;
-      current_ = "-c";
-      return false;
-    }
-    if (is_one_of(current_, {"-lib", "--cce-build-static-lib"})) {
-      request_.links = false;
-      pass("--emit-static-lib");
+      pass_flag(OPT_c);
+    } else if (is_one_of(current_, {"-lib", "--cce-build-static-lib"})) {
+      pass_flag(OPT_emit_static_lib);
     } else if (current_ == "--enable-simt") {
       request_.pure_simt = true;
+    } else if (current_ == "-h") {
+      request_.wants_help = true;
     } else if (is_one_of(current_, {"-Xhost-start", "-Xaicore-start"})) {
       side_ = current_ == "-Xhost-start" ? Side::host : Side::device;
     } else if (is_one_of(current_, {"-Xhost-end", "-Xaicore-end"})) {
       side_ = Side::both;
     } else {
-      return is_one_of(current_, kDropped) ||
-             std::ranges::any_of(kVendorPrefixes,
+      return std::ranges::any_of(kVendorPrefixes,
                                  [&](auto prefix) { return current_.starts_with(prefix); });
     }
     return true;
   }
 
-  bool read_preprocessor_option() {
-    for (const std::string name : {"-D", "-U", "-I"}) {
-      const std::optional<std::string> value = value_of(name);
-      if (!value) {
-        continue;
-      }
-      const bool after_ours = name == "-I" && holds_openshmem(*value);
-      (side_ == Side::device ? request_.device_flags : request_.clang_arguments)
-          .push_back((after_ours ? "-isystem" : name) + *value);
-      if (side_ == Side::host && name == "-D") {
-        request_.device_flags.push_back("-U" + value->substr(0, value->find_first_of("=(")));
-      }
-      return true;
+  void read_clang_argument(unsigned first) {
+    next_ = first;
+    std::unique_ptr<Arg> parsed = clang::driver::getDriverOptTable().ParseOneArg(
+        words_, next_, llvm::opt::Visibility(ClangOption));
+    if (parsed == nullptr) {
+      throw UsageError("'" + current_ + "' needs a value");
     }
-    return false;
+    const bool is_input = is_one_of(*parsed, {OPT_INPUT, OPT__DASH_DASH});
+    const bool is_for_preprocessor = is_one_of(*parsed, kPreprocessorOptions);
+    if (is_dropped(*parsed) || (side_ == Side::device && !is_input && !is_for_preprocessor)) {
+      return;
+    }
+    const Arg& argument = *parsed;
+    words_.append(parsed.release());
+    if (is_input) {
+      llvm::for_each(argument.getValues(), [&](const char* path) { read_input(path); });
+    } else if (is_for_preprocessor) {
+      read_preprocessor_option(argument);
+    } else if (argument.getOption().matches(OPT_x)) {
+      const std::string language = argument.getValue();
+      language_ = is_one_of(language, {"asc", "cce", "c++"}) ? "cuda" : language;
+    } else if (is_one_of(argument, {OPT_Wl_COMMA, OPT_Xlinker})) {
+      read_linker_words(argument);
+    } else {
+      for (unsigned index = first; index < next_; ++index) {
+        pass(words_.getArgString(index));
+      }
+    }
   }
 
-  void read_clang_argument() {
-    if (is_one_of(current_, kTakeValue)) {
-      pass(current_);
-      pass(take());
-    } else if (auto language = value_of("-x")) {
-      language_ = is_one_of(*language, {"asc", "cce", "c++"}) ? "cuda" : *language;
-    } else if (auto library = value_of("-l")) {
-      if (!is_one_of(*library, kVendorLibraries)) {
-        pass("-l" + *library);
+  static bool is_dropped(const Arg& argument) {
+    return is_one_of(argument, kDropped) || (argument.getOption().matches(OPT_l) &&
+                                             is_one_of(argument.getValue(), kVendorLibraries));
+  }
+
+  void read_linker_words(const Arg& argument) {
+    for (const char* word : argument.getValues()) {
+      if (!is_one_of(word, kStripping)) {
+        pass("-Xlinker");
+        pass(word);
       }
-    } else if (current_ == "-" || !current_.starts_with('-')) {
-      read_input();
-    } else {
-      request_.links &= !is_one_of(current_, kStopBeforeLinking);
-      request_.names_optimization |= current_.starts_with("-O");
-      request_.wants_debug_info |= current_.starts_with("-g");
-      request_.wants_help |= is_one_of(current_, {"--help", "-help", "-h"});
-      request_.wants_version |= is_one_of(current_, {"--version", "-v"});
-      pass(current_);
+    }
+  }
+
+  void read_preprocessor_option(const Arg& argument) {
+    const std::string value = argument.getValue();
+    const bool after_ours = argument.getOption().matches(OPT_I) && holds_openshmem(value);
+    const std::string name = after_ours ? "isystem" : argument.getOption().getName().str();
+    if (side_ != Side::both) {
+      (side_ == Side::host ? request_.host_flags : request_.device_flags)
+          .push_back(name + "=" + value);
+    }
+    if (side_ != Side::device) {
+      pass("-" + name);
+      pass(value);
     }
   }
 
   // Build files put `-x asc` among the flags of a link too, so it leaves objects alone.
-  void read_input() {
-    const auto ends_with_any = [&](Names endings) {
-      return std::ranges::any_of(endings, [&](auto ending) { return current_.ends_with(ending); });
-    };
+  void read_input(const std::string& path) {
+    const std::string_view ending = llvm::sys::path::extension(path);
     std::string language = language_;
-    if (ends_with_any({".o", ".a", ".so"}) || current_.find(".so.") != std::string::npos) {
+    if (is_for_linker(path)) {
       language = "none";
-    } else if (language == "none" && ends_with_any(kSourceEndings)) {
-      language = "cuda";
+    } else {
+      sources_.push_back(path);
+      language = language == "none" && is_one_of(ending, kAscendCEndings) ? "cuda" : language;
     }
     request_.has_inputs = true;
-    has_c_ |= language == "c" || (language == "none" && current_.ends_with(".c"));
+    has_c_ |= language == "c" || (language == "none" && ending == ".c");
     has_ascend_c_ |= language == "cuda";
     pass("-x" + language);
-    pass(current_);
+    pass(path.starts_with('-') && path != "-" ? "./" + path : path);
   }
 
-  std::span<const char* const> rest_;
+  llvm::opt::InputArgList words_;  // With the arguments of clang that have been read so far.
+  unsigned next_ = 0;
   std::string current_;
   Request request_;
+  Arguments sources_;
   Side side_ = Side::both;
   std::string language_ = "none";
   bool has_c_ = false;

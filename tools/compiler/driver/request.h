@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "shmsim/abi.h"
+#include "tools/compiler/driver/files.h"
 
 namespace shmsim::compiler {
 
@@ -19,15 +20,19 @@ struct UsageError : std::runtime_error {
 
 struct Request {
   Arguments clang_arguments;  // The ordinary ones, in their order.
-  Arguments device_flags;     // -D, -U and -I for the device passes alone.
+  // Preprocessor flags for one side, as "NAME=value" with the option's name and no dash. The
+  // host's are among `clang_arguments` too.
+  Arguments device_flags;
+  Arguments host_flags;
+  Files files;
   abi::Arch arch = abi::Arch::dav_2201;
   std::uint32_t kernel_flags = abi::kAutoSync | abi::kFlushCacheAtExit;
   bool relocatable = false;
   bool pure_simt = false;
   bool infer_kernel_type = true;
+  bool asks_for_large_stack = false;
   bool has_inputs = false;
   bool plain_c = false;  // Build files make bisheng their C compiler too.
-  bool links = true;
   bool names_optimization = false;
   bool wants_debug_info = false;
   bool wants_help = false;

@@ -8,6 +8,7 @@
 #include <clang/Sema/Sema.h>
 
 #include "tools/compiler/frontend/lending.h"
+#include "tools/compiler/frontend/sides.h"
 #include "tools/compiler/lowering/lowering.h"
 
 namespace shmsim::compiler {
@@ -229,6 +230,19 @@ class ScheduleMode : public Qualifier {
   ScheduleMode() : Qualifier(kSpellings) {}
 };
 
+class ImplicitSide : public Qualifier {
+  static constexpr Spelling kSpellings[] = {{ParsedAttr::AS_GNU, kSideAttribute}};
+
+  void apply(Sema& sema, clang::Decl& declaration, const ParsedAttr& /*unused*/) const override {
+    if (auto* function = llvm::dyn_cast<clang::FunctionDecl>(&declaration)) {
+      assign_side(sema, *function);
+    }
+  }
+
+ public:
+  ImplicitSide() : Qualifier(kSpellings) {}
+};
+
 template <typename Attribute>
 using Register = clang::ParsedAttrInfoRegistry::Add<Attribute>;
 
@@ -239,6 +253,7 @@ const Register<Buffer> kBuffer("shmsim_buffer", "");
 const Register<BlockLocal> kBlockLocal("shmsim_block_local", "");
 const Register<KernelType> kKernelType("shmsim_kernel_type", "");
 const Register<ScheduleMode> kScheduleMode("shmsim_schedmode", "");
+const Register<ImplicitSide> kImplicitSide(kSideAttribute, "");
 
 }  // namespace
 

@@ -6,7 +6,11 @@
 #include <clang/Lex/HeaderSearchOptions.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
+#include <llvm/ADT/StringSwitch.h>
 #include <llvm/IR/Module.h>
+
+#include "tools/compiler/frontend/host_pass.h"
+#include "tools/compiler/frontend/lending.h"
 
 namespace shmsim::compiler {
 namespace {
@@ -18,22 +22,49 @@ void define_pass_macros(clang::PreprocessorOptions& macros, CoreKind core) {
   macros.addMacroUndef("_FORTIFY_SOURCE");
 }
 
-void apply_flags(clang::CompilerInvocation& invocation, llvm::ArrayRef<std::string> flags) {
-  for (llvm::StringRef flag : flags) {
-    if (flag.consume_front("-D")) {
-      invocation.getPreprocessorOpts().addMacroDef(flag);
-    } else if (flag.consume_front("-U")) {
-      invocation.getPreprocessorOpts().addMacroUndef(flag);
-    } else if (flag.consume_front("-I")) {
-      invocation.getHeaderSearchOpts().AddPath(flag, clang::frontend::Angled, false, true);
-    }
+// Adds an entry for the device, or takes away the last one that the host's flag has added.
+template <typename Entry, typename Same = std::equal_to<>>
+void edit(std::vector<Entry>& entries, const Entry& entry, bool adds, Same same = {}) {
+  const auto found = std::find_if(entries.rbegin(), entries.rend(),
+                                  [&](const Entry& other) { return same(entry, other); });
+  if (adds) {
+    entries.push_back(entry);
+  } else if (found != entries.rend()) {
+    entries.erase(std::prev(found.base()));
+  }
+}
+
+void apply_flag(clang::CompilerInvocation& invocation, llvm::StringRef flag, bool adds) {
+  using Folder = clang::HeaderSearchOptions::Entry;
+  const auto [name, value] = flag.split('=');
+  clang::PreprocessorOptions& preprocessor = invocation.getPreprocessorOpts();
+  if (name == "D" || name == "U") {
+    edit(preprocessor.Macros, {value.str(), name == "U"}, adds);
+  } else if (name == "include" || name == "imacros") {
+    edit(name == "include" ? preprocessor.Includes : preprocessor.MacroIncludes, value.str(), adds);
+  } else {
+    const auto group = llvm::StringSwitch<clang::frontend::IncludeDirGroup>(name)
+                           .Case("iquote", clang::frontend::Quoted)
+                           .Case("isystem", clang::frontend::System)
+                           .Case("idirafter", clang::frontend::After)
+                           .Default(clang::frontend::Angled);
+    edit(invocation.getHeaderSearchOpts().UserEntries, Folder(value, group, false, true), adds,
+         [](const Folder& one, const Folder& other) {
+           return one.Path == other.Path && one.Group == other.Group;
+         });
   }
 }
 
 // The card's arithmetic, and none of the host's hardening or instrumentation.
 void set_device_language(clang::LangOptions& language) {
   using clang::LangOptions;
+  set_host_pass(language, false);
   language.CUDAIsDevice = true;
+  // The lowering turns these zeros into something less convenient.
+  language.setTrivialAutoVarInit(LangOptions::TrivialAutoVarInitKind::Zero);
+  language.FastMath = language.FiniteMathOnly = language.UnsafeFPMath = false;
+  language.NoHonorNaNs = language.NoHonorInfs = language.NoSignedZero = false;
+  language.AllowFPReassoc = language.AllowRecip = language.ApproxFunc = false;
   language.setSignedOverflowBehavior(LangOptions::SOB_Defined);
   language.setDefaultFPContractMode(LangOptions::FPM_Off);
   language.setFloat16ExcessPrecision(LangOptions::FPP_None);
@@ -169,15 +200,22 @@ void attach_facts(llvm::GlobalObject& object, const clang::NamedDecl& declaratio
       !context.getSourceManager().isInSystemHeader(declaration.getLocation())) {
     add(fact::kUser);
   }
+  if (declaration.getAsFunction() != nullptr && is_cxx_algorithm(*declaration.getAsFunction())) {
+    add(fact::kAlgorithm);
+  }
   if (declaration.hasAttr<clang::CUDAGlobalAttr>()) {
     add(fact::kKernel);
   }
   if (declaration.hasAttr<clang::CUDADeviceAttr>() && !declaration.hasAttr<clang::CUDAHostAttr>()) {
     add(fact::kDeviceOnly);
   }
-  for (const auto* annotation : declaration.specific_attrs<clang::AnnotateAttr>()) {
+  for (const auto* annotation :
+       declaration.getMostRecentDecl()->specific_attrs<clang::AnnotateAttr>()) {
     const auto [fact, value] = annotation->getAnnotation().split('=');
-    add(fact, value);
+    const std::optional<llvm::APSInt> number =
+        annotation->args_size() != 0 ? (*annotation->args_begin())->getIntegerConstantExpr(context)
+                                     : std::nullopt;
+    add(fact, number ? llvm::toString(*number, 10) : value.str());
   }
 }
 
@@ -225,12 +263,16 @@ void report(clang::CompilerInstance& compiler, const Problem& problem) {
 }  // namespace
 
 std::optional<DevicePass> run_device_pass(clang::CompilerInstance& host, CoreKind core,
-                                          const Options& options,
-                                          llvm::ArrayRef<std::string> flags) {
+                                          const Options& options, const SideFlags& flags) {
   clang::CompilerInstance compiler;
   compiler.setInvocation(device_invocation(host));
   define_pass_macros(compiler.getPreprocessorOpts(), core);
-  apply_flags(compiler.getInvocation(), flags);
+  for (const std::string& flag : flags.host) {
+    apply_flag(compiler.getInvocation(), flag, /*adds=*/false);
+  }
+  for (const std::string& flag : flags.device) {
+    apply_flag(compiler.getInvocation(), flag, /*adds=*/true);
+  }
   compiler.createDiagnostics(new clang::ForwardingDiagnosticConsumer(host.getDiagnosticClient()));
   compiler.setFileManager(&host.getFileManager());
   compiler.setVerboseOutputStream(llvm::nulls());

@@ -14,9 +14,14 @@ struct DevicePass {
   bool tested_core_type;  // If not, the other core type's pass would give the same code.
 };
 
-// `flags` are -D, -U and -I flags for device code alone. Errors go to the host's diagnostics.
+// Preprocessor flags for one side, each "NAME=value" with the option's name and no dash.
+struct SideFlags {
+  std::vector<std::string> host;
+  std::vector<std::string> device;
+};
+
+// Errors go to the host's diagnostics.
 std::optional<DevicePass> run_device_pass(clang::CompilerInstance& host, CoreKind core,
-                                          const Options& options,
-                                          llvm::ArrayRef<std::string> flags);
+                                          const Options& options, const SideFlags& flags);
 
 }  // namespace shmsim::compiler

@@ -1,8 +1,9 @@
 #include "tools/compiler/frontend/lending.h"
 
 #include <clang/AST/Attr.h>
-#include <clang/Lex/Preprocessor.h>
-#include <clang/Sema/SemaCUDA.h>
+#include <clang/Basic/SourceManager.h>
+
+#include "tools/compiler/frontend/host_pass.h"
 
 namespace shmsim::compiler {
 namespace {
@@ -42,6 +43,14 @@ bool is_lendable(const clang::FunctionDecl& function) {
              .ends_with("/mathcalls.h");
 }
 
+// Empty outside the C++ library.
+llvm::StringRef cxx_header_of(const clang::FunctionDecl& function) {
+  const clang::SourceManager& sources = function.getASTContext().getSourceManager();
+  const auto [folder, name] =
+      sources.getFilename(sources.getExpansionLoc(function.getLocation())).rsplit('/');
+  return sources.isInSystemHeader(function.getLocation()) && folder.contains("/c++/") ? name : "";
+}
+
 class CLibraryWatcher : public clang::ASTConsumer {
  public:
   CLibraryWatcher() { unlent_functions().clear(); }
@@ -64,43 +73,30 @@ class CLibraryWatcher : public clang::ASTConsumer {
   }
 };
 
-// Acts like `#pragma clang force_cuda_host_device` around each header of the C++ library.
-class CxxLibraryWatcher : public clang::PPCallbacks {
- public:
-  explicit CxxLibraryWatcher(clang::CompilerInstance& compiler) : compiler_(compiler) {}
-
-  void FileChanged(clang::SourceLocation location, FileChangeReason /*reason*/,
-                   clang::SrcMgr::CharacteristicKind kind, clang::FileID /*previous*/) override {
-    const llvm::StringRef path =
-        compiler_.getSourceManager().getPresumedLoc(location).getFilename();
-    // clang declares the allocation functions of <new> for each side separately.
-    const bool inside =
-        clang::SrcMgr::isSystem(kind) && path.contains("/c++/") && !path.ends_with("/new");
-    if (inside == forcing_ || !compiler_.hasSema()) {
-      return;
-    }
-    forcing_ = inside;
-    if (inside) {
-      compiler_.getSema().CUDA().PushForceHostDevice();
-    } else {
-      compiler_.getSema().CUDA().PopForceHostDevice();
-    }
-  }
-
- private:
-  clang::CompilerInstance& compiler_;
-  bool forcing_ = false;
-};
-
 }  // namespace
 
-std::unique_ptr<clang::ASTConsumer> start_lending(clang::CompilerInstance& compiler) {
-  compiler.getPreprocessor().addPPCallbacks(std::make_unique<CxxLibraryWatcher>(compiler));
-  return std::make_unique<CLibraryWatcher>();
+std::unique_ptr<clang::ASTConsumer> start_lending() { return std::make_unique<CLibraryWatcher>(); }
+
+// The program's own declarations in namespace std count too, as they must agree with the library's.
+bool is_lent_by_cxx_library(const clang::FunctionDecl& function) {
+  const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(&function);
+  const llvm::StringRef header = cxx_header_of(function);
+  // clang declares the allocation functions of <new> for each side separately.
+  return function.isInStdNamespace() ||
+         (!header.empty() && header != "new" && (method == nullptr || method->isStatic()));
+}
+
+bool is_cxx_algorithm(const clang::FunctionDecl& function) {
+  const llvm::StringRef header = cxx_header_of(function);
+  return !function.isConstexpr() &&
+         (header.contains("algo") || header == "stl_numeric.h" || header == "stl_heap.h");
 }
 
 void lend_c_library(const clang::FunctionDecl& device_function) {
   clang::ASTContext& context = device_function.getASTContext();
+  if (is_host_pass(context.getLangOpts())) {
+    return;
+  }
   for (clang::FunctionDecl* function : std::exchange(unlent_functions(), {})) {
     if (twins_of(*function).empty()) {
       function->addAttr(clang::CUDAHostAttr::CreateImplicit(context));

@@ -1,18 +1,23 @@
-// Lets kernels call the standard library, which CUDA mode keeps for the host.
+// Lets kernels call parts of the standard library, which CUDA mode keeps for the host.
 //
-// All of the C++ library becomes host and device code. Of the C library only the mathematics and
-// clang's built-ins do, such as memcpy, and a program's own device function takes precedence.
+// The vendor's compiler has no containers, so of the C++ library only the free functions are lent,
+// beside what is constexpr. Of the C library only the mathematics and clang's built-ins are, such
+// as memcpy, and a program's own device function takes precedence.
 #pragma once
 
 #include <clang/AST/ASTConsumer.h>
-#include <clang/Frontend/CompilerInstance.h>
+#include <clang/AST/Decl.h>
 
 #include <memory>
 
 namespace shmsim::compiler {
 
 // Watches the headers of one pass.
-std::unique_ptr<clang::ASTConsumer> start_lending(clang::CompilerInstance& compiler);
+std::unique_ptr<clang::ASTConsumer> start_lending();
+
+bool is_lent_by_cxx_library(const clang::FunctionDecl& function);
+// Lent like the others, but the vendor's compiler has none of these.
+bool is_cxx_algorithm(const clang::FunctionDecl& function);
 
 // Called as a device function is declared. Waiting until then lets the C library's headers finish
 // redeclaring their functions.

@@ -1,15 +1,15 @@
 // The plugin's entry. clang compiles a file for the host; once that has parsed, the plugin compiles
 // it for each core type that needs it, and the results join the host's module before optimisation.
-#include <clang/AST/Attr.h>
-#include <clang/AST/DeclCXX.h>
 #include <clang/Frontend/FrontendPluginRegistry.h>
 #include <clang/Frontend/MultiplexConsumer.h>
 #include <llvm/ADT/StringSet.h>
 
 #include "tools/compiler/frontend/attributes.h"
 #include "tools/compiler/frontend/device_pass.h"
-#include "tools/compiler/frontend/lambdas.h"
+#include "tools/compiler/frontend/host_pass.h"
 #include "tools/compiler/frontend/lending.h"
+#include "tools/compiler/frontend/locals.h"
+#include "tools/compiler/frontend/sides.h"
 
 namespace shmsim::compiler {
 namespace {
@@ -51,7 +51,7 @@ class RepeatFilter : public clang::DiagnosticConsumer {
 // What the driver asked for, and what came of it.
 struct Job {
   Options options;
-  std::vector<std::string> device_flags;
+  SideFlags flags;
   std::vector<DeviceCode> device_code;
 };
 
@@ -59,16 +59,6 @@ class DeviceCompiler : public clang::ASTConsumer {
  public:
   DeviceCompiler(clang::CompilerInstance& host, std::shared_ptr<Job> job)
       : host_(host), job_(std::move(job)) {}
-
-  // Device functions may use what only a device pass declares, so the host pass does not read them.
-  // It needs constructors and destructors, to see that those of a device global do nothing.
-  bool shouldSkipFunctionBody(clang::Decl* declaration) override {
-    const clang::FunctionDecl* function = declaration->getAsFunction();
-    return function != nullptr && function->hasAttr<clang::CUDADeviceAttr>() &&
-           !function->hasAttr<clang::CUDAHostAttr>() &&
-           !function->hasAttr<clang::CUDAGlobalAttr>() &&
-           !llvm::isa<clang::CXXConstructorDecl, clang::CXXDestructorDecl>(function);
-  }
 
   void HandleTranslationUnit(clang::ASTContext& /*context*/) override {
     if (host_.getDiagnostics().hasErrorOccurred() ||
@@ -91,7 +81,7 @@ class DeviceCompiler : public clang::ASTConsumer {
 
  private:
   std::optional<DevicePass> run(CoreKind core) {
-    return run_device_pass(host_, core, job_->options, job_->device_flags);
+    return run_device_pass(host_, core, job_->options, job_->flags);
   }
 
   bool needs_cube_pass(const DevicePass& vector) const {
@@ -122,13 +112,19 @@ class Plugin : public clang::PluginASTAction {
       } else if (argument.consume_front("flags=")) {
         options.kernel_flags = std::stoul(argument.str());
       } else if (argument.consume_front("device=")) {
-        job_->device_flags.push_back(argument.str());
+        job_->flags.device.push_back(argument.str());
+      } else if (argument.consume_front("host=")) {
+        job_->flags.host.push_back(argument.str());
       }
     }
     options.relocatable = llvm::is_contained(arguments, "relocatable");
     options.pure_simt = llvm::is_contained(arguments, "simt");
     options.infer_kernel_type = !llvm::is_contained(arguments, "no_inference");
     options.optimize = compiler.getCodeGenOpts().OptimizationLevel > 0;
+    if (options.arch == abi::Arch::dav_2201 && options.optimize &&
+        !llvm::is_contained(arguments, "large_stack")) {
+      options.kernel_flags |= abi::kDefaultStackOnly;
+    }
     options.keep_debug_info = compiler.getCodeGenOpts().hasReducedDebugInfo();
     return compiler.getLangOpts().CUDA;
   }
@@ -136,19 +132,18 @@ class Plugin : public clang::PluginASTAction {
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                         llvm::StringRef /*file*/) override {
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
-    consumers.push_back(start_lending(compiler));
-    keep_lambdas_on_their_side(compiler);
-    const bool is_host_pass = generates_code_ && !compiler.getLangOpts().CUDAIsDevice;
-    compiler.getFrontendOpts().SkipFunctionBodies = is_host_pass;
-    if (is_host_pass) {
+    const bool is_for_device = compiler.getLangOpts().CUDAIsDevice;
+    const bool is_for_host = generates_code_ && !is_for_device;
+    compiler.getFrontendOpts().SkipFunctionBodies = is_for_host;
+    consumers.push_back(is_for_host ? begin_host_pass(compiler) : start_lending());
+    consumers.push_back(assign_sides(compiler));
+    if (is_for_device) {
+      consumers.push_back(annotate_locals());
+    }
+    if (is_for_host) {
       kernel_was_declared() = false;
       clang::DiagnosticsEngine& diagnostics = compiler.getDiagnostics();
       diagnostics.setClient(new RepeatFilter(diagnostics.takeClient()));
-      // Only a device pass sees every use.
-      for (const char* group : {"unused-function", "unused-variable", "unused-private-field"}) {
-        diagnostics.setSeverityForGroup(clang::diag::Flavor::WarningOrError, group,
-                                        clang::diag::Severity::Ignored);
-      }
       compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back(
           [job = job_](llvm::PassBuilder& pipeline) {
             join_with_host(pipeline, job->device_code, job->options);

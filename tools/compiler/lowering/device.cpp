@@ -17,8 +17,11 @@
 
 #include "tools/compiler/lowering/accesses.h"
 #include "tools/compiler/lowering/kernels.h"
+#include "tools/compiler/lowering/launch_bounds.h"
 #include "tools/compiler/lowering/linkage.h"
 #include "tools/compiler/lowering/loops.h"
+#include "tools/compiler/lowering/refusals.h"
+#include "tools/compiler/lowering/stacks.h"
 #include "tools/compiler/lowering/variables.h"
 #include "tools/compiler/lowering/warps.h"
 
@@ -94,9 +97,12 @@ void instrument(llvm::Function& function, const LoopPlanner& planner, LoopExtras
   const std::vector<LoopPlan> loops = planner.plan(function);
   std::vector<llvm::Instruction*> accesses;
   std::vector<llvm::CallBase*> calls;
+  std::vector<llvm::Instruction*> stack_marks;
   for (llvm::Instruction& instruction : llvm::instructions(function)) {
     if (is_shared_access(instruction)) {
       accesses.push_back(&instruction);
+    } else if (is_stack_mark(instruction)) {
+      stack_marks.push_back(&instruction);
     } else if (is_real_call(&instruction)) {
       calls.push_back(llvm::cast<llvm::CallBase>(&instruction));
     }
@@ -126,6 +132,9 @@ void instrument(llvm::Function& function, const LoopPlanner& planner, LoopExtras
   for (llvm::Instruction* access : accesses) {
     lower_access(*access, sites, registers, problems);
   }
+  for (llvm::Instruction* mark : stack_marks) {
+    lower_stack_mark(*mark, sites, registers);
+  }
 }
 
 }  // namespace
@@ -133,6 +142,10 @@ void instrument(llvm::Function& function, const LoopPlanner& planner, LoopExtras
 DeviceCode lower_device_code(llvm::Module& module, CoreKind core, const Options& options,
                              Problems& problems) {
   keep_reachable(module, options);
+  Sites sites(module);
+  refuse_what_cards_lack(module, options, sites, problems);
+  const RegisterFiles register_files = enforce_launch_bounds(module, options, problems);
+  mark_stack_use(module, take_locals(module), register_files, sites, problems);
   Kernels kernels = describe_kernels(module, options, problems);
   place_buffers(module, kernels, problems);
   lower_address_space_casts(module);
@@ -140,7 +153,6 @@ DeviceCode lower_device_code(llvm::Module& module, CoreKind core, const Options&
   const LoopExtras extras = {.hash_block_locals = lower_block_locals(module) || options.relocatable,
                              .yield_thread = options.arch == abi::Arch::dav_3510};
 
-  Sites sites(module);
   const bool has_warp_calls = mark_warp_callers(module);
   if (options.optimize) {
     forget_dereferenceability(module);

@@ -89,6 +89,13 @@ KernelType type_of(const llvm::Function& kernel, const DeclaredTypes& declared, 
   return infers ? inferred_type(reached) : KernelType::mix_1_2;
 }
 
+bool starts_threads(const llvm::Function& kernel) {
+  return llvm::any_of(reachable_from(kernel), [](const llvm::GlobalObject* global) {
+    const auto* function = llvm::dyn_cast<llvm::Function>(global);
+    return function != nullptr && name_of(*function) == "shmsim::simt::run_threads";
+  });
+}
+
 }  // namespace
 
 bool KernelInfo::uses_cube() const {
@@ -120,10 +127,15 @@ Kernels describe_kernels(llvm::Module& module, const Options& options, Problems&
   const bool alone = llvm::hasSingleElement(defined);
   Kernels kernels;
   for (const llvm::Function& kernel : defined) {
-    const std::uint32_t together =
-        kernel.hasFnAttribute(fact::kStartTogether) ? std::uint32_t{abi::kStartTogether} : 0;
+    std::uint32_t flags = options.kernel_flags;
+    if (kernel.hasFnAttribute(fact::kStartTogether)) {
+      flags |= abi::kStartTogether;
+    }
+    if (options.pure_simt || (options.arch == abi::Arch::dav_3510 && starts_threads(kernel))) {
+      flags |= abi::kStartsThreads;
+    }
     kernels[kernel.getName().str()] = {place_of(kernel), type_of(kernel, declared, alone, options),
-                                       options.kernel_flags | together};
+                                       flags};
   }
   return kernels;
 }

@@ -5,6 +5,8 @@
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
+#include "tools/compiler/lowering/stacks.h"
+
 namespace shmsim::compiler {
 namespace {
 
@@ -14,7 +16,7 @@ bool is_free(const llvm::Instruction& instruction) {
   const auto* branch = llvm::dyn_cast<llvm::BranchInst>(&instruction);
   return llvm::isa<llvm::PHINode, llvm::CastInst, llvm::GetElementPtrInst>(instruction) ||
          instruction.isLifetimeStartOrEnd() || instruction.isDebugOrPseudoInst() ||
-         (pointer != nullptr && is_private(pointer)) ||
+         is_stack_mark(instruction) || (pointer != nullptr && is_private(pointer)) ||
          (branch != nullptr && branch->isUnconditional());
 }
 

@@ -28,6 +28,15 @@ inline constexpr llvm::StringLiteral kKernelType = "shmsim_type";  // An abi::Ke
 inline constexpr llvm::StringLiteral kStartTogether = "shmsim_schedmode_1";
 inline constexpr llvm::StringLiteral kBuffer = "shmsim_buffer";  // An abi::AddressSpace.
 inline constexpr llvm::StringLiteral kBlockLocal = "shmsim_block_local";
+inline constexpr llvm::StringLiteral kAlgorithm = "shmsim_algorithm";       // Of the C++ library.
+inline constexpr llvm::StringLiteral kThreadEntry = "shmsim_thread_entry";  // A __simt_vf__.
+inline constexpr llvm::StringLiteral kMostThreads = "shmsim_most_threads";
+inline constexpr llvm::StringLiteral kMostRegisters = "shmsim_most_registers";
+
+// These are the texts of annotations on local variables. The second is followed by the line and the
+// column at which the scope ends, and then by the size of each array in the variable.
+inline constexpr llvm::StringLiteral kVendorObject = "shmsim_vendor_object";
+inline constexpr llvm::StringLiteral kArrays = "shmsim_arrays";
 }  // namespace fact
 
 struct Options {

@@ -14,11 +14,20 @@ constexpr uint64_t kibibytes_by_arch(uint64_t on_2002, uint64_t on_2201, uint64_
   return 1024 * (kArch == 2002 ? on_2002 : kArch == 2201 ? on_2201 : kArch == 3510 ? on_3510 : 0);
 }
 constexpr uint64_t kReservedOn2201 = kArch == 2201 ? 256 : 0;
+constexpr uint64_t kFreedKibibytes =
+#ifdef __ASC_DISABLE_RESERVED_UBUF__
+    2 +
+#endif
+#ifdef __ASC_DISABLE_VF_STACK_RESERVED__
+    6 +
+#endif
+    0;
 
 }  // namespace shmsim::ascendc
 
 constexpr uint64_t ASC_UB_SIZE =
-    shmsim::ascendc::kibibytes_by_arch(256, 192, 248) - shmsim::ascendc::kReservedOn2201;
+    shmsim::ascendc::kibibytes_by_arch(256, 192, 248 + shmsim::ascendc::kFreedKibibytes) -
+    shmsim::ascendc::kReservedOn2201;
 constexpr uint64_t ASC_L1_SIZE =
     shmsim::ascendc::kibibytes_by_arch(1024, 512, 512) - shmsim::ascendc::kReservedOn2201;
 constexpr uint64_t ASC_L0A_SIZE = shmsim::ascendc::kibibytes_by_arch(64, 64, 64);
