@@ -74,7 +74,7 @@ TEST_F(Outputs, ReplaceTheirOwnEarlierResults) {
   write("empty", "");
   const Words commands[] = {
       {"-c", "main.cpp", "-MD", "-MJ", "entry.json", "--serialize-diagnostics", "main.dia"},
-      {"-c", "other.cpp", "-MMD", "-MP", "-MT", long_name + " second", "-MF", "other.dep"},
+      {"-c", "other.cpp", "-MMD", "-MP", "-MT", long_name + " second(2)", "-MF", "other.dep"},
       {"main.o", "-o", "empty", "-Wl,-Map,map"},
       {"-shared", "other.o", "-Wl,-soname,libother.so", "-o", "libother.so"},
       {"-lib", "other.o", "-o", "libother.a"},

@@ -19,6 +19,6 @@ function(shmsim_editor_flags result options)
     -Wp,--hipstdpar -Wno-unknown-attributes -Wno-deprecated-volatile -Wno-duplicate-decl-specifier
     # The machine may have a CUDA toolkit.
     -Wno-unknown-cuda-version
-    -std=c++17 "$<FILTER:${options},INCLUDE,^-([DUI]|std=)>"
+    "$<FILTER:${options},INCLUDE,^-([DUI]|std=)>"
     PARENT_SCOPE)
 endfunction()

@@ -30,7 +30,8 @@ Product product_of(const ArgList& arguments) {
   if (arguments.hasArg(OPT_S)) {
     return {FileKind::assembly, emits_llvm ? ".ll" : ".s"};
   }
-  if (arguments.getLastArgValue(OPT_x).ends_with("-header") ||
+  if (arguments.hasArg(OPT_emit_ast, OPT__precompile) ||
+      arguments.getLastArgValue(OPT_x).ends_with("-header") ||
       Path(arguments.getLastArgValue(OPT_o).str()).extension() == ".pch" ||
       Path(arguments.getLastArgValue(OPT_o).str()).extension() == ".gch") {
     return {FileKind::precompiled_header};

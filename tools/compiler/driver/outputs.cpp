@@ -29,7 +29,7 @@ constexpr KindTraits kKinds[] = {
     {"a compiler's assembly", "^(; ModuleID|(\t\\.(text|intel_syntax)[^\n]*\n)*\t\\.file\t)"},
     {"preprocessed source", "^# [01] \""},
     {"preprocessed source ending in .i, .ii, .ld or .lds", "^"},
-    {"a list of dependencies", "^[^:=#(){};\"]+: ( *\\\\\n +)?([^ \n]|\\\\ )+\\.[A-Za-z+]+[ \n]"},
+    {"a list of dependencies", "^([^\n]|\\\\\n)+: ( *\\\\\n +)?([^ \n]|\\\\ )+\\.[A-Za-z+]+[ \n]"},
     {"a compiler's report",
      "^( +VMA |\n?Archive member|reference\t|\\{ ?\"(directory|traceEvents)|--- !)"},
 };

@@ -59,6 +59,7 @@ void set_host_pass(clang::LangOptions& language, bool on) {
   language.GPUAllowDeviceInit = on;            // A constructor's body need not be known.
 }
 
-bool is_host_pass(const clang::LangOptions& language) { return language.HIPStdPar; }
+// Editors and linters set the first of those too.
+bool is_host_pass(const clang::LangOptions& language) { return language.GPUAllowDeviceInit; }
 
 }  // namespace shmsim::compiler
