@@ -23,6 +23,7 @@ find_package(PkgConfig REQUIRED)
 add_library(shmsim SHARED)
 add_library(shmsim::shmsim ALIAS shmsim)
 target_link_options(shmsim PRIVATE LINKER:-Bsymbolic-functions)
+target_link_options(shmsim PRIVATE LINKER:-z,nodelete) # The machine's thread outlasts a dlclose.
 target_link_libraries(shmsim PUBLIC shmsim_headers)
 
 shmsim_add_subdirectories(proto bootstrap device runtime observers interposed tools)

@@ -9,5 +9,8 @@ int main(int argc, char** argv) {
   }
   int (*program_main)(const char*);
   *(void**)&program_main = dlsym(program, "program_main");
-  return program_main(argv[1]);
+  const int failures = program_main(argv[1]);
+  dlclose(program);
+  // The machine's thread still runs the library's code.
+  return failures + (dlopen("libshmsim.so", RTLD_NOW | RTLD_NOLOAD) == NULL);
 }
