@@ -60,6 +60,13 @@ bool CommandQueue::drain(Agent& waiter, Site site, std::optional<Duration> timeo
   return true;
 }
 
+void CommandQueue::interrupt() {
+  if (in_command_) {
+    fiber_->interrupted = true;
+    the<Scheduler>().wake(*fiber_, fiber_->time);
+  }
+}
+
 void CommandQueue::serve() {
   while (!idle()) {
     const Queued& next = commands_.front();
@@ -68,7 +75,12 @@ void CommandQueue::serve() {
     agent_.spend(agent_.name().kind == AgentKind::stream ? chaos.long_delay()
                                                          : chaos.short_delay());
     the<Scheduler>().pace(agent_.free_at());
-    next.command.run(agent_);
+    in_command_ = true;
+    try {
+      next.command.run(agent_);
+    } catch (const Interrupted&) {  // NOLINT(bugprone-empty-catch): the command is over.
+    }
+    in_command_ = fiber_->interrupted = false;
     if (agent_.name().kind == AgentKind::stream) {
       agent_.advance_to(agent_.now());  // A stream's commands do not overlap.
     }

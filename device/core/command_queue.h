@@ -43,6 +43,9 @@ class CommandQueue {
   // Returns false if the timeout passed first.
   bool drain(Agent& waiter, Site site, std::optional<Duration> timeout = std::nullopt);
 
+  // The running command, if any, is unwound as soon as it waits. The later ones run as usual.
+  void interrupt();
+
   // Starts commands that are being held back. For whoever waits for one of them by other means.
   void hurry();
 
@@ -59,6 +62,7 @@ class CommandQueue {
   std::uint64_t finished_ = 0;
   Milestone last_finished_;
   Fiber* fiber_ = nullptr;
+  bool in_command_ = false;
   WaitList progress_;
 };
 

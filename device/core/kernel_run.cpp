@@ -42,6 +42,28 @@ std::optional<KernelFault> KernelRun::run() {
   }
   stream_.spend(timing.overhead(Overhead::kernel_start));
   the<Pacer>().before_kernel(stream_.now());
+  bool interrupted = false;
+  try {
+    run_blocks();
+  } catch (const Interrupted&) {
+    interrupted = true;
+    stop_residents(nullptr);
+  }
+  for (const auto& [core, end] : last_ends_) {
+    stream_.follow(end, Edge::drain, launch_.site);
+  }
+  the<Pacer>().after_kernel(stream_.now());
+  for (const auto& observer : observers()) {
+    observer->on_kernel_end(stream_, launch_);
+  }
+  if (interrupted) {
+    throw Interrupted{};
+  }
+  return fault_;
+}
+
+void KernelRun::run_blocks() {
+  const DeviceTiming& timing = stream_.device()->timing();
   if ((launch_.kernel->flags & abi::kStartTogether) != 0) {
     wait_for_room(std::min(launch_.blocks(), pool_.most(shape_)));
   }
@@ -56,14 +78,6 @@ std::optional<KernelFault> KernelRun::run() {
   }
   const auto words = [&] { return fmt::format("waiting for kernel {} to end", launch_.name()); };
   ended_.wait(stream_, {launch_.site, words, true}, [&] { return residents_.empty(); });
-  for (const auto& [core, end] : last_ends_) {
-    stream_.follow(end, Edge::drain, launch_.site);
-  }
-  the<Pacer>().after_kernel(stream_.now());
-  for (const auto& observer : observers()) {
-    observer->on_kernel_end(stream_, launch_);
-  }
-  return fault_;
 }
 
 void KernelRun::wait_for_room(std::uint32_t blocks) {
@@ -117,16 +131,20 @@ void KernelRun::retire(Core& core) {
   }
 }
 
-void KernelRun::trap(Core& core, std::string message) {
-  fault_ = {core.type(), std::move(message)};
-  Fiber& own_fiber = *core.parts().fiber;
+void KernelRun::stop_residents(const Core* running) {
   while (!residents_.empty()) {
     Core& stopped = *residents_.begin()->second;
-    if (&stopped != &core) {
+    if (&stopped != running) {
       the<Parking>().abandon(*stopped.parts().fiber);
     }
     retire(stopped);
   }
+}
+
+void KernelRun::trap(Core& core, std::string message) {
+  fault_ = {core.type(), std::move(message)};
+  Fiber& own_fiber = *core.parts().fiber;
+  stop_residents(&core);
   the<Parking>().abandon(own_fiber);
   std::abort();  // An abandoned fiber is never resumed.
 }

@@ -31,10 +31,12 @@ class KernelRun {
   [[noreturn]] void trap(Core& core, std::string message);
 
  private:
+  void run_blocks();
   void wait_for_room(std::uint32_t blocks);
   void start_block(const Milestone& launched, Time time);
   void run_on(Core& core, const Milestone& launched, Time time);
   void retire(Core& core);
+  void stop_residents(const Core* running);
 
   Agent& stream_;
   const Launch& launch_;

@@ -19,6 +19,7 @@ Parking::Waking Parking::park(Time time, const WaitReason& reason, std::span<con
     return Waking::changed;
   }
   Fiber& fiber = *the<Scheduler>().running();
+  fiber.heed_interruption();
   Parked parked{&fiber, watches, retry};
   parked_.push_back(&parked);
   with_retry_ += retry.time != kNever ? 1 : 0;

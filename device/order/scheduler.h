@@ -19,6 +19,9 @@
 
 namespace shmsim {
 
+// Unwinds the command of a queue that has been told to stop.
+struct Interrupted {};
+
 // A cooperative thread of the machine: a core's block, a stream, an engine queue or a host call.
 struct Fiber : Coroutine {
   enum class State : std::uint8_t { free, ready, running, blocked };
@@ -29,6 +32,14 @@ struct Fiber : Coroutine {
   Core* core = nullptr;
   const WaitReason* reason = nullptr;  // While it is blocked.
   Time polling_until = Time::min();    // Up to here it only repeats the turns of a poll.
+  bool interrupted = false;            // It may not wait any more.
+
+  // Before each wait.
+  void heed_interruption() const {
+    if (interrupted) [[unlikely]] {
+      throw Interrupted{};
+    }
+  }
 };
 
 // What the scheduler needs of the cores, which it does not know.

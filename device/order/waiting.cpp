@@ -11,6 +11,7 @@ namespace shmsim {
 void WaitList::wait(const Agent& waiter, const WaitReason& reason, FunctionRef<bool()> ready) {
   while (!ready()) {
     if (!the<Scheduler>().run_queued_work()) {
+      the<Scheduler>().running()->heed_interruption();
       waiters_.push_back(the<Scheduler>().running());
       the<Scheduler>().block(waiter.now(), reason);
     }
