@@ -2,16 +2,13 @@
 // never on the machine's.
 #include <pthread.h>
 
-#include <algorithm>
 #include <deque>
-#include <map>
 #include <thread>
 
 #include "device/acl/mark.h"
 #include "device/acl/stream.h"
 
 namespace shmsim::acl {
-namespace {
 
 // One run of a function, which its stream has reached.
 struct Callback {
@@ -22,14 +19,22 @@ struct Callback {
   Mark finished = {};
 };
 
-// The callbacks that wait for one subscribed thread.
+// The callbacks that wait for one subscribed thread. It lives while a stream has it.
 struct Mailbox {
-  std::deque<std::shared_ptr<Callback>> callbacks;
-  WaitList arrivals;
+  std::uint64_t thread;  // As pthread_self gives it.
+  std::deque<std::shared_ptr<Callback>> callbacks = {};
+  WaitList arrivals = {};
 };
 
-Mailbox& mailbox_of(std::uint64_t thread) {
-  return machine_state<std::map<std::uint64_t, Mailbox>>()[thread];
+namespace {
+
+std::shared_ptr<Mailbox> find_mailbox(std::uint64_t thread) {
+  for (const auto& [handle, stream] : Handles<Stream>::all()) {
+    if (stream->subscriber && stream->subscriber->thread == thread) {
+      return stream->subscriber;
+    }
+  }
+  return nullptr;
 }
 
 // On a host thread.
@@ -57,12 +62,12 @@ void submit_callback(Host& host, Stream& stream, aclrtCallback function, void* d
 
 std::shared_ptr<Callback> take_callback(Host& host, std::uint64_t thread, std::int32_t timeout_ms) {
   const std::optional<Duration> timeout = timeout_of(timeout_ms);
-  const auto serves = [&](const auto& entry) { return entry.second->subscriber == thread; };
-  if (std::ranges::none_of(Handles<Stream>::all(), serves)) {
+  const std::shared_ptr<Mailbox> found = find_mailbox(thread);
+  if (!found) {
     host_polled(host);
     refuse(ACL_ERROR_RT_THREAD_SUBSCRIBE, "this thread has not been subscribed to a stream");
   }
-  Mailbox& mailbox = mailbox_of(thread);
+  Mailbox& mailbox = *found;
   const auto words = [] { return std::string("waiting for a callback"); };
   const WaitReason reason{host.call.site, words, true};
   const auto arrived = [&] { return !mailbox.callbacks.empty(); };
@@ -95,15 +100,16 @@ aclError aclrtSubscribeReport(uint64_t thread, aclrtStream handle) {
     const std::shared_ptr<Stream> stream = stream_named(host, handle);
     require(!stream->subscriber, ACL_ERROR_RT_STREAM_SUBSCRIBE,
             "the stream has a subscribed thread already");
-    stream->subscriber = thread;
+    const std::shared_ptr<Mailbox> found = find_mailbox(thread);
+    stream->subscriber = found ? found : std::make_shared<Mailbox>(Mailbox{thread});
   });
 }
 
 aclError aclrtUnSubscribeReport(uint64_t thread, aclrtStream handle) {
   return call(SHMSIM_HOST_CALL, [&](Host& host) {
     const std::shared_ptr<Stream> stream = stream_named(host, handle);
-    require(stream->subscriber == thread, ACL_ERROR_RT_STREAM_SUBSCRIBE,
-            "that thread is not subscribed to the stream");
+    require(stream->subscriber && stream->subscriber->thread == thread,
+            ACL_ERROR_RT_STREAM_SUBSCRIBE, "that thread is not subscribed to the stream");
     stream->subscriber.reset();
   });
 }
@@ -112,12 +118,12 @@ aclError aclrtLaunchCallback(aclrtCallback function, void* data, aclrtCallbackBl
                              aclrtStream handle) {
   return call(SHMSIM_HOST_CALL, [&](Host& host) {
     const std::shared_ptr<Stream> stream = stream_for_work(host, handle);
-    require(stream->subscriber.has_value(), ACL_ERROR_RT_STREAM_NO_CB_REG,
+    require(stream->subscriber != nullptr, ACL_ERROR_RT_STREAM_NO_CB_REG,
             "no thread is subscribed to the stream; call aclrtSubscribeReport first");
     submit_callback(host, *stream, function, data, blocking == ACL_CALLBACK_BLOCK,
-                    [&mailbox = mailbox_of(*stream->subscriber)](std::shared_ptr<Callback> due) {
-                      mailbox.callbacks.push_back(due);
-                      mailbox.arrivals.notify(due->due.time);
+                    [mailbox = stream->subscriber](std::shared_ptr<Callback> due) {
+                      mailbox->callbacks.push_back(due);
+                      mailbox->arrivals.notify(due->due.time);
                     });
   });
 }

@@ -1,6 +1,5 @@
 #include "device/acl/context.h"
 
-#include <map>
 #include <set>
 
 #include "device/acl/kernel_settings.h"
@@ -15,19 +14,18 @@ struct DeviceUse {
   aclrtContext default_context = nullptr;
   std::uint64_t users = 0;
   std::uint64_t contexts = 0;  // The default one and those of aclrtCreateContext.
-  std::set<DeviceId> peers;
+  bool was_reset = false;
 };
 
 struct DefaultDevice {
   std::optional<DeviceId> id;
 };
 
-struct CurrentContexts {
-  std::map<AgentId, aclrtContext> by_thread;
-};
-
 aclrtContext& current_handle(Host& host) {
-  return machine_state<CurrentContexts>().by_thread[host.agent.id()];
+  struct CurrentContext {
+    aclrtContext handle = nullptr;
+  };
+  return host.attachments.get<CurrentContext>().handle;
 }
 
 void make_current(Host& host, aclrtContext handle) {
@@ -43,6 +41,15 @@ aclrtContext create_context(Device& device) {
       std::make_shared<Context>(Context{device, settings_for_new_streams(device)}));
 }
 
+void close_device(Host& host, Device& device) {
+  destroy_events_of(device);
+  destroy_notifies_of(device);
+  destroy_graphs_of(device);
+  free_blocks_of(host, device);
+  close_settings(device);
+  device.peers.clear();
+}
+
 void destroy_context(Host& host, aclrtContext handle) {
   const std::shared_ptr<Context> context = Handles<Context>::get(handle);
   Handles<Context>::destroy(handle);
@@ -52,15 +59,17 @@ void destroy_context(Host& host, aclrtContext handle) {
     }
   }
   if (--context->device.state<DeviceUse>().contexts == 0) {
-    close_settings(context->device);
+    close_device(host, context->device);
   }
 }
 
 void reset_device(Host& host, std::int32_t number, bool force) {
   DeviceUse& use = Device::get(device_id(number)).state<DeviceUse>();
+  require(use.contexts != 0 || !use.was_reset, ACL_ERROR_RT_CONTEXT_NULL,
+          "device {} has been reset as often as it was set", number);
   use.users = force || use.users == 0 ? 0 : use.users - 1;
   if (use.users == 0 && use.default_context != nullptr) {
-    use.peers.clear();
+    use.was_reset = true;
     destroy_context(host, std::exchange(use.default_context, nullptr));
   }
 }
@@ -82,7 +91,7 @@ std::set<DeviceId>& peers_of_current_device(Host& host, std::int32_t peer) {
   Device& device = current_context(host)->device;
   require(device_id(peer) != device.id(), ACL_ERROR_INVALID_PARAM,
           "device {} is the current device, not a peer", peer);
-  return device.state<DeviceUse>().peers;
+  return device.peers;
 }
 
 }  // namespace
@@ -126,10 +135,6 @@ void set_device(Host& host, DeviceId id) {
 void set_default_device(std::optional<DeviceId> id) { machine_state<DefaultDevice>().id = id; }
 
 void wait_for_device(Host& host) { synchronize_device(host, kForEver); }
-
-bool has_peer_access(Device& from, Device& to) {
-  return from.state<DeviceUse>().peers.contains(to.id());
-}
 
 extern "C" {
 
@@ -212,7 +217,7 @@ aclError aclrtDeviceDisablePeerAccess(int32_t peer) {
 
 aclError aclrtDevicePeerAccessStatus(int32_t device, int32_t peer, int32_t* enabled) {
   return call(SHMSIM_HOST_CALL, [&](Host&) {
-    output(enabled) = has_peer_access(Device::get(device_id(device)), Device::get(device_id(peer)));
+    output(enabled) = Device::get(device_id(device)).peers.contains(device_id(peer));
   });
 }
 

@@ -18,6 +18,7 @@ struct Context {
   // The default stream is made at first use, but as if with the context.
   KernelSettings settings_at_creation;
   aclrtStream default_stream = nullptr;
+  std::optional<Failure> halt = {};  // The failure that stopped all its streams.
 };
 
 // Refuses a number that names no device. It starts nothing.
@@ -32,6 +33,10 @@ void set_default_device(std::optional<DeviceId> id);
 // Waits for all streams of the current device.
 void wait_for_device(Host& host);
 
-bool has_peer_access(Device& from, Device& to);
+// What a device takes with it when its last context ends. Each is defined with its kind.
+void destroy_events_of(const Device& device);
+void destroy_notifies_of(const Device& device);
+void destroy_graphs_of(const Device& device);
+void free_blocks_of(Host& host, Device& device);
 
 }  // namespace shmsim::acl

@@ -1,5 +1,5 @@
 // Copies, fills and L2 maintenance, by the host at once or by a stream in its turn. As on the
-// cards, the addresses decide a copy's direction, whatever kind the program names.
+// cards, the addresses decide a copy's direction; only some calls look at the kind that is named.
 #include <algorithm>
 #include <functional>
 #include <limits>
@@ -16,6 +16,8 @@ namespace shmsim::acl {
 namespace {
 
 constexpr std::uint64_t kFillChunkBytes = 64 * kKiB;
+constexpr std::uint64_t kMostRowBytes = 5'000'000;
+constexpr std::uint64_t kMostRows = 5 * kMiB;
 
 struct Transfer {
   Operation operation;
@@ -23,6 +25,11 @@ struct Transfer {
 
   bool empty() const { return operation.accesses().empty(); }
 };
+
+// Host memory that ACL does not know: never pinned, or pinned and freed since.
+bool is_pageable(GmAddress address) {
+  return window_at(address) == nullptr && allocation_at(address) == nullptr;
+}
 
 Transfer new_transfer(const Host& host, WorkKind kind = WorkKind::transfer) {
   Transfer transfer{Operation(host.call.name, Pipe::mte2, {kind}), [](Port&) {}};
@@ -34,6 +41,8 @@ void require_addressable(const Extent& extent, const char* role) {
   require(extent.start != 0, ACL_ERROR_INVALID_PARAM, "the {} is null", role);
   require(!is_reserved(GmAddress{extent.start}), ACL_ERROR_RT_PARAM_INVALID,
           "the {} is reserved, but no memory is mapped there", role);
+  require(!was_freed_by_reset(GmAddress{extent.start}), ACL_ERROR_RT_PARAM_INVALID,
+          "the {} is in no live block; a device's memory is freed when it is reset", role);
   const Window* window = window_at(GmAddress{extent.start});
   const std::uint64_t limit = window ? raw(window->range.end()) : ~std::uint64_t{0} >> 1;
   require(extent.start < extent.end() && extent.end() <= limit, ACL_ERROR_RT_PARAM_INVALID,
@@ -48,10 +57,8 @@ void require_room(std::uint64_t room, std::uint64_t bytes) {
 void require_connected(const Extent& to, const Extent& from) {
   const Window* target = window_at(GmAddress{to.start});
   const Window* source = window_at(GmAddress{from.start});
-  if (target && source && !target->fabric && !source->fabric && target->device != source->device) {
-    require(has_peer_access(*target->device, *source->device) ||
-                has_peer_access(*source->device, *target->device),
-            ACL_ERROR_RT_PARAM_INVALID,
+  if (target && source && !target->fabric && !source->fabric) {
+    require(target->device->reaches(*source->device), ACL_ERROR_RT_PARAM_INVALID,
             "a copy from device {} to device {} needs aclrtDeviceEnablePeerAccess first",
             raw(source->device->id()), raw(target->device->id()));
   }
@@ -121,31 +128,49 @@ Transfer byte_fill(const Host& host, void* to, size_t room, std::int32_t byte, s
 Transfer word_fill(const Host& host, void* to, size_t room, std::uint32_t word, size_t words) {
   require(words <= room / sizeof word, ACL_ERROR_INVALID_PARAM, "{} words do not fit in {} bytes",
           words, room);
+  require(words == 0 || !is_pageable(unaliased(gm_address(to))), ACL_ERROR_INVALID_PARAM,
+          "the destination is from neither aclrtMalloc nor aclrtMallocHost");
   return fill_of(host, to, room, word, words * sizeof word);
 }
 
-Device& device_to_charge(Host& host, const Transfer& transfer) {
+void run_now(Host& host, Transfer transfer) {
+  Device* charged = &current_context(host)->device;
+  require_allowed_beside_captures(host);
   for (const Access& access : transfer.operation.accesses()) {
     if (Device* device = device_at(GmAddress{access.extent.start})) {
-      return *device;
+      charged = device;
+      break;
     }
   }
-  return current_context(host)->device;
-}
-
-void run_now(Host& host, Transfer transfer) {
-  require_allowed_beside_captures(host);
   if (!transfer.empty()) {
-    perform(host.agent, device_to_charge(host, transfer), transfer.operation, transfer.effect);
+    perform(host.agent, *charged, transfer.operation, transfer.effect);
   }
 }
 
-// Host memory that ACL does not know: never pinned, or pinned and freed since.
 bool touches_pageable_memory(const Transfer& transfer) {
   return std::ranges::any_of(transfer.operation.accesses(), [](const Access& access) {
-    const GmAddress start{access.extent.start};
-    return window_at(start) == nullptr && allocation_at(start) == nullptr;
+    return is_pageable(GmAddress{access.extent.start});
   });
+}
+
+// A stream stages pageable memory only on a side that the kind calls the host's.
+void require_fitting_kind(const Transfer& copy, aclrtMemcpyKind kind) {
+  require(static_cast<unsigned>(kind) <= ACL_MEMCPY_INTER_DEVICE_TO_DEVICE, ACL_ERROR_INVALID_PARAM,
+          "there is no kind of copy {}", static_cast<int>(kind));
+  const bool from_host =
+      kind == ACL_MEMCPY_HOST_TO_DEVICE || kind == ACL_MEMCPY_HOST_TO_BUF_TO_DEVICE;
+  for (const Access& access : copy.operation.accesses()) {
+    const bool is_source = access.mode == AccessMode::read;
+    const bool may_be_host =
+        kind == ACL_MEMCPY_DEFAULT || (is_source ? from_host : kind == ACL_MEMCPY_DEVICE_TO_HOST);
+    require(may_be_host || !is_pageable(GmAddress{access.extent.start}), ACL_ERROR_RT_PARAM_INVALID,
+            "the {} is pageable host memory, but the kind of copy says that it is on the device",
+            is_source ? "source" : "destination");
+  }
+}
+
+bool crosses_to_or_from_host(aclrtMemcpyKind kind) {
+  return kind == ACL_MEMCPY_HOST_TO_DEVICE || kind == ACL_MEMCPY_DEVICE_TO_HOST;
 }
 
 // With pageable memory the call returns only when the stream has done the work.
@@ -174,6 +199,11 @@ void run_on_stream(Host& host, aclrtStream handle, Transfer transfer) {
   }
 }
 
+void copy_on_stream(Host& host, aclrtStream stream, Transfer copy, aclrtMemcpyKind kind) {
+  require_fitting_kind(copy, kind);
+  run_on_stream(host, stream, std::move(copy));
+}
+
 }  // namespace
 
 extern "C" {
@@ -188,24 +218,33 @@ aclError aclrtMemcpyAsync(void* to, size_t room, const void* from, size_t bytes,
   return call(SHMSIM_HOST_CALL, [&](Host& host) {
     require(kind != ACL_MEMCPY_HOST_TO_HOST, ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
             "a stream cannot copy from the host to the host");
-    run_on_stream(host, stream, flat_copy(host, to, room, from, bytes));
+    copy_on_stream(host, stream, flat_copy(host, to, room, from, bytes), kind);
   });
 }
 
 aclError aclrtMemcpy2d(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width,
-                       size_t height, aclrtMemcpyKind) {
+                       size_t height, aclrtMemcpyKind kind) {
   return call(SHMSIM_HOST_CALL, [&](Host& host) {
+    require(crosses_to_or_from_host(kind), ACL_ERROR_INVALID_PARAM,
+            "the kind of copy must be HOST_TO_DEVICE or DEVICE_TO_HOST");
     run_now(host, copy_of(host, rows_at(to, to_pitch, width, height),
                           rows_at(from, from_pitch, width, height)));
   });
 }
 
 aclError aclrtMemcpy2dAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch,
-                            size_t width, size_t height, aclrtMemcpyKind, aclrtStream stream) {
+                            size_t width, size_t height, aclrtMemcpyKind kind, aclrtStream stream) {
   return call(SHMSIM_HOST_CALL, [&](Host& host) {
-    run_on_stream(host, stream,
-                  copy_of(host, rows_at(to, to_pitch, width, height),
-                          rows_at(from, from_pitch, width, height)));
+    require(crosses_to_or_from_host(kind) ||
+                (kind == ACL_MEMCPY_DEVICE_TO_DEVICE && chip().arch != abi::Arch::dav_2002),
+            ACL_ERROR_INVALID_PARAM, "an {} has no 2D copy of kind {}", chip().soc_name,
+            static_cast<int>(kind));
+    require(width <= kMostRowBytes && height <= kMostRows, ACL_ERROR_INVALID_PARAM,
+            "a stream copies at most {} rows of {} bytes", kMostRows, kMostRowBytes);
+    copy_on_stream(host, stream,
+                   copy_of(host, rows_at(to, to_pitch, width, height),
+                           rows_at(from, from_pitch, width, height)),
+                   kind);
   });
 }
 
@@ -228,7 +267,12 @@ aclError aclrtMemsetD32(void* to, size_t room, uint32_t word, size_t words) {
 aclError aclrtMemsetD32Async(void* to, size_t room, uint32_t word, size_t words,
                              aclrtStream stream) {
   return call(SHMSIM_HOST_CALL, [&](Host& host) {
-    run_on_stream(host, stream, word_fill(host, to, room, word, words));
+    Transfer fill = word_fill(host, to, room, word, words);
+    if (device_at(gm_address(to)) != nullptr) {
+      run_on_stream(host, stream, std::move(fill));
+    } else {
+      run_now(host, std::move(fill));  // The runtime fills host memory itself, at once.
+    }
   });
 }
 

@@ -1,4 +1,7 @@
 // The sizes of ACL's data types, and its half-precision numbers.
+#include <algorithm>
+#include <cmath>
+
 #include "acl/acl.h"
 #include "shmsim/numbers.h"
 
@@ -6,12 +9,20 @@ namespace shmsim::acl {
 
 extern "C" {
 
+// Neither knows infinity or NaN: the greatest exponent is read like any other, and never written.
 float aclFloat16ToFloat(aclFloat16 value) {
+  constexpr aclFloat16 kExponent = 0x7C00;
+  constexpr aclFloat16 kExponentOne = 0x0400;
+  if ((value & kExponent) == kExponent) {
+    return 2 * aclFloat16ToFloat(static_cast<aclFloat16>(value - kExponentOne));
+  }
   return static_cast<float>(decode_element(ElementType::float16, value));
 }
 
 aclFloat16 aclFloatToFloat16(float value) {
-  return static_cast<aclFloat16>(encode_element(ElementType::float16, value));
+  constexpr float kLargest = 65504;
+  const float finite = std::isnan(value) ? kLargest : std::clamp(value, -kLargest, kLargest);
+  return static_cast<aclFloat16>(encode_element(ElementType::float16, finite));
 }
 
 size_t aclDataTypeSize(aclDataType type) {

@@ -1,8 +1,12 @@
 // Events. Each record makes a new mark, so a wait concerns the record that came before it in the
-// program, whatever is recorded later.
+// program, whatever is recorded later. If none has, since the event was made or reset, the call
+// that made the event decides what a wait does.
+#include <list>
+
 #include "device/acl/graph.h"
 #include "device/acl/mark.h"
 #include "device/acl/stream.h"
+#include "device/findings/finding.h"
 
 namespace shmsim::acl {
 namespace {
@@ -10,6 +14,18 @@ namespace {
 constexpr std::uint32_t kDefaultFlags = ACL_EVENT_SYNC | ACL_EVENT_TIME_LINE;
 constexpr std::uint32_t kKnownFlags =
     kDefaultFlags | ACL_EVENT_CAPTURE_STREAM_PROGRESS | ACL_EVENT_DEVICE_USE_ONLY;
+
+enum class Maker : std::uint8_t {
+  plain,     // aclrtCreateEvent: a wait with no record is refused.
+  flagged,   // aclrtCreateEventWithFlag: it holds until a later record.
+  extended,  // aclrtCreateEventExWithFlag: it has nothing to wait for.
+};
+
+// A record that waits have been queued for, and that the program has yet to make.
+struct AwaitedRecord {
+  std::shared_ptr<Mark> mark = std::make_shared<Mark>();
+  bool reset_since = false;  // Later waits are then for the record after it.
+};
 
 struct Event {
   static constexpr const char* kNoun = "event";
@@ -20,18 +36,27 @@ struct Event {
     return owner && owner->capturing() ? owner : nullptr;
   }
 
+  const Device* device;
+  Maker maker;
   std::uint32_t flags;
-  std::shared_ptr<Mark> mark = nullptr;  // Null until it is recorded.
+  std::shared_ptr<Mark> mark = nullptr;  // Of the latest record, unless that was captured.
+  bool recorded = false;                 // And not reset since.
+  std::list<AwaitedRecord> awaited = {};
   std::weak_ptr<Graph> graph = {};
   Graph::Link link = {};
 };
 
-void create(Host& host, aclrtEvent* event, std::uint32_t flags) {
+void create(Host& host, aclrtEvent* event, Maker maker, std::uint32_t flags) {
   aclrtEvent& result = output(event);
-  current_context(host);
+  const Device& device = current_context(host)->device;
   require((flags & ~kKnownFlags) == 0, ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
           "the event flags {:#x} are not simulated", flags & ~kKnownFlags);
-  result = Handles<Event>::add(std::make_shared<Event>(Event{flags}));
+  result = Handles<Event>::add(std::make_shared<Event>(Event{&device, maker, flags}));
+}
+
+void refuse_extended(const Event& event) {
+  require(event.maker != Maker::extended, ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
+          "this call does not take an event of aclrtCreateEventExWithFlag");
 }
 
 std::shared_ptr<Event> ordering_event(aclrtEvent handle) {
@@ -50,7 +75,8 @@ std::shared_ptr<Mark> mark_for_host(aclrtEvent handle) {
 // Returns whether the event's work is done; the host then comes after it.
 bool poll(Host& host, aclrtEvent handle) {
   const std::shared_ptr<Mark> mark = mark_for_host(handle);
-  if (mark && !mark->reached()) {
+  const Event& event = *Handles<Event>::get(handle);
+  if (event.recorded ? mark && !mark->reached() : event.maker != Maker::extended) {
     host_polled(host);
     return false;
   }
@@ -86,38 +112,74 @@ void wait_in_capture(Stream& stream, const Event& event, Site site) {
   graph->arrive(stream, event.link, site);
 }
 
+void record(Host& host, Event& event, Stream& stream) {
+  if (Graph* graph = stream.capture()) {
+    event.mark = nullptr;
+    event.recorded = true;
+    event.graph = graph->weak_from_this();
+    event.link = graph->depart(stream);
+    return;
+  }
+  const AwaitedRecord due = event.awaited.empty() ? AwaitedRecord{} : event.awaited.front();
+  stream.submit(host,
+                {host.call.name, host.call.site, [mark = due.mark](Agent& by) { mark->reach(by); }},
+                [mark = due.mark](const Failure& why) { mark->give_up(why); });
+  if (!event.awaited.empty()) {
+    event.awaited.pop_front();
+  }
+  event.mark = due.mark;
+  event.recorded = !due.reset_since;
+  event.graph.reset();
+}
+
+void queue_wait(Host& host, Stream& stream, std::shared_ptr<Mark> mark, const char* what) {
+  const Site site = host.call.site;
+  const auto wait = [mark = std::move(mark), site, what](Agent& by) { mark->wait(by, site, what); };
+  stream.submit(host, {host.call.name, site, wait});
+}
+
+void wait_for_later_record(Host& host, Event& event, Stream& stream) {
+  require(event.maker == Maker::flagged, ACL_ERROR_RT_PARAM_INVALID,
+          "the event has not been recorded; only one of aclrtCreateEventWithFlag can be waited "
+          "for before its record");
+  require(stream.capture() == nullptr, ACL_ERROR_RT_CAPTURE_DEPENDENCY,
+          "a captured stream cannot wait for an event that has not been recorded");
+  const bool shares = !event.awaited.empty() && !event.awaited.back().reset_since;
+  const AwaitedRecord due = shares ? event.awaited.back() : AwaitedRecord{};
+  queue_wait(host, stream, due.mark,
+             "an event that had not been recorded when the wait was queued");
+  if (!shares) {
+    event.awaited.push_back(due);
+  }
+}
+
 }  // namespace
+
+void destroy_events_of(const Device& device) { Handles<Event>::destroy_all_on(device); }
 
 extern "C" {
 
 aclError aclrtCreateEvent(aclrtEvent* event) {
-  return call(SHMSIM_HOST_CALL, [&](Host& host) { create(host, event, kDefaultFlags); });
+  return call(SHMSIM_HOST_CALL,
+              [&](Host& host) { create(host, event, Maker::plain, kDefaultFlags); });
 }
 
 aclError aclrtCreateEventWithFlag(aclrtEvent* event, uint32_t flags) {
-  return call(SHMSIM_HOST_CALL, [&](Host& host) { create(host, event, flags); });
+  return call(SHMSIM_HOST_CALL, [&](Host& host) { create(host, event, Maker::flagged, flags); });
 }
 
 aclError aclrtCreateEventExWithFlag(aclrtEvent* event, uint32_t flags) {
-  return call(SHMSIM_HOST_CALL, [&](Host& host) { create(host, event, flags); });
+  return call(SHMSIM_HOST_CALL, [&](Host& host) { create(host, event, Maker::extended, flags); });
 }
 
 aclError aclrtDestroyEvent(aclrtEvent event) {
   return call(SHMSIM_HOST_CALL, [&](Host&) { Handles<Event>::destroy(event); });
 }
 
-aclError aclrtRecordEvent(aclrtEvent handle, aclrtStream stream_handle) {
+aclError aclrtRecordEvent(aclrtEvent event, aclrtStream handle) {
   return call(SHMSIM_HOST_CALL, [&](Host& host) {
-    const std::shared_ptr<Event> event = Handles<Event>::get(handle);
-    const std::shared_ptr<Stream> stream = stream_for_work(host, stream_handle);
-    if (Graph* graph = stream->capture()) {
-      *event = {event->flags, nullptr, graph->weak_from_this(), graph->depart(*stream)};
-      return;
-    }
-    const auto mark = std::make_shared<Mark>();
-    stream->submit(host,
-                   {host.call.name, host.call.site, [mark](Agent& agent) { mark->reach(agent); }});
-    *event = {event->flags, mark};
+    const std::shared_ptr<Stream> stream = stream_for_work(host, handle);
+    record(host, *Handles<Event>::get(event), *stream);
   });
 }
 
@@ -125,26 +187,39 @@ aclError aclrtResetEvent(aclrtEvent handle, aclrtStream stream) {
   return call(SHMSIM_HOST_CALL, [&](Host& host) {
     stream_for_work(host, stream);
     const std::shared_ptr<Event> event = ordering_event(handle);
-    *event = {event->flags};
+    refuse_extended(*event);
+    if (event->maker == Maker::plain) {
+      report(FindingKind::api_misuse, Gravity::fault, host.call.site,
+             "resetting an event of aclrtCreateEvent is undefined",
+             {{{}, "make it with aclrtCreateEventWithFlag and ACL_EVENT_SYNC"}});
+    }
+    event->recorded = false;
+    event->graph.reset();
+    if (!event->awaited.empty()) {
+      event->awaited.back().reset_since = true;
+    }
   });
 }
 
 aclError aclrtStreamWaitEvent(aclrtStream stream_handle, aclrtEvent handle) {
   return call(SHMSIM_HOST_CALL, [&](Host& host) {
-    const std::shared_ptr<Event> event = ordering_event(handle);
     const std::shared_ptr<Stream> stream = stream_for_work(host, stream_handle);
-    const Site site = host.call.site;
-    if (event->capture() || (event->mark && stream->capture())) {
-      wait_in_capture(*stream, *event, site);
-    } else if (const std::shared_ptr<Mark> mark = event->mark) {
-      const auto wait = [mark, site](Agent& agent) { mark->wait(agent, site, "an event"); };
-      stream->submit(host, {host.call.name, site, wait});
+    const std::shared_ptr<Event> event = ordering_event(handle);
+    if (!event->recorded) {
+      if (event->maker != Maker::extended) {
+        wait_for_later_record(host, *event, *stream);
+      }
+    } else if (event->capture() || (event->mark && stream->capture())) {
+      wait_in_capture(*stream, *event, host.call.site);
+    } else if (event->mark) {
+      queue_wait(host, *stream, event->mark, "an event");
     }
   });
 }
 
 aclError aclrtQueryEvent(aclrtEvent event, aclrtEventStatus* status) {
   return call(SHMSIM_HOST_CALL, [&](Host& host) {
+    refuse_extended(*Handles<Event>::get(event));
     output(status) = poll(host, event) ? ACL_EVENT_STATUS_COMPLETE : ACL_EVENT_STATUS_NOT_READY;
   });
 }

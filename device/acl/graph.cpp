@@ -1,19 +1,14 @@
 #include "device/acl/graph.h"
 
 #include <algorithm>
-#include <map>
 
 #include "device/acl/mark.h"
 
 namespace shmsim::acl {
 namespace {
 
-struct ThreadModes {
-  std::map<AgentId, aclmdlRICaptureMode> by_thread;  // Value-initialised, a mode is GLOBAL.
-};
-
 aclmdlRICaptureMode& mode_of(Host& host) {
-  return machine_state<ThreadModes>().by_thread[host.agent.id()];
+  return host.attachments.get<aclmdlRICaptureMode>();  // Value-initialised, a mode is GLOBAL.
 }
 
 void require_known(aclmdlRICaptureMode mode) {
@@ -24,7 +19,9 @@ void require_known(aclmdlRICaptureMode mode) {
 void run_lane(const Graph::Lane& lane, std::vector<Mark>& links, Stream& stream, Agent& agent) {
   for (const Graph::Step& step : lane.steps) {
     if (const auto* command = std::get_if<Command>(&step)) {
-      stream.run(*command, agent);
+      if (!stream.run(*command, agent)) {
+        return;
+      }
     } else if (const auto* departure = std::get_if<Graph::Departure>(&step)) {
       links[raw(departure->link)].reach(agent);
     } else if (const auto* arrival = std::get_if<Graph::Arrival>(&step)) {
@@ -104,16 +101,23 @@ bool Graph::finish() {
   return true;
 }
 
+void Graph::discard() {
+  finish();
+  Handles<Graph>::destroy(handle);
+}
+
 void Graph::replay(Stream& stream, Agent& agent, Site site) const {
   const auto links = std::make_shared<std::vector<Mark>>(commands_before_link_.size());
   for (std::size_t index = 1; index < lanes_.size(); ++index) {
     const auto run = [graph = shared_from_this(), index, links, &stream](Agent& branch) {
       run_lane(graph->lanes_[index], *links, stream, branch);
     };
-    stream.branch(index - 1).submit(agent, {"a branch of a graph", site, run});
+    stream.submit_to_branch(index - 1, agent, {"a branch of a graph", site, run});
   }
   run_lane(lanes_.front(), *links, stream, agent);
 }
+
+void destroy_graphs_of(const Device& device) { Handles<Graph>::destroy_all_on(device); }
 
 void require_allowed_beside_captures(Host& host) {
   for (const auto& [handle, graph] : Handles<Graph>::all()) {
@@ -137,7 +141,7 @@ aclError aclmdlRICaptureBegin(aclrtStream handle, aclmdlRICaptureMode mode) {
     const std::shared_ptr<Stream> stream = stream_for_work(host, handle);
     require(stream->capture() == nullptr, ACL_ERROR_RT_STREAM_CAPTURED,
             "the stream is being captured already");
-    const auto graph = std::make_shared<Graph>(mode, host.agent.id());
+    const auto graph = std::make_shared<Graph>(stream->device(), mode, host.agent.id());
     graph->handle = Handles<Graph>::add(graph);
     graph->take_in(*stream);
   });

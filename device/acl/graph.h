@@ -36,7 +36,8 @@ class Graph : public std::enable_shared_from_this<Graph> {
     std::vector<std::size_t> commands_before = {};
   };
 
-  Graph(aclmdlRICaptureMode mode, AgentId thread) : mode(mode), thread(thread) {}
+  Graph(const Device& device, aclmdlRICaptureMode mode, AgentId thread)
+      : device(&device), mode(mode), thread(thread) {}
 
   void take_in(Stream& stream);
   void add(Stream& stream, Command command);
@@ -47,10 +48,13 @@ class Graph : public std::enable_shared_from_this<Graph> {
   bool began_on(const Stream& stream) const { return lanes_.front().stream_id == stream.id(); }
   // Lets the streams go. Returns false if some lane does not lead back into the first.
   bool finish();
+  // Ends a capture that cannot be completed, and with it this object.
+  void discard();
 
   void replay(Stream& stream, Agent& agent, Site site) const;
   const std::vector<Lane>& lanes() const { return lanes_; }
 
+  const Device* const device;
   const aclmdlRICaptureMode mode;
   const AgentId thread;  // That began the capture.
   aclmdlRI handle = nullptr;

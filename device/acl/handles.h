@@ -47,6 +47,11 @@ class Handles {
     all().erase(handle);
   }
 
+  // For objects with a member `device`.
+  static void destroy_all_on(const Device& device) {
+    std::erase_if(all(), [&](const auto& entry) { return entry.second->device == &device; });
+  }
+
   static Table& all() { return machine_state<Table>(); }
 };
 

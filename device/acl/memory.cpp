@@ -33,6 +33,8 @@ std::map<GmAddress, Block>& live_blocks() { return machine_state<std::map<GmAddr
 struct DeviceHeap {
   std::optional<FreeSpace> free;
   std::uint64_t last_end = 0;
+  GmAddress end_of_freed_blocks{};  // The program's, since the last reset.
+  GmAddress end_of_reset_blocks{};
 };
 
 FreeSpace& free_space_of(Device& device) {
@@ -73,6 +75,10 @@ void release_block(Host& host, GmAddress start) {
     munmap(to_pointer(start), range.bytes);
     return;
   }
+  if (block.kind == AllocationKind::device) {
+    GmAddress& end = block.device->state<DeviceHeap>().end_of_freed_blocks;
+    end = std::max(end, range.end());
+  }
   block.device->timing().forget(range);
   if (worth_discarding(range.bytes)) {
     block.device->discard(range);
@@ -95,8 +101,11 @@ const char* proper_release(AllocationKind kind) {
 }
 
 // Returns what is wrong with the address.
-std::string report_wrong_free(Host& host, GmAddress address) {
-  std::string why = "is not a live block: it was freed before, or never allocated";
+std::string report_wrong_free(Host& host, GmAddress address, Gravity gravity) {
+  std::string why =
+      was_freed_by_reset(address)
+          ? "is not a live block: it was freed before, perhaps by the reset of its device"
+          : "is not a live block: it was freed before, or never allocated";
   std::vector<Note> notes;
   if (const Allocation* block = allocation_at(address)) {
     why = block->range.start == address
@@ -105,19 +114,21 @@ std::string report_wrong_free(Host& host, GmAddress address) {
     notes.push_back(
         {block->call.site.locate(), fmt::format("{} allocated the block here", block->call.name)});
   }
-  report(FindingKind::api_misuse, Gravity::fault, host.call.site,
+  report(FindingKind::api_misuse, gravity, host.call.site,
          fmt::format("the address given to {} {}", host.call.name, why), std::move(notes));
   return why;
 }
 
 void free_user_block(Host& host, void* address, AllocationKind kind) {
   require(address != nullptr, ACL_ERROR_INVALID_PARAM, "the address is null");
+  current_context(host);
   const auto found = live_blocks().find(gm_address(address));
   if (found == live_blocks().end() || found->second.kind != kind) {
-    const std::string why = report_wrong_free(host, gm_address(address));
     // The vendor's own tests expect aclrtFree to take a block of aclrtMallocHost.
-    require(found != live_blocks().end() && found->second.kind == AllocationKind::pinned,
-            ACL_ERROR_RT_PARAM_INVALID, "the address {}", why);
+    const bool taken = found != live_blocks().end() && found->second.kind == AllocationKind::pinned;
+    const std::string why =
+        report_wrong_free(host, gm_address(address), taken ? Gravity::fault : Gravity::certain);
+    require(taken, ACL_ERROR_RT_PARAM_INVALID, "the address {}", why);
   }
   release_block(host, found->first);
 }
@@ -152,6 +163,21 @@ void clear(Device& device, GmRange range) {
   device.discard(range);
 }
 
+// The vendor's examples rely on the zeros of memory that is new to the process, so only what the
+// program has had before is spoilt. A program may allocate gigabytes around each launch, so only
+// the start is.
+void spoil_if_reused(Device& device, GmRange range) {
+  constexpr std::uint64_t kMostSpoiltBytes = 64 * kKiB;
+  constexpr std::byte kHugeInEveryType{
+      0x7B};  // A NaN would pass most comparisons with a tolerance.
+  const GmAddress end = device.state<DeviceHeap>().end_of_freed_blocks;
+  if (range.start < end) {
+    const Window& memory = device.memory();
+    std::fill_n(memory.backing + memory.offset(range.start),
+                std::min({range.bytes, end - range.start, kMostSpoiltBytes}), kHugeInEveryType);
+  }
+}
+
 }  // namespace
 
 GmAddress allocate_block(Host& host, Device& device, std::uint64_t bytes,
@@ -172,9 +198,44 @@ GmAddress allocate_block(Host& host, Device& device, std::uint64_t bytes,
   live_blocks().emplace(start, Block{&device, taken, kind});
   if (kind == AllocationKind::library) {
     clear(device, {start, padded_bytes});
+  } else {
+    spoil_if_reused(device, {start, padded_bytes});
   }
   announce_allocation(host.agent, {{start, bytes}, padded_bytes, kind, host.call});
   return start;
+}
+
+void free_blocks_of(Host& host, Device& device) {
+  DeviceHeap& heap = device.state<DeviceHeap>();
+  for (auto next = live_blocks().begin(); next != live_blocks().end();) {
+    const auto [start, block] = *next++;
+    if (block.device == &device && block.kind == AllocationKind::device) {
+      release_block(host, start);
+    }
+  }
+  // What the program had is new again, but for the blocks that libraries keep in between.
+  const GmAddress end = std::exchange(heap.end_of_freed_blocks, {});
+  heap.end_of_reset_blocks = std::max(heap.end_of_reset_blocks, end);
+  if (end == GmAddress{}) {
+    return;
+  }
+  GmAddress gap = device.memory().range.start;
+  for (const auto& [start, block] : live_blocks()) {
+    if (block.device == &device && start < end) {
+      clear(device, {gap, start - gap});
+      gap = start + block.taken_bytes;
+    }
+  }
+  if (gap < end) {
+    clear(device, {gap, end - gap});
+  }
+}
+
+bool was_freed_by_reset(GmAddress address) {
+  const Window* window = window_at(address);
+  return window != nullptr && window->fabric == nullptr &&
+         address < window->device->state<DeviceHeap>().end_of_reset_blocks &&
+         allocation_at(address) == nullptr;
 }
 
 Device* device_at(GmAddress address) {
@@ -211,6 +272,7 @@ aclError aclrtMallocHost(void** address, size_t bytes) {
   return call(SHMSIM_HOST_CALL, [&](Host& host) {
     output(address) = nullptr;
     require(bytes != 0, ACL_ERROR_INVALID_PARAM, "the size is 0");
+    current_context(host);
     void* pages = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     require(pages != MAP_FAILED, ACL_ERROR_RT_MEMORY_ALLOCATION,
             "the host has no room for {} bytes", bytes);

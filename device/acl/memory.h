@@ -15,6 +15,9 @@ GmAddress allocate_block(Host& host, Device& device, std::uint64_t bytes,
 // The device whose GM holds an address; null for host memory of any kind.
 Device* device_at(GmAddress address);
 
+// Whether an address lies where a reset of its device has freed blocks, and in none that lives now.
+bool was_freed_by_reset(GmAddress address);
+
 // Whether an address is one of those from aclrtReserveMemAddress.
 bool is_reserved(GmAddress address);
 

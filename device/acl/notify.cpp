@@ -11,6 +11,7 @@ struct Notify {
   static constexpr const char* kNoun = "notify";
 
   std::uint32_t id;
+  const Device* device = nullptr;  // With which it ends. Null for those of a library.
   Mark mark = {};
 };
 
@@ -26,6 +27,8 @@ aclrtNotify create_notify(Device& device) {
 
 void destroy_notify(aclrtNotify notify) { Handles<Notify>::all().erase(notify); }
 
+void destroy_notifies_of(const Device& device) { Handles<Notify>::destroy_all_on(device); }
+
 void record_notify(Agent& queue, aclrtNotify handle) {
   if (const std::shared_ptr<Notify> notify = Handles<Notify>::find(handle)) {
     notify->mark.reach(queue);
@@ -39,7 +42,9 @@ aclError aclrtCreateNotify(aclrtNotify* notify, uint64_t flags) {
     aclrtNotify& result = output(notify);
     require(flags <= ACL_NOTIFY_DEVICE_USE_ONLY, ACL_ERROR_INVALID_PARAM,
             "there are no notify flags {:#x}", flags);
-    result = create_notify(current_context(host)->device);
+    Device& device = current_context(host)->device;
+    result = create_notify(device);
+    Handles<Notify>::get(result)->device = &device;
   });
 }
 

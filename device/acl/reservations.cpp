@@ -3,7 +3,7 @@
 #include <map>
 #include <system_error>
 
-#include "device/acl/call.h"
+#include "device/acl/context.h"
 #include "device/acl/memory.h"
 #include "device/memory/window.h"
 #include "device/order/attachments.h"
@@ -65,7 +65,8 @@ aclError aclrtReleaseMemAddress(void* address) {
 
 // The chip's profile decides which link carries the traffic, whichever is asked for.
 aclError aclrtMemMapSelectedLink(void* reserved, size_t bytes, void* existing, uint32_t link) {
-  return call(SHMSIM_HOST_CALL, [&](Host&) {
+  return call(SHMSIM_HOST_CALL, [&](Host& host) {
+    current_context(host);
     require(link <= ACL_RT_MEM_LINK_IDX_1, ACL_ERROR_INVALID_PARAM, "there is no link {}", link);
     Reservation& reservation = reservation_at(reserved, false);
     require(bytes == reservation.addresses.bytes(), ACL_ERROR_RT_PARAM_INVALID,

@@ -1,5 +1,7 @@
 #include "device/acl/stream.h"
 
+#include <algorithm>
+
 #include "device/acl/graph.h"
 #include "device/acl/kernel_settings.h"
 #include "device/acl/services.h"
@@ -20,8 +22,17 @@ AgentName next_stream_name() {
   return {.kind = AgentKind::stream, .index = machine_state<StreamCount>().made++};
 }
 
+struct LiveStreams {
+  std::uint32_t count = 0;
+};
+
+aclrtStream add_stream(std::shared_ptr<Stream> stream) {
+  ++stream->device().state<LiveStreams>().count;
+  return Handles<Stream>::add(std::move(stream));
+}
+
 aclrtStream create_stream_in(const std::shared_ptr<Context>& context) {
-  return Handles<Stream>::add(std::make_shared<Stream>(context->device, context));
+  return add_stream(std::make_shared<Stream>(context->device, context));
 }
 
 aclrtStream default_stream(Host& host) {
@@ -35,15 +46,23 @@ aclrtStream default_stream(Host& host) {
 
 void create_user_stream(Host& host, aclrtStream* stream) {
   aclrtStream& result = output(stream);
-  result = create_stream_in(current_context(host));
+  const std::shared_ptr<Context> context = current_context(host);
+  const std::uint32_t most = chip().arch == abi::Arch::dav_2002 ? 1024 : 1984;
+  const std::uint32_t unmade_default = context->default_stream == nullptr ? 1 : 0;
+  require(context->device.state<LiveStreams>().count + unmade_default < most,
+          ACL_ERROR_RT_NO_STREAM_RESOURCE, "the device has its {} streams already; destroy some",
+          most);
+  result = create_stream_in(context);
 }
 
-void require_destroyable(aclrtStream handle) {
-  const std::shared_ptr<Stream> stream = Handles<Stream>::get(handle);
-  require(stream->context() == nullptr || stream->context()->default_stream != handle,
+Stream& destroyable_stream(Host& host, aclrtStream handle) {
+  require(handle != nullptr, ACL_ERROR_INVALID_PARAM, "the stream is null");
+  Stream& stream = *stream_for_work(host, handle);
+  require(stream.context() == nullptr || stream.context()->default_stream != handle,
           ACL_ERROR_RT_PARAM_INVALID, "a default stream ends only with its context");
-  require(stream->capture() == nullptr, ACL_ERROR_RT_STREAM_CAPTURED,
+  require(stream.capture() == nullptr, ACL_ERROR_RT_STREAM_CAPTURED,
           "the stream is being captured");
+  return stream;
 }
 
 void synchronize_stream(Host& host, aclrtStream handle, std::int32_t milliseconds) {
@@ -60,60 +79,112 @@ Stream::Stream(Device& device, std::shared_ptr<Context> context)
       context_(std::move(context)),
       queue_(next_stream_name(), device) {}
 
-void Stream::submit(Host& host, Command command) {
+void Stream::submit(Host& host, Command command, OnDrop on_drop) {
   if (capture_) {
     capture_->add(*this, std::move(command));
     return;
   }
-  if (stopped()) {
-    throw *failure_;
+  if (halt()) {
+    throw *halt();
   }
-  Command guarded{command.name, command.site, {}};
-  guarded.run = [this, command = std::move(command)](Agent& agent) { run(command, agent); };
-  queue_.submit(host.agent, std::move(guarded));
+  queue_.submit(host.agent, guarded(std::move(command), std::move(on_drop)));
 }
 
-void Stream::run(const Command& command, Agent& agent) {
-  if (stopped()) {
-    return;
+void Stream::submit_to_branch(std::size_t index, Agent& from, Command command) {
+  while (branches_.size() <= index) {
+    branches_.push_back(std::make_unique<CommandQueue>(next_stream_name(), device_));
   }
+  branches_[index]->submit(from, guarded(std::move(command), {}));
+}
+
+Command Stream::guarded(Command command, OnDrop on_drop) {
+  Command result{command.name, command.site, {}};
+  result.run = [this, aborts = aborts_, command = std::move(command),
+                on_drop = std::move(on_drop)](Agent& agent) {
+    if (aborts == aborts_ && !halt()) {
+      run(command, agent);
+    } else if (on_drop) {
+      on_drop(halt().value_or(aborted()));
+    }
+  };
+  return result;
+}
+
+bool Stream::run(const Command& command, Agent& agent) {
   try {
     command.run(agent);
-  } catch (Failure& failure) {
-    if (!failure_) {
-      failure_ = std::move(failure);
+  } catch (const Failure& failure) {
+    note_failure(failure);
+  }
+  return !halt();
+}
+
+// One stream that stops on failure makes all of its context do so.
+void Stream::note_failure(const Failure& failure) {
+  if (!failure_) {
+    failure_ = failure;
+  }
+  std::vector<Stream*> kin{this};
+  for (const auto& [handle, other] : Handles<Stream>::all()) {
+    if (context_ && other->context_ == context_ && other.get() != this) {
+      kin.push_back(other.get());
     }
   }
+  if (std::ranges::any_of(kin, [](Stream* each) { return each->attributes.stops_on_failure; })) {
+    halt() = failure;
+    std::ranges::for_each(kin, &Stream::abort);
+  }
+}
+
+Failure Stream::aborted() const {
+  return {ACL_ERROR_RT_STREAM_ABORT, fmt::format("the work of stream {} was aborted", id())};
 }
 
 void Stream::wait(Host& host, std::optional<Duration> timeout) {
   require(!capture_, ACL_ERROR_RT_STREAM_CAPTURED,
           "stream {} is being captured, so its work has not been started", id());
+  const std::uint64_t aborts = aborts_;
   if (!queue_.drain(host.agent, host.call.site, timeout)) {
     refuse(ACL_ERROR_RT_STREAM_SYNC_TIMEOUT, "stream {} did not finish in time", id());
+  }
+  if (aborts != aborts_ && !halt()) {
+    throw aborted();
   }
 }
 
 void Stream::pass_on_failure() {
+  if (halt()) {
+    throw *halt();
+  }
   if (failure_) {
-    throw stopped() ? *failure_ : *std::exchange(failure_, std::nullopt);
+    throw *std::exchange(failure_, std::nullopt);
+  }
+}
+
+void Stream::abort() {
+  ++aborts_;
+  queue_.interrupt();
+  std::ranges::for_each(branches_, &CommandQueue::interrupt);
+}
+
+void Stream::finish(Host& host) {
+  queue_.drain(host.agent, host.call.site);
+  // Another thread may add a branch meanwhile.
+  for (std::size_t index = 0; index < branches_.size(); ++index) {
+    branches_[index]->drain(host.agent, host.call.site);
   }
 }
 
 void Stream::renew() {
   failure_.reset();
-  stops_on_failure_ = false;
+  own_halt_.reset();
+  kernel_settings = settings_for_new_streams(device_);
+  attributes = {};
   subscriber.reset();
 }
 
-CommandQueue& Stream::branch(std::size_t index) {
-  while (branches_.size() <= index) {
-    branches_.push_back(std::make_unique<CommandQueue>(next_stream_name(), device_));
-  }
-  return *branches_[index];
-}
-
 std::shared_ptr<Stream> stream_named(Host& host, aclrtStream handle) {
+  current_context(host);
   return Handles<Stream>::get(handle != nullptr ? handle : default_stream(host));
 }
 
@@ -126,9 +197,9 @@ std::shared_ptr<Stream> stream_for_work(Host& host, aclrtStream handle) {
 }
 
 std::optional<Duration> timeout_of(std::int32_t milliseconds) {
-  require(milliseconds >= kForEver, ACL_ERROR_RT_PARAM_INVALID,
-          "the timeout is {} ms; -1 waits for ever", milliseconds);
-  if (milliseconds <= 0) {
+  require(milliseconds == kForEver || milliseconds > 0, ACL_ERROR_RT_PARAM_INVALID,
+          "the timeout is {} ms, but must be above 0, or -1 to wait for ever", milliseconds);
+  if (milliseconds == kForEver) {
     return std::nullopt;
   }
   return std::chrono::milliseconds(milliseconds);
@@ -137,20 +208,26 @@ std::optional<Duration> timeout_of(std::int32_t milliseconds) {
 aclrtStream create_stream(Host&, Device& device) {
   auto& spare = device.state<SpareStreams>().streams;
   if (spare.empty()) {
-    return Handles<Stream>::add(std::make_shared<Stream>(device, nullptr));
+    return add_stream(std::make_shared<Stream>(device, nullptr));
   }
   std::shared_ptr<Stream> stream = std::move(spare.back());
   spare.pop_back();
-  stream->kernel_settings = settings_for_new_streams(device);
-  return Handles<Stream>::add(std::move(stream));
+  stream->renew();
+  return add_stream(std::move(stream));
 }
 
 void destroy_stream(Host& host, aclrtStream handle) {
-  if (const std::shared_ptr<Stream> stream = Handles<Stream>::find(handle)) {
-    Handles<Stream>::destroy(handle);
-    stream->set_capture(nullptr);
-    stream->wait(host);
-    stream->renew();
+  const std::shared_ptr<Stream> stream = Handles<Stream>::find(handle);
+  if (!stream) {
+    return;
+  }
+  if (Graph* graph = stream->capture()) {
+    graph->discard();
+  }
+  Handles<Stream>::destroy(handle);
+  stream->finish(host);
+  --stream->device().state<LiveStreams>().count;
+  if (stream->context() == nullptr) {
     stream->device().state<SpareStreams>().streams.push_back(stream);
   }
 }
@@ -171,24 +248,35 @@ aclError aclrtCreateStream(aclrtStream* stream) {
 
 aclError aclrtCreateStreamWithConfig(aclrtStream* stream, uint32_t /*priority*/, uint32_t flags) {
   return call(SHMSIM_HOST_CALL, [&](Host& host) {
-    constexpr uint32_t kHints = ACL_STREAM_FAST_LAUNCH | ACL_STREAM_FAST_SYNC | ACL_STREAM_HUGE;
-    require((flags & ~kHints) == 0, ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
-            "the stream flags {:#x} are not simulated", flags & ~kHints);
+    // The runtime makes an ordinary stream for flags that it does not know.
+    constexpr uint32_t kOtherKinds = 0x4 | 0x10 | 0x20;  // Persistent, AI CPU's, device's own.
+    require((flags & kOtherKinds) == 0, ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
+            "the stream flags {:#x} are not simulated", flags & kOtherKinds);
     create_user_stream(host, stream);
   });
 }
 
 aclError aclrtDestroyStream(aclrtStream stream) {
   return call(SHMSIM_HOST_CALL, [&](Host& host) {
-    require_destroyable(stream);
+    destroyable_stream(host, stream);
     destroy_stream(host, stream);
   });
 }
 
 aclError aclrtDestroyStreamForce(aclrtStream stream) {
-  return call(SHMSIM_HOST_CALL, [&](Host&) {
-    require_destroyable(stream);
-    Handles<Stream>::destroy(stream);
+  return call(SHMSIM_HOST_CALL, [&](Host& host) {
+    destroyable_stream(host, stream).abort();
+    destroy_stream(host, stream);
+  });
+}
+
+aclError aclrtStreamAbort(aclrtStream handle) {
+  return call(SHMSIM_HOST_CALL, [&](Host& host) {
+    const std::shared_ptr<Stream> stream = stream_for_work(host, handle);
+    require(stream->capture() == nullptr, ACL_ERROR_RT_STREAM_CAPTURED,
+            "the stream is being captured");
+    stream->abort();
+    stream->finish(host);
   });
 }
 
@@ -199,13 +287,6 @@ aclError aclrtCtxGetCurrentDefaultStream(aclrtStream* stream) {
 aclError aclrtStreamGetId(aclrtStream stream, int32_t* id) {
   return call(SHMSIM_HOST_CALL, [&](Host& host) {
     output(id) = static_cast<int32_t>(stream_named(host, stream)->id());
-  });
-}
-
-aclError aclrtSetStreamFailureMode(aclrtStream stream, uint64_t mode) {
-  return call(SHMSIM_HOST_CALL, [&](Host& host) {
-    require(mode <= ACL_STOP_ON_FAILURE, ACL_ERROR_INVALID_PARAM, "there is no mode {}", mode);
-    stream_named(host, stream)->stop_on_failure(mode == ACL_STOP_ON_FAILURE);
   });
 }
 

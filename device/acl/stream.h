@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -12,10 +13,25 @@
 namespace shmsim::acl {
 
 class Graph;
+struct Mailbox;
 
+// What the program has set on a stream.
+struct StreamAttributes {
+  bool stops_on_failure = false;
+  // These are only read back: they concern the overflow status, the profiler and scheduling.
+  std::uint32_t detects_overflow = 0;
+  std::uint32_t overflow_tag = 0;
+  std::uint32_t caches_operator_info = 0;
+  std::uint32_t priority = 0;
+};
+
+// Invariant: a stream is destroyed only once `finish` has returned, so no fiber outlives it.
 class Stream {
  public:
   static constexpr const char* kNoun = "stream";
+
+  // Told why, in place of a command that will never run.
+  using OnDrop = std::function<void(const Failure&)>;
 
   // A library's own stream has no context.
   Stream(Device& device, std::shared_ptr<Context> context);
@@ -26,44 +42,51 @@ class Stream {
   bool idle() const { return queue_.idle(); }
 
   // The command may throw a Failure. During a capture it goes into the graph.
-  void submit(Host& host, Command command);
-  // Runs a command here and now, as one of this stream's.
-  void run(const Command& command, Agent& agent);
+  void submit(Host& host, Command command, OnDrop on_drop = {});
+  // For the parts of a graph that run beside this stream.
+  void submit_to_branch(std::size_t index, Agent& from, Command command);
+  // Runs a command here and now, as one of this stream's. Returns false if that has halted it.
+  bool run(const Command& command, Agent& agent);
 
-  // Waits for the work so far. Refuses during a capture, and when the timeout passes.
+  // Waits for the work so far. Refuses during a capture, when the timeout passes, and if the work
+  // is aborted meanwhile.
   void wait(Host& host, std::optional<Duration> timeout = {});
-  // Throws the first failure since the last one that was passed on.
+  // Throws the first failure since the last one that was passed on, or the one that halted it.
   void pass_on_failure();
-  void stop_on_failure(bool stop) { stops_on_failure_ = stop; }
+  // Stops the running command where it stands, and drops the others.
+  void abort();
+  // Waits until nothing runs for this stream, whatever becomes of its work.
+  void finish(Host& host);
   // Makes an idle stream behave as a new one.
   void renew();
 
   Graph* capture() const { return capture_.get(); }
   void set_capture(std::shared_ptr<Graph> graph) { capture_ = std::move(graph); }
 
-  // For the parts of a graph that run beside this stream.
-  CommandQueue& branch(std::size_t index);
-
   KernelSettings kernel_settings;
-
-  // The thread that runs this stream's callbacks, as pthread_self gives it.
-  std::optional<std::uint64_t> subscriber;
+  StreamAttributes attributes;
+  std::shared_ptr<Mailbox> subscriber;  // Of the thread that runs this stream's callbacks.
 
  private:
-  bool stopped() const { return stops_on_failure_ && failure_; }
+  // The failure after which nothing more runs. The streams of a context share it.
+  std::optional<Failure>& halt() { return context_ ? context_->halt : own_halt_; }
+  void note_failure(const Failure& failure);
+  Command guarded(Command command, OnDrop on_drop);
+  Failure aborted() const;
 
   Device& device_;
   std::shared_ptr<Context> context_;
   std::shared_ptr<Graph> capture_;
   std::optional<Failure> failure_;
-  bool stops_on_failure_ = false;
+  std::optional<Failure> own_halt_;
+  std::uint64_t aborts_ = 0;
   std::vector<std::unique_ptr<CommandQueue>> branches_;
   CommandQueue queue_;
 };
 
-// A null handle is the default stream of the current context.
+// A null handle is the default stream of the current context. Refuses a thread that has no context.
 std::shared_ptr<Stream> stream_named(Host& host, aclrtStream handle);
-// The same, but refuses a stream of another context, which cannot be given work.
+// The same, but also refuses a stream of another context, which cannot be given work.
 std::shared_ptr<Stream> stream_for_work(Host& host, aclrtStream handle);
 
 // A copy, which stays valid while the caller waits.

@@ -22,9 +22,11 @@ Device::Device(DeviceId id)
     : id_(id), chip_(shmsim::chip()), timing_(chip_), cores_(new CorePool(*this)) {}
 
 Device& Device::get(DeviceId id) {
-  Device*& device = machine_state<std::map<DeviceId, Device*>>()[id];
+  auto& devices = machine_state<std::map<DeviceId, Device*>>();
+  Device*& device = devices[id];
   if (device == nullptr) {
     device = new Device(id);
+    several_exist_ = devices.size() > 1;
   }
   return *device;
 }

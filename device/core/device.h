@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <set>
 
 #include "device/base/units.h"
 #include "device/memory/window.h"
@@ -34,6 +35,14 @@ class Device {
   // Gives the whole pages in a range of it back to the system; they then read as zeros.
   void discard(GmRange range);
 
+  // Either side's leave will do.
+  bool reaches(const Device& other) const {
+    return &other == this || peers.contains(other.id_) || other.peers.contains(id_);
+  }
+  static bool several_exist() { return several_exist_; }
+
+  std::set<DeviceId> peers;  // The devices of this process to which it has enabled access.
+
   template <typename State>
   State& state() {
     return attachments_.get<State>();
@@ -41,6 +50,8 @@ class Device {
 
  private:
   explicit Device(DeviceId id);
+
+  static inline bool several_exist_ [[gnu::visibility("hidden")]] = false;
 
   DeviceId id_;
   const Chip& chip_;

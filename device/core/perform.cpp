@@ -39,6 +39,19 @@ bool is_alone() {
   }
 }
 
+[[gnu::noinline]] void check_peer_access(const Agent& agent, const Operation& operation,
+                                         const Access& access) {
+  const Window* window = window_at(GmAddress{access.extent.start});
+  if (agent.core() != nullptr && window != nullptr && window->fabric == nullptr &&
+      !agent.device()->reaches(*window->device)) {
+    fail(FindingKind::out_of_bounds, operation.site,
+         fmt::format("{} of device {} {} the memory of device {}, which is not its peer",
+                     describe(agent), raw(agent.device()->id()),
+                     access.writes() ? "writes" : "reads", raw(window->device->id())),
+         {{{}, "missing step: call aclrtDeviceEnablePeerAccess before the launch"}});
+  }
+}
+
 }  // namespace
 
 void find_homes(const Agent& agent, Operation& operation) {
@@ -48,6 +61,8 @@ void find_homes(const Agent& agent, Operation& operation) {
       access.home = the<GlobalMemory>().home_of(GmAddress{access.extent.start});
       if (access.home.is_far) [[unlikely]] {
         check_far_access(agent, operation, access);
+      } else if (Device::several_exist()) [[unlikely]] {
+        check_peer_access(agent, operation, access);
       }
     }
   }

@@ -34,6 +34,23 @@ typedef enum aclrtStreamStatus {
   ACL_STREAM_STATUS_RESERVED = 0xFFFF,
 } aclrtStreamStatus;
 
+typedef enum aclrtStreamAttr {
+  ACL_STREAM_ATTR_FAILURE_MODE = 1,
+  ACL_STREAM_ATTR_FLOAT_OVERFLOW_CHECK = 2,
+  ACL_STREAM_ATTR_USER_CUSTOM_TAG = 3,
+  ACL_STREAM_ATTR_CACHE_OP_INFO = 4,
+  ACL_STREAM_ATTR_PRIORITY = 5,
+} aclrtStreamAttr;
+
+typedef union aclrtStreamAttrValue {
+  uint64_t failureMode;
+  uint32_t overflowSwitch;
+  uint32_t userCustomTag;
+  uint32_t cacheOpInfoSwitch;
+  uint32_t streamPriority;
+  uint32_t reserve[4];
+} aclrtStreamAttrValue;
+
 typedef enum aclrtEventStatus {
   ACL_EVENT_STATUS_COMPLETE,
   ACL_EVENT_STATUS_NOT_READY,
@@ -57,9 +74,16 @@ aclError aclrtCreateStream(aclrtStream* stream);
 aclError aclrtCreateStreamWithConfig(aclrtStream* stream, uint32_t priority, uint32_t flags);
 aclError aclrtDestroyStream(aclrtStream stream);
 aclError aclrtDestroyStreamForce(aclrtStream stream);
+aclError aclrtStreamAbort(aclrtStream stream);
 aclError aclrtCtxGetCurrentDefaultStream(aclrtStream* stream);
 aclError aclrtStreamGetId(aclrtStream stream, int32_t* id);
 aclError aclrtSetStreamFailureMode(aclrtStream stream, uint64_t mode);
+aclError aclrtSetStreamOverflowSwitch(aclrtStream stream, uint32_t on);
+aclError aclrtGetStreamOverflowSwitch(aclrtStream stream, uint32_t* on);
+aclError aclrtSetStreamAttribute(aclrtStream stream, aclrtStreamAttr what,
+                                 aclrtStreamAttrValue* value);
+aclError aclrtGetStreamAttribute(aclrtStream stream, aclrtStreamAttr what,
+                                 aclrtStreamAttrValue* value);
 aclError aclrtSynchronizeStream(aclrtStream stream);
 aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t milliseconds);
 aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus* status);

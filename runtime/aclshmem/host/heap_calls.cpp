@@ -90,6 +90,7 @@ void* allocate(const HostCall& call, const Request& request) {
     announce_allocation(host.agent, {block, round_up(block.bytes, Allocator::kGranule),
                                      AllocationKind::symmetric, call});
     if (request.cleared) {
+      check_context(host);
       clear(host, instance, block);
     }
     errand.offset = raw(*offset);

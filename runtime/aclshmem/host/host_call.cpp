@@ -66,11 +66,20 @@ void tell_instance(const HostCall& call, FunctionRef<void(Host&, Instance&)> bod
 }
 
 void check_stream_status(const Host& host, aclError status) {
-  if (status != ACL_SUCCESS) {
+  if (status == ACL_ERROR_RT_CONTEXT_NULL) {
+    report(FindingKind::api_misuse, Gravity::certain, host.call.site,
+           fmt::format("{} calls {} on a thread that has no context", describe(host.agent),
+                       host.call.name),
+           {{{}, "missing step: call aclrtSetDevice or aclrtSetCurrentContext on this thread"}});
+  } else if (status != ACL_SUCCESS) {
     report(FindingKind::api_misuse, Gravity::certain, host.call.site,
            fmt::format("{} calls {}, whose stream fails with ACL error {}", describe(host.agent),
                        host.call.name, status));
   }
+}
+
+void check_context(Host& host) {
+  check_stream_status(host, acl::current_device(host) ? ACL_SUCCESS : ACL_ERROR_RT_CONTEXT_NULL);
 }
 
 void require_device_pointer(const Host& host, const void* pointer, const char* role) {

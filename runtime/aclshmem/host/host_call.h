@@ -30,6 +30,9 @@ void tell_instance(const HostCall& call, FunctionRef<void(Host&, Instance&)> bod
 // Reports a stream that ACL has refused, or one on which a kernel has faulted.
 void check_stream_status(const Host& host, aclError status);
 
+// Reports a thread with no context, in a call that uses the device but no stream.
+void check_context(Host& host);
+
 // Ends the run unless the pointer is null or a core can reach it.
 void require_device_pointer(const Host& host, const void* pointer, const char* role);
 

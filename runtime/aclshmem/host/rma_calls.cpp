@@ -64,6 +64,7 @@ void queue_value(const HostCall& call, void* to, const void* value, std::uint32_
 // At once, like aclrtMemcpy, and so not after what the library's stream still has to do.
 void read_value(const HostCall& call, void* value, void* from, std::uint32_t bytes, int pe) {
   tell_instance(call, [&](Host& host, Instance& instance) {
+    check_context(host);
     const auto peer = static_cast<PeId>(pe);
     const Heap* heap = instance.heap_holding(gm_address(from));
     const auto refused = [&](FindingKind kind, const std::string& why) {

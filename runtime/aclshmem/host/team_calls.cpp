@@ -31,6 +31,7 @@ int ask_teams(const HostCall& call, int otherwise, FunctionRef<int(Host&, Teams&
 int split(const HostCall& call, aclshmem_team_t parent_handle,
           FunctionRef<int(Host&, Teams&, const Team& parent)> divide) {
   return ask_teams(call, ACLSHMEM_INVALID_PARAM, [&](Host& host, Teams& teams) {
+    check_context(host);
     const auto parent = teams.find(parent_handle, call);
     if (!parent) {
       return refuse(ACLSHMEM_INVALID_PARAM, fmt::format("{}: the parent is no team", call.name));

@@ -19,7 +19,31 @@ TEST_F(Acl, InitAndFinalizeAlternate) {
   EXPECT_OK(aclFinalize());
   EXPECT_EQ(aclFinalize(), 100037);
   EXPECT_OK(aclInit(nullptr));
+  EXPECT_EQ(aclInit(nullptr), 100002);
+  std::uint64_t left = 0;
+  EXPECT_OK(aclFinalizeReference(&left));
+  EXPECT_EQ(left, 1U);
+  EXPECT_OK(aclFinalizeReference(nullptr));
+  EXPECT_EQ(aclFinalize(), 100037);
+}
+
+TEST_F(Acl, ADefaultDeviceServesThreadsThatSetNone) {
+  const TemporaryDirectory folder;
+  const auto init = [&](const std::string& device) {
+    const std::string text = R"({"defaultDevice": {"default_device": )" + device + "}}";
+    return aclInit(folder.write("acl.json", text).c_str());
+  };
+  const auto device_of_new_thread = [] {
+    std::int32_t device = -1;
+    std::thread([&] { aclrtGetDevice(&device); }).join();
+    return device;
+  };
+  EXPECT_EQ(init(R"("three")"), 100000);
+  EXPECT_OK(init(R"("3")"));
+  EXPECT_EQ(device_of_new_thread(), 3);
   EXPECT_OK(aclFinalize());
+  EXPECT_EQ(device_of_new_thread(), -1);
+  EXPECT_OK(aclrtResetDevice(3));
 }
 
 TEST_F(Acl, WrongCallsReturnTheDocumentedCodes) {
@@ -45,6 +69,7 @@ TEST_F(Acl, WrongCallsReturnTheDocumentedCodes) {
       {aclrtSetDevice(1 << 20), 107001},
       {aclrtCreateStream(nullptr), 100000},
       {aclrtCreateStreamWithConfig(&out, 0, 0x4), 207000},
+      {aclrtCreateStreamWithConfig(&out, 0, 0x10000), 0},
       {aclrtDestroyStream(nullptr), 100000},
       {aclrtDestroyStream(dead_stream), 107017},
       {aclrtDestroyStream(default_stream), 107000},
@@ -52,6 +77,9 @@ TEST_F(Acl, WrongCallsReturnTheDocumentedCodes) {
       {aclrtSynchronizeStream(dead_stream), 107017},
       {aclrtSynchronizeStream(bare_event), 107017},
       {aclrtSynchronizeStreamWithTimeout(stream, -2), 107000},
+      {aclrtSynchronizeStreamWithTimeout(stream, 0), 107000},
+      {aclrtSynchronizeDeviceWithTimeout(0), 107000},
+      {aclrtSynchronizeEventWithTimeout(bare_event, 0), 107000},
       {aclrtRecordEvent(dead_event, stream), 107017},
       {aclrtStreamWaitEvent(stream, bare_event), 107000},
       {aclrtEventElapsedTime(&time, new_event(), new_event()), 107006},
@@ -67,6 +95,13 @@ TEST_F(Acl, WrongCallsReturnTheDocumentedCodes) {
       {aclrtMemcpy(block, 0, nullptr, 0, kIn), 0},
       {aclrtMemcpyAsync(host, 8, host + 2, 8, ACL_MEMCPY_HOST_TO_HOST, stream), 207000},
       {aclrtMemcpy2d(block, 4, host, 8, 8, 2, kIn), 100000},
+      {aclrtMemcpy2d(block, 4, block + 2, 4, 4, 2, ACL_MEMCPY_DEVICE_TO_DEVICE), 100000},
+      {aclrtMemcpy2dAsync(block, 8, host, 8, 8, 2, ACL_MEMCPY_HOST_TO_HOST, stream), 100000},
+      {aclrtMemcpy2dAsync(block, 1, host, 1, 1, 5242881, kIn, stream), 100000},
+      {aclrtMemcpyAsync(block, 8, host, 8, ACL_MEMCPY_DEVICE_TO_HOST, stream), 107000},
+      {aclrtMemcpyAsync(host, 8, block, 8, kIn, stream), 107000},
+      {aclrtMemcpyAsync(block, 8, host, 8, ACL_MEMCPY_DEFAULT, stream), 0},
+      {aclrtMemsetD32(host, 16, 0, 4), 100000},
       {aclrtMemset(block, 8, 0, 16), 107000},
       {aclrtMemsetD32(block, 16, 0, SIZE_MAX / 2), 100000},
       {aclrtCmoAsync(host, 16, ACL_RT_CMO_TYPE_PREFETCH, stream), 107000},
@@ -102,7 +137,24 @@ TEST_F(Acl, ANewThreadNeedsAContext) {
   std::uint32_t* word = on_device({0});
   std::thread([&] {
     void* block = nullptr;
-    EXPECT_EQ(aclrtMalloc(&block, 8, ACL_MEM_MALLOC_HUGE_FIRST), 107002);
+    std::uint32_t host = 0;
+    aclrtStreamStatus status{};
+    aclrtFloatOverflowMode mode{};
+    const aclError codes[] = {aclrtMalloc(&block, 8, ACL_MEM_MALLOC_HUGE_FIRST),
+                              aclrtMallocHost(&block, 8),
+                              aclrtFree(word),
+                              aclrtMemcpy(&host, 4, word, 4, ACL_MEMCPY_DEVICE_TO_HOST),
+                              aclrtMemcpy2d(&host, 4, word, 4, 4, 1, ACL_MEMCPY_DEVICE_TO_HOST),
+                              aclrtMemset(word, 4, 1, 4),
+                              aclrtMemsetAsync(word, 4, 1, 4, stream),
+                              aclrtSynchronizeStream(stream),
+                              aclrtStreamQuery(stream, &status),
+                              aclrtDestroyStream(stream),
+                              aclrtDestroyStreamForce(stream),
+                              aclrtGetDeviceSatMode(&mode)};
+    for (const aclError& code : codes) {
+      EXPECT_EQ(code, 107002) << "call " << &code - codes;
+    }
     EXPECT_OK(aclrtSetCurrentContext(context));
     append_digit(word, 4, stream);
   }).join();
@@ -110,17 +162,28 @@ TEST_F(Acl, ANewThreadNeedsAContext) {
   EXPECT_EQ(read(word), Numbers{4});
 }
 
-TEST_F(Acl, TheLastResetFinishesAndDestroysTheStreams) {
-  std::uint32_t* word = on_device({0});
+TEST_F(Acl, TheLastResetTakesAllThatTheDeviceHas) {
+  std::size_t free_before = 0;
+  std::size_t free_after = 0;
+  std::size_t total = 0;
+  EXPECT_OK(aclrtGetMemInfo(ACL_HBM_MEM, &free_before, &total));
+  std::uint32_t* word = on_device({5});
+  aclrtEvent event = new_event();
   std::int32_t device = -1;
   EXPECT_OK(aclrtSetDevice(0));
   EXPECT_OK(aclrtResetDevice(0));
-  append_digit(word, 1, stream);
+  EXPECT_EQ(read(word), Numbers{5});
   EXPECT_OK(aclrtResetDevice(0));
-  EXPECT_EQ(read(word), Numbers{1});
   EXPECT_EQ(aclrtGetDevice(&device), 107002);
+  EXPECT_EQ(aclrtResetDevice(0), 107002);
+
   EXPECT_OK(aclrtSetDevice(0));
   EXPECT_EQ(aclrtSynchronizeStream(stream), 107017);
+  EXPECT_EQ(aclrtRecordEvent(event, nullptr), 107017);
+  EXPECT_EQ(aclrtMemset(word, 4, 0, 4), 107000);
+  EXPECT_TRUE(contains(recent_message(), "freed when it is reset"));
+  EXPECT_OK(aclrtGetMemInfo(ACL_HBM_MEM, &free_after, &total));
+  EXPECT_EQ(free_after, free_before);
 }
 
 TEST_F(Acl, AStreamTakesWorkOnlyInItsOwnContext) {
@@ -128,8 +191,21 @@ TEST_F(Acl, AStreamTakesWorkOnlyInItsOwnContext) {
   aclrtContext context = nullptr;
   EXPECT_OK(aclrtCreateContext(&context, 0));
   EXPECT_EQ(aclrtMemsetAsync(word, 4, 1, 4, stream), 107003);
+  EXPECT_EQ(aclrtDestroyStream(stream), 107003);
+  EXPECT_EQ(aclrtDestroyStreamForce(stream), 107003);
   EXPECT_OK(aclrtDestroyContext(context));
   EXPECT_OK(aclrtMemsetAsync(word, 4, 1, 4, stream));
+}
+
+TEST_F(Acl, AKernelCannotReachADeviceThatIsNoPeer) {
+  const Result result = in_child([] {
+    std::uint32_t* far = on_device({7});
+    EXPECT_OK(aclrtSetDevice(1));
+    append_digit(far, 1, nullptr);
+    aclrtSynchronizeDevice();
+  });
+  EXPECT_EQ(result.status, 66) << result;
+  EXPECT_TRUE(contains(result.err, "of device 1 reads the memory of device 0")) << result;
 }
 
 TEST_F(Acl, TwoDevicesExchangeDataOnceTheyArePeers) {

@@ -36,25 +36,21 @@ abi::Kernel kernel_of(abi::KernelEntry entry, abi::KernelType type) {
 Acl::Acl() {
   EXPECT_OK(aclrtSetDevice(0));
   stream = new_stream();
-  EXPECT_OK(aclrtCreateNotify(&gate_, ACL_NOTIFY_DEFAULT));
 }
 
 Acl::~Acl() {
-  EXPECT_OK(aclrtResetDeviceForce(0));
-  EXPECT_OK(aclrtDestroyNotify(gate_));
-  for (void* block : device_blocks_) {
-    EXPECT_OK(aclrtFree(block));
-  }
+  EXPECT_OK(aclrtSetDevice(0));
   for (void* block : pinned_blocks_) {
     EXPECT_OK(aclrtFreeHost(block));
   }
+  EXPECT_OK(aclrtResetDeviceForce(0));
   aclrtGetLastError(ACL_RT_THREAD_LEVEL);
   aclGetRecentErrMsg();
 }
 
 std::uint32_t* Acl::on_device(const Numbers& numbers) {
   const std::size_t bytes = numbers.size() * sizeof numbers[0];
-  void*& block = device_blocks_.emplace_back();
+  void* block = nullptr;
   EXPECT_OK(aclrtMalloc(&block, bytes, ACL_MEM_MALLOC_HUGE_FIRST));
   EXPECT_OK(aclrtMemcpy(block, bytes, numbers.data(), bytes, ACL_MEMCPY_HOST_TO_DEVICE));
   return static_cast<std::uint32_t*>(block);
@@ -92,9 +88,16 @@ bool Acl::finished(aclrtStream stream) {
   return status == ACL_STREAM_STATUS_COMPLETE;
 }
 
-void Acl::hold(aclrtStream held) { EXPECT_OK(aclrtWaitAndResetNotify(gate_, held, 0)); }
+aclrtNotify Acl::gate() {
+  if (gate_ == nullptr) {
+    EXPECT_OK(aclrtCreateNotify(&gate_, ACL_NOTIFY_DEFAULT));
+  }
+  return gate_;
+}
 
-void Acl::let_go() { EXPECT_OK(aclrtRecordNotify(gate_, new_stream())); }
+void Acl::hold(aclrtStream held) { EXPECT_OK(aclrtWaitAndResetNotify(gate(), held, 0)); }
+
+void Acl::let_go() { EXPECT_OK(aclrtRecordNotify(gate(), new_stream())); }
 
 void Acl::append_digit(std::uint32_t* word, std::uint32_t digit, aclrtStream on) {
   static const abi::Kernel kernel = kernel_of(append);
@@ -112,6 +115,11 @@ Result Acl::in_child(const std::function<void()>& body, const Words& variables) 
            std::exit(testing::Test::HasFailure() ? 1 : 0);
          })
       .finish();
+}
+
+void Acl::expect_in_child(const std::function<void()>& body, const Words& variables) {
+  const Result result = in_child(body, variables);
+  EXPECT_EQ(result.status, 0) << result;
 }
 
 }  // namespace shmsim::test

@@ -25,7 +25,7 @@ class Acl : public testing::Test {
   ~Acl() override;
 
   // Memory that is freed when the test ends.
-  std::uint32_t* on_device(const Numbers& numbers);
+  static std::uint32_t* on_device(const Numbers& numbers);
   std::uint32_t* pinned(const Numbers& numbers);
   static Numbers read(const std::uint32_t* address, std::size_t count = 1);
 
@@ -42,12 +42,15 @@ class Acl : public testing::Test {
 
   // Runs the body with a fresh machine, a device and these variables, in a process of its own.
   static Result in_child(const std::function<void()>& body, const Words& variables = {});
+  // The same, for a body that must pass with no error.
+  static void expect_in_child(const std::function<void()>& body, const Words& variables = {});
 
   aclrtStream stream = nullptr;
 
  private:
+  aclrtNotify gate();
+
   aclrtNotify gate_ = nullptr;
-  std::vector<void*> device_blocks_;
   std::vector<void*> pinned_blocks_;
 };
 

@@ -76,7 +76,10 @@ TEST_F(Acl, TheCaptureModeSaysWhoMayCopyAtOnce) {
     aclmdlRI graph = nullptr;
     EXPECT_OK(aclmdlRICaptureBegin(stream, each.mode));
     EXPECT_EQ(aclrtMemset(word, 4, 0, 4), each.here);
-    std::thread([&] { EXPECT_EQ(aclrtMemset(word, 4, 0, 4), each.elsewhere); }).join();
+    std::thread([&] {
+      EXPECT_OK(aclrtSetDevice(0));
+      EXPECT_EQ(aclrtMemset(word, 4, 0, 4), each.elsewhere);
+    }).join();
     aclmdlRICaptureMode mode = ACL_MODEL_RI_CAPTURE_MODE_RELAXED;
     EXPECT_OK(aclmdlRICaptureThreadExchangeMode(&mode));
     EXPECT_OK(aclrtMemset(word, 4, 0, 4));

@@ -74,9 +74,18 @@ TEST_F(Acl, BothCallsGiveOneSyncAddress) {
   EXPECT_EQ(reinterpret_cast<std::uint64_t>(pointer), address);
 }
 
+TEST(HostNumbers, TheRuntimesConversionsKnowNoInfinity) {
+  EXPECT_EQ(op::fp16_t(INFINITY).val, 0x7C00);
+  EXPECT_EQ(aclFloatToFloat16(INFINITY), 0x7BFF);
+  EXPECT_EQ(aclFloatToFloat16(NAN), 0x7BFF);
+  EXPECT_EQ(aclFloatToFloat16(-INFINITY), 0xFBFF);
+  EXPECT_EQ(aclFloat16ToFloat(0xFC00), -65536);
+  EXPECT_EQ(aclFloat16ToFloat(0x7E00), 98304);
+}
+
 TEST(HostNumbers, RoundToTheNearestEven) {
   const std::pair<float, std::uint16_t> halves[] = {
-      {1, 0x3C00}, {-2, 0xC000}, {65504, 0x7BFF}, {0x1p-24F, 0x0001}, {INFINITY, 0x7C00}};
+      {1, 0x3C00}, {-2, 0xC000}, {65504, 0x7BFF}, {0x1p-24F, 0x0001}};
   for (const auto& [value, bits] : halves) {
     EXPECT_EQ(aclFloatToFloat16(value), bits);
     EXPECT_EQ(aclFloat16ToFloat(bits), value);

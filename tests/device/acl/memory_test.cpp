@@ -82,22 +82,36 @@ TEST_F(Acl, PointersKnowWhereTheyLive) {
 }
 
 TEST_F(Acl, AWrongFreeIsRefusedAndReported) {
-  const auto wrong_frees = [] {
+  const Result result = in_child([] {
     void* block = allocate(64);
     EXPECT_EQ(aclrtFreeHost(block), 107000);
     EXPECT_EQ(aclrtFree(static_cast<char*>(block) + 32), 107000);
     EXPECT_OK(aclrtFree(block));
     EXPECT_EQ(aclrtFree(block), 107000);
-    EXPECT_OK(aclrtMallocHost(&block, 64));
-    EXPECT_OK(aclrtFree(block));
-  };
-  const Result plain = in_child(wrong_frees);
-  EXPECT_EQ(plain.status, 0) << plain;
-  for (const char* text : {"warning: the address given to aclrtFreeHost must be freed by aclrtFree",
+  });
+  EXPECT_EQ(result.status, 66) << result;
+  EXPECT_EQ(result.out, "");  // Where a failed expectation would show.
+  for (const char* text : {"error: the address given to aclrtFreeHost must be freed by aclrtFree",
                            "is not the start of its block", "it was freed before"}) {
-    EXPECT_TRUE(contains(plain.err, text)) << plain;
+    EXPECT_TRUE(contains(result.err, text)) << result;
   }
-  EXPECT_EQ(in_child(wrong_frees, {"SHMSIM_CHECK=1"}).status, 66);
+}
+
+TEST_F(Acl, FreeTakesPinnedMemoryWithAWarning) {
+  const Result result = in_child([&] { EXPECT_OK(aclrtFree(pinned({0}))); });
+  EXPECT_EQ(result.status, 0) << result;
+  EXPECT_TRUE(contains(result.err, "must be freed by aclrtFreeHost")) << result;
+}
+
+TEST_F(Acl, OnlyMemoryThatIsNewToTheProgramIsZero) {
+  auto* block = static_cast<std::uint32_t*>(allocate(8));
+  EXPECT_EQ(read(block, 2), Numbers(2));
+  EXPECT_OK(aclrtMemsetD32(block, 4, 42, 1));
+  EXPECT_OK(aclrtFree(block));
+  ASSERT_EQ(allocate(8), block);
+  const Numbers reused = read(block, 2);
+  EXPECT_NE(reused[0], 42U);
+  EXPECT_NE(reused[1], 0U);
 }
 
 TEST_F(Acl, CopiesAndFillsMoveExactlyTheirBytes) {

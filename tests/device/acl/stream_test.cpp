@@ -44,31 +44,32 @@ TEST_F(Acl, DestroyingAStreamWaitsUnlessItIsForced) {
   EXPECT_EQ(read(word), Numbers{1});
 }
 
-TEST_F(Acl, AnEventWaitConcernsTheRecordBeforeIt) {
-  std::uint32_t* word = on_device({0});
-  aclrtStream other = new_stream();
-  aclrtEvent event = new_event();
-  EXPECT_OK(
-      aclrtStreamWaitEvent(other, event));  // Never recorded, so there is nothing to wait for.
-  hold(stream);
-  append_digit(word, 1, stream);
-  EXPECT_OK(aclrtRecordEvent(event, stream));
-  EXPECT_OK(aclrtStreamWaitEvent(other, event));
-  append_digit(word, 2, other);
-
-  aclrtEventRecordedStatus status = ACL_EVENT_RECORDED_STATUS_COMPLETE;
-  EXPECT_OK(aclrtQueryEventStatus(event, &status));
-  EXPECT_EQ(status, ACL_EVENT_RECORDED_STATUS_NOT_READY);
-  EXPECT_OK(aclrtResetEvent(event, other));
-  EXPECT_OK(aclrtRecordEvent(event, nullptr));
-  while (status != ACL_EVENT_RECORDED_STATUS_COMPLETE) {
-    EXPECT_OK(aclrtQueryEventStatus(event, &status));
+TEST_F(Acl, ADeviceHasOnlySoManyStreams) {
+  int made = 2;  // The fixture's, and the default one.
+  aclrtStream last = nullptr;
+  while (made < 5000 && aclrtCreateStream(&last) == ACL_SUCCESS) {
+    ++made;
   }
-  EXPECT_OK(aclrtDestroyEvent(event));
-  EXPECT_FALSE(finished(other));
-  let_go();
-  EXPECT_OK(aclrtSynchronizeStream(other));
-  EXPECT_EQ(read(word), Numbers{12});
+  EXPECT_EQ(aclrtPeekAtLastError(ACL_RT_THREAD_LEVEL), 207008);
+  EXPECT_EQ(made, 1984);
+  EXPECT_OK(aclrtDestroyStream(last));
+  EXPECT_OK(aclrtCreateStream(&last));
+}
+
+TEST_F(Acl, AttributesAndTheirOwnCallsAgree) {
+  aclrtStreamAttrValue value{};
+  std::uint32_t on = 0;
+  value.overflowSwitch = 1;
+  EXPECT_OK(aclrtSetStreamAttribute(stream, ACL_STREAM_ATTR_FLOAT_OVERFLOW_CHECK, &value));
+  EXPECT_OK(aclrtGetStreamOverflowSwitch(stream, &on));
+  EXPECT_EQ(on, 1U);
+  EXPECT_OK(aclrtGetStreamOverflowSwitch(nullptr, &on));
+  EXPECT_EQ(on, 0U);
+  EXPECT_EQ(aclrtSetStreamOverflowSwitch(stream, 2), 100000);
+  value = {};
+  EXPECT_OK(aclrtSetStreamFailureMode(stream, ACL_STOP_ON_FAILURE));
+  EXPECT_OK(aclrtGetStreamAttribute(stream, ACL_STREAM_ATTR_FAILURE_MODE, &value));
+  EXPECT_EQ(value.failureMode, ACL_STOP_ON_FAILURE);
 }
 
 TEST_F(Acl, ElapsedTimeIsSimulated) {
