@@ -29,6 +29,11 @@ void PlatformAscendC::GetCoreMemSize(const CoreMemType& type, uint64_t& bytes) c
                                  : chip().capacity(space);
     }
   }
+  // Ascend C keeps these for the messages between the cores of a mixed kernel.
+  constexpr uint64_t kKeptOn2201 = 256;
+  if (chip().arch == Arch::dav_2201 && (type == CoreMemType::UB || type == CoreMemType::L1)) {
+    bytes -= kKeptOn2201;
+  }
 }
 
 void PlatformAscendC::ReserveLocalMemory(ReservedSize size) {

@@ -9,6 +9,7 @@
 #include "device/core/usable_ub.h"
 #include "device/order/chaos.h"
 #include "device/order/observer.h"
+#include "device/os/leftovers.h"
 #include "device/os/process.h"
 #include "device/settings/settings.h"
 
@@ -69,7 +70,7 @@ Core::Core(Device& device, CoreType type, std::uint32_t physical_index)
     offsets[space + 1] = offsets[space] + (owned ? round_up(chip_.capacities[space], 4 * kKiB) : 0);
   }
   // The page behind the last lets vector code load whole registers at the very end.
-  parts_->buffers = SparseMemory::anonymous("a core's buffers", offsets.back() + 4 * kKiB);
+  parts_->buffers = map_leftovers("a core's buffers", offsets.back() + 4 * kKiB);
   for (std::size_t space = 0; space < kSpaceCount; ++space) {
     if (offsets[space + 1] > offsets[space]) {
       buffers_[space] = parts_->buffers.data() + offsets[space];
@@ -142,6 +143,10 @@ void Core::assign(const Launch& launch, std::uint32_t block, std::uint32_t sub_b
   // Not once this core starts: by then its partner may have written here.
   if (!launch_->internal && !launch_->called_directly) {
     the<Chaos>().scramble({parts_->buffers.data(), parts_->buffers.bytes()});
+  }
+  // A kernel that is called as a function is written for the vendor's test bench, which has zeros.
+  if (launch_->called_directly && !std::exchange(parts_->buffers_were_cleared, true)) {
+    std::fill_n(parts_->buffers.data(), parts_->buffers.bytes(), std::byte{0});
   }
 }
 

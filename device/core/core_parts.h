@@ -48,6 +48,7 @@ struct CoreParts {
   PollDetector polls;
   ScalarCache cache;
   SparseMemory buffers;
+  bool buffers_were_cleared = false;
 };
 
 }  // namespace shmsim

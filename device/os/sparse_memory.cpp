@@ -41,6 +41,10 @@ SparseMemory SparseMemory::of_file(const char* what, std::uint64_t bytes, int fi
   return {what, at, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, offset};
 }
 
+SparseMemory SparseMemory::copy_of_file(const char* what, std::uint64_t bytes, int file) {
+  return {what, nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE, file, 0};
+}
+
 SparseMemory SparseMemory::forbidden(const char* what, std::uint64_t bytes, void* at) {
   return {what, at, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0};
 }

@@ -24,6 +24,8 @@ class SparseMemory {
   static SparseMemory anonymous(const char* what, std::uint64_t bytes, void* at = nullptr);
   static SparseMemory of_file(const char* what, std::uint64_t bytes, int file, std::uint64_t offset,
                               void* at = nullptr);
+  // Starts as the file's bytes, and never changes the file.
+  static SparseMemory copy_of_file(const char* what, std::uint64_t bytes, int file);
   // Addresses that fault when touched.
   static SparseMemory forbidden(const char* what, std::uint64_t bytes, void* at);
 

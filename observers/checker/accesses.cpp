@@ -136,6 +136,9 @@ void Accesses::end(Actor& actor, const Operation& operation) {
   for (Touch& touch : touches()) {
     if (touch.record.writes()) {
       finish_write(touch, feed);
+      if (operation.undefined_before + operation.undefined_after != 0) {
+        mark_undefined_padding(touch);
+      }
     }
   }
   writes_.finish();

@@ -267,6 +267,11 @@ void Reporter::report_unwritten(const Touch& read, Span keys, OriginId undefined
           finding.notes.push_back(
               {reader.origin.where, fmt::format("{} {} {} here that come from them", reader.who(),
                                                 reader.verb(), byte_count(keys.bytes()))});
+          if (read.ledger().origin(undefined_by).call.ends_with("DataCopyPad")) {
+            finding.text = "this brings in bytes with no defined value, and their values are used";
+            finding.notes.push_back(
+                {finding.where, "padding is random unless isPad is true or SetPadValue has run"});
+          }
         }
         finding.notes.push_back(memory_note(read.access->space, reader, nullptr, keys));
         finding.notes.push_back(missing_step(

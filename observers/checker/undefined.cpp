@@ -36,6 +36,16 @@ Span image_of(const Gap& gap, const Touch& read, const Touch& result) {
   }
 }
 
+void mark_undefined(const Touch& result, Span keys, OriginId undefined_by) {
+  if (keys.empty()) {
+    return;
+  }
+  result.ledger().shadow().visit(keys, [&](Piece& piece) {
+    piece.amend([&](const Record& record) { return record.same_access(result.record); },
+                [&](Record& record) { record.undefined_by = undefined_by; });
+  });
+}
+
 void pass_on(const Touch& read, const Reading& reading, const Touch& result) {
   for (const Gap& gap : reading.gaps) {
     const Span image = image_of(gap, read, result);
@@ -49,16 +59,23 @@ void pass_on(const Touch& read, const Reading& reading, const Touch& result) {
       if (part.empty()) {
         return;
       }
-      const Span target{keys.begin + (part.begin - offset), keys.begin + (part.end - offset)};
-      result.ledger().shadow().visit(target, [&](Piece& piece) {
-        piece.amend([&](const Record& record) { return record.same_access(result.record); },
-                    [&](Record& record) { record.undefined_by = undefined_by; });
-      });
+      mark_undefined(result, {keys.begin + (part.begin - offset), keys.begin + (part.end - offset)},
+                     undefined_by);
     });
   }
 }
 
 }  // namespace
+
+void mark_undefined_padding(const Touch& result) {
+  const Operation& operation = *result.operation;
+  result.access->extent.for_each_row([&](std::uint64_t row) {
+    const std::uint64_t begin = row + result.place.shift;
+    const std::uint64_t end = begin + result.access->extent.row_bytes;
+    mark_undefined(result, {begin, begin + operation.undefined_before}, result.record.origin);
+    mark_undefined(result, {end - operation.undefined_after, end}, result.record.origin);
+  });
+}
 
 void judge_gaps(const Touch& read, const Reading& reading, const Touch* result,
                 Reporter& reporter) {

@@ -14,4 +14,7 @@ namespace shmsim::checker {
 // `result` is the operation's write, already recorded; null if it has none that the checker keeps.
 void judge_gaps(const Touch& read, const Reading& reading, const Touch* result, Reporter& reporter);
 
+// Follows the bytes of a recorded write that its operation says are undefined.
+void mark_undefined_padding(const Touch& result);
+
 }  // namespace shmsim::checker

@@ -1,7 +1,10 @@
 #include "shmsim/ascendc/data_copy.h"
 
+#include <optional>
+
 #include "device/ascendc/copy/tensor_copy.h"
 #include "device/ascendc/core/modes.h"
+#include "device/os/leftovers.h"
 
 namespace shmsim::ascendc {
 namespace {
@@ -11,7 +14,7 @@ constexpr std::uint32_t kMaxBursts = 4095;
 constexpr std::uint32_t kMaxBurstBytes = (1U << 21) - 1;
 
 struct PadValue {
-  std::uint64_t bits = 0;
+  std::optional<std::uint64_t> bits;
 };
 
 void issue_in_loops(Core& core, RowCopy& copy, const Operand& to, const LoopModeParams& loops) {
@@ -56,6 +59,16 @@ void set_rows(RowCopy& copy, std::uint32_t rows, std::int64_t bytes, std::int64_
 
 std::int64_t blocks_to_bytes(std::int64_t blocks) { return blocks * std::int64_t{kBlockBytes}; }
 
+Padding padding_with_value(Core& core, const PadRequest& pad, std::uint32_t left,
+                           std::uint32_t right) {
+  const std::optional<std::uint64_t> value = pad.use_value ? pad.value : core.state<PadValue>().bits;
+  return {.left = left,
+          .right = right,
+          .element_bytes = value ? pad.element_bytes : std::uint8_t{sizeof kLeftovers},
+          .value = value.value_or(kLeftovers),
+          .undefined = !value};
+}
+
 // What fills a row of `bytes` up to whole blocks.
 Padding padding_for(Core& core, std::uint64_t bytes, const PadRequest& pad) {
   if (pad.left == 0 && pad.right == 0) {
@@ -64,9 +77,8 @@ Padding padding_for(Core& core, std::uint64_t bytes, const PadRequest& pad) {
   const std::uint32_t left = pad.left * pad.element_bytes;
   const std::uint32_t right = pad.right * pad.element_bytes;
   check_limit(core, "padding in bytes", std::max(left, right), kBlockBytes);
-  return {left,
-          static_cast<std::uint32_t>(round_up(left + bytes + right, kBlockBytes) - left - bytes),
-          pad.element_bytes, false, pad.use_value ? pad.value : core.state<PadValue>().bits};
+  return padding_with_value(core, pad, left,
+                            round_up(left + bytes + right, kBlockBytes) - left - bytes);
 }
 
 // Rows follow each other with no gap, and only the last is padded.
@@ -74,8 +86,8 @@ void copy_compact_in(Core& core, RowCopy& copy, const Operand& to, const Bursts&
                      const PadRequest& pad) {
   const std::uint64_t bytes = std::uint64_t{bursts.count} * bursts.length;
   set_rows(copy, bursts.count, bursts.length, bursts.source_gap, 0);
-  copy.padding = {0,     static_cast<std::uint32_t>(-bytes % kBlockBytes),        pad.element_bytes,
-                  false, pad.use_value ? pad.value : core.state<PadValue>().bits, true};
+  copy.padding = padding_with_value(core, pad, 0, -bytes % kBlockBytes);
+  copy.padding.joined = true;
   issue_bursts(core, copy, to);
 }
 

@@ -242,7 +242,7 @@ void copy_to_nz(Operand to, Operand from, const ToNz& copy) {
   if (shape.nValue == 0 || shape.dValue == 0 || !admit(core, like)) {
     return;
   }
-  if (arch_of(core) != abi::Arch::dav_3510) {
+  if (arch_of(core) != abi::Arch::dav_3510 && shape.nValue > 1) {
     check_limit(core, "srcDValue", shape.srcDValue, UINT16_MAX);
   }
   const std::uint64_t size = copy.element_bytes;

@@ -66,6 +66,10 @@ void issue_fitting(Core& core, const RowCopy& copy) {
   operation.bypasses_l2 = copy.bypasses_l2;
   operation.signals = copy.signals;
   operation.stages = copy.stages;
+  if (copy.padding.undefined) {
+    operation.undefined_before = copy.padding.left;
+    operation.undefined_after = copy.padding.right;
+  }
   core.issue(operation, copy);
 }
 
@@ -89,7 +93,7 @@ __attribute__((noinline)) void issue_clipped(Core& core, const RowCopy& copy) {
 
 __attribute__((noinline)) void report_overrun(Core& core, const char* call, Space space,
                                               const Extent& extent) {
-  core.report(FindingKind::out_of_bounds, Gravity::fault, [&] {
+  core.report(FindingKind::out_of_bounds, Gravity::certain, [&] {
     return fmt::format(
         "overruns {} with {}: it reaches bytes [{}, {}) of {}, and the excess is dropped",
         name_of(space), call, extent.lowest(), extent.end(), core.capacity(space));

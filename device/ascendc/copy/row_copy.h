@@ -23,6 +23,7 @@ struct Padding {
   bool repeats_first = false;  // The row's first element stands in for `value`.
   std::uint64_t value = 0;
   bool joined = false;  // The rows of a plane lie end to end in the target, and are padded as one.
+  bool undefined = false;  // `value` only stands for what a card leaves to chance.
 
   // As DataCopyPad fills the last block of a row when nothing else is asked for.
   static Padding to_whole_blocks(std::uint64_t row_bytes, std::uint8_t element_bytes) {
@@ -65,7 +66,7 @@ Pipe pipe_between(const Core& core, Space from, Space to);
 
 // Issues the copy on the pipe that joins its two memories; it does nothing on a core that lacks
 // one of them. Both sides start at a multiple of 32 bytes unless they are in GM. Where the copy
-// overruns a buffer of the core, that is reported and the excess is dropped.
+// overruns a buffer of the core, that is an error and the excess is dropped.
 void issue_copy(Core& core, const RowCopy& copy);
 
 }  // namespace shmsim::ascendc

@@ -42,7 +42,7 @@ void fill_elements(std::byte* into, std::uint64_t bytes, std::uint64_t value,
 }
 
 void report_beyond_limit(Core& core, const char* field, std::uint64_t value, std::uint64_t limit) {
-  core.report(FindingKind::api_misuse, Gravity::fault, [&] {
+  core.report(FindingKind::api_misuse, Gravity::certain, [&] {
     return fmt::format("passes a {} of {}; the hardware takes at most {}", field, value, limit);
   });
 }
@@ -55,12 +55,14 @@ void fail_misaligned(Core& core, const char* call, Place place, std::uint64_t un
 
 void report_buffer_overrun(Core& core, const char* call, const Operand& operand,
                            std::uint64_t end) {
-  core.report(FindingKind::out_of_bounds, Gravity::fault, [&] {
+  const Space space = space_of(core, operand.position);
+  const bool hits_next = operand.buffer_end < core.state<GivenOut>().ends[raw(space)];
+  core.report(FindingKind::out_of_bounds, hits_next ? Gravity::certain : Gravity::fault, [&] {
     return fmt::format(
         "writes {} bytes past the end of a tensor's buffer with {}: InitBuffer ended it at byte {} "
-        "of {}",
-        end - operand.buffer_end, call, operand.buffer_end,
-        name_of(space_of(core, operand.position)));
+        "of {}{}",
+        end - operand.buffer_end, call, operand.buffer_end, name_of(space),
+        hits_next ? ", and gave what follows to another buffer" : "");
   });
 }
 

@@ -1,6 +1,7 @@
 // Operands, once the running core has said which memory their position means.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <cstring>
 
@@ -72,7 +73,7 @@ inline void read_bytes(Port& port, void* into, const Place& from, std::uint64_t 
 void fill_elements(std::byte* into, std::uint64_t bytes, std::uint64_t value,
                    std::uint32_t element_bytes);
 
-// Reports a parameter that is too large for its field in the instruction.
+// Reports a parameter that is too large for its field in the instruction, where a card cuts it.
 void report_beyond_limit(Core& core, const char* field, std::uint64_t value, std::uint64_t limit);
 inline void check_limit(Core& core, const char* field, std::uint64_t value, std::uint64_t limit) {
   if (value > limit) [[unlikely]] {
@@ -90,9 +91,15 @@ inline void require_aligned(Core& core, const char* call, Place place,
   }
 }
 
+// `core.state<GivenOut>()`: where the last buffer of the current TPipe ends in each memory.
+struct GivenOut {
+  std::array<std::uint32_t, kSpaceCount> ends{};
+};
+
 void report_buffer_overrun(Core& core, const char* call, const Operand& operand, std::uint64_t end);
 
-// For a write that ends at `end`. Beyond a buffer of a TPipe it lands in the next one.
+// For a write that ends at `end`. Beyond a buffer of a TPipe it lands in the next one, which is an
+// error. Beyond the last it lands in memory that nobody has, and is not lost.
 inline void check_within_buffer(Core& core, const char* call, const Operand& operand,
                                 std::uint64_t end) {
   if (operand.buffer_end != 0 && end > operand.buffer_end) [[unlikely]] {

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "device/ascendc/numbers/convert.h"
+#include "device/os/leftovers.h"
 
 namespace shmsim::ascendc {
 namespace {
@@ -94,7 +95,8 @@ void transpose_fractals(std::byte* to, const Fractals& target, const std::byte* 
 
 std::shared_ptr<std::vector<std::byte>> sparse_indices(Core& core) {
   const auto& bits = core.state<SparseIndices>().bits;
-  bits->resize(core.chip().capacity(Space::l0b) / kBytesPerIndexByte);
+  bits->resize(core.chip().capacity(Space::l0b) / kBytesPerIndexByte,
+               static_cast<std::byte>(kLeftovers & 0xFF));
   return bits;
 }
 

@@ -8,6 +8,7 @@
 
 #include "device/ascendc/core/modes.h"
 #include "device/ascendc/cube/fractal.h"
+#include "device/os/leftovers.h"
 
 namespace shmsim::ascendc {
 namespace {
@@ -92,15 +93,19 @@ struct Unfolding {
   std::uint32_t unfold_tap(Port& port, std::byte* matrix, std::uint32_t column) const {
     const std::uint64_t wanted = columns.source(column);
     const std::uint64_t channel = round_down(wanted / taps(), group());
+    std::byte* top = matrix + unfolded().offset(0, column / group()) + column % group() * bits / 8;
     if (wanted >= channels * taps()) {
-      return group() - column % group();
+      const std::uint32_t rest = group() - column % group();
+      for (std::uint32_t row = 0; row < rows.total(); ++row) {
+        fill_with_leftovers({top + row * kBlockBytes, rest * bits / 8});
+      }
+      return rest;
     }
     const std::uint32_t width = std::min<std::uint64_t>(group(), channels - channel);
     const std::int64_t tap = (wanted - channel * taps()) / width;
     const std::uint32_t skipped = (wanted - channel * taps()) % width;
     const std::uint32_t count = std::min(width - skipped, group() - column % group());
     const std::uint64_t bytes = count * bits / 8;
-    std::byte* top = matrix + unfolded().offset(0, column / group()) + column % group() * bits / 8;
     for (std::uint32_t row = 0; row < rows.total(); ++row) {
       const std::int64_t place = rows.source(row);
       const auto y = down.index(place / across.places(), tap / across.window);

@@ -14,6 +14,7 @@
 #include "device/ascendc/cube/multiply.h"
 #include "device/ascendc/cube/unit_flags.h"
 #include "device/ascendc/numbers/convert.h"
+#include "device/os/leftovers.h"
 
 namespace shmsim::ascendc {
 namespace {
@@ -208,6 +209,8 @@ struct Multiplication {
         multiply_panel(reinterpret_cast<float*>(sums), left.data(), stride, panel.data(), rows,
                        a.depth);
       }
+      // The rest of the last fractal holds no results.
+      fill_with_leftovers(std::span(sums, panel_bytes()).subspan(m * kResultRowBytes));
     }
   }
 };

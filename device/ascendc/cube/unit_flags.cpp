@@ -26,7 +26,7 @@ Units units_of(const Extent& extent) {
 }
 
 void report_endless_wait(Core& core, const char* text) {
-  core.report(FindingKind::api_misuse, Gravity::fault, [&] { return std::string(text); });
+  core.report(FindingKind::api_misuse, Gravity::certain, [&] { return std::string(text); });
 }
 
 }  // namespace

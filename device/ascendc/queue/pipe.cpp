@@ -32,6 +32,7 @@ std::uint32_t first_free(const Core& core, Space space) {
 
 void start_afresh(Core& core, PipeState& pipe) {
   pipe = {.id = pipe.id, .open = pipe.open, .object = pipe.object};
+  core.state<GivenOut>() = {};
   pipe.next[raw(Space::ub)] = first_free(core, Space::ub);
   if (core.type() == CoreType::cube) {
     pipe.taken({Pipe::cube, Pipe::mte1}) = (1U << kPresetEvents) - 1;
@@ -46,9 +47,11 @@ void for_each_preset(const Core& core, Use use) {
   }
 }
 
+// A card minds only the bytes that are used, and each use is checked. The vendor's matmul libraries
+// reserve more of the Fixpipe's buffer than its scales have, so there that is all.
 void check_fits(Core& core, Space space, Region region) {
   const std::uint64_t end = std::uint64_t{region.start} + region.bytes;
-  if (core.has(space) && end > core.capacity(space)) {
+  if (core.has(space) && space != Space::fixpipe && end > core.capacity(space)) {
     core.report(FindingKind::out_of_bounds, Gravity::fault, [&] {
       return fmt::format("runs out of {}: a buffer of {} bytes would end at byte {} of {}",
                          name_of(space), region.bytes, end, core.capacity(space));
@@ -89,6 +92,7 @@ void close_pipe(PipeId id, bool drain) {
     retire_queues(core, id, true);
     for_each_preset(core, [&](EventId event) { core.wait_flag(Pipe::cube, Pipe::mte1, event); });
     pipe->open = false;
+    core.state<GivenOut>() = {};
   }
   if (drain) {
     core.barrier_all();
@@ -113,9 +117,10 @@ Region take_region(PipeId id, AscendC::TPosition position, std::uint32_t bytes) 
   const Space space = space_of(core, position);
   const Region region = {pipe.next[raw(space)], bytes};
   pipe.next[raw(space)] = region.end();
+  core.state<GivenOut>().ends[raw(space)] = region.end();
   check_fits(core, space, region);
   if (++pipe.buffers > kMaxBuffers) {
-    core.report(FindingKind::api_misuse, Gravity::fault,
+    core.report(FindingKind::api_misuse, Gravity::certain,
                 [] { return fmt::format("asks a TPipe for more than {} buffers", kMaxBuffers); });
   }
   return region;

@@ -106,7 +106,7 @@ std::optional<EventId> take_event(Core& core, const Queue& queue, PipePair pipes
     taken |= 1U << lowest;
     return EventId{lowest};
   }
-  core.report(FindingKind::api_misuse, Gravity::fault, [&] {
+  core.report(FindingKind::api_misuse, Gravity::certain, [&] {
     return fmt::format(
         "has more buffers in use than the {} event ids of {}_{}; FreeAllEvent returns those of a "
         "queue",
@@ -207,7 +207,11 @@ QueueId open_queue(QueueId replaced, Route route, std::uint32_t depth) {
 void add_buffer(QueueId id, Region region) {
   Core& core = Core::current();
   const std::uint32_t lock = kFirstQueueLock + core.state<Pipes>().locks_given++ % kQueueLocks;
-  queue_named(core, id).buffers.push_back({region, lock});
+  Queue& queue = queue_named(core, id);
+  queue.buffers.push_back({region, lock});
+  // The program may have placed the buffer itself.
+  std::uint32_t& given_out = core.state<GivenOut>().ends[raw(queue.space)];
+  given_out = std::max(given_out, region.end());
 }
 
 QueueBuffer allocate_buffer(QueueId id) {
@@ -249,8 +253,8 @@ bool enqueue_buffer(QueueId id, AscendC::TBufHandle handle, Route route) {
     return false;
   }
   if (queue.depth != 0 && queue.enqueued.size() >= queue.depth) {
-    core.report(FindingKind::api_misuse, Gravity::fault, [&] {
-      return fmt::format("calls EnQue on a full queue: its depth is {}", queue.depth);
+    core.report(FindingKind::api_misuse, Gravity::certain, [&] {
+      return fmt::format("calls EnQue on a full queue, which loses a tensor: its depth is {}", queue.depth);
     });
     return false;
   }

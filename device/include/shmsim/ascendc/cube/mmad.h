@@ -6,6 +6,11 @@
 
 namespace AscendC {
 
+// In L0, these make Mmad apply the scales that LoadData has put beside the matrix.
+struct mx_fp8_e4m3_t : fp8_e4m3fn_t {};
+struct mx_fp8_e5m2_t : fp8_e5m2_t {};
+struct mx_fp8_e8m0_t : fp8_e8m0_t {};
+
 struct MmadParams {
   constexpr MmadParams() {}
   constexpr MmadParams(uint16_t rows, uint16_t columns, uint16_t depth, bool accumulate,
@@ -47,9 +52,30 @@ enum class HF32TransMode { NEAREST_ZERO, NEAREST_EVEN };
 
 }  // namespace AscendC
 
+namespace shmsim {
+
+template <>
+struct ElementTypeOf<AscendC::mx_fp8_e4m3_t> : ElementTypeOf<fp8_e4m3fn_t> {};
+template <>
+struct ElementTypeOf<AscendC::mx_fp8_e5m2_t> : ElementTypeOf<fp8_e5m2_t> {};
+template <>
+struct ElementTypeOf<AscendC::mx_fp8_e8m0_t> : ElementTypeOf<fp8_e8m0_t> {};
+
+}  // namespace shmsim
+
 namespace shmsim::ascendc {
 
 enum class MmadForm : uint8_t { dense, scaled, sparse };
+
+// Floats of 4 bits exist only with scales.
+template <typename T>
+inline constexpr bool kHasScales =
+    __is_same(T, AscendC::mx_fp8_e4m3_t) || __is_same(T, AscendC::mx_fp8_e5m2_t) ||
+    __is_same(T, fp4x2_e2m1_t) || __is_same(T, fp4x2_e1m2_t);
+
+template <typename A, typename B>
+inline constexpr MmadForm kFormOfTypes =
+    kHasScales<A> && kHasScales<B> ? MmadForm::scaled : MmadForm::dense;
 
 struct Matrix {
   Operand operand;
@@ -81,7 +107,7 @@ namespace AscendC {
   __aicore__ inline void Name(const LocalTensor<T>& c, const LocalTensor<U>& a,               \
                               const LocalTensor<S>& b, const MmadParams& params) {            \
     using namespace shmsim::ascendc;                                                          \
-    multiply_matrices({MmadForm::form, matrix_of(c), matrix_of(a), matrix_of(b), params, 0}); \
+    multiply_matrices({form, matrix_of(c), matrix_of(a), matrix_of(b), params, 0}); \
   }                                                                                           \
   template <typename T, typename U, typename S, typename V>                                   \
   __aicore__ inline void Name(const LocalTensor<T>& c, const LocalTensor<U>& a,               \
@@ -89,12 +115,12 @@ namespace AscendC {
                               MmadParams params) {                                            \
     using namespace shmsim::ascendc;                                                          \
     params.cmatrixSource = GetPhyType(operand(bias).position) == Hardware::BIAS;              \
-    multiply_matrices({MmadForm::form, matrix_of(c), matrix_of(a), matrix_of(b), params,      \
+    multiply_matrices({form, matrix_of(c), matrix_of(a), matrix_of(b), params,      \
                        bias.address_.bufferAddr});                                            \
   }
-SHMSIM_MMAD(Mmad, dense)
-SHMSIM_MMAD(MmadMx, scaled)
-SHMSIM_MMAD(MmadWithSparse, sparse)
+SHMSIM_MMAD(Mmad, (kFormOfTypes<U, S>))
+SHMSIM_MMAD(MmadMx, MmadForm::scaled)
+SHMSIM_MMAD(MmadWithSparse, MmadForm::sparse)
 #undef SHMSIM_MMAD
 
 __aicore__ inline void SetHF32Mode(bool enable) { SetCtrlSpr<46, 46>(enable); }
