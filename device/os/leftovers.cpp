@@ -21,7 +21,8 @@ int file_of_leftovers(std::uint64_t bytes) {
   ::getrlimit(RLIMIT_FSIZE, &limit);
   for (; written < bytes; written += page.size()) {
     if (written + page.size() > limit.rlim_cur ||
-        ::pwrite(kFile, page.data(), page.size(), static_cast<off_t>(written)) != std::ssize(page)) {
+        ::pwrite(kFile, page.data(), page.size(), static_cast<off_t>(written)) !=
+            std::ssize(page)) {
       return -1;
     }
   }

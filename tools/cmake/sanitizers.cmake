@@ -2,7 +2,8 @@
 
 set(SHMSIM_SANITIZE "" CACHE STRING
   "'address' for AddressSanitizer, UndefinedBehaviorSanitizer and the fuzzers, or 'thread'")
-set(SHMSIM_PLAIN_BUILD "" CACHE PATH "With SHMSIM_SANITIZE, the build whose shmsim-c++ compiles kernels")
+set(SHMSIM_PLAIN_BUILD "" CACHE PATH
+  "With SHMSIM_SANITIZE, the build that has shmsim-c++ and the objects of the Ascend C tests")
 
 if(SHMSIM_SANITIZE STREQUAL "address")
   # The check of dynamic types needs descriptors, which some tests use up.

@@ -61,7 +61,8 @@ std::int64_t blocks_to_bytes(std::int64_t blocks) { return blocks * std::int64_t
 
 Padding padding_with_value(Core& core, const PadRequest& pad, std::uint32_t left,
                            std::uint32_t right) {
-  const std::optional<std::uint64_t> value = pad.use_value ? pad.value : core.state<PadValue>().bits;
+  const std::optional<std::uint64_t> value =
+      pad.use_value ? pad.value : core.state<PadValue>().bits;
   return {.left = left,
           .right = right,
           .element_bytes = value ? pad.element_bytes : std::uint8_t{sizeof kLeftovers},
@@ -116,7 +117,7 @@ bool try_short_load(Core& core, const Operand& to, const Operand& from, std::uin
 // Apart, so that a short load does not pay for this function's frame.
 __attribute__((noinline)) void copy_rows_in(Core& core, Operand to, Operand from,
                                             const Bursts& bursts, const PadRequest& pad) {
-  RowCopy copy = copy_between(core, "DataCopyPad", to, from);
+  RowCopy copy = copy_between(core, "DataCopyPad", chip_table::DataCopyPad, to, from);
   check_limit(core, "blockLen", bursts.length, kMaxBurstBytes);
   if (pad.mode == PaddingMode::Compact) [[unlikely]] {
     copy_compact_in(core, copy, to, bursts, pad);
@@ -132,7 +133,7 @@ __attribute__((noinline)) void copy_rows_in(Core& core, Operand to, Operand from
 
 void copy_bytes(Operand to, Operand from, std::uint64_t bytes) {
   Core& core = Core::current();
-  RowCopy copy = copy_between(core, "DataCopy", to, from);
+  RowCopy copy = copy_between(core, "DataCopy", chip_table::DataCopy, to, from);
   copy.row_bytes = round_down(bytes, kBlockBytes);
   issue_bursts(core, copy, to);
 }
@@ -143,7 +144,7 @@ void copy_blocks(Operand to, Operand from, const Bursts& bursts) {
 
 void copy_to_sub_block(Operand to, Operand from, const Bursts& bursts, std::uint32_t sub_block) {
   Core& core = Core::current();
-  RowCopy copy = copy_between(core, "DataCopy", to, from, sub_block);
+  RowCopy copy = copy_between(core, "DataCopy", chip_table::DataCopy, to, from, sub_block);
   const std::int64_t unit = burst_unit(core, copy.to.place.space);
   set_rows(copy, bursts.count, bursts.length * unit, blocks_to_bytes(bursts.source_gap),
            bursts.target_gap * unit);
@@ -161,7 +162,7 @@ void copy_padded_in(Operand to, Operand from, const Bursts& bursts, const PadReq
 
 void copy_padded_out(Operand to, Operand from, const Bursts& bursts, PaddingMode mode) {
   Core& core = Core::current();
-  RowCopy copy = copy_between(core, "DataCopyPad", to, from);
+  RowCopy copy = copy_between(core, "DataCopyPad", chip_table::DataCopyPad, to, from);
   check_limit(core, "blockLen", bursts.length, kMaxBurstBytes);
   const std::int64_t unused = -bursts.length % kBlockBytes;
   set_rows(copy, bursts.count, bursts.length,

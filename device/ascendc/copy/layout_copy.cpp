@@ -238,7 +238,9 @@ void issue_slice(Core& core, RowCopy copy, const Operand& to, const Slice& targe
 void copy_to_nz(Operand to, Operand from, const ToNz& copy) {
   Core& core = Core::current();
   const AscendC::Nd2NzParams& shape = copy.shape;
-  const RowCopy like = copy_between(core, "DataCopy", to, from);
+  const RowCopy like = copy_between(
+      core, "DataCopy", copy.column_major ? chip_table::DataCopyFromDn : chip_table::DataCopyIntoNz,
+      to, from);
   if (shape.nValue == 0 || shape.dValue == 0 || !admit(core, like)) {
     return;
   }
@@ -262,7 +264,9 @@ void copy_to_nz(Operand to, Operand from, const ToNz& copy) {
 void copy_from_nz(Operand to, Operand from, AscendC::Nz2NdParamsFull shape,
                   std::uint32_t element_bytes) {
   Core& core = Core::current();
-  RowCopy copy = copy_between(core, "DataCopy", to, from);
+  RowCopy copy = copy_between(core, "DataCopy", chip_table::DataCopyOutOfNz, to, from);
+  require_path(core, chip_table::DataCopyOutOfNz, copy.from.place.space, Space::gm,
+               8 * element_bytes);
   const std::int64_t tile_row = kTileColumns * element_bytes;
   copy.row_bytes = tile_row;
   copy.rows = shape.nValue;
@@ -286,14 +290,14 @@ void copy_slice(Operand to, Operand from, const Slice& target, const Slice& sour
               fmt::format("copies a slice of {} dimensions; it may have 1 to {}", dimensions,
                           AscendC::K_MAX_DIM));
   }
-  RowCopy copy = copy_between(core, "DataCopy", to, from);
+  RowCopy copy = copy_between(core, "DataCopy", chip_table::DataCopyOfSlices, to, from);
   copy.row_bytes = source.axes[0].burstLen * kBlockBytes;
   issue_slice(core, copy, to, target, source, dimensions - 1, element_bytes);
 }
 
 void copy_by_axes(Operand to, Operand from, const Dma& copy) {
   Core& core = Core::current();
-  const RowCopy like = copy_between(core, "DataCopy", to, from);
+  const RowCopy like = copy_between(core, "DataCopy", chip_table::DataCopyByNdDma, to, from);
   if (std::ranges::count(copy.axes, 0, &DmaAxis::size) == 0 && admit(core, like)) {
     issue_planes(core, like, to, copy, std::size(copy.axes) - 1,
                  {like.to.place, like.from.place, copy.axes[0], copy.axes[1], copy.pad_value,

@@ -3,18 +3,24 @@
 
 #include "device/ascendc/copy/row_copy.h"
 #include "device/ascendc/core/control.h"
+#include "device/ascendc/core/paths.h"
+#include "shmsim/ascendc/chip_table/copy.h"
 
 namespace shmsim::ascendc {
 
-// One row of no bytes yet, with the core's atomic mode and the tensors' hints.
-inline RowCopy copy_between(Core& core, const char* name, const Operand& to, const Operand& from,
-                            std::uint32_t sub_block = 0) {
+// One row of no bytes yet, with the core's atomic mode and the tensors' hints. The chip must have
+// the path for this form of the call.
+__attribute__((always_inline)) inline RowCopy copy_between(Core& core, const char* name,
+                                                           const chip_table::Instruction& form,
+                                                           const Operand& to, const Operand& from,
+                                                           std::uint32_t sub_block = 0) {
   RowCopy copy = {.name = name,
                   .to = {place_of(core, to)},
                   .from = {place_of(core, from)},
                   .row_bytes = 0,
                   .via_tensor = true,
                   .bypasses_l2 = to.uncached || from.uncached};
+  require_path(core, form, copy.from.place.space, copy.to.place.space);
   if (copy.to.place.space == Space::gm) {
     copy.atomic = core.state<Control>().atomic();
   } else if (copy.from.place.space != Space::gm) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstring>
 
 #include "device/ascendc/numbers/convert.h"
@@ -26,15 +27,25 @@ void combine_each(std::byte* target, const std::byte* operand, std::uint64_t byt
   }
 }
 
+template <typename T>
+bool precedes(T a, T b) {
+  if constexpr (std::is_floating_point_v<T>) {
+    return a < b || (a == b && std::signbit(a) && !std::signbit(b));
+  }
+  return a < b;
+}
+
 // `Sum` is unsigned for integers, where overflow has to wrap.
 template <typename T, typename Sum = T>
 void combine_as(AtomicKind kind, std::byte* target, const std::byte* operand, std::uint64_t bytes) {
   if (kind == AtomicKind::add) {
     combine_each<Sum>(target, operand, bytes, [](Sum a, Sum b) { return Sum(a + b); });
   } else if (kind == AtomicKind::max) {
-    combine_each<T>(target, operand, bytes, [](T a, T b) { return std::max(a, b); });
+    combine_each<T>(target, operand, bytes,
+                    [](T a, T b) { return precedes(a, b) || std::isnan(b) ? b : a; });
   } else {
-    combine_each<T>(target, operand, bytes, [](T a, T b) { return std::min(a, b); });
+    combine_each<T>(target, operand, bytes,
+                    [](T a, T b) { return precedes(b, a) || std::isnan(b) ? b : a; });
   }
 }
 
@@ -50,7 +61,9 @@ void combine_as_floats(Atomic atomic, std::byte* target, const std::byte* operan
     convert({ElementType::float32, atomic.type}, left.data(), target + at, count);
     convert({ElementType::float32, atomic.type}, right.data(), operand + at, count);
     combine_as<float>(atomic.kind, left.data(), right.data(), count * sizeof(float));
-    convert({atomic.type, ElementType::float32}, target + at, left.data(), count);
+    convert({atomic.type, ElementType::float32, Rounding::nearest_even,
+             atomic.saturates ? Overflow::saturate : Overflow::wrap},
+            target + at, left.data(), count);
   }
 }
 

@@ -1,13 +1,13 @@
 #include "device/ascendc/core/control.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 
+#include "device/ascendc/core/chip_table.h"
 #include "device/ascendc/core/modes.h"
 #include "device/ascendc/core/place.h"
 #include "device/ascendc/numbers/convert.h"
+#include "shmsim/ascendc/chip_table/copy.h"
 
 namespace shmsim::ascendc {
 namespace {
@@ -58,26 +58,24 @@ Atomic Control::atomic() const {
     return {};
   }
   const std::uint64_t kind = std::min<std::uint64_t>(field(kAtomicKindBit, 2), 2);
-  return {static_cast<AtomicKind>(kind + 1), kAtomicTypes[type - 1]};
+  return {static_cast<AtomicKind>(kind + 1), kAtomicTypes[type - 1],
+          !test(ControlBit::float_keeps_infinity)};
 }
 
 void set_atomic_kind(AtomicKind kind) {
   if (kind == AtomicKind::none) {
     control().set_field(kAtomicTypeBit, 5, 0);
   } else {
+    chip_table::require(Core::current(), chip_table::AtomicCopy, {.mode = chip_table::mode(kind)});
     control().set_field(kAtomicKindBit, 2, raw(kind) - 1);
   }
 }
 
 void set_atomic_type(ElementType type) {
-  const auto* found = std::ranges::find(kAtomicTypes, type);
-  if (found == kAtomicTypes.end()) {
-    Core::current().fail(FindingKind::unsupported,
-                         fmt::format("asks for atomic copies of {}; the hardware has them for "
-                                     "int8_t, int16_t, int32_t, half, bfloat16_t and float",
-                                     name_of(type)));
+  if (chip_table::require(Core::current(), chip_table::AtomicCopy, {chip_table::only(type)})) {
+    const auto* found = std::ranges::find(kAtomicTypes, type);
+    control().set_field(kAtomicTypeBit, 3, found - kAtomicTypes.begin() + 1);
   }
-  control().set_field(kAtomicTypeBit, 3, found - kAtomicTypes.begin() + 1);
 }
 
 void set_control_bits(std::uint32_t first, std::uint32_t last, std::uint64_t value) {

@@ -23,7 +23,8 @@ void reach_across_pair(Core& core, const char* call, Place& to, Space from,
         FindingKind::unsupported,
         fmt::format("calls {} from {} to {}, which {}", call, name_of(from), name_of(to.space),
                     has_link ? "needs a __mix__ kernel that has the other core"
-                             : "have no path between them on this chip"));
+                             : "this chip does only through the Matmul class, and shmsim does not "
+                               "simulate that"));
   }
 }
 

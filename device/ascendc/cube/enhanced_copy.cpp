@@ -45,7 +45,7 @@ struct TileCopy {
   }
 
   void operator()(Port& port) const {
-    std::array<std::byte, kResultRowBytes> line;
+    alignas(float) std::array<std::byte, kResultRowBytes> line;
     std::array<std::uint64_t, kResultColumns> words = {scale};
     for (std::uint64_t burst = 0; burst < bursts; ++burst) {
       for (std::uint64_t column = 0; scale_bytes != 0 && column < kResultColumns; ++column) {

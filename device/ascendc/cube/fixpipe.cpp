@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "device/ascendc/core/chip_table.h"
 #include "device/ascendc/core/control.h"
 #include "device/ascendc/cube/fractal.h"
 #include "device/ascendc/cube/quantize.h"
@@ -15,6 +16,8 @@ namespace shmsim::ascendc {
 namespace {
 
 using AscendC::CO2Layout;
+
+constexpr std::uint32_t kMaxColumns = 4095;
 
 struct Mode {
   ElementType from;
@@ -150,13 +153,28 @@ Quantizer quantizer_of(Core& core, const FixpipeCall& call) {
                           name_of(call.from.type), name_of(call.to.type), name_of(mode.from),
                           name_of(mode.to)));
   }
-  const bool keeps_infinity = core.state<Control>().test(ControlBit::float_keeps_infinity);
+  // Unlike the vector unit, the Fixpipe saturates a float that it has scaled.
+  const Overflow overflow = call.to.type == ElementType::float32 && floats_saturate(core)
+                                ? Overflow::saturate
+                                : overflow_in_cast(core, call.to.type);
   return {
-      {call.to.type, mode.from, mode.rounding,
-       keeps_infinity ? Overflow::wrap : Overflow::saturate},
+      {call.to.type, mode.from, mode.rounding, overflow},
       call.shape.reluEn,
       chosen >= DEQF16 ? Quantizer::Scale::word : Quantizer::Scale::none,
       ~(ScaleWord::kLowMantissa | (arch_of(core) == abi::Arch::dav_3510 ? ScaleWord::kShift : 0))};
+}
+
+void check_chip_has(Core& core, const FixpipeCall& call, const ResultMove& move) {
+  using namespace chip_table;
+  require_path(core, Fixpipe, Space::l0c, move.to.space);
+  const bool has_types = require(core, FixpipeOfTypes,
+                                 {only(call.from.type), only(call.to.type), mode(move.to.space)});
+  if (has_types && call.shape.quantPre >= QF322F16_PRE) {
+    require(core, FixpipeScalingWideFloats);
+  }
+  if (call.layout == CO2Layout::COLUMN_MAJOR) {
+    require(core, FixpipeIntoColumns);
+  }
 }
 
 ResultMove plan(Core& core, const FixpipeCall& call) {
@@ -188,6 +206,8 @@ ResultMove plan(Core& core, const FixpipeCall& call) {
         FindingKind::api_misuse,
         fmt::format("gives Fixpipe a source in {}; it must be in L0C", name_of(move.from.space)));
   }
+  check_chip_has(core, call, move);
+  check_limit(core, "nSize", shape.nSize, kMaxColumns);
   if (scales_each_column(shape.quantPre) && move.scales.space == Space::gm) {
     core.fail(FindingKind::api_misuse,
               "asks for a scale for each column, and gives no tensor of scales");
@@ -229,9 +249,6 @@ void issue_halves(Core& core, const FixpipeCall& call, ResultMove half) {
 
 void move_results(const FixpipeCall& call) {
   Core& core = Core::current();
-  if (core.type() == CoreType::unified) {
-    core.fail(FindingKind::unsupported, "calls Fixpipe, which dav-2002 does not have");
-  }
   if (!core.has(Pipe::fixpipe) || call.shape.mSize == 0 || call.shape.nSize == 0) {
     return;
   }

@@ -1,7 +1,5 @@
 #include "device/ascendc/cube/fractal.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cstring>
 
@@ -100,20 +98,15 @@ std::shared_ptr<std::vector<std::byte>> sparse_indices(Core& core) {
   return bits;
 }
 
-bool admit_load(Core& core, const char* call, const Place& to, const Place& from) {
+bool admit_load(Core& core, const char* call, const chip_table::Instruction& form, const Place& to,
+                const Place& from, std::uint32_t element_bits) {
   if (!core.has(Space::l1)) {
     return false;
   }
-  const bool to_l0 = to.space == Space::l0a || to.space == Space::l0b;
-  const bool from_gm_to_l0 = from.space == Space::gm && to_l0;
-  const bool has_path = (from.space == Space::l1 && to_l0) ||
-                        (from.space == Space::gm && to.space == Space::l1) ||
-                        (from_gm_to_l0 && arch_of(core) != abi::Arch::dav_3510);
-  if (!has_path) {
-    core.fail(FindingKind::unsupported,
-              fmt::format("calls {} from {} to {}, which have no such path on this chip", call,
-                          name_of(from.space), name_of(to.space)));
+  if (!has(arch_of(core), form, use_of_path(from.space, to.space, element_bits))) {
+    fail_without_path(core, form, from.space, to.space, element_bits);
   }
+  const bool to_l0 = to.space == Space::l0a || to.space == Space::l0b;
   require_aligned(core, call, from);
   require_aligned(core, call, to, to_l0 ? kFractalBytes : kBlockBytes);
   return true;

@@ -9,7 +9,7 @@
 #include <memory>
 #include <vector>
 
-#include "device/ascendc/core/place.h"
+#include "device/ascendc/core/paths.h"
 
 namespace shmsim::ascendc {
 
@@ -53,7 +53,8 @@ void transpose_fractals(std::byte* to, const Fractals& target, const std::byte* 
 
 // Checks the operands of a load into the cube unit's buffers. False if the call is meant
 // for the other core type.
-bool admit_load(Core& core, const char* call, const Place& to, const Place& from);
+bool admit_load(Core& core, const char* call, const chip_table::Instruction& form, const Place& to,
+                const Place& from, std::uint32_t element_bits);
 
 // The buffers of MX scales and of sparse indices mirror the addresses of the matrices.
 inline constexpr std::uint64_t kBytesPerScaleByte = 16;

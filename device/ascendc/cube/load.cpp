@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "device/ascendc/copy/tensor_copy.h"
+#include "device/ascendc/core/chip_table.h"
 #include "device/ascendc/cube/fractal.h"
 #include "device/ascendc/numbers/convert.h"
 
@@ -66,12 +67,13 @@ void require_whole_squares(Core& core, const Load& load) {
   }
 }
 
-void issue_load(const Operand& to, const Operand& from, Load load) {
+void issue_load(const chip_table::Instruction& form, const Operand& to, const Operand& from,
+                Load load) {
   Core& core = Core::current();
   load.to = place_of(core, to);
   load.from = place_of(core, from) + load.first * kFractalBytes;
   if (load.repeats * load.source.rows * load.source.columns == 0 ||
-      !admit_load(core, load.name, load.to, load.from)) {
+      !admit_load(core, load.name, form, load.to, load.from, load.bits)) {
     return;
   }
   if (load.transposes) {
@@ -102,7 +104,7 @@ Fractals square(std::uint32_t bits, std::int64_t stride) {
 void load_squares(const Operand& to, const Operand& from,
                   const AscendC::LoadData2dTransposeParams& params, std::uint32_t bits,
                   std::int64_t unit, std::int64_t source_stride) {
-  issue_load(to, from,
+  issue_load(chip_table::LoadDataWithTranspose, to, from,
              {.name = "LoadDataWithTranspose",
               .bits = bits,
               .source = square(bits, source_stride),
@@ -117,7 +119,15 @@ void load_squares(const Operand& to, const Operand& from,
 }  // namespace
 
 void load_tiles(Operand to, Operand from, AscendC::LoadData2DParams params, std::uint32_t bits) {
-  issue_load(to, from,
+  Core& core = Core::current();
+  if (arch_of(core) == abi::Arch::dav_3510 && params.repeatTimes > 1 && core.has(Space::l1) &&
+      std::exchange(params.dstGap, 0) != 0) {
+    core.report(FindingKind::api_misuse, Gravity::fault, [] {
+      return std::string(
+          "gives LoadData a dstGap, which dav-3510 ignores; LoadData2DParamsV2 has a dstStride");
+    });
+  }
+  issue_load(chip_table::LoadData, to, from,
              {.name = "LoadData",
               .bits = bits,
               .source = Fractals::nz(1, 1),
@@ -135,7 +145,7 @@ void load_matrix(Operand to, Operand from, AscendC::LoadData2DParamsV2 params, s
   Fractals target = turned ? source.transposed(bits) : source;
   target.column_stride = params.dstStride;
   issue_load(
-      to, from,
+      chip_table::LoadDataV2, to, from,
       {.name = "LoadData",
        .bits = bits,
        .source = source,
@@ -152,7 +162,7 @@ void load_squares(Operand to, Operand from, AscendC::LoadData2dTransposeParams p
 
 void load_squares(Operand to, Operand from, AscendC::LoadData2dTransposeParamsV2 params,
                   std::uint32_t bits) {
-  if (bits == 32) {
+  if (bits == 32 && Core::current().has(Space::l1)) {
     Core::current().fail(FindingKind::unsupported,
                          "gives LoadData2dTransposeParamsV2 elements of 32 bits, which shmsim does "
                          "not simulate; LoadData with ifTranspose does the same job");
@@ -177,7 +187,14 @@ void load_scales(Operand matrix, Operand from, AscendC::LoadData2DMxParams param
 
 void load_sparse(Operand to, Operand from, Operand indices, AscendC::LoadData2DParams params) {
   Core& core = Core::current();
+  if (!core.has(Space::l1)) {
+    return;
+  }
   load_tiles(to, from, {params.startIndex, params.repeatTimes, 1, 0, 0, false, 0}, 8);
+  if (space_of(core, to.position) != Space::l0b) {
+    fail_without_path(core, chip_table::LoadDataWithSparse, space_of(core, from.position),
+                      space_of(core, to.position), 8);
+  }
   constexpr std::uint64_t kIndexFractalBytes = kFractalBytes / kBytesPerIndexByte;
   const Place source = place_of(core, indices) + params.startIndex * kIndexFractalBytes;
   const std::uint64_t bytes = params.repeatTimes * kIndexFractalBytes;
@@ -193,7 +210,8 @@ void fill_tiles(Operand to, AscendC::InitConstValueParams<std::uint64_t> params,
                 std::uint32_t element_bytes) {
   Core& core = Core::current();
   const Place place = place_of(core, to);
-  if (!core.has(place.space)) {
+  if (!core.has(Space::l1) || !chip_table::require(core, chip_table::FillOfTiles,
+                                                   {.mode = chip_table::mode(place.space)})) {
     return;
   }
   const std::int64_t unit = place.space == Space::l1 ? kBlockBytes : kFractalBytes;
@@ -214,7 +232,7 @@ void fill_tiles(Operand to, AscendC::InitConstValueParams<std::uint64_t> params,
 
 void load_bias(Operand to, Operand from, ElementType source, const Bursts& bursts) {
   Core& core = Core::current();
-  RowCopy copy = copy_between(core, "DataCopy", to, from);
+  RowCopy copy = copy_between(core, "DataCopy", chip_table::DataCopy, to, from);
   if (!reaches(core, copy.from.place)) {
     return;
   }

@@ -185,7 +185,8 @@ void load_image(Operand to, Operand from, AscendC::LoadData3DParamsV2Pro params,
   repeated.pieces = set.repeat.repeatTime;
   repeated.stride = set.repeat.repeatStride * repeated.unit;
   if (load.bytes_before_channel(load.channels) == 0 || load.taps() == 0 || load.rows.total() == 0 ||
-      load.columns.total() == 0 || !admit_load(core, "LoadData", load.to, load.from)) {
+      load.columns.total() == 0 ||
+      !admit_load(core, "LoadData", chip_table::LoadDataOfImage, load.to, load.from, bits)) {
     return;
   }
   if (params.enSmallK) {

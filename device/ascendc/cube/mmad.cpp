@@ -8,6 +8,8 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cfloat>
+#include <cmath>
 
 #include "device/ascendc/core/control.h"
 #include "device/ascendc/cube/fractal.h"
@@ -75,6 +77,12 @@ void decode(ElementType type, float* into, const std::byte* from, std::uint64_t 
   }
 }
 
+void saturate(std::span<float> sums) {
+  for (float& sum : sums) {
+    sum = std::isnan(sum) ? 0 : std::clamp(sum, -FLT_MAX, FLT_MAX);
+  }
+}
+
 struct Multiplication {
   Place c;
   Factor a;
@@ -85,6 +93,7 @@ struct Multiplication {
   Place bias;
   std::uint32_t dropped_bits = 0;  // HF32 rounds these off each float.
   bool ties_toward_zero = false;
+  bool saturates = false;
   std::shared_ptr<std::vector<std::byte>> sparse_indices = {};
 
   std::uint64_t panel_bytes() const { return a.layout.rows * kResultTileBytes; }
@@ -209,6 +218,9 @@ struct Multiplication {
         multiply_panel(reinterpret_cast<float*>(sums), left.data(), stride, panel.data(), rows,
                        a.depth);
       }
+      if (saturates) {
+        saturate({reinterpret_cast<float*>(sums), m * kResultColumns});
+      }
       // The rest of the last fractal holds no results.
       fill_with_leftovers(std::span(sums, panel_bytes()).subspan(m * kResultRowBytes));
     }
@@ -230,19 +242,15 @@ void check_operands(Core& core, const MmadCall& call) {
   require(call.b, "a right matrix", Space::l0b, kFractalBytes);
   check_limit(core, "matrix size", std::max({call.params.m, call.params.n, call.params.k}),
               kMaxSize);
-
-  const std::uint32_t bits = bits_of(call.a.type);
-  const bool floating = is_floating(call.a.type);
-  const bool needs_3510 = floating && bits <= 8;
-  if (bits != bits_of(call.b.type) || floating != is_floating(call.b.type) ||
-      bits > (floating ? 32 : 8) ||
-      call.c.type != (floating ? ElementType::float32 : ElementType::int32) ||
-      (needs_3510 && arch_of(core) != abi::Arch::dav_3510) ||
-      (call.form == MmadForm::scaled && !needs_3510) ||
-      (call.form == MmadForm::sparse && call.a.type != ElementType::int8)) {
+  if (call.c.type == ElementType::float16) {
     core.fail(FindingKind::unsupported,
-              fmt::format("multiplies {} by {} into {}, which this form of Mmad does not do here",
-                          name_of(call.a.type), name_of(call.b.type), name_of(call.c.type)));
+              "has Mmad sum in half, which shmsim does not simulate; sum in float");
+  }
+  if (call.form == MmadForm::scaled && call.params.k % kScaleFractalDepth != 0) {
+    core.report(FindingKind::api_misuse, Gravity::fault, [&] {
+      return fmt::format("gives a scaled Mmad a k of {}, which is not a multiple of {}",
+                         call.params.k, kScaleFractalDepth);
+    });
   }
 }
 
@@ -281,6 +289,7 @@ Multiplication plan(Core& core, const MmadCall& call) {
     work.a.scales = {Space::l0a_scale, work.a.place.address / kBytesPerScaleByte};
     work.b.scales = {Space::l0b_scale, work.b.place.address / kBytesPerScaleByte};
   }
+  work.saturates = !work.is_integer && floats_saturate(core);
   if (sparse) {
     work.sparse_indices = sparse_indices(core);
   }

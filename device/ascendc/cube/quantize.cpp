@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cstring>
+#include <span>
 #include <vector>
 
 #include "device/ascendc/numbers/scale_word.h"
@@ -9,8 +10,15 @@
 namespace shmsim::ascendc {
 namespace {
 
-// A negative number, of any signed type, has the top bit of its last byte set.
+// A negative number, of any signed type, has the top bit of its last byte set. So may a float's
+// NaN, which stays.
 void rectify(ElementType type, std::byte* elements, std::uint64_t count) {
+  if (type == ElementType::float32) {
+    for (float& value : std::span(reinterpret_cast<float*>(elements), count)) {
+      value = value <= 0 ? 0 : value;
+    }
+    return;
+  }
   const std::uint64_t size = bits_of(type) / 8;
   for (std::uint64_t at = 0; type != ElementType::uint32 && at < count * size; at += size) {
     if ((elements[at + size - 1] & std::byte{0x80}) != std::byte{0}) {

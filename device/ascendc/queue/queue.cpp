@@ -254,7 +254,8 @@ bool enqueue_buffer(QueueId id, AscendC::TBufHandle handle, Route route) {
   }
   if (queue.depth != 0 && queue.enqueued.size() >= queue.depth) {
     core.report(FindingKind::api_misuse, Gravity::certain, [&] {
-      return fmt::format("calls EnQue on a full queue, which loses a tensor: its depth is {}", queue.depth);
+      return fmt::format("calls EnQue on a full queue, which loses a tensor: its depth is {}",
+                         queue.depth);
     });
     return false;
   }

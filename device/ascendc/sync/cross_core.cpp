@@ -6,7 +6,7 @@
 
 #include <cstring>
 
-#include "device/ascendc/core/place.h"
+#include "device/ascendc/core/chip_table.h"
 #include "device/ascendc/sync/barrier_users.h"
 #include "device/ascendc/sync/pipes.h"
 
@@ -85,17 +85,25 @@ void flip_block_event(Operand workspace, bool vector_only, std::int32_t block, s
 
 void set_cross_core_flag(std::uint32_t mode, pipe_t pipe, std::uint32_t id) {
   Core& core = Core::current();
-  core.set_cross_core_flag(mode_of(core, mode), pipe_of(core, pipe), flag_of(mode, id));
+  const CrossCoreMode meeting = mode_of(core, mode);
+  chip_table::require(core,
+                      meeting == CrossCoreMode::one_vector ? chip_table::CrossCoreSetFlagInMode4
+                                                           : chip_table::CrossCoreSetFlag,
+                      {.mode = chip_table::mode(pipe)});
+  core.set_cross_core_flag(meeting, pipe_of(core, pipe), flag_of(mode, id));
 }
 
 void wait_cross_core_flag(std::uint32_t mode, pipe_t pipe, std::uint32_t id) {
   Core& core = Core::current();
+  chip_table::require(core, chip_table::CrossCoreWaitFlag);
   const bool stops_one_pipe = arch_of(core) == abi::Arch::dav_3510 && pipe != PIPE_ALL;
   core.wait_cross_core_flag(stops_one_pipe ? pipe_of(core, pipe) : Pipe::scalar, flag_of(mode, id));
 }
 
 void sync_cores(bool vector_only, pipe_t trigger) {
   Core& core = Core::current();
+  chip_table::require(
+      core, trigger == PIPE_ALL ? chip_table::SyncAllInHardware : chip_table::SyncAllOfOnePipe);
   if (trigger != PIPE_ALL) {
     core.order(pipe_of(core, trigger), Pipe::scalar);
   }

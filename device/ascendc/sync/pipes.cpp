@@ -4,7 +4,7 @@
 
 #include <bit>
 
-#include "device/ascendc/core/place.h"
+#include "device/ascendc/core/chip_table.h"
 #include "shmsim/ascendc/sync.h"
 
 namespace shmsim::ascendc {
@@ -17,11 +17,9 @@ struct MutexIds {
   std::uint32_t taken = 0;
 };
 
-// Only dav-3510 has mutexes. Elsewhere the vendor's calls are empty, and order nothing.
+// On a chip without mutexes the vendor's calls are empty, and order nothing.
 bool has_mutex(Core& core, std::uint32_t id) {
-  if (arch_of(core) != abi::Arch::dav_3510) {
-    core.report(FindingKind::unsupported, Gravity::fault,
-                [] { return std::string("uses a Mutex, which only dav-3510 has"); });
+  if (!chip_table::require(core, chip_table::Mutex)) {
     return false;
   }
   if (id >= kMutexes) {

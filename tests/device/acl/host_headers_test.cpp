@@ -21,9 +21,11 @@ TEST_F(Acl, AllWaysToAskDescribeOneChip) {
   std::int64_t cube_cores = 0;
   std::uint32_t vector_cores = 0;
   std::uint64_t ub_bytes = 0;
+  std::uint64_t l1_bytes = 0;
   EXPECT_OK(aclGetDeviceCapability(0, ACL_DEVICE_INFO_AI_CORE_NUM, &cube_cores));
   EXPECT_OK(aclrtGetResInCurrentThread(ACL_RT_DEV_RES_VECTOR_CORE, &vector_cores));
   platform.GetCoreMemSize(CoreMemType::UB, ub_bytes);
+  platform.GetCoreMemSize(CoreMemType::L1, l1_bytes);
 
   EXPECT_TRUE(contains(aclrtGetSocName(), "Ascend910B"));
   EXPECT_EQ(platform.GetSocVersion(), SocVersion::ASCEND910B);
@@ -31,7 +33,8 @@ TEST_F(Acl, AllWaysToAskDescribeOneChip) {
   EXPECT_EQ(attribute(ACL_DEV_ATTR_VECTOR_CORE_NUM), 2 * cube_cores);
   EXPECT_EQ(platform.GetCoreNumAic(), cube_cores);
   EXPECT_EQ(platform.GetCoreNumAiv(), vector_cores);
-  EXPECT_EQ(ub_bytes, 192U * 1024);
+  EXPECT_EQ(ub_bytes, 192U * 1024 - 256);
+  EXPECT_EQ(l1_bytes, 512U * 1024 - 256);
   EXPECT_EQ(platform.CalcTschNumBlocks(39, 20, 40), 20U);
   EXPECT_EQ(platform.CalcTschNumBlocks(39, 0, 40), 39U);
 }
@@ -61,7 +64,7 @@ TEST(Platform, TakesReservedMemoryOffUb) {
   std::uint64_t bytes = 0;
   platform.ReserveLocalMemory(ReservedSize::RESERVED_SIZE_16K);
   platform.GetCoreMemSize(CoreMemType::UB, bytes);
-  EXPECT_EQ(bytes, 176U * 1024);
+  EXPECT_EQ(bytes, 176U * 1024 - 256);
 }
 
 TEST_F(Acl, BothCallsGiveOneSyncAddress) {

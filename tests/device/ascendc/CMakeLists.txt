@@ -1,7 +1,20 @@
 # ascendc_test(<name> <arch> KERNELS <file>... [HOST <file>...])
 # A process simulates one chip, so each arch has executables. Most of a file's compile time goes
 # into GoogleTest and kernel_operator.h, so the files of each list are compiled as one.
+# A sanitized build links the plain build's objects: it is the library that is to be watched.
+add_custom_target(ascendc_tests)
 function(ascendc_test name arch)
+  if(SHMSIM_SANITIZE)
+    file(RELATIVE_PATH here "${PROJECT_BINARY_DIR}" "${CMAKE_CURRENT_BINARY_DIR}")
+    set(list "${SHMSIM_PLAIN_BUILD}/${here}/${name}.objects")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${list}")
+    file(READ "${list}" objects)
+    set_source_files_properties(${objects} PROPERTIES GENERATED ON)
+    add_executable(${name} ${objects})
+    set_target_properties(${name} PROPERTIES LINKER_LANGUAGE CXX)
+    shmsim_gtest(${name} SANITIZED)
+    return()
+  endif()
   cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "KERNELS;HOST")
   list(TRANSFORM arg_KERNELS REPLACE ".+" "#include \"tests/device/ascendc/\\0\"\n")
   list(JOIN arg_KERNELS "" includes)
@@ -11,11 +24,15 @@ function(ascendc_test name arch)
   target_sources(${name} PRIVATE ${arg_HOST})
   set_target_properties(${name} PROPERTIES UNITY_BUILD ON)
   shmsim_gtest(${name} DRAIN_LATE)
+  add_dependencies(ascendc_tests ${name})
+  file(GENERATE OUTPUT ${name}.objects CONTENT
+    "$<FILTER:$<TARGET_PROPERTY:${name},SOURCES>,INCLUDE,[.]o$>;$<TARGET_OBJECTS:${name}>")
 endfunction()
 
-set(either_arch copy/copy_test.cpp core/scalar_test.cpp cube/load_test.cpp cube/product_test.cpp
+set(either_arch copy/copy_test.cpp core/atomic_test.cpp core/leftovers_test.cpp core/refusals_test.cpp
+  core/scalar_test.cpp cube/boundary_test.cpp cube/load_test.cpp cube/product_test.cpp
   queue/queue_test.cpp sync/cross_core_test.cpp)
-ascendc_test(ascendc_2002_test 2002 KERNELS cube/enhanced_copy_test.cpp)
+ascendc_test(ascendc_2002_test 2002 KERNELS core/refusals_test.cpp cube/enhanced_copy_test.cpp)
 ascendc_test(ascendc_2201_test 2201
   KERNELS ${either_arch} debug/print_test.cpp queue/findings_test.cpp)
 ascendc_test(ascendc_3510_test 3510

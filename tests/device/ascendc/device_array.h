@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
 #include <numeric>
 #include <random>
 #include <vector>
@@ -53,8 +54,11 @@ class DeviceArray {
 
 // Calls `launch` with the numbers 0 to 63 in GM, in a process of its own. That ends with 1 if the
 // kernel trapped.
-inline Result run_alone(const std::function<void(int32_t*)>& launch) {
+inline Result run_alone(const std::function<void(int32_t*)>& launch, bool check = false) {
   return Process([&] {
+           if (check) {
+             setenv("SHMSIM_CHECK", "1", 1);
+           }
            std::vector<int32_t> values(64);
            std::iota(values.begin(), values.end(), 0);
            DeviceArray gm(values);

@@ -106,6 +106,7 @@ class GroupBarrier {
  public:
   __aicore__ GroupBarrier(__gm__ uint8_t* workspace, uint32_t arrivals, uint32_t waiters)
       : arrivals_(arrivals), waiters_(waiters) {
+    shmsim::chip_table::require_when_run<shmsim::chip_table::GroupBarrier>();
     workspace_.SetGlobalBuffer(workspace);
   }
 

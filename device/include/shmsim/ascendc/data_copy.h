@@ -1,6 +1,7 @@
 // DataCopy and DataCopyPad: copies that keep the layout of their data.
 #pragma once
 
+#include "shmsim/ascendc/chip_table/copy.h"
 #include "shmsim/ascendc/tensor.h"
 
 namespace shmsim::ascendc {
@@ -52,6 +53,14 @@ __aicore__ void set_loop_mode(DataCopyMVType direction, LoopModeParams loops);
 template <typename Params>
 __aicore__ inline Bursts bursts_of(const Params& params) {
   return {params.blockCount, params.blockLen, params.srcStride, params.dstStride};
+}
+
+template <typename T, PaddingMode kMode>
+__aicore__ inline void require_padded_copy() {
+  chip_table::require_when_run<chip_table::DataCopyPad>();
+  if constexpr (kMode == PaddingMode::Compact) {
+    chip_table::require<chip_table::CompactPaddingMode, T>();
+  }
 }
 
 template <typename T, typename Params>
@@ -148,12 +157,14 @@ SHMSIM_DATA_COPY(LocalTensor, LocalTensor)
   __aicore__ inline void DataCopyPad(const LocalTensor<T>& to, const GlobalTensor<T>& from,   \
                                      const Params& params, const PadParams& pad) {            \
     using namespace shmsim::ascendc;                                                          \
+    require_padded_copy<T, mode>();                                                           \
     copy_padded_in(operand(to), operand(from), bursts_of(params), pad_request<T>(pad, mode)); \
   }                                                                                           \
   template <typename T, PaddingMode mode = PaddingMode::Normal>                               \
   __aicore__ inline void DataCopyPad(const GlobalTensor<T>& to, const LocalTensor<T>& from,   \
                                      const Params& params) {                                  \
     using namespace shmsim::ascendc;                                                          \
+    require_padded_copy<T, mode>();                                                           \
     copy_padded_out(operand(to), operand(from), bursts_of(params), mode);                     \
   }
 SHMSIM_DATA_COPY_PAD(DataCopyParams, DataCopyPadParams)
@@ -175,10 +186,12 @@ __aicore__ inline void DataCopyL1ToUB(const LocalTensor<T>& to, const LocalTenso
 
 template <typename T, TPosition = TPosition::MAX>
 __aicore__ inline void SetPadValue(T value) {
+  shmsim::chip_table::require_when_run<shmsim::chip_table::SetPadValue>();
   shmsim::ascendc::set_pad_value(shmsim::ascendc::to_bits(value));
 }
 
 __aicore__ inline void SetLoopModePara(const LoopModeParams& loops, DataCopyMVType direction) {
+  shmsim::chip_table::require_when_run<shmsim::chip_table::SetLoopModePara>();
   shmsim::ascendc::set_loop_mode(direction, loops);
 }
 __aicore__ inline void ResetLoopModePara(DataCopyMVType direction) {

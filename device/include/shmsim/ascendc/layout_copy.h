@@ -171,6 +171,9 @@ template <typename T, bool enableSmallC0 = false>
 __aicore__ inline void DataCopy(const LocalTensor<T>& to, const GlobalTensor<T>& from,
                                 const Nd2NzParams& params) {
   using namespace shmsim::ascendc;
+  if constexpr (enableSmallC0) {
+    shmsim::chip_table::require<shmsim::chip_table::DataCopyWithSmallC0, T>();
+  }
   copy_to_nz(operand(to), operand(from), {params, sizeof(T), false, enableSmallC0});
 }
 
@@ -187,6 +190,7 @@ template <typename T, bool enableSmallC0 = false, typename Params,
 __aicore__ inline void DataCopy(const LocalTensor<T>& to, const GlobalTensor<T>& from,
                                 const Params& params) {
   using namespace shmsim::ascendc;
+  shmsim::chip_table::require<shmsim::chip_table::DataCopyFromDn, T>();
   const Nd2NzParams shape(params.dnNum, params.nValue, params.dValue, params.srcDnMatrixStride,
                           params.srcDValue, params.dstNzC0Stride, params.dstNzNStride,
                           params.dstNzMatrixStride);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "shmsim/ascendc/atomic.h"
+#include "shmsim/ascendc/chip_table/scalar.h"
 #include "shmsim/ascendc/tensor.h"
 
 namespace shmsim::ascendc {
@@ -51,17 +52,20 @@ __aicore__ inline int64_t GetICachePreloadStatus() { return 0; }
 
 template <typename T>
 __aicore__ inline T ReadGmByPassDCache(const __gm__ T* address) {
+  shmsim::chip_table::require_when_run<shmsim::chip_table::ReadGmByPassDCache, T>();
   return shmsim::ascendc::from_bits<T>(shmsim_load(address, sizeof(T), shmsim::abi::kBypassCache));
 }
 
 template <typename T>
 __aicore__ inline void WriteGmByPassDCache(__gm__ T* address, shmsim::ascendc::Like<T> value) {
+  shmsim::chip_table::require_when_run<shmsim::chip_table::WriteGmByPassDCache, T>();
   shmsim_store(address, shmsim::ascendc::to_bits(value), sizeof(T), shmsim::abi::kBypassCache);
 }
 
 #define SHMSIM_SCALAR_ATOMIC(Name, kind)                                               \
   template <typename T>                                                                \
   __aicore__ inline T Name(__gm__ T* address, shmsim::ascendc::Like<T> value) {        \
+    shmsim::chip_table::require<shmsim::chip_table::Name, T>();                        \
     return shmsim::ascendc::update(shmsim::ascendc::AtomicKind::kind, address, value); \
   }
 SHMSIM_SCALAR_ATOMIC(AtomicAdd, add)
@@ -73,6 +77,7 @@ SHMSIM_SCALAR_ATOMIC(AtomicExch, exchange)
 template <typename T>
 __aicore__ inline T AtomicCas(__gm__ T* address, shmsim::ascendc::Like<T> expected,
                               shmsim::ascendc::Like<T> value) {
+  shmsim::chip_table::require<shmsim::chip_table::AtomicCas, T>();
   return shmsim::ascendc::update(shmsim::ascendc::AtomicKind::compare_exchange, address, value,
                                  expected);
 }

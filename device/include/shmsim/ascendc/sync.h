@@ -2,6 +2,7 @@
 #pragma once
 
 #include "shmsim/ascendc/basics.h"
+#include "shmsim/ascendc/chip_table/scalar.h"
 
 namespace shmsim::ascendc {
 
@@ -78,11 +79,14 @@ __aicore__ inline void WaitFlag(int32_t id) {
 
 template <pipe_t pipe>
 __aicore__ inline void PipeBarrier() {
+  shmsim::chip_table::require_when_run<shmsim::chip_table::PipeBarrier, void, void,
+                                       shmsim::chip_table::mode(pipe)>();
   pipe_barrier(pipe);
 }
 
 template <MemDsbT>
 __aicore__ inline void DataSyncBarrier() {
+  shmsim::chip_table::require_when_run<shmsim::chip_table::DataSyncBarrier>();
   shmsim::ascendc::order_scalar_accesses();
 }
 

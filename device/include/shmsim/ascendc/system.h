@@ -3,6 +3,7 @@
 
 #include "shmsim/abi.h"
 #include "shmsim/ascendc/basics.h"
+#include "shmsim/ascendc/chip_table/scalar.h"
 #include "utils/debug/asc_assert.h"
 
 namespace shmsim::ascendc {
@@ -65,12 +66,16 @@ __aicore__ inline int64_t GetSystemCycle() { return shmsim_system_cycle(); }
 constexpr int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }
 constexpr uint32_t GetVecLen() { return VECTOR_REG_WIDTH; }
 constexpr uint32_t GetUBSizeInBytes() { return TOTAL_UB_SIZE; }
-__aicore__ inline uint32_t GetRuntimeUBSize() { return shmsim::ascendc::usable_ub_bytes(); }
+__aicore__ inline uint32_t GetRuntimeUBSize() {
+  shmsim::chip_table::require_when_run<shmsim::chip_table::GetRuntimeUBSize>();
+  return shmsim::ascendc::usable_ub_bytes();
+}
 
 __aicore__ inline void Trap() { shmsim::ascendc::trap(); }
 
 template <int count = 1>
 __aicore__ inline void Nop() {
+  shmsim::chip_table::require_when_run<shmsim::chip_table::Nop>();
   shmsim::ascendc::spend_cycles(count < 0 ? 0 : count);
 }
 

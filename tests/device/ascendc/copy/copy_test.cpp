@@ -18,7 +18,6 @@ __global__ __vector__ void apply(T* gm, T* image, Copy copy) {
   copy(ub, global(gm));
   drain();
   DisableDmaAtomic();
-  ResetLoopModePara(DataCopyMVType::OUT_TO_UB);
   DataCopy(global(image), ub, kCount);
 }
 
@@ -179,7 +178,8 @@ TEST(Copy, TakesSlices) {
 constexpr NdDmaConfig kNearest = {true};
 
 COPY(CompactLoops, SetLoopModePara({2, 2, 96, 128, 192, 288}, DataCopyMVType::OUT_TO_UB),
-     DataCopyPad<T, PaddingMode::Compact>(ub, gm, params.bursts, params.pad));
+     DataCopyPad<T, PaddingMode::Compact>(ub, gm, params.bursts, params.pad),
+     ResetLoopModePara(DataCopyMVType::OUT_TO_UB));
 COPY(NearestIn, DataCopy<T, 3, kNearest>(ub, gm, params));
 
 TEST(CopyPad, PacksRowsInCompactModeAndRepeatsInLoops) {
@@ -191,17 +191,6 @@ TEST(CopyPad, PacksRowsInCompactModeAndRepeatsInLoops) {
     std::copy_n(&memories.gm[48 * turn + 20], 18, target + 18);
   }
   memories.expect_after(CompactLoops{Padded{{2, 36, 4, 0, 0}, {true, 0, 0, 9}}});
-}
-
-TEST(Copy, TurnsDnIntoNz) {
-  Memories memories;
-  for (int row = 0; row < 5; ++row) {
-    for (int column = 0; column < 32; ++column) {
-      memories.ub[16 * (7 * (column / 16) + row) + column % 16] =
-          column < 23 ? memories.gm[9 * column + row] : 0;
-    }
-  }
-  memories.expect_after(In{Dn2NzParams{1, 5, 23, 0, 9, 7, 1, 0}});
 }
 
 TEST(NdDma, TransposesAndPadsEveryAxis) {

@@ -6,17 +6,35 @@ namespace {
 
 using namespace AscendC;
 
+#if SHMSIM_ARCH == 3510
+
 SCALAR_TEST(Scalars, AtomicsReturnTheOldValue) {
   auto* word = reinterpret_cast<__gm__ int64_t*>(checks.gm);
-  CHECK(AtomicExch(word, 5), 0);
+  auto* bits = reinterpret_cast<__gm__ uint64_t*>(checks.gm);
+  CHECK(AtomicExch(bits, 5), 0);
   CHECK(AtomicMax(word, 9), 5);
   CHECK(AtomicMin(word, -9), 9);
-  CHECK(AtomicCas(word, 4, 40), -9);
-  CHECK(AtomicCas(word, -9, 50), -9);
-  CHECK(AtomicAdd(word, 10), 50);
-  CHECK(ld_dev(word, 0), 60);
+  CHECK(AtomicAdd(word, 10), -9);
+  CHECK(AtomicCas(bits, 4, 40), 1);
+  CHECK(AtomicCas(bits, 1, 50), 1);
+  CHECK(ld_dev(word, 0), 50);
+}
+
+SCALAR_TEST(Scalars, KnowTheSizeOfUbAndCanIdle) {
+  CHECK(GetRuntimeUBSize(), 248 * 1024);
+  const int64_t before = GetSystemCycle();
+  Nop<1650>();  // A microsecond, which has 1000 ticks.
+  CHECK((GetSystemCycle() - before + 50) / 100, 10);
+}
+
+#endif
+
+SCALAR_TEST(Scalars, ReachGmPastTheCache) {
+  auto* word = reinterpret_cast<__gm__ int64_t*>(checks.gm);
   st_dev(7, word, 8);
   CHECK(ReadGmByPassDCache(word + 1), 7);
+  WriteGmByPassDCache(word + 2, -8);
+  CHECK(ld_dev(word, 16), -8);
 }
 
 SCALAR_TEST(Scalars, CountBitsAndDivide) {

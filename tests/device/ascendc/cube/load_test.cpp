@@ -124,11 +124,34 @@ TEST(Fill, LeavesGapsInL1) {
 
 #else
 
-template <typename Params>
-__global__ __cube__ void pack_narrow_rows(int16_t* in, int16_t* out, Params params) {
-  DataCopy<int16_t, true>(at<int16_t>(TPosition::A1), global(in), params);
-  drain();
-  DataCopy(global(out), at<int16_t>(TPosition::A1), 48);
+// This chip has no path from L1 to GM but through a vector core.
+template <bool kSmallC0, typename Params>
+__global__ __mix__(1, 1) void show_nz_in_l1(int16_t* in, int16_t* out, uint32_t count,
+                                            Params params) {
+  if ASCEND_IS_AIC {
+    DataCopy<int16_t, kSmallC0>(at<int16_t>(TPosition::A1), global(in), params);
+    drain();
+    DataCopyL1ToUB(at<int16_t>(TPosition::VECIN), at<int16_t>(TPosition::A1), count);
+    CrossCoreSetFlag<2, PIPE_MTE1>(0);
+  } else {
+    CrossCoreWaitFlag(0);
+    DataCopy(global(out), at<int16_t>(TPosition::VECIN), count);
+  }
+}
+
+TEST(Copy, TurnsDnIntoNz) {
+  const auto values = random_values<int16_t>(9 * 23, 1, 999);
+  std::vector<int16_t> expected(2 * 5 * 16);
+  for (int row = 0; row < 5; ++row) {
+    for (int column = 0; column < 23; ++column) {
+      expected[16 * (5 * (column / 16) + row) + column % 16] = values[9 * column + row];
+    }
+  }
+  DeviceArray in(values);
+  DeviceArray<int16_t> out(expected.size());
+  show_nz_in_l1<false><<<1, 0, nullptr>>>(in.data(), out.data(), expected.size(),
+                                          Dn2NzParams{1, 5, 23, 0, 9, 5, 1, 0});
+  EXPECT_EQ(out.read(), expected);
 }
 
 // 12 rows of 3 elements, stored by rows or by columns.
@@ -142,9 +165,11 @@ TEST(SmallC0, PadsRowsToFourElementsInsteadOfABlock) {
   }
   DeviceArray in(values);
   DeviceArray<int16_t> out(48);
-  pack_narrow_rows<<<1, 0, nullptr>>>(in.data(), out.data(), Nd2NzParams(1, 12, 3, 0, 5, 12, 1, 0));
+  show_nz_in_l1<true>
+      <<<1, 0, nullptr>>>(in.data(), out.data(), 48, Nd2NzParams(1, 12, 3, 0, 5, 12, 1, 0));
   EXPECT_EQ(out.read(), from_rows);
-  pack_narrow_rows<<<1, 0, nullptr>>>(in.data(), out.data(), Dn2NzParams{1, 12, 3, 0, 14, 12, 1});
+  show_nz_in_l1<true>
+      <<<1, 0, nullptr>>>(in.data(), out.data(), 48, Dn2NzParams{1, 12, 3, 0, 14, 12, 1});
   EXPECT_EQ(out.read(), from_columns);
 }
 

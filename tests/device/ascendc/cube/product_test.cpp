@@ -288,41 +288,54 @@ TEST(Fixpipe, WritesColumns) {
 }
 
 // Multiplies 16 rows of 64 by their own transpose. Each row has two scales.
-template <typename T>
-__global__ __cube__ void scaled_square(uint8_t* rows, uint8_t* scales, float* c) {
+template <typename T, typename InL0>
+__global__ __cube__ void scaled_square(uint8_t* rows, uint8_t* scales, float* c, bool by_name) {
   constexpr uint16_t kRowBytes = ascendc::bytes_of<T>(64);
   const auto matrix = stage(0, rows, 16, kRowBytes, 16).template ReinterpretCast<T>();
   const auto l1_scales = stage(4096, scales, 1, 32, 1).template ReinterpretCast<fp8_e8m0_t>();
   const LoadData2DParamsV2 shape(0, 0, 1, kRowBytes / 32, 1, 1, false, 0);
-  LoadData(at<T>(TPosition::A2), matrix, l1_scales, shape, LoadData2DMxParams(0, 0, 1, 1, 1, 1));
-  LoadData(at<T>(TPosition::B2), matrix, l1_scales, shape, LoadData2DMxParams(0, 0, 1, 1, 1, 1));
+  LoadData(at<InL0>(TPosition::A2), matrix, l1_scales, shape, LoadData2DMxParams(0, 0, 1, 1, 1, 1));
+  LoadData(at<InL0>(TPosition::B2), matrix, l1_scales, shape, LoadData2DMxParams(0, 0, 1, 1, 1, 1));
   drain();
-  MmadMx(at<float>(TPosition::CO1), at<T>(TPosition::A2), at<T>(TPosition::B2),
-         MmadParams(16, 16, 64, 0, false, true));
-  drain();
+  if (by_name) {
+    MmadMx(at<float>(TPosition::CO1), at<T>(TPosition::A2), at<T>(TPosition::B2),
+           MmadParams(16, 16, 64, 0, false, true));
+    drain();
+  } else {
+    multiply<InL0>(kOneTile);
+  }
   Fixpipe(global(c), at<float>(TPosition::CO1), row_major(kOneTile));
 }
 
-// `value(index)` decodes an element of `bytes`.
-template <typename T, typename Value>
-void expect_scaled_square(const std::vector<uint8_t>& bytes, Value value) {
+// `value(index)` decodes an element of `bytes`. MmadMx always scales, and Mmad by the type in L0.
+template <typename T, typename InL0, typename Value>
+void expect_scaled_square(const std::vector<uint8_t>& bytes, bool type_scales, Value value) {
   const auto scales = random_values<uint8_t>(32, 126, 128);
-  std::vector<float> a(16 * 64), b(16 * 64);
-  for (int index = 0; index < 16 * 64; ++index) {
-    a[index] = b[index % 64 * 16 + index / 64] = std::ldexp(value(index), scales[index / 32] - 127);
-  }
   DeviceArray device_bytes(bytes), device_scales(scales);
-  DeviceArray<float> c(256);
-  scaled_square<T><<<1, 0, nullptr>>>(device_bytes.data(), device_scales.data(), c.data());
-  EXPECT_EQ(as_doubles(c.read()), product_of(a, b, kOneTile));
+  for (const bool by_name : {true, false}) {
+    std::vector<float> a(16 * 64), b(16 * 64);
+    for (int index = 0; index < 16 * 64; ++index) {
+      a[index] = b[index % 64 * 16 + index / 64] =
+          std::ldexp(value(index), by_name || type_scales ? scales[index / 32] - 127 : 0);
+    }
+    DeviceArray<float> c(256);
+    scaled_square<T, InL0>
+        <<<1, 0, nullptr>>>(device_bytes.data(), device_scales.data(), c.data(), by_name);
+    EXPECT_EQ(as_doubles(c.read()), product_of(a, b, kOneTile)) << by_name;
+  }
 }
 
 TEST(MmadMx, ScalesEachThirtyTwoElements) {
   const auto fp8 = random_values<uint8_t>(1024, 0x38, 0x47);
-  expect_scaled_square<fp8_e4m3fn_t>(
-      fp8, [&](int index) { return std::ldexp(8.0F + fp8[index] % 8, fp8[index] / 8 - 10); });
+  const auto e4m3 = [&](int index) {
+    return std::ldexp(8.0F + fp8[index] % 8, fp8[index] / 8 - 10);
+  };
+  expect_scaled_square<fp8_e4m3fn_t, fp8_e4m3fn_t>(fp8, false, e4m3);
+  expect_scaled_square<fp8_e4m3fn_t, mx_fp8_e4m3_t>(fp8, true, e4m3);
+  expect_scaled_square<fp8_e5m2_t, mx_fp8_e5m2_t>(
+      fp8, true, [&](int index) { return std::ldexp(4.0F + fp8[index] % 4, fp8[index] / 4 - 17); });
   const auto fp4 = random_values<uint8_t>(512, 0, 255);
-  expect_scaled_square<fp4x2_e1m2_t>(fp4, [&](int index) {
+  expect_scaled_square<fp4x2_e1m2_t, fp4x2_e1m2_t>(fp4, true, [&](int index) {
     const int bits = fp4[index / 2] >> index % 2 * 4;
     return ((bits & 8) != 0 ? -0.25F : 0.25F) * (bits & 7);
   });

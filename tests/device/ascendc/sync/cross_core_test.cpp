@@ -38,7 +38,9 @@ __global__ __mix__(0, 1) void exchange(int32_t* slots, int32_t* workspace, int32
       group.Arrive(own);
       group.Wait(own);
     }
-    AtomicAdd(out + own, ReadGmByPassDCache(slots + 8 * (round * kCores + neighbour)));
+    WriteGmByPassDCache(out + own,
+                        ReadGmByPassDCache(out + own) +
+                            ReadGmByPassDCache(slots + 8 * (round * kCores + neighbour)));
   }
 }
 
@@ -57,7 +59,9 @@ __global__ __vector__ void take_turns(int32_t* workspace, int32_t* counter, int3
   InitDetermineComputeWorkspace(global(workspace), ub);
   for (int64_t round = 0; round < 2; ++round) {
     WaitPreBlock(global(workspace), ub);
-    WriteGmByPassDCache(out + round * kCores + GetBlockIdx(), AtomicAdd(counter, 1));
+    const int32_t turn = ReadGmByPassDCache(counter);
+    WriteGmByPassDCache(counter, turn + 1);
+    WriteGmByPassDCache(out + round * kCores + GetBlockIdx(), turn);
     NotifyNextBlock(global(workspace), ub);
   }
 }

@@ -53,8 +53,12 @@ __global__ __vector__ void library(__gm__ int* words) {
   memcpy(words, values.data(), sizeof(values));
 }
 
+// AtomicAdd is only for dav-3510.
+using shmsim::ascendc::AtomicKind;
+using shmsim::ascendc::update;
+
 __aicore__ inline void count_core(__gm__ int* words) {
-  AscendC::AtomicAdd(words + (g_coreType == AscendC::AIC ? 0 : 1), 1);
+  update(AtomicKind::add, words + (g_coreType == AscendC::AIC ? 0 : 1), 1);
 }
 __global__ __aicore__ void untyped(__gm__ int* words) { count_core(words); }
 [[bisheng::core_ratio(0, 1)]] __aicore__ __global__ void by_ratio(__gm__ int* words) {
@@ -70,8 +74,8 @@ extern "C" __global__ __aicore__ void in_body(__gm__ int* words) {
 
 __global__ __vector__ void block_locals(__gm__ int* words) {
   own += static_cast<int>(block_idx) + 1;
-  AscendC::AtomicAdd(words + block_idx, own);
-  AscendC::AtomicMax(words + 3, static_cast<int>(block_num));
+  update(AtomicKind::add, words + block_idx, own);
+  update(AtomicKind::max, words + 3, static_cast<int>(block_num));
 }
 
 __global__ __vector__ void doubles(__gm__ int* word) { *word *= 2; }

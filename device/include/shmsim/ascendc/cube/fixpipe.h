@@ -184,6 +184,7 @@ __aicore__ inline void add_batch(FixpipeCall& call, const AscendC::FixpipeParams
 template <AscendC::CO2Layout kLayout>
 __aicore__ inline void add_batch(FixpipeCall& call,
                                  const AscendC::FixpipeParamsArch3510<kLayout>& params) {
+  chip_table::require<chip_table::FixpipeParamsArch3510, void, void, chip_table::mode(kLayout)>();
   call.split = params.dualDstCtl;
   call.sub_block = params.subBlockId;
   [[maybe_unused]] const auto& batch = params.params;

@@ -1,6 +1,7 @@
 // Filling the cube unit's buffers with fractals: tiles of 16 rows of 32 bytes.
 #pragma once
 
+#include "shmsim/ascendc/chip_table/cube.h"
 #include "shmsim/ascendc/data_copy.h"
 
 namespace AscendC {
@@ -162,6 +163,7 @@ __aicore__ inline void LoadData(const LocalTensor<U>& to, const LocalTensor<T>& 
                                 const LoadData2DParamsV2& params,
                                 const LoadData2DMxParams& scaleParams) {
   using namespace shmsim::ascendc;
+  shmsim::chip_table::require_when_run<shmsim::chip_table::LoadDataWithScales, T>();
   load_matrix(operand(to), operand(from), params, kElementBits<T>);
   load_scales(operand(to), operand(scales), scaleParams);
 }
@@ -170,6 +172,9 @@ template <typename T, typename Params = LoadData2dTransposeParams>
 __aicore__ inline void LoadDataWithTranspose(const LocalTensor<T>& to, const LocalTensor<T>& from,
                                              const Params& params) {
   using namespace shmsim::ascendc;
+  if constexpr (__is_same(Params, LoadData2dTransposeParamsV2)) {
+    shmsim::chip_table::require_when_run<shmsim::chip_table::LoadData2dTransposeParamsV2>();
+  }
   load_squares(operand(to), operand(from), params, kElementBits<T>);
 }
 
@@ -178,12 +183,14 @@ __aicore__ inline void LoadDataWithSparse(const LocalTensor<T>& to, const LocalT
                                           const LocalTensor<U>& indices,
                                           const LoadData2DParams& params) {
   using namespace shmsim::ascendc;
+  shmsim::chip_table::require_when_run<shmsim::chip_table::LoadDataWithSparse, T>();
   load_sparse(operand(to), operand(from), operand(indices), params);
 }
 
 template <typename T>
 __aicore__ inline void Fill(const LocalTensor<T>& to, const InitConstValueParams<T>& params) {
   using namespace shmsim::ascendc;
+  shmsim::chip_table::require_when_run<shmsim::chip_table::FillOfTiles, T>();
   fill_tiles(operand(to),
              {params.repeatTimes, params.blockNum, params.dstGap, to_bits(params.initValue)},
              sizeof(T));
@@ -202,6 +209,7 @@ __aicore__ inline void DataCopy(const LocalTensor<T>& to, const LocalTensor<U>& 
   using namespace shmsim::ascendc;
   static_assert(sizeof(T) == 4 && sizeof(U) == 2 && shmsim::is_floating(shmsim::element_type_of<U>),
                 "DataCopy changes a type only from half or bfloat16_t to a float bias");
+  shmsim::chip_table::require_when_run<shmsim::chip_table::DataCopyOfBias, U, T>();
   load_bias(operand(to), operand(from), shmsim::element_type_of<U>, bursts_of(params));
 }
 

@@ -1,6 +1,7 @@
 // The 3D forms of LoadData, which unfold a feature map into a matrix as a convolution reads it.
 #pragma once
 
+#include "shmsim/ascendc/chip_table/cube.h"
 #include "shmsim/ascendc/tensor.h"
 
 namespace AscendC {
@@ -145,12 +146,15 @@ __aicore__ inline void SetLoadDataPaddingValue(T value) {
   shmsim::ascendc::set_image_padding(shmsim::ascendc::to_bits(value));
 }
 __aicore__ inline void SetLoadDataBoundary(uint32_t address) {
+  shmsim::chip_table::require_when_run<shmsim::chip_table::SetLoadDataBoundary>();
   shmsim::ascendc::set_image_boundary(address);
 }
 __aicore__ inline void SetLoadDataRepeat(const LoadDataRepeatParam& repeat) {
+  shmsim::chip_table::require_when_run<shmsim::chip_table::SetLoadDataRepeat>();
   shmsim::ascendc::set_image_repeat(repeat);
 }
 __aicore__ inline void SetLoadDataRepeatWithStride(const LoadDataRepeatParamWithStride& repeat) {
+  shmsim::chip_table::require_when_run<shmsim::chip_table::LoadDataWithStride>();
   shmsim::ascendc::set_image_repeat(repeat);
 }
 
@@ -163,6 +167,7 @@ __aicore__ inline void LoadData(const LocalTensor<T>& to, const LocalTensor<T>& 
 template <typename T, const IsResetLoad3dConfig& config = IS_RESER_LOAD3D_DEFAULT_CONFIG>
 __aicore__ inline void LoadDataWithStride(const LocalTensor<T>& to, const LocalTensor<T>& from,
                                           const LoadData3DParamsV2<T>& params) {
+  shmsim::chip_table::require_when_run<shmsim::chip_table::LoadDataWithStride>();
   LoadData<T, config>(to, from, params);
 }
 

@@ -1,6 +1,7 @@
 // The matrix multiply of the cube unit.
 #pragma once
 
+#include "shmsim/ascendc/chip_table/cube.h"
 #include "shmsim/ascendc/control.h"
 #include "shmsim/ascendc/tensor.h"
 
@@ -98,34 +99,55 @@ __aicore__ inline Matrix matrix_of(const AscendC::LocalTensor<T>& tensor) {
   return {operand(tensor), element_type_of<T>};
 }
 
+template <MmadForm kForm, typename C, typename A, typename B>
+__aicore__ inline void multiply_tensors(const AscendC::LocalTensor<C>& c,
+                                        const AscendC::LocalTensor<A>& a,
+                                        const AscendC::LocalTensor<B>& b,
+                                        const AscendC::MmadParams& params, uint32_t bias_address) {
+  if constexpr (kForm == MmadForm::dense) {
+    chip_table::require<chip_table::MmadOfPair, A, B>();
+  } else if constexpr (kForm == MmadForm::scaled) {
+    chip_table::require<chip_table::MmadMxOfPair, A, B>();
+  } else {
+    chip_table::require<chip_table::MmadWithSparseOfPair, A, B>();
+  }
+  chip_table::require<chip_table::MmadInto, A, C>();
+  multiply_matrices({kForm, matrix_of(c), matrix_of(a), matrix_of(b), params, bias_address});
+}
+
 }  // namespace shmsim::ascendc
 
 namespace AscendC {
 
-#define SHMSIM_MMAD(Name, form)                                                               \
-  template <typename T, typename U, typename S = U>                                           \
-  __aicore__ inline void Name(const LocalTensor<T>& c, const LocalTensor<U>& a,               \
-                              const LocalTensor<S>& b, const MmadParams& params) {            \
-    using namespace shmsim::ascendc;                                                          \
-    multiply_matrices({form, matrix_of(c), matrix_of(a), matrix_of(b), params, 0}); \
-  }                                                                                           \
-  template <typename T, typename U, typename S, typename V>                                   \
-  __aicore__ inline void Name(const LocalTensor<T>& c, const LocalTensor<U>& a,               \
-                              const LocalTensor<S>& b, const LocalTensor<V>& bias,            \
-                              MmadParams params) {                                            \
-    using namespace shmsim::ascendc;                                                          \
-    params.cmatrixSource = GetPhyType(operand(bias).position) == Hardware::BIAS;              \
-    multiply_matrices({form, matrix_of(c), matrix_of(a), matrix_of(b), params,      \
-                       bias.address_.bufferAddr});                                            \
+#define SHMSIM_MMAD(Name, form)                                                    \
+  template <typename T, typename U, typename S = U>                                \
+  __aicore__ inline void Name(const LocalTensor<T>& c, const LocalTensor<U>& a,    \
+                              const LocalTensor<S>& b, const MmadParams& params) { \
+    using namespace shmsim::ascendc;                                               \
+    multiply_tensors<form>(c, a, b, params, 0);                                    \
+  }                                                                                \
+  template <typename T, typename U, typename S, typename V>                        \
+  __aicore__ inline void Name(const LocalTensor<T>& c, const LocalTensor<U>& a,    \
+                              const LocalTensor<S>& b, const LocalTensor<V>& bias, \
+                              MmadParams params) {                                 \
+    using namespace shmsim::ascendc;                                               \
+    params.cmatrixSource = GetPhyType(operand(bias).position) == Hardware::BIAS;   \
+    multiply_tensors<form>(c, a, b, params, bias.address_.bufferAddr);             \
   }
 SHMSIM_MMAD(Mmad, (kFormOfTypes<U, S>))
 SHMSIM_MMAD(MmadMx, MmadForm::scaled)
 SHMSIM_MMAD(MmadWithSparse, MmadForm::sparse)
 #undef SHMSIM_MMAD
 
-__aicore__ inline void SetHF32Mode(bool enable) { SetCtrlSpr<46, 46>(enable); }
+__aicore__ inline void SetHF32Mode(bool enable) {
+  shmsim::chip_table::require_when_run<shmsim::chip_table::SetHF32Mode>();
+  shmsim::ascendc::set_control_bits(46, 46, enable);
+}
 __aicore__ inline void SetHF32Mode(HF32Mode mode) { SetHF32Mode(mode == HF32Mode::ENABLE); }
-__aicore__ inline void SetHF32TransMode(bool towardZero) { SetCtrlSpr<47, 47>(towardZero); }
+__aicore__ inline void SetHF32TransMode(bool towardZero) {
+  shmsim::chip_table::require_when_run<shmsim::chip_table::SetHF32Mode>();
+  shmsim::ascendc::set_control_bits(47, 47, towardZero);
+}
 __aicore__ inline void SetHF32TransMode(HF32TransMode mode) {
   SetHF32TransMode(mode == HF32TransMode::NEAREST_ZERO);
 }
