@@ -46,7 +46,8 @@ ascendc_test(vector_3510_test 3510
   KERNELS reg/register_kernels.cpp reg/memory_kernels.cpp vector/dav_3510_kernels.cpp
   HOST reg/register_test.cpp reg/memory_test.cpp vector/dav_3510_test.cpp vector/image.cpp)
 
-add_executable(ascendc_host_test not_simulated_test.cpp numbers/convert_test.cpp)
+add_executable(ascendc_host_test cube/lacking_types_test.cpp not_simulated_test.cpp
+  numbers/convert_test.cpp)
 set_target_properties(ascendc_host_test PROPERTIES UNITY_BUILD ON)
 shmsim_gtest(ascendc_host_test)
 add_dependencies(ascendc_host_test shmsim_cxx shmsim_plugin)

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "acl/acl.h"
+#include "device/settings/settings.h"
 #include "kernel_operator.h"
 #include "tests/support/process.h"
 
@@ -53,17 +54,18 @@ class DeviceArray {
 };
 
 // Calls `launch` with the numbers 0 to 63 in GM, in a process of its own. That ends with 1 if the
-// kernel trapped.
+// kernel trapped, and as a program does, so with 66 after an error.
 inline Result run_alone(const std::function<void(int32_t*)>& launch, bool check = false) {
-  return Process([&] {
+  return Process([&]() -> int {
            if (check) {
              setenv("SHMSIM_CHECK", "1", 1);
+             reload_settings();
            }
            std::vector<int32_t> values(64);
            std::iota(values.begin(), values.end(), 0);
            DeviceArray gm(values);
            launch(gm.data());
-           return aclrtSynchronizeDevice() == ACL_SUCCESS ? 0 : 1;
+           std::exit(aclrtSynchronizeDevice() == ACL_SUCCESS ? 0 : 1);
          })
       .finish();
 }

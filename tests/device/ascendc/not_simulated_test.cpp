@@ -1,35 +1,8 @@
 // What shmsim does not simulate must stop the compiler, with a message that says so.
-#include <gtest/gtest.h>
-
-#include <string>
-
-#include "tests/support/files.h"
-#include "tests/support/process.h"
+#include "tests/device/ascendc/compile_errors.h"
 
 namespace shmsim::test {
 namespace {
-
-struct Refusal {
-  const char* code;
-  const char* message;
-};
-
-// One run of the compiler serves all the cases.
-void expect_refusals(const std::string& before, std::initializer_list<Refusal> cases,
-                     const std::string& after) {
-  std::string source = before;
-  for (const Refusal& each : cases) {
-    source += std::string(each.code) + '\n';
-  }
-  const TemporaryDirectory folder;
-  const Result result = run({{build_path("bin/shmsim-c++"), "--npu-arch=dav-3510",
-                              "-ferror-limit=0", "-fno-caret-diagnostics", "-c", "-o",
-                              folder / "kernel.o", folder.write("kernel.asc", source + after)}});
-  EXPECT_NE(result.status, 0);
-  for (const Refusal& each : cases) {
-    EXPECT_TRUE(contains(result.err, each.message)) << each.code << result;
-  }
-}
 
 TEST(NotSimulated, AHeaderSaysSo) {
   expect_refusals(

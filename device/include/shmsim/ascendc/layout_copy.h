@@ -212,7 +212,9 @@ __aicore__ inline void DataCopy(const To<T>& to, const From<T>& from, const Slic
              slice_of(source, dimensions, from.shapeInfo_), dimensions, sizeof(T));
 }
 
-template <typename T, uint8_t dimensions, const NdDmaConfig& config = kDefaultNdDmaConfig>
+// `DataCopy<T, false>` means the copy into NZ, and not this with no dimensions.
+template <typename T, uint8_t dimensions, const NdDmaConfig& config = kDefaultNdDmaConfig,
+          std::enable_if_t<dimensions != 0, bool> = true>
 __aicore__ inline void DataCopy(const LocalTensor<T>& to, const GlobalTensor<T>& from,
                                 const NdDmaParams<T, dimensions>& params) {
   using namespace shmsim::ascendc;

@@ -64,33 +64,33 @@ TEST(Leftovers, NeedNoRoomForAFile) {
   });
 }
 
-enum class Padded { with_nothing, with_value, with_set_value };
+enum class PadSource { with_nothing, with_value, with_set_value };
 
 // Two rows of 5 words get 1 of padding before them and 2 behind, over zeros.
-__global__ __vector__ void read_padded_word(int32_t* gm, Padded how, uint32_t index) {
+__global__ __vector__ void read_padded_word(int32_t* gm, PadSource how, uint32_t index) {
   const LocalTensor<int32_t> ub = at<int32_t>(TPosition::VECIN);
   Duplicate(ub, 0, 16);
   drain();
-  if (how == Padded::with_set_value) {
+  if (how == PadSource::with_set_value) {
     SetPadValue(0);
   }
   DataCopyPad(ub, global(gm), DataCopyExtParams(2, 20, 0, 0, 0),
-              {how == Padded::with_value, 1, 2, 0});
+              {how == PadSource::with_value, 1, 2, 0});
   drain();
   printf("%d\n", ub.GetValue(index));
 }
 
-Result run_padded(Padded how, uint32_t index, bool check) {
+Result run_padded(PadSource how, uint32_t index, bool check) {
   return run_alone([=](int32_t* gm) { read_padded_word<<<1, 0, nullptr>>>(gm, how, index); },
                    check);
 }
 
 TEST(Leftovers, FillPaddingThatHasNoValue) {
   for (const uint32_t index : {0, 7, 8, 14}) {
-    const Result plain = run_padded(Padded::with_nothing, index, false);
+    const Result plain = run_padded(PadSource::with_nothing, index, false);
     EXPECT_EQ(plain.status, 0) << plain;
     EXPECT_FALSE(contains(plain.out, "] 0\n")) << plain;
-    const Result checked = run_padded(Padded::with_nothing, index, true);
+    const Result checked = run_padded(PadSource::with_nothing, index, true);
     EXPECT_TRUE(contains(checked.err, "[uninitialized]") && contains(checked.err, "isPad"))
         << checked;
   }
@@ -98,13 +98,13 @@ TEST(Leftovers, FillPaddingThatHasNoValue) {
 
 TEST(Leftovers, SpareTheDataAndPaddingThatHasAValue) {
   const struct {
-    Padded how;
+    PadSource how;
     uint32_t index;
     const char* word;
-  } cases[] = {{Padded::with_nothing, 5, "] 4\n"},
-               {Padded::with_nothing, 9, "] 5\n"},
-               {Padded::with_value, 7, "] 0\n"},
-               {Padded::with_set_value, 8, "] 0\n"}};
+  } cases[] = {{PadSource::with_nothing, 5, "] 4\n"},
+               {PadSource::with_nothing, 9, "] 5\n"},
+               {PadSource::with_value, 7, "] 0\n"},
+               {PadSource::with_set_value, 8, "] 0\n"}};
   for (const auto& [how, index, word] : cases) {
     const Result result = run_padded(how, index, true);
     EXPECT_EQ(result.status, 0) << result;

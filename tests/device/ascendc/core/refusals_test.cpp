@@ -16,8 +16,10 @@ using namespace AscendC;
 
 void expect_error(const Result& result, const char* text) {
   EXPECT_EQ(result.status, 66) << result;
-  EXPECT_EQ(count(result.err, text), 1) << result;
-  EXPECT_TRUE(contains(result.err, "refusals_test.cpp:")) << result;
+  EXPECT_EQ(count(result.err, ": error: "), 1) << result;
+  // The lines after the first quote the source, which holds the text too.
+  const std::string first_line = result.err.substr(0, result.err.find('\n'));
+  EXPECT_TRUE(contains(first_line, text) && contains(first_line, "refusals_test.cpp:")) << result;
 }
 
 #define UB(T) at<T>(TPosition::VECIN)
@@ -102,7 +104,8 @@ REFUSED(PastTheFixpipesBuffer, __cube__, "reaches bytes [2048, 2176) of 2048",
 REFUSED(EndlessFixpipe, __cube__, "no Mmad with unitFlag 3 has filled",
         Fixpipe(GM(float), L0C(float), ONE_RESULT(NoQuant, 0, 1, 0, 0, 3)))
 REFUSED(EndlessMmad, __cube__, "no Fixpipe with unitFlag 3 has emptied",
-        multiply<half>({16, 16, 16}, 3), multiply<half>({16, 16, 16}, 3))
+        multiply<half>({16, 16, 16}, 3),
+        Mmad(L0C(float), L0A(half), L0B(half), MmadParams(16, 16, 16, 3, false, true)))
 REFUSED(MmadFromL1, __cube__, "a left matrix in L1; it must be in L0A",
         Mmad(L0C(float), L1(half), L0B(half), MmadParams(16, 16, 16, 0, false, true)))
 REFUSED(WrongQuantization, __cube__, "its quantPre turns float into float",
