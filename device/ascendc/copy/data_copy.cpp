@@ -70,9 +70,10 @@ Padding padding_with_value(Core& core, const PadRequest& pad, std::uint32_t left
           .undefined = !value};
 }
 
-// What fills a row of `bytes` up to whole blocks.
+// What fills a row of `bytes` up to whole blocks. On dav-3510 the call's value fills the last block
+// even where no padding is asked for, as the vendor's examples expect.
 Padding padding_for(Core& core, std::uint64_t bytes, const PadRequest& pad) {
-  if (pad.left == 0 && pad.right == 0) {
+  if (pad.left == 0 && pad.right == 0 && !(pad.use_value && arch_of(core) == abi::Arch::dav_3510)) {
     return Padding::to_whole_blocks(bytes, pad.element_bytes);
   }
   const std::uint32_t left = pad.left * pad.element_bytes;

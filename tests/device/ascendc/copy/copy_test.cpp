@@ -99,6 +99,13 @@ TEST(CopyPad, RepeatsTheFirstElementToTheEndOfABlock) {
   memories.expect_after(PadIn{Padded{{2, 40, 6, 2, 0}}});
 }
 
+TEST(CopyPad, FillsTheLastBlockWithTheGivenValueOnlyOn3510) {
+  Memories memories;
+  std::fill_n(memories.ub.begin(), 32, SHMSIM_ARCH == 3510 ? -5 : memories.gm[0]);
+  std::copy_n(memories.gm.begin(), 20, memories.ub.begin());
+  memories.expect_after(PadIn{Padded{{1, 40, 0, 0, 0}, {true, 0, 0, -5}}});
+}
+
 TEST(CopyPad, PadsWithTheGivenValueOrTheSetOne) {
   for (const bool given : {true, false}) {
     Memories memories;

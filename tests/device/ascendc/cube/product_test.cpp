@@ -175,6 +175,16 @@ TEST(Fixpipe, RoundsToHalfAfterRelu) {
             }));
 }
 
+// Each panel of 16 columns moves as a matrix of its own, to where it belongs.
+TEST(Fixpipe, MovesABatchOfMatrices) {
+  const Factors<half> factors{kRagged};
+  FixpipeParamsV220 params = row_major(kRagged);
+  params.nSize = params.dstNdStride = 16;
+  params.ndNum = kRagged.n / 16;
+  params.srcNdStride = kIs3510 ? 48 : 3;
+  EXPECT_EQ(run<float>(factors, params), factors.c);
+}
+
 TEST(Fixpipe, KeepsTenBitsOfEachColumnsScale) {
   const Factors<int8_t> factors{kRagged};
   std::vector<uint64_t> scales;

@@ -177,7 +177,9 @@ namespace shmsim::ascendc {
 __aicore__ inline void add_batch(FixpipeCall& call, const AscendC::FixpipeParamsV220& params) {
   call.nz_stride_in_blocks = true;
   if (call.layout != AscendC::CO2Layout::NZ) {
-    call.batch = {params.ndNum, 16U * params.srcNdStride, params.dstNdStride};
+    // dav-3510 takes these parameters too, but counts this stride in rows and not in fractals.
+    call.batch = {params.ndNum, (kArch == 3510 ? 1U : 16U) * params.srcNdStride,
+                  params.dstNdStride};
   }
 }
 
