@@ -67,6 +67,7 @@ COPY(Within, DataCopy(ub[1024], ub, params));
 COPY(PadIn, SetPadValue(T(77)), DataCopyPad(ub, gm, params.bursts, params.pad));
 COPY(PadOut, DataCopyPad(gm[3], ub, params));
 COPY(SliceIn, DataCopy(ub, gm, params.to, params.from, 2));
+COPY(SliceOut, DataCopy(gm, ub, params.to, params.from, 2));
 COPY(AddOut, SetAtomicAdd<T>(), DataCopy(gm, ub, params));
 COPY(MaxOut, SetAtomicMax<T>(), DataCopy(gm, ub, params));
 COPY(MinOut, SetAtomicMin<T>(), DataCopy(gm, ub, params));
@@ -139,6 +140,7 @@ void expect_atomic_copies() {
 
 TEST(Copy, CombinesWithGmInAnAtomicMode) {
   expect_atomic_copies<int8_t>();
+  expect_atomic_copies<int16_t>();
   expect_atomic_copies<int32_t>();
   expect_atomic_copies<half>();
   expect_atomic_copies<float>();
@@ -178,6 +180,16 @@ TEST(Copy, TakesSlices) {
   }
   memories.expect_after(
       SliceIn{Slices{{{0, 47, 0, 3, 48}, {0, 1, 0, 1, 2}}, {{16, 70, 7, 3, 87}, {0, 2, 1, 1, 3}}}});
+}
+
+TEST(Copy, PutsSlices) {
+  Memories<float> memories;
+  for (int row = 0; row < 2; ++row) {
+    std::copy_n(&memories.ub[48 * row], 24, &memories.gm[2 * 87 * row + 16]);
+    std::copy_n(&memories.ub[48 * row + 24], 24, &memories.gm[2 * 87 * row + 47]);
+  }
+  memories.expect_after(SliceOut{
+      Slices{{{16, 70, 7, 3, 87}, {0, 2, 1, 1, 3}}, {{0, 47, 0, 3, 48}, {0, 1, 0, 1, 2}}}});
 }
 
 #if SHMSIM_ARCH == 3510

@@ -92,6 +92,57 @@ TEST(LoadData, RepeatsDownOrAcrossTheUnfoldedMatrix) {
   }
 }
 
+// A is two fractals, side by side, which go from GM through L1 and arrive in the other order.
+constexpr Sizes kTwoTiles = {16, 16, 32};
+
+__global__ __cube__ void multiply_descending(half* tiles, half* b, float* c) {
+  LoadData(at<half>(TPosition::A1), global(tiles), LoadData2DParams(0, 2, 1, 0, 0, false, 0));
+  drain();
+  LoadData(at<half>(TPosition::A2), at<half>(TPosition::A1),
+           LoadData2DParams(1, 2, 1, 0, 0, false, 1));
+  load_right(b, kTwoTiles);
+  Fixpipe(global(c), multiply<half>(kTwoTiles), row_major(kTwoTiles));
+}
+
+TEST(LoadData, TakesFractalsFromGmAndInDescendingOrder) {
+  const auto tiles = random_values<half>(512, -4, 4);
+  const auto b = random_values<half>(512, -4, 4, 2);
+  std::vector<half> a(512);
+  for (int index = 0; index < 512; ++index) {
+    a[index % 256 / 16 * 32 + (1 - index / 256) * 16 + index % 16] = tiles[index];
+  }
+  DeviceArray device_tiles(tiles), device_b(b);
+  DeviceArray<float> c(256);
+  multiply_descending<<<1, 0, nullptr>>>(device_tiles.data(), device_b.data(), c.data());
+  EXPECT_EQ(as_doubles(c.read()), product_of(a, b, kTwoTiles));
+}
+
+template <typename T, typename Params>
+__global__ __cube__ void multiply_by_turned(T* a, T* b, SumOf<T>* c, Sizes sizes, Params params) {
+  load_left(a, sizes);
+  LoadDataWithTranspose(at<T>(TPosition::B2), stage(8192, b, sizes.k, sizes.n, sizes.k), params);
+  Fixpipe(global(c), multiply<T>(sizes), row_major(sizes));
+}
+
+template <typename T, typename Params>
+void expect_turned_square(uint16_t side, Params params) {
+  const Sizes sizes = {16, side, side};
+  const auto a = random_values<T>(std::size_t{16} * side, -4, 4);
+  const auto b = random_values<T>(std::size_t{side} * side, -4, 4, 2);
+  DeviceArray device_a(a), device_b(b);
+  DeviceArray<SumOf<T>> c(a.size());
+  multiply_by_turned<<<1, 0, nullptr>>>(device_a.data(), device_b.data(), c.data(), sizes, params);
+  EXPECT_EQ(as_doubles(c.read()), product_of(a, b, sizes));
+}
+
+TEST(LoadData, TransposesASquareOfEachWidth) {
+  expect_turned_square<half>(16, LoadData2dTransposeParams(0, 1, 1, 0, 0));
+  expect_turned_square<float>(16, LoadData2dTransposeParams(0, 1, 1, 0, 0));
+#if SHMSIM_ARCH == 3510
+  expect_turned_square<int8_t>(32, LoadData2dTransposeParamsV2(0, 1, 1, 0, 0, 0));
+#endif
+}
+
 __global__ __cube__ void load_with_small_k() {
   LoadData(at<half>(TPosition::A2), at<half>(TPosition::A1),
            LoadData3DParamsV2<half>({}, 4, 4, 16, 16, 16, 0, 0, 1, 1, 1, 1, 1, 1, false, true, 0));
@@ -111,6 +162,34 @@ __global__ __cube__ void fill_and_read(int16_t* out) {
   Fill(l1, {2, 2, 3, 7});
   drain();
   DataCopy(global(out), l1, 128);
+}
+
+// A map of 16 places with 16 channels, under a window of one place and a column of padding. It
+// starts 8 places before the boundary, and so goes on at the start of L1.
+__global__ __cube__ void sum_wrapped_map(half* map, float* c) {
+  const uint8_t pads[4] = {1, 0, 0, 0};
+  const LocalTensor<half> l1 = stage(0, map, 32, 16, 32);
+  SetFmatrix(1, 15, pads, FmatrixMode::FMATRIX_LEFT);
+  SetLoadDataPaddingValue(half(3));
+  SetLoadDataBoundary(1024);
+  LoadData3DParamsV2Pro params;
+  params.channelSize = 16;
+  params.extConfig = 16 << 16 | 16;
+  LoadData(at<half>(TPosition::A2), l1[24 * 16], params);
+  Fill(at<half>(TPosition::B2), {1, 1, 0, 2});
+  Fixpipe(global(c), multiply<half>({16, 16, 16}), row_major({16, 16, 16}));
+}
+
+TEST(LoadData, WrapsAtTheBoundaryAndPadsWithTheSetValue) {
+  const auto map = random_values<half>(32 * 16, -4, 4);
+  std::vector<half> a(256, 3);
+  for (int index = 16; index < 256; ++index) {
+    a[index] = map[(23 * 16 + index) % 512];
+  }
+  DeviceArray device_map(map);
+  DeviceArray<float> c(256);
+  sum_wrapped_map<<<1, 0, nullptr>>>(device_map.data(), c.data());
+  EXPECT_EQ(as_doubles(c.read()), product_of(a, std::vector<half>(256, 2), {16, 16, 16}));
 }
 
 TEST(Fill, LeavesGapsInL1) {
@@ -137,6 +216,23 @@ __global__ __mix__(1, 1) void show_nz_in_l1(int16_t* in, int16_t* out, uint32_t 
     CrossCoreWaitFlag(0);
     DataCopy(global(out), at<int16_t>(TPosition::VECIN), count);
   }
+}
+
+__global__ __cube__ void load_with_gap(int32_t* gm) {
+  const LocalTensor<half> l1 = at<half>(TPosition::A1);
+  Fill(l1, {1, 32, 0, 1});
+  drain();
+  LoadData(at<half>(TPosition::A2), l1, LoadData2DParams(0, 2, 1, 0, 5, false, 0));
+  LoadData(at<half>(TPosition::B2), l1, LoadData2DParams(0, 2, 1, 0, 0, false, 0));
+  float* sums = reinterpret_cast<float*>(gm);
+  Fixpipe(global(sums), multiply<half>(kTwoTiles), row_major({1, 16, 0}));
+  drain();
+  printf("%d\n", static_cast<int>(global(sums).GetValue(0)));
+}
+
+TEST(LoadData, IgnoresItsGapAndSaysSo) {
+  const Result result = run_alone([](int32_t* gm) { load_with_gap<<<1, 0, nullptr>>>(gm); });
+  EXPECT_TRUE(contains(result.out, "] 32\n") && contains(result.err, "dav-3510 ignores")) << result;
 }
 
 TEST(Copy, TurnsDnIntoNz) {

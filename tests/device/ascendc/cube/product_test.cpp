@@ -222,6 +222,44 @@ TEST(Fixpipe, WritesNzInPanelsOfOneFractalsWidth) {
   EXPECT_EQ((run<int8_t, CFG_NZ>(factors, params)), moved(bytes, panels(32)));
 }
 
+// The first product goes to L1 as half, and is the left matrix of the second. Its unit flags are
+// never emptied, but cleared.
+__global__ __cube__ void multiply_twice(half* a, half* b, float* c) {
+  const auto between = at<half>(TPosition::A1, 8192);
+  load_left(a, kSquare);
+  load_right(b, kSquare);
+  Fixpipe<half, float, CFG_NZ>(between, multiply<half>(kSquare, 3),
+                               FixpipeParamsV220(16, 16, 16, 16, false, F322F16, 0, 1, 0, 0, 2));
+  drain();
+  SetFixPipeConfig(at<uint64_t>(TPosition::C2PIPE2GM), true);
+  LoadData(at<half>(TPosition::A2), between, LoadData2DParams(0, 1, 1, 0, 0, false, 0));
+  Fixpipe(global(c), multiply<half>(kSquare, 3),
+          FixpipeParamsV220(16, 16, 16, 16, false, NoQuant, 0, 1, 0, 0, 3));
+}
+
+TEST(Fixpipe, FeedsTheNextProductThroughL1) {
+  const Factors<half> factors{kSquare};
+  DeviceArray<float> c(256);
+  multiply_twice<<<1, 0, nullptr>>>(factors.device_a.data(), factors.device_b.data(), c.data());
+  EXPECT_EQ(as_doubles(c.read()), product_of(factors.c, as_doubles(factors.b), kSquare));
+}
+
+__global__ __cube__ void add_product_to_gm(half* a, half* b, float* c) {
+  load_left(a, kSquare);
+  load_right(b, kSquare);
+  SetAtomicAdd<float>();
+  Fixpipe(global(c), multiply<half>(kSquare), row_major(kSquare));
+  DisableDmaAtomic();
+}
+
+TEST(Fixpipe, AddsToGmInAnAtomicMode) {
+  const Factors<half> factors{kSquare};
+  DeviceArray<float> c(256);
+  add_product_to_gm<<<3, 0, nullptr>>>(factors.device_a.data(), factors.device_b.data(), c.data());
+  EXPECT_EQ(as_doubles(c.read()),
+            changed(factors.c, [](double sum, std::size_t) { return 3 * sum; }));
+}
+
 constexpr Sizes kOneTile = {16, 16, 64};
 
 #if SHMSIM_ARCH == 2201
@@ -351,6 +389,24 @@ TEST(MmadMx, ScalesEachThirtyTwoElements) {
   });
 }
 
+__global__ __cube__ void product_as_hifloat8(uint8_t* a, uint8_t* b, float* c, Sizes sizes) {
+  load_left(a, sizes);
+  load_right(b, sizes);
+  SetCtrlSpr<45, 45>(1);
+  Fixpipe(global(c), multiply<fp8_e4m3fn_t>(sizes), row_major(sizes));
+}
+
+TEST(Mmad, ReadsE4m3AsHifloat8WhenAsked) {
+  // In hifloat8 the bytes 8 to 15 are 1 to 1.875.
+  constexpr Sizes kSizes = {16, 32, 32};
+  const auto bytes = random_values<uint8_t>(1024, 8, 15);
+  const auto values = changed(as_doubles(bytes), [](double byte, std::size_t) { return byte / 8; });
+  DeviceArray factor(bytes);
+  DeviceArray<float> c(512);
+  product_as_hifloat8<<<1, 0, nullptr>>>(factor.data(), factor.data(), c.data(), kSizes);
+  EXPECT_EQ(as_doubles(c.read()), product_of(values, values, kSizes));
+}
+
 constexpr Sizes kShared = {32, 16, 16};
 constexpr FixpipeConfig kRowsToUb = {CO2Layout::ROW_MAJOR, true};
 
@@ -375,6 +431,31 @@ __global__ __mix__(1, 2) void product_within_pair(half* a, half* b, float* c) {
     Fixpipe<float, float, kRowsToUb>(result, multiply<half>(kShared), params);
     CrossCoreSetFlag<2, PIPE_FIX>(1);
   }
+}
+
+// Each vector core gets 16 of the 32 columns.
+__global__ __mix__(1, 2) void split_by_columns(half* a, half* b, float* c, Sizes sizes) {
+  const auto result = at<float>(TPosition::VECOUT);
+  if ASCEND_IS_AIV {
+    CrossCoreWaitFlag<4, PIPE_MTE3>(1);
+    DataCopy(global(c)[16 * GetSubBlockIdx()], result, DataCopyParams(16, 2, 0, 2));
+  } else {
+    load_left(a, sizes);
+    load_right(b, sizes);
+    FixpipeParamsArch3510<> params(32, 16, 16, 16);
+    params.dualDstCtl = 2;
+    Fixpipe<float, float, kRowsToUb>(result, multiply<half>(sizes), params);
+    CrossCoreSetFlag<4, PIPE_FIX>(1);
+    CrossCoreSetFlag<4, PIPE_FIX>(17);
+  }
+}
+
+TEST(Pair, SplitsAResultByColumns) {
+  const Factors<half> factors{{16, 32, 16}};
+  DeviceArray<float> c(factors.c.size());
+  split_by_columns<<<1, 0, nullptr>>>(factors.device_a.data(), factors.device_b.data(), c.data(),
+                                      factors.sizes);
+  EXPECT_EQ(as_doubles(c.read()), factors.c);
 }
 
 TEST(Pair, MovesDataBetweenItsCoresBuffers) {

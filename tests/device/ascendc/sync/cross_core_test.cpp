@@ -12,6 +12,9 @@ constexpr uint32_t kCores = 6;
 
 enum class Meeting { hardware, workspace, flag, events, group };
 
+// Only dav-3510 can meet after one pipe.
+constexpr SyncAllConfig kAfterStores = {SHMSIM_ARCH == 3510 ? PIPE_MTE3 : PIPE_ALL, PIPE_ALL};
+
 // Each core publishes a number, meets the others, and reads that of its neighbour.
 __global__ __mix__(0, 1) void exchange(int32_t* slots, int32_t* workspace, int32_t* out,
                                        Meeting how) {
@@ -25,7 +28,7 @@ __global__ __mix__(0, 1) void exchange(int32_t* slots, int32_t* workspace, int32
     }
     DataCopy(global(slots)[8 * (round * kCores + own)], ub, 8);
     if (how == Meeting::hardware) {
-      SyncAll();
+      round == 0 ? SyncAll() : SyncAll<true, kAfterStores>();
     } else if (how == Meeting::workspace) {
       SyncAll(global(workspace), ub);
     } else if (how == Meeting::flag) {
@@ -52,6 +55,29 @@ TEST(Cores, MeetInEveryWay) {
     EXPECT_EQ(out.read(), (std::vector<int32_t>{102, 104, 106, 108, 110, 100}))
         << static_cast<int>(how);
   }
+}
+
+// The two vector cores of a pair swap their numbers.
+__global__ __mix__(1, 2) void swap_within_pair(int32_t* slots, int32_t* out) {
+  if ASCEND_IS_AIV {
+    const uint32_t own = GetBlockIdx();
+    const LocalTensor<int32_t> ub(TPosition::VECIN, 0, 8);
+    Duplicate(ub, static_cast<int32_t>(own + 1), 8);
+    TQueSync<PIPE_V, PIPE_MTE3> filled;
+    filled.SetFlag(0);
+    filled.WaitFlag(0);
+    DataCopy(global(slots)[8 * own], ub, 8);
+    CrossCoreSetFlag<1, PIPE_MTE3>(2);
+    CrossCoreWaitFlag(2);
+    WriteGmByPassDCache(out + own, ReadGmByPassDCache(slots + 8 * (own ^ 1)));
+    DataSyncBarrier<MemDsbT::DDR>();
+  }
+}
+
+TEST(Cores, MeetWithinTheirPair) {
+  DeviceArray<int32_t> slots(32), out(4);
+  swap_within_pair<<<2, 0, nullptr>>>(slots.data(), out.data());
+  EXPECT_EQ(out.read(), (std::vector<int32_t>{2, 1, 4, 3}));
 }
 
 __global__ __vector__ void take_turns(int32_t* workspace, int32_t* counter, int32_t* out) {
