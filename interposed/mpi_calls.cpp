@@ -10,6 +10,7 @@
 #include "device/host/host.h"
 #include "device/os/process.h"
 #include "device/os/threads.h"
+#include "interposed/next_definition.h"
 #include "observers/checker/message_order.h"
 
 namespace shmsim {
@@ -20,6 +21,11 @@ using mpi::Word;
 using Kind = BlockedOutside::Kind;
 
 constexpr Kind kPairwise = Kind::point_to_point;
+
+[[gnu::constructor]] void tell_whether_mpi_calls_are_seen() {
+  checker::MessageOrder::calls_are_seen =
+      !is_loaded_before_shmsim("libmpi.so") && !is_loaded_before_shmsim("libmpich.so");
+}
 
 Kind collective_over(Word communicator) {
   const Word handle = mpi::is_open_mpi() ? communicator : static_cast<std::uint32_t>(communicator);

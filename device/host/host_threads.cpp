@@ -35,6 +35,9 @@ void answer(HostThread& thread) {
   } catch (...) {
     thread.error = std::current_exception();
   }
+  for (const auto& observer : observers()) {
+    observer->on_host_return(host.agent);
+  }
   host.agent.advance_to(host.agent.now() + the<Chaos>().long_delay());
   thread.time = host.agent.now();
   if (thread.state != HostThread::State::ended) {

@@ -59,6 +59,7 @@ class Observer {
 
   // ---- Work ----
   virtual void on_host_call(Agent& /*host*/, const HostCall&) {}
+  virtual void on_host_return(Agent& /*host*/) {}
   virtual void on_kernel_begin(Agent& /*stream*/, const Launch&) {}
   virtual void on_kernel_end(Agent& /*stream*/, const Launch&) {}
   virtual void on_block_begin(Core&) {}  // Its buffers now hold leftovers, its cache nothing.

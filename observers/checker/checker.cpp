@@ -2,6 +2,7 @@
 
 #include <limits>
 #include <utility>
+#include "observers/checker/message_order.h"
 
 #include "device/core/core.h"
 #include "device/core/launch.h"
@@ -120,7 +121,10 @@ void Checker::on_pipe_barrier(Agent& pipe) { order_.complete_own_work(actor(pipe
 void Checker::on_host_call(Agent& host, const HostCall&) {
   threads_.begin_call(calling_host().thread, actor(host));
   accesses_.hear_complaints();
+  MessageOrder::assume_received(actor(host));
 }
+
+void Checker::on_host_return(Agent& host) { MessageOrder::assume_sent(actor(host)); }
 
 void Checker::on_kernel_begin(Agent& stream, const Launch& launch) {
   Clock clock = actor(stream).clock();

@@ -45,6 +45,7 @@ class Checker : public Observer {
   void on_pipe_barrier(Agent& pipe) override;
 
   void on_host_call(Agent& host, const HostCall& call) override;
+  void on_host_return(Agent& host) override;
   void on_kernel_begin(Agent& stream, const Launch& launch) override;
   void on_kernel_end(Agent& stream, const Launch& launch) override;
   void on_block_begin(Core& core) override;

@@ -46,4 +46,18 @@ MessageOrder::~MessageOrder() {
   });
 }
 
+void MessageOrder::assume_received(Actor& host) {
+  if (!calls_are_seen) {
+    Checker::running().memory().for_each_job(
+        [&](Ledger& job) { job.take_over(kPairwiseSlot, 0, host.clock_to_change()); });
+  }
+}
+
+void MessageOrder::assume_sent(Actor& host) {
+  if (!calls_are_seen) {
+    Checker::running().memory().for_each_job(
+        [&](Ledger& job) { job.hand_over(kPairwiseSlot.begin, 0, host.clock()); });
+  }
+}
+
 }  // namespace shmsim::checker

@@ -7,6 +7,8 @@
 
 namespace shmsim::checker {
 
+class Actor;
+
 // Lives for the length of one such call, on the calling thread. It does nothing without --check.
 //
 // A collective orders the caller after the entry of every PE into the same call. Any other call
@@ -18,6 +20,12 @@ class MessageOrder {
   MessageOrder(const MessageOrder&) = delete;
   MessageOrder& operator=(const MessageOrder&) = delete;
   ~MessageOrder();
+
+  // Set as the library loads. If the calls go past shmsim, a pairwise one is assumed before and
+  // after each call into shmsim. These two do so, on the machine's thread.
+  static inline bool calls_are_seen = true;
+  static void assume_received(Actor& host);
+  static void assume_sent(Actor& host);
 
  private:
   HostCall call_;

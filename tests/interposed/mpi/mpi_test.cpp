@@ -68,6 +68,15 @@ TEST_P(Mpi, ALostPeerThatExitsWith0IsNoSuccess) {
   EXPECT_EQ(result.status, 1) << result;
 }
 
+TEST_P(Mpi, OrdersTheHostsWhetherItIsLinkedAfterShmsimOrBefore) {
+  for (const std::string program : {"mpi_waiter_", "mpi_unseen_"}) {
+    Command command = ranks(2, {built_for_it("tests/interposed/mpi/" + program)});
+    command.environment.push_back("SHMSIM_CHECK=1");
+    const Result result = run(command);
+    EXPECT_EQ(result.status, 0) << program << result;
+  }
+}
+
 TEST_P(Mpi, AHostInABarrierIsPartOfADeadlock) {
   const std::string program = built_for_it("tests/interposed/mpi/mpi_waiter_");
   const Result right = run(ranks(2, {program}));

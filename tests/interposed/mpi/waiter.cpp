@@ -18,6 +18,10 @@ int main(int argc, char** argv) {
   }
   aclshmem_barrier_all();
 
+  // Only MPI orders each PE's write before the other's read.
+  auto* word = static_cast<int32_t*>(aclshmem_malloc(sizeof(int32_t)));
+  aclrtMemsetD32(word, sizeof *word, 7, 1);
+
   // Arguments reach the library unchanged, those on the stack too.
   const int other = 1 - attributes.my_pe;
   int received = -1;
@@ -25,7 +29,8 @@ int main(int argc, char** argv) {
   MPI_Sendrecv(&attributes.my_pe, 1, MPI_INT, other, 5, &received, 1, MPI_INT, other, 5,
                MPI_COMM_WORLD, MPI_STATUS_IGNORE);
   MPI_Allreduce(&received, &sum, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+  const int32_t theirs = aclshmem_int32_g(word, other);
   aclshmem_finalize();
   MPI_Finalize();
-  return received == other && sum == 1 ? 0 : 1;
+  return received == other && sum == 1 && theirs == 7 ? 0 : 1;
 }
