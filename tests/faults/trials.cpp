@@ -171,12 +171,16 @@ void streams(Attributes, int count) {
   REQUIRE(aclrtWaitAndResetNotify(go, nullptr, 0) == 0 && aclrtRecordEvent(gone, nullptr) == 0);
   aclrtStream starter = nullptr;
   REQUIRE(aclrtCreateStream(&starter) == 0);
+  constexpr int kOnEachDevice = 1000;
   for (int made = 0; made < count; ++made) {
     aclrtStream stream = nullptr;
+    REQUIRE(aclrtSetDevice(made / kOnEachDevice) == 0);
     REQUIRE(aclrtCreateStream(&stream) == 0 && aclrtStreamWaitEvent(stream, gone) == 0);
   }
-  REQUIRE(aclrtRecordNotify(go, starter) == 0);
-  REQUIRE(aclrtSynchronizeDevice() == 0);
+  REQUIRE(aclrtSetDevice(0) == 0 && aclrtRecordNotify(go, starter) == 0);
+  for (int made = 0; made < count; made += kOnEachDevice) {
+    REQUIRE(aclrtSetDevice(made / kOnEachDevice) == 0 && aclrtSynchronizeDevice() == 0);
+  }
 }
 
 void device(Attributes, int number) { use_device(number); }

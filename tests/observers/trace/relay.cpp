@@ -58,7 +58,9 @@ int main(int argc, char** argv) {
     std::raise(SIGKILL);
   }
   if (mode == "misuse") {
-    aclrtFree(block);
+    void* pinned = nullptr;
+    aclrtMallocHost(&pinned, 8);
+    aclrtFree(pinned);
   }
   if (mode == "long") {
     aclmdlRI graph = nullptr;
