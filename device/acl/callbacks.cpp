@@ -4,6 +4,7 @@
 
 #include <deque>
 #include <thread>
+#include <utility>
 
 #include "device/acl/mark.h"
 #include "device/acl/stream.h"
@@ -37,12 +38,12 @@ std::shared_ptr<Mailbox> find_mailbox(std::uint64_t thread) {
   return nullptr;
 }
 
-// On a host thread.
-void run(Callback& callback) {
-  const HostCall& by = callback.launched_by;
-  on_machine(by, [&](Host& host) { host.agent.follow(callback.due, Edge::event, by.site); });
-  callback.function(callback.data);
-  on_machine(by, [&](Host& host) { callback.finished.reach(host.agent); });
+// On a host thread. It lets go of the callback on the machine's, as milestones keep agents alive.
+void run(std::shared_ptr<Callback> callback) {
+  const HostCall by = callback->launched_by;
+  on_machine(by, [&](Host& host) { host.agent.follow(callback->due, Edge::event, by.site); });
+  callback->function(callback->data);
+  on_machine(by, [&](Host& host) { std::exchange(callback, nullptr)->finished.reach(host.agent); });
 }
 
 using Delivery = std::function<void(std::shared_ptr<Callback>)>;
@@ -88,10 +89,11 @@ extern "C" {
 
 aclError aclrtLaunchHostFunc(aclrtStream stream, aclrtHostFunc function, void* data) {
   return call(SHMSIM_HOST_CALL, [&](Host& host) {
-    submit_callback(host, *stream_for_work(host, stream), function, data, true,
-                    [](std::shared_ptr<Callback> callback) {
-                      std::thread([callback] { run(*callback); }).detach();
-                    });
+    submit_callback(
+        host, *stream_for_work(host, stream), function, data, true,
+        [](std::shared_ptr<Callback> callback) {
+          std::thread([own = std::move(callback)]() mutable { run(std::move(own)); }).detach();
+        });
   });
 }
 
@@ -134,7 +136,7 @@ aclError aclrtProcessReport(int32_t milliseconds) {
   const aclError status = call(
       SHMSIM_HOST_CALL, [&](Host& host) { callback = take_callback(host, thread, milliseconds); });
   if (callback) {
-    run(*callback);
+    run(std::move(callback));
   }
   return status;
 }

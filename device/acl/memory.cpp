@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <deque>
 #include <map>
 #include <system_error>
 
@@ -18,7 +19,6 @@ namespace shmsim::acl {
 namespace {
 
 constexpr std::uint64_t kAlignment = 512;
-constexpr std::uint64_t kGuardBytes = 4 * kKiB;  // Behind each block under --check.
 constexpr std::uint64_t kLargeBlockBytes = 2 * kMiB;
 constexpr std::uint64_t kComfortableResidentBytes = 256 * kMiB;
 
@@ -32,16 +32,54 @@ std::map<GmAddress, Block>& live_blocks() { return machine_state<std::map<GmAddr
 
 struct DeviceHeap {
   std::optional<FreeSpace> free;
-  std::uint64_t last_end = 0;
+  // Freed blocks that wait to be used again, oldest first: the checker can name a stale access only
+  // while no live block covers it. They are bounded, since each costs memory to remember.
+  std::deque<GmRange> resting;
+  std::uint64_t resting_bytes = 0;
   GmAddress end_of_freed_blocks{};  // The program's, since the last reset.
   GmAddress end_of_reset_blocks{};
+
+  std::uint64_t free_bytes() const { return free->bytes() + resting_bytes; }
+
+  bool rests_too_much() const {
+    constexpr std::size_t kMostBlocks = 1024;
+    constexpr std::size_t kMostLargeBlocks = 16;
+    return resting.size() > (!settings().check      ? 0
+                             : resting_bytes > kGiB ? kMostLargeBlocks
+                                                    : kMostBlocks);
+  }
+
+  void wake_oldest() {
+    free->give_back(raw(resting.front().start), resting.front().bytes);
+    resting_bytes -= resting.front().bytes;
+    resting.pop_front();
+  }
+
+  void give_back(GmRange block) {
+    resting.push_back(block);
+    resting_bytes += block.bytes;
+    while (rests_too_much()) {
+      wake_oldest();
+    }
+  }
+
+  std::optional<std::uint64_t> take(std::uint64_t bytes) {
+    std::optional<std::uint64_t> place = free->take(bytes);
+    for (; !place && !resting.empty(); place = free->take(bytes)) {
+      wake_oldest();
+    }
+    return place;
+  }
 };
 
-FreeSpace& free_space_of(Device& device) {
-  std::optional<FreeSpace>& free = device.state<DeviceHeap>().free;
+DeviceHeap& heap_of(Device& device) {
+  DeviceHeap& heap = device.state<DeviceHeap>();
   try {
     const GmRange all = device.memory().range;
-    return free ? *free : free.emplace(raw(all.start), all.bytes);
+    if (!heap.free) {
+      heap.free.emplace(raw(all.start), all.bytes);
+    }
+    return heap;
   } catch (const std::system_error& error) {
     refuse(ACL_ERROR_RT_MEMORY_ALLOCATION, "{}", error.what());
   }
@@ -61,7 +99,7 @@ std::uint64_t private_resident_bytes() {
 
 // Touching a page again after giving it back is slow, and benchmarks allocate and free the same
 // large block around every launch. So pages go back only once the process has grown large. Under
-// --check, addresses are reused as late as possible, so there is nothing to gain by keeping them.
+// --check, addresses are reused late, so there is nothing to gain by keeping them.
 bool worth_discarding(std::uint64_t bytes) {
   return settings().check ||
          (bytes >= kLargeBlockBytes && private_resident_bytes() > kComfortableResidentBytes);
@@ -83,7 +121,7 @@ void release_block(Host& host, GmAddress start) {
   if (worth_discarding(range.bytes)) {
     block.device->discard(range);
   }
-  free_space_of(*block.device).give_back(raw(start), range.bytes);
+  heap_of(*block.device).give_back(range);
 }
 
 const char* proper_release(AllocationKind kind) {
@@ -182,18 +220,16 @@ void spoil_if_reused(Device& device, GmRange range) {
 
 GmAddress allocate_block(Host& host, Device& device, std::uint64_t bytes,
                          std::uint64_t padded_bytes, AllocationKind kind) {
-  FreeSpace& free = free_space_of(device);
-  std::uint64_t& last_end = device.state<DeviceHeap>().last_end;
-  // The checker can name a stray access only while no live block covers it.
-  const bool spread_out = settings().check;
-  const std::uint64_t taken = round_up(padded_bytes, kAlignment) + (spread_out ? kGuardBytes : 0);
+  DeviceHeap& heap = heap_of(device);
+  const std::uint64_t taken =
+      round_up(padded_bytes, kAlignment) + (settings().check ? kGuardBytes : 0);
   std::optional<std::uint64_t> place;
-  if (bytes <= free.bytes()) {  // Any larger size may have wrapped round.
-    place = spread_out && free.take_at(last_end, taken) ? last_end : free.take(taken);
+  if (bytes <= heap.free_bytes()) {  // Any larger size may have wrapped round.
+    place = heap.take(taken);
   }
   require(place.has_value(), ACL_ERROR_RT_MEMORY_ALLOCATION,
-          "device {} has no room for {} bytes; {} are free", raw(device.id()), bytes, free.bytes());
-  last_end = *place + taken;
+          "device {} has no room for {} bytes; {} are free", raw(device.id()), bytes,
+          heap.free_bytes());
   const GmAddress start{*place};
   live_blocks().emplace(start, Block{&device, taken, kind});
   if (kind == AllocationKind::library) {
@@ -304,7 +340,7 @@ aclError aclrtFreeHostWithDevSync(void* address) {
 aclError aclrtGetMemInfo(aclrtMemAttr, size_t* free_bytes, size_t* total_bytes) {
   return call(SHMSIM_HOST_CALL, [&](Host& host) {
     Device& device = current_context(host)->device;
-    output(free_bytes) = free_space_of(device).bytes();
+    output(free_bytes) = heap_of(device).free_bytes();
     output(total_bytes) = device.memory().range.bytes;
   });
 }

@@ -9,12 +9,6 @@
 namespace shmsim::acl {
 namespace {
 
-// A stream's agent lives as long as the machine, so the library's streams are used again, lest each
-// init leave one behind.
-struct SpareStreams {
-  std::vector<std::shared_ptr<Stream>> streams;
-};
-
 AgentName next_stream_name() {
   struct StreamCount {
     std::uint32_t made = 0;
@@ -175,14 +169,6 @@ void Stream::finish(Host& host) {
   }
 }
 
-void Stream::renew() {
-  failure_.reset();
-  own_halt_.reset();
-  kernel_settings = settings_for_new_streams(device_);
-  attributes = {};
-  subscriber.reset();
-}
-
 std::shared_ptr<Stream> stream_named(Host& host, aclrtStream handle) {
   current_context(host);
   return Handles<Stream>::get(handle != nullptr ? handle : default_stream(host));
@@ -206,14 +192,7 @@ std::optional<Duration> timeout_of(std::int32_t milliseconds) {
 }
 
 aclrtStream create_stream(Host&, Device& device) {
-  auto& spare = device.state<SpareStreams>().streams;
-  if (spare.empty()) {
-    return add_stream(std::make_shared<Stream>(device, nullptr));
-  }
-  std::shared_ptr<Stream> stream = std::move(spare.back());
-  spare.pop_back();
-  stream->renew();
-  return add_stream(std::move(stream));
+  return add_stream(std::make_shared<Stream>(device, nullptr));
 }
 
 void destroy_stream(Host& host, aclrtStream handle) {
@@ -227,9 +206,6 @@ void destroy_stream(Host& host, aclrtStream handle) {
   Handles<Stream>::destroy(handle);
   stream->finish(host);
   --stream->device().state<LiveStreams>().count;
-  if (stream->context() == nullptr) {
-    stream->device().state<SpareStreams>().streams.push_back(stream);
-  }
 }
 
 aclError submit(Host& host, aclrtStream stream, Command command) {

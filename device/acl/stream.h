@@ -57,8 +57,6 @@ class Stream {
   void abort();
   // Waits until nothing runs for this stream, whatever becomes of its work.
   void finish(Host& host);
-  // Makes an idle stream behave as a new one.
-  void renew();
 
   Graph* capture() const { return capture_.get(); }
   void set_capture(std::shared_ptr<Graph> graph) { capture_ = std::move(graph); }

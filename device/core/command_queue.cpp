@@ -25,7 +25,7 @@ void CommandQueue::submit(Agent& from, Command command) {
     core->parts().polls.note_progress();
   }
   commands_.push_back({std::move(command), from.mark()});
-  if (!settings().runs_late() || agent_.name().kind == AgentKind::stream) {
+  if (!settings().runs_late() || agent_->name().kind == AgentKind::stream) {
     hurry();
   } else if (commands_.size() == 1) {
     the<HeldQueues>().queues.push_back(this);
@@ -35,8 +35,8 @@ void CommandQueue::submit(Agent& from, Command command) {
 void CommandQueue::hurry() {
   if (fiber_ == nullptr && !idle()) {
     std::erase(the<HeldQueues>().queues, this);
-    const Time start = std::max(agent_.free_at(), oldest_submitted_at());
-    fiber_ = &the<Scheduler>().spawn(agent_, start, [this] { serve(); });
+    const Time start = std::max(agent_->free_at(), oldest_submitted_at());
+    fiber_ = &the<Scheduler>().spawn(*agent_, start, [this] { serve(); });
   }
 }
 
@@ -45,7 +45,7 @@ bool CommandQueue::drain(Agent& waiter, Site site, std::optional<Duration> timeo
   const std::uint64_t wanted = finished_ + commands_.size();
   const auto ready = [&] { return finished_ >= wanted; };
   const auto words = [&] {
-    return fmt::format("waiting for {}, which is at {}", describe(agent_.name()),
+    return fmt::format("waiting for {}, which is at {}", describe(agent_->name()),
                        idle() ? "its end" : oldest()->name);
   };
   const WaitReason reason{site, words, true};
@@ -70,24 +70,24 @@ void CommandQueue::interrupt() {
 void CommandQueue::serve() {
   while (!idle()) {
     const Queued& next = commands_.front();
-    agent_.follow(next.submitted, Edge::issue, next.command.site);
+    agent_->follow(next.submitted, Edge::issue, next.command.site);
     Chaos& chaos = the<Chaos>();
-    agent_.spend(agent_.name().kind == AgentKind::stream ? chaos.long_delay()
-                                                         : chaos.short_delay());
-    the<Scheduler>().pace(agent_.free_at());
+    agent_->spend(agent_->name().kind == AgentKind::stream ? chaos.long_delay()
+                                                           : chaos.short_delay());
+    the<Scheduler>().pace(agent_->free_at());
     in_command_ = true;
     try {
-      next.command.run(agent_);
+      next.command.run(*agent_);
     } catch (const Interrupted&) {  // NOLINT(bugprone-empty-catch): the command is over.
     }
     in_command_ = fiber_->interrupted = false;
-    if (agent_.name().kind == AgentKind::stream) {
-      agent_.advance_to(agent_.now());  // A stream's commands do not overlap.
+    if (agent_->name().kind == AgentKind::stream) {
+      agent_->advance_to(agent_->now());  // A stream's commands do not overlap.
     }
-    last_finished_ = agent_.mark();
+    last_finished_ = agent_->mark();
     commands_.pop_front();
     ++finished_;
-    progress_.notify(agent_.now());
+    progress_.notify(agent_->now());
   }
   fiber_ = nullptr;
 }

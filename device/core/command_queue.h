@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -31,7 +32,7 @@ class CommandQueue {
   CommandQueue& operator=(const CommandQueue&) = delete;
   ~CommandQueue();  // Commands that have not finished are dropped.
 
-  Agent& agent() const { return agent_; }
+  Agent& agent() const { return *agent_; }
   bool idle() const { return commands_.empty(); }
   // The oldest command that has not finished, or null.
   const Command* oldest() const { return idle() ? nullptr : &commands_.front().command; }
@@ -57,7 +58,7 @@ class CommandQueue {
 
   void serve();
 
-  Agent& agent_;
+  std::shared_ptr<Agent> agent_;
   std::deque<Queued> commands_;
   std::uint64_t finished_ = 0;
   Milestone last_finished_;

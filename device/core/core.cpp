@@ -79,7 +79,7 @@ Core::Core(Device& device, CoreType type, std::uint32_t physical_index)
   for (std::size_t pipe = 0; pipe < kPipeCount; ++pipe) {
     if ((pipes_of(type) >> pipe & 1) != 0) {
       agents_[pipe] =
-          &Agent::create({AgentKind::pipe, type, static_cast<Pipe>(pipe)}, &device, this);
+          Agent::create({AgentKind::pipe, type, static_cast<Pipe>(pipe)}, &device, this);
     }
   }
   registers_.ub = reinterpret_cast<unsigned char*>(buffer(Space::ub));
@@ -135,7 +135,7 @@ void Core::assign(const Launch& launch, std::uint32_t block, std::uint32_t sub_b
                                     : launch.settings.core_stack_bytes;
   capacities_ = chip_.capacities;
   capacities_[raw(Space::ub)] = usable_ub_bytes(chip_, launch);
-  for (Agent* pipe : agents_) {
+  for (const auto& pipe : agents_) {
     if (pipe != nullptr) {
       pipe->rename(index());
     }

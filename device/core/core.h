@@ -197,7 +197,7 @@ class Core {
   const Launch* launch_ = nullptr;
   std::array<std::byte*, kSpaceCount> buffers_{};
   std::array<std::uint64_t, kSpaceCount> capacities_{};
-  std::array<Agent*, kPipeCount> agents_{};
+  std::array<std::shared_ptr<Agent>, kPipeCount> agents_;
   Attachments block_state_;
   std::unique_ptr<CoreParts> parts_;
 };

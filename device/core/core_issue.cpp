@@ -160,14 +160,14 @@ void Core::barrier_all() {
   parts_->pipes.finish_all();
   Agent& scalar = agent();
   const auto others = std::span(agents_).subspan(1);
-  for (Agent* pipe : others) {
+  for (const auto& pipe : others) {
     if (pipe != nullptr) {
       scalar.follow(pipe->mark(), Edge::drain, site());
     }
   }
   if (scalar.observed()) {
     const Milestone all_done = scalar.mark();
-    for (Agent* pipe : others) {
+    for (const auto& pipe : others) {
       if (pipe != nullptr) {
         pipe->follow(all_done, Edge::drain, site());
       }

@@ -16,10 +16,10 @@ namespace {
 constexpr std::uint32_t kFlagIds = 16;
 constexpr std::size_t kHighestCount = 15;
 
-// Junctions are kept from launch to launch, as agents are never destroyed. One serves one purpose
-// of one stream, so it passes on no order that was not there anyway.
+// Those of one stream, kept from launch to launch. Each serves one purpose, so it passes on no
+// order that was not there anyway.
 struct Junctions {
-  std::map<std::pair<AgentId, std::uint64_t>, Agent*> by_purpose;
+  std::map<std::uint64_t, std::shared_ptr<Agent>> by_purpose;
 };
 
 }  // namespace
@@ -106,9 +106,9 @@ Milestone CoreMeetings::gather(const std::vector<Milestone>& arrivals, std::uint
   Device& device = *run_.stream().device();
   Milestone all = arrivals.front();
   if (arrivals.size() > 1) {
-    Agent*& junction = device.state<Junctions>().by_purpose[{run_.stream().id(), purpose}];
+    std::shared_ptr<Agent>& junction = run_.stream().state<Junctions>().by_purpose[purpose];
     if (junction == nullptr) {
-      junction = &Agent::create({.kind = AgentKind::junction}, &device);
+      junction = Agent::create({.kind = AgentKind::junction}, &device);
     }
     for (const Milestone& arrival : arrivals) {
       junction->follow(arrival, Edge::cross_core);

@@ -30,6 +30,7 @@ void say_goodbye(void*) {
     run_on_machine({"the end of a thread", {}},
                    [&](Host&) { thread->state = HostThread::State::ended; });
     t_thread = {};
+    the<HostThreads>().let_go(*thread);
   }
 }
 

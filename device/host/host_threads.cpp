@@ -75,6 +75,13 @@ void HostThreads::call(HostThread& thread) {
   }
 }
 
+void HostThreads::let_go(HostThread& thread) {
+  const std::lock_guard lock(mutex_);
+  if (--thread.users == 0) {
+    threads_.remove_if([&](const HostThread& other) { return &other == &thread; });
+  }
+}
+
 void HostThreads::accept_calls() {
   std::vector<HostThread*> callers;
   if (has_mail_) {
@@ -82,11 +89,19 @@ void HostThreads::accept_calls() {
     callers.swap(mailbox_);
     has_mail_ = false;
   }
-  std::erase_if(known_, [](HostThread* known) { return known->state == HostThread::State::ended; });
+  std::erase_if(known_, [&](HostThread* known) {
+    if (known->state != HostThread::State::ended) {
+      return false;
+    }
+    known->host.reset();
+    known->agent.reset();
+    let_go(*known);
+    return true;
+  });
   for (HostThread* thread : callers) {
     if (!thread->host) {
-      thread->host.emplace(
-          Host{Agent::create({.index = ever_known_++}, nullptr), thread->call, thread->handle});
+      thread->agent = Agent::create({.index = ever_known_++}, nullptr);
+      thread->host.emplace(Host{*thread->agent, thread->call, thread->handle});
       // A new thread is no earlier than the one that started it, whichever that was.
       for (const HostThread* other : known_) {
         thread->host->agent.advance_to(other->time);

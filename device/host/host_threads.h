@@ -3,8 +3,9 @@
 
 #include <atomic>
 #include <cstdint>
-#include <deque>
 #include <exception>
+#include <list>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <vector>
@@ -37,8 +38,10 @@ struct HostThread {
   std::exception_ptr error;
   std::atomic<std::uint32_t> reply = 0;
   std::atomic<Time> time{};
+  int users = 2;  // The thread and the machine, under the mutex.
 
   // ---- The machine's own ----
+  std::shared_ptr<Agent> agent;
   std::optional<Host> host;
   State state = State::away;
   std::vector<Outside> outside;  // Innermost last.
@@ -54,7 +57,8 @@ class HostThreads : public Part<HostThreads> {
  public:
   // ---- On the program's threads ----
   HostThread& add_this_thread();
-  void call(HostThread& thread);  // Returns when the machine has answered.
+  void call(HostThread& thread);    // Returns when the machine has answered.
+  void let_go(HostThread& thread);  // After its last call. The machine does so too.
 
   // ---- On the machine's thread ----
   void accept_calls();
@@ -82,7 +86,7 @@ class HostThreads : public Part<HostThreads> {
   void start_call(HostThread& thread);
 
   std::mutex mutex_;
-  std::deque<HostThread> threads_;  // Under the mutex, as is the mailbox.
+  std::list<HostThread> threads_;  // Under the mutex, as is the mailbox.
   std::vector<HostThread*> mailbox_;
   std::atomic<bool> has_mail_ = false;
   std::vector<HostThread*> known_;

@@ -18,6 +18,9 @@ enum class AllocationKind : std::uint8_t {
   library,    // The runtime's own, which starts as zeros; symmetric if it lies in a shared window.
 };
 
+// Under --check, what stays empty behind each block of a device's own memory.
+inline constexpr std::uint64_t kGuardBytes = 4 * kKiB;
+
 struct Allocation {
   GmRange range;               // As the program asked for it.
   std::uint64_t padded_bytes;  // With what the allocator adds behind it.

@@ -2,9 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <deque>
-
-#include "device/order/attachments.h"
 #include "device/order/observer.h"
 #include "device/os/process.h"
 
@@ -13,20 +10,27 @@ namespace shmsim {
 Agent::Agent(AgentId id, AgentName name, Device* device, Core* core)
     : observed_(!observers().empty()), id_(id), name_(name), device_(device), core_(core) {}
 
-Agent& Agent::create(AgentName name, Device* device, Core* core) {
-  auto& agents = machine_state<std::deque<Agent>>();
-  const AgentId id{static_cast<std::uint32_t>(agents.size())};
-  Agent& agent = agents.emplace_back(Agent(id, name, device, core));
+std::shared_ptr<Agent> Agent::create(AgentName name, Device* device, Core* core) {
+  static std::uint64_t made = 0;
+  return std::shared_ptr<Agent>(new Agent(AgentId{made++}, name, device, core));
+}
+
+Agent::~Agent() {
   for (const auto& observer : observers()) {
-    observer->on_agent(agent);
+    observer->on_agent_end(*this);
   }
-  return agent;
 }
 
 Milestone Agent::observed_mark() {
   Milestone milestone{done_, this, nullptr};
   for (const auto& observer : observers()) {
     observer->on_mark(*this, milestone);
+  }
+  if (name_.kind != AgentKind::pipe) {
+    const auto both =
+        std::make_shared<std::pair<std::shared_ptr<const void>, std::shared_ptr<Agent>>>(
+            milestone.history, shared_from_this());
+    milestone.history = {both, both->first.get()};
   }
   return milestone;
 }

@@ -10,6 +10,7 @@
 
 #include "device/base/operation.h"
 #include "device/base/units.h"
+#include "device/order/attachments.h"
 
 namespace shmsim {
 
@@ -43,15 +44,15 @@ struct Stamp {
   explicit operator bool() const { return time != Time{}; }
 };
 
-// Dense, and never reused within a process. The pipes of a physical core keep theirs from block to
-// block.
-enum class AgentId : std::uint32_t {};
+// Never reused within a process. The pipes of a physical core keep theirs from block to block.
+enum class AgentId : std::uint64_t {};
 
 // A point in an agent's life, after everything that the agent has done so far.
 struct Milestone {
   Time time{};
-  const Agent* agent = nullptr;         // Null for the start of time. Agents are never destroyed.
-  std::shared_ptr<const void> history;  // Belongs to the observer that tracks order, if one runs.
+  const Agent* agent = nullptr;  // Null for the start of time, and where nobody observes.
+  // Belongs to the observer that tracks order, if one runs. It also keeps `agent` alive.
+  std::shared_ptr<const void> history;
 };
 
 // Why one agent comes after another.
@@ -63,10 +64,14 @@ enum class Edge : std::uint8_t {
   event,       // An ACL event or notify.
 };
 
-class Agent {
+class Agent : public std::enable_shared_from_this<Agent> {
  public:
-  // The agent lives as long as the process. `device` is null for hosts, `core` for all but pipes.
-  static Agent& create(AgentName name, Device* device, Core* core = nullptr);
+  // `device` is null for hosts, `core` for all but pipes, which must last as long as the machine.
+  // Only the machine's thread may let go of an agent.
+  static std::shared_ptr<Agent> create(AgentName name, Device* device, Core* core = nullptr);
+  Agent(const Agent&) = delete;
+  Agent& operator=(const Agent&) = delete;
+  ~Agent();
 
   AgentId id() const { return id_; }
   const AgentName& name() const { return name_; }
@@ -84,7 +89,7 @@ class Agent {
   }
   void advance_to(Time time) { occupy(time, time); }
 
-  Milestone mark() { return observed_ ? observed_mark() : Milestone{done_, this, nullptr}; }
+  Milestone mark() { return observed_ ? observed_mark() : Milestone{done_, nullptr, nullptr}; }
 
   // `site` is the call that waits.
   void follow(const Milestone& milestone, Edge edge, Site site = {}) {
@@ -95,6 +100,12 @@ class Agent {
   }
 
   bool observed() const { return observed_; }
+
+  // What others keep about this agent. It ends with the agent, as a table by id would not.
+  template <typename State>
+  State& state() const {
+    return attachments_.get<State>();
+  }
 
  private:
   Agent(AgentId id, AgentName name, Device* device, Core* core);
@@ -108,6 +119,7 @@ class Agent {
   AgentName name_;
   Device* device_;
   Core* core_;
+  mutable Attachments attachments_;
 };
 
 // "PE 3 core 2"; without a PE outside a job.

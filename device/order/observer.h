@@ -49,7 +49,8 @@ class Observer {
   virtual void on_free(Agent& /*host*/, const Allocation&, const HostCall&) {}
 
   // ---- Order ----
-  virtual void on_agent(Agent&) {}
+  // Its owner and its milestones are gone. Its state is still there.
+  virtual void on_agent_end(Agent&) {}
   // The observer that tracks order fills in the milestone's history here, and gets it back below.
   virtual void on_mark(Agent&, Milestone&) {}
   // Before the agent's clock moves.

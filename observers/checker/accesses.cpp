@@ -106,7 +106,8 @@ void Accesses::add(const Touch& unrecorded, const Interval& interval, Role role)
   record.begun = ledger.outward(interval.begun);
   record.done = ledger.outward(interval.done);
   record.agent_index = static_cast<std::uint16_t>(std::exchange(agent.index, 0));
-  record.origin = ledger.intern({operation.site, operation.name, agent, core ? core->stream : 0});
+  record.origin = ledger.intern({operation.site, operation.name, agent});
+  record.stream = static_cast<std::uint16_t>(core != nullptr ? core->stream : 0);
   record.traits.role = role;
   record.traits.of_core = core != nullptr;
   record.traits.cached = in_gm && operation.cached;
@@ -296,9 +297,7 @@ void Accesses::flush(CoreState& core, Span lines) {
     if (!std::exchange(ticked, true)) {
       order_.tick(core.scalar_unit);
     }
-    if (!ledger.closed()) {
-      writes_.write_back(ledger, dirty, core.scalar_unit);
-    }
+    writes_.write_back(ledger, dirty, core.scalar_unit);
   });
 }
 

@@ -2,9 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 #include <utility>
+#include <vector>
 
 #include "device/os/process.h"
 #include "device/os/shared_lock.h"
@@ -28,6 +30,12 @@ SizeClass class_of(std::size_t bytes) {
 
 std::size_t node_bytes(std::size_t size) { return sizeof(Node) + size * sizeof(std::uint32_t); }
 
+// Never destroyed: the machine runs on while the process exits.
+std::vector<Arena*>& live_arenas() {
+  static auto& arenas = *new std::vector<Arena*>;
+  return arenas;
+}
+
 }  // namespace
 
 struct Arena::Header {
@@ -39,6 +47,19 @@ struct Arena::Header {
   std::atomic<std::uint64_t> used_units;
   std::array<FreeList, 64> lists;
 };
+
+Arena::Arena(std::span<std::byte> memory) : memory_(memory) {
+  static std::uint64_t made = 0;
+  id_ = ArenaId{++made};
+  live_arenas().push_back(this);
+}
+
+Arena::~Arena() { std::erase(live_arenas(), this); }
+
+Arena* Arena::find(ArenaId id) {
+  const auto found = std::ranges::find(live_arenas(), id, &Arena::id_);
+  return found != live_arenas().end() ? *found : nullptr;
+}
 
 Ref Arena::allocate(std::size_t bytes) {
   Header& header = *at<Header>(Ref::none);
@@ -88,13 +109,13 @@ void Arena::destroy(Ref ref) {
 
 Ref NodeCache::keep(Arena& arena, Ref node) {
   slots_[1].reset();
-  slots_[1] = std::exchange(slots_[0], Slot{&arena, node});
+  slots_[1] = std::exchange(slots_[0], Slot{arena.id(), node});
   return node;
 }
 
 void NodeCache::Slot::reset() {
-  if (arena != nullptr && !arena->closed()) {
-    arena->drop(node);
+  if (Arena* owner = arena != ArenaId::none ? Arena::find(arena) : nullptr) {
+    owner->drop(node);
   }
   *this = {};
 }

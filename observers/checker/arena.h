@@ -24,12 +24,21 @@ struct Node {
   std::span<std::uint32_t> words() { return {reinterpret_cast<std::uint32_t*>(this + 1), size}; }
 };
 
+// Never reused within a process, unlike an address.
+enum class ArenaId : std::uint64_t { none };
+
 class Arena {
  public:
   static constexpr std::uint64_t kUnitBytes = 16;
   static constexpr std::uint64_t kMaxBytes = 32 * kGiB;
 
-  explicit Arena(std::span<std::byte> memory) : memory_(memory) {}
+  explicit Arena(std::span<std::byte> memory);
+  Arena(const Arena&) = delete;
+  Arena& operator=(const Arena&) = delete;
+  ~Arena();  // It leaves the memory alone.
+
+  ArenaId id() const { return id_; }
+  static Arena* find(ArenaId id);  // Null if it is gone.
 
   // The contents are undefined. Ends the run if the arena is full.
   Ref allocate(std::size_t bytes);
@@ -56,16 +65,13 @@ class Arena {
     }
   }
 
-  // The memory is about to be unmapped.
-  void close() { memory_ = {}; }
-  bool closed() const { return memory_.empty(); }
-
  private:
   struct Header;
 
   void destroy(Ref ref);
 
   std::span<std::byte> memory_;
+  ArenaId id_;
 };
 
 // Remembers the nodes that stand for one private value in the last two arenas to need it. A copy
@@ -78,14 +84,14 @@ class NodeCache {
   ~NodeCache() { clear(); }
 
   Ref find(const Arena& arena) const {
-    return slots_[0].arena == &arena   ? slots_[0].node
-           : slots_[1].arena == &arena ? slots_[1].node
-                                       : Ref::none;
+    return slots_[0].arena == arena.id()   ? slots_[0].node
+           : slots_[1].arena == arena.id() ? slots_[1].node
+                                           : Ref::none;
   }
-  // Takes over one reference. The arena object must outlive the cache, open or closed.
+  // Takes over one reference. The cache may outlive the arena.
   Ref keep(Arena& arena, Ref node);
   void clear() {
-    if (slots_[0].arena != nullptr) {
+    if (slots_[0].arena != ArenaId::none) {
       slots_[0].reset();
       slots_[1].reset();
     }
@@ -93,7 +99,7 @@ class NodeCache {
 
  private:
   struct Slot {
-    Arena* arena = nullptr;
+    ArenaId arena = ArenaId::none;
     Ref node = Ref::none;
 
     void reset();

@@ -41,6 +41,12 @@ void Checker::on_join(const Fabric& fabric, std::span<std::byte> shared) {
 
 void Checker::on_leave(const Fabric& fabric) {
   accesses_.hear_complaints();
+  Ledger& ledger = memory_.ledger_of(fabric);
+  for (CoreState& core : cores_) {
+    core.polls.forget(ledger);
+    core.cache.forget(ledger);
+  }
+  reporter_.forget(ledger);
   memory_.leave(fabric);
 }
 
@@ -82,6 +88,13 @@ void Checker::retire(const Allocation& allocation, const Clock& clock, const Hos
   }
 }
 
+void Checker::on_agent_end(Agent& agent) {
+  order_.forget(actor(agent));
+  if (agent.name().kind == AgentKind::host) {
+    threads_.end_calls(actor(agent));
+  }
+}
+
 void Checker::on_mark(Agent& agent, Milestone& milestone) {
   milestone.history = order_.mark(actor(agent));
 }
@@ -110,7 +123,7 @@ void Checker::check_post(const Agent& queue, const Milestone& posted, Site site)
   if (!poster.of_scalar_unit) {
     return;
   }
-  const Post last = std::exchange(last_posts_[queue.id()], {poster.scalar_epoch(), site});
+  const Post last = std::exchange(queue.state<Post>(), {poster.scalar_epoch(), site});
   if (!poster.clock.knows(last.epoch)) {
     reporter_.report_concurrent_posts(queue, *posted.agent, site, last.site);
   }

@@ -30,7 +30,7 @@ class Checker : public Observer {
   static Checker& running() { return *running_; }
 
   const MemoryMap& memory() const { return memory_; }
-  Actor& actor(const Agent& agent) { return order_.actor(agent); }
+  static Actor& actor(const Agent& agent) { return Order::actor(agent); }
 
   std::size_t shared_bytes(std::uint32_t members) const override;
   void on_join(const Fabric& fabric, std::span<std::byte> shared) override;
@@ -40,6 +40,7 @@ class Checker : public Observer {
   void on_allocate(Agent& host, const Allocation& allocation) override;
   void on_free(Agent& host, const Allocation& allocation, const HostCall& call) override;
 
+  void on_agent_end(Agent& agent) override;
   void on_mark(Agent& agent, Milestone& milestone) override;
   void on_follow(Agent& agent, const Milestone& milestone, Edge edge, Site site) override;
   void on_pipe_barrier(Agent& pipe) override;
@@ -84,7 +85,6 @@ class Checker : public Observer {
   ThreadOrder threads_;
   std::deque<CoreState> cores_;
   std::map<const Launch*, Kernel> kernels_;
-  std::map<AgentId, Post> last_posts_;
 };
 
 }  // namespace shmsim::checker

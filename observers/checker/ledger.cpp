@@ -1,5 +1,6 @@
 #include "observers/checker/ledger.h"
 
+#include <fmt/core.h>
 #include <sched.h>
 #include <sys/random.h>
 
@@ -19,7 +20,6 @@ enum ReleaseWord : std::size_t { kTable, kProcess, kFirstLane, kOwnTicks };
 
 struct StoredOrigin {
   AgentName agent;
-  std::uint32_t stream;
   std::optional<PeId> pe;
   bool by_host_call;
   // Then the packed place and the call, each with its terminator.
@@ -72,12 +72,6 @@ Ledger::Ledger(std::span<std::byte> memory, ProcessDirectory& processes)
       shadow_(arena_, header_.root),
       processes_(processes),
       self_(enrol(ProcessIndex::self)) {}
-
-void Ledger::close() {
-  arena_.close();
-  origins_ = {};
-  borrowed_origins_ = {};
-}
 
 Ledger::Process& Ledger::process(ProcessIndex stored) const {
   return header_.processes[raw(stored)];
@@ -192,7 +186,7 @@ void Ledger::take_over(Span slots, std::uint64_t label, Clock& clock) {
 
 std::size_t Ledger::SourceHash::operator()(const Source& source) const {
   return source.site.hash() * 31 + reinterpret_cast<std::uintptr_t>(source.operation) +
-         raw(source.agent.pipe) + source.stream * kPipeCount;
+         raw(source.agent.pipe);
 }
 
 OriginId Ledger::intern(const Source& source) {
@@ -201,8 +195,8 @@ OriginId Ledger::intern(const Source& source) {
     const bool own_access = source.agent.kind == AgentKind::pipe &&
                             source.agent.pipe == Pipe::scalar && source.site.callee() == nullptr;
     const char* call = source.site.callee() != nullptr ? source.site.callee() : source.operation;
-    id = store({source.site.locate(), own_access ? "" : call, source.agent, source.stream,
-                this_pe(), source.agent.kind == AgentKind::pipe && source.site.in_host_code()});
+    id = store({source.site.locate(), own_access ? "" : call, source.agent, this_pe(),
+                source.agent.kind == AgentKind::pipe && source.site.in_host_code()});
   }
   return id;
 }
@@ -211,20 +205,30 @@ OriginId Ledger::intern(Ledger& other, OriginId id) {
   if (&other == this) {
     return id;
   }
-  OriginId& borrowed = borrowed_origins_[other.arena_.at<StoredOrigin>(Ref{raw(id)})];
+  OriginId& borrowed = borrowed_origins_[other.id()][id];
   if (borrowed == OriginId::none) {
     borrowed = store(other.origin(id));
   }
   return borrowed;
 }
 
+void Ledger::forget(const Ledger& other) { borrowed_origins_.erase(other.id()); }
+
+// Each instance of a loop lends the same origins again, so equal ones are stored once.
 OriginId Ledger::store(const Origin& origin) {
   const std::string text = pack(origin.where) + '\0' + origin.call + '\0';
-  const Ref block = arena_.allocate(sizeof(StoredOrigin) + text.size());
-  auto* stored = arena_.at<StoredOrigin>(block);
-  *stored = {origin.agent, origin.stream, origin.pe, origin.by_host_call};
-  std::ranges::copy(text, reinterpret_cast<char*>(stored + 1));
-  return OriginId{raw(block)};
+  const AgentName& agent = origin.agent;
+  OriginId& id = stored_origins_[text + fmt::format("{} {} {} {}", raw(agent.kind),
+                                                    raw(agent.core_type), raw(agent.pipe),
+                                                    origin.pe ? describe(*origin.pe, {}) : "")];
+  if (id == OriginId::none) {
+    const Ref block = arena_.allocate(sizeof(StoredOrigin) + text.size());
+    auto* stored = arena_.at<StoredOrigin>(block);
+    *stored = {agent, origin.pe, origin.by_host_call};
+    std::ranges::copy(text, reinterpret_cast<char*>(stored + 1));
+    id = OriginId{raw(block)};
+  }
+  return id;
 }
 
 Origin Ledger::origin(OriginId id) {
@@ -235,8 +239,7 @@ Origin Ledger::origin(OriginId id) {
     text += part.size() + 1;
     return part;
   };
-  return {unpack_location(next()), next(),     stored->agent,
-          stored->stream,          stored->pe, stored->by_host_call};
+  return {unpack_location(next()), next(), stored->agent, stored->pe, stored->by_host_call};
 }
 
 void Ledger::complain(const Complaint& complaint) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -35,8 +36,7 @@ class ProcessDirectory {
 struct Source {
   Site site;
   const char* operation;
-  AgentName agent;       // Without its index, which each record has.
-  std::uint32_t stream;  // For the work of a kernel.
+  AgentName agent;  // Without its index, which each record has.
 
   bool operator==(const Source&) const = default;
 };
@@ -46,7 +46,6 @@ struct Origin {
   SourceLocation where;
   std::string call;  // Empty for a load or store that the program makes itself.
   AgentName agent;
-  std::uint32_t stream = 0;
   std::optional<PeId> pe;
   bool by_host_call = false;  // Its site is in host code, even if a core carries it out.
 };
@@ -68,10 +67,7 @@ class Ledger {
   Ledger(const Ledger&) = delete;
   Ledger& operator=(const Ledger&) = delete;
 
-  // The memory is about to be unmapped. Nothing else may be called afterwards.
-  void close();
-  bool closed() const { return arena_.closed(); }
-
+  ArenaId id() const { return arena_.id(); }
   Arena& arena() { return arena_; }
   Shadow& shadow() { return shadow_; }
 
@@ -99,6 +95,7 @@ class Ledger {
   OriginId intern(const Source& source);
   OriginId intern(Ledger& other, OriginId id);
   Origin origin(OriginId id);
+  void forget(const Ledger& other);  // It is about to go.
 
   // ---- Between processes ----
   void complain(const Complaint& complaint);
@@ -130,7 +127,8 @@ class Ledger {
   std::vector<ProcessIndex> outward_;
   ProcessIndex self_;
   std::unordered_map<Source, OriginId, SourceHash> origins_;
-  std::unordered_map<const void*, OriginId> borrowed_origins_;
+  std::map<ArenaId, std::unordered_map<OriginId, OriginId>> borrowed_origins_;
+  std::unordered_map<std::string, OriginId> stored_origins_;  // By their contents.
 };
 
 }  // namespace shmsim::checker

@@ -72,25 +72,23 @@ const char* adjective_for(AllocationKind kind) {
 
 }  // namespace
 
-MemoryMap::MemoryMap() {
-  add_ledger(reserve_history());
-  add_ledger(reserve_history());
-}
-
-Ledger& MemoryMap::add_ledger(std::span<std::byte> memory) {
-  return *ledgers_.emplace_back(std::make_unique<Ledger>(memory, processes_));
-}
+MemoryMap::MemoryMap()
+    : own_memory_(std::make_unique<Ledger>(reserve_history(), processes_)),
+      buffers_(std::make_unique<Ledger>(reserve_history(), processes_)) {}
 
 std::size_t MemoryMap::shared_bytes(std::uint32_t members) {
   return std::min(members * kHistoryBytesPerProcess, Arena::kMaxBytes);
 }
 
 void MemoryMap::join(const Fabric& fabric, std::span<std::byte> shared) {
-  jobs_[&fabric] = &add_ledger(shared);
+  jobs_[&fabric] = std::make_unique<Ledger>(shared, processes_);
 }
 
 void MemoryMap::leave(const Fabric& fabric) {
-  jobs_.extract(&fabric).mapped()->close();
+  const std::unique_ptr<Ledger> left = std::move(jobs_.extract(&fabric).mapped());
+  own_memory_->forget(*left);
+  buffers_->forget(*left);
+  for_each_job([&](Ledger& job) { job.forget(*left); });
   recent_ = {};
 }
 
@@ -109,7 +107,7 @@ void MemoryMap::clear(BufferKeys& keys) {
 
 Ledger& MemoryMap::ledger_at(GmAddress address) const {
   const Window* window = window_at(address);
-  return window != nullptr && window->fabric != nullptr ? *jobs_.at(window->fabric) : own_memory();
+  return window != nullptr && window->fabric != nullptr ? ledger_of(*window->fabric) : own_memory();
 }
 
 void MemoryMap::allocate(const Allocation& allocation) {
@@ -118,7 +116,8 @@ void MemoryMap::allocate(const Allocation& allocation) {
   if (first != blocks_.begin() && raw(std::prev(first)->second.allocation.range.end()) > start) {
     --first;
   }
-  blocks_.erase(first, blocks_.lower_bound(start + allocation.padded_bytes));
+  const std::uint64_t guard = allocation.kind == AllocationKind::device ? kGuardBytes : 0;
+  blocks_.erase(first, blocks_.lower_bound(start + allocation.padded_bytes + guard));
   blocks_[start] = {allocation, std::nullopt};
   recent_ = {};
 }

@@ -54,14 +54,15 @@ class MemoryMap {
 
   static std::size_t shared_bytes(std::uint32_t members);
   void join(const Fabric& fabric, std::span<std::byte> shared);
-  void leave(const Fabric& fabric);
+  void leave(const Fabric& fabric);  // Nothing may point to its ledger any more.
+  Ledger& ledger_of(const Fabric& fabric) const { return *jobs_.at(&fabric); }
   template <typename Visit>
   void for_each_job(Visit visit) const {
     for (const auto& [fabric, ledger] : jobs_) {
       visit(*ledger);
     }
   }
-  Ledger& own_memory() const { return *ledgers_[0]; }
+  Ledger& own_memory() const { return *own_memory_; }
   Ledger& ledger_at(GmAddress address) const;
 
   BufferKeys& buffers_of(const Core& core);
@@ -94,8 +95,7 @@ class MemoryMap {
     std::uint64_t start;
   };
 
-  Ledger& buffers() const { return *ledgers_[1]; }
-  Ledger& add_ledger(std::span<std::byte> memory);
+  Ledger& buffers() const { return *buffers_; }
   std::optional<Found> block_at_or_before(std::uint64_t address) const;
   Description describe(const Found& found) const;
   Place resolve_gm(const Actor& actor, const Operation& operation, const Access& access);
@@ -105,8 +105,9 @@ class MemoryMap {
   Place remember(const Place& place);
 
   ProcessDirectory processes_;
-  std::vector<std::unique_ptr<Ledger>> ledgers_;  // Closed ones stay, as clocks point to them.
-  std::map<const Fabric*, Ledger*> jobs_;
+  std::unique_ptr<Ledger> own_memory_;
+  std::unique_ptr<Ledger> buffers_;
+  std::map<const Fabric*, std::unique_ptr<Ledger>> jobs_;
   std::map<std::uint64_t, Block> blocks_;  // A freed one stays until its addresses are reused.
   std::map<const Core*, BufferKeys> buffer_keys_;
   std::array<Place, 8> recent_;

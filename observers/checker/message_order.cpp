@@ -22,8 +22,8 @@ void in_each_job(const HostCall& call, FunctionRef<void(Ledger&, Actor&)> act) {
     return;
   }
   run_on_machine(call, [&](Host& host) {
-    Checker& checker = Checker::running();
-    checker.memory().for_each_job([&](Ledger& job) { act(job, checker.actor(host.agent)); });
+    Checker::running().memory().for_each_job(
+        [&](Ledger& job) { act(job, Order::actor(host.agent)); });
   });
 }
 

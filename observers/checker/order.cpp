@@ -49,7 +49,7 @@ void Actor::remember(const Meeting& meeting) {
 
 std::optional<Meeting> Actor::meeting_after(const Ledger& ledger, const Record& record) const {
   const auto found = std::ranges::find_if(meetings_, [&](const Meeting& meeting) {
-    return meeting.ledger == &ledger && meeting.signal_begun.same_lane(record.begun) &&
+    return meeting.ledger == ledger.id() && meeting.signal_begun.same_lane(record.begun) &&
            meeting.signal_begun.tick >= record.begun.tick;
   });
   if (found != meetings_.end()) {
@@ -58,11 +58,11 @@ std::optional<Meeting> Actor::meeting_after(const Ledger& ledger, const Record& 
   return meetings_.empty() ? std::nullopt : std::optional(Meeting{meetings_.back().site});
 }
 
-Actor& Order::add(const Agent& agent) {
-  const std::size_t id = raw(agent.id());
-  actors_.resize(std::max(actors_.size(), id + 1));
-  actors_[id] = std::make_unique<Actor>(agent);
-  return *actors_[id];
+void Order::forget(const Actor& actor) {
+  const auto held = std::ranges::find(single_lanes_, &actor, &SingleLane::owner);
+  if (held != single_lanes_.end()) {
+    held->owner = nullptr;
+  }
 }
 
 Lane Order::add_lanes() {
@@ -149,8 +149,13 @@ void Order::find_lane(Actor& actor) {
       return actor.clock_.knows({ProcessIndex::self, single.lane, last_ticks_[single.lane]});
     });
   }
+  if (taken == single_lanes_.end() && single_lanes_.size() >= kMaxSingleLanes) {
+    taken = std::ranges::find(single_lanes_, nullptr, &SingleLane::owner);
+  }
   if (taken != single_lanes_.end()) {
-    taken->owner->clock_to_change().move_to(0, 0);
+    if (taken->owner != nullptr) {
+      taken->owner->clock_to_change().move_to(0, 0);
+    }
     actor.lane_ = taken->lane;
     single_lanes_.erase(taken);
   } else {

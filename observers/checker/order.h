@@ -8,7 +8,8 @@
 //
 // Lanes belong to blocks, not to physical cores, so two kernels or two waves that happen to share a
 // core gain no order from it. A lane passes to a new owner that already comes after its last tick.
-// Only past kMaxCoreLanes is one taken regardless, which can hide a race between the two owners.
+// Only past kMaxCoreLanes or kMaxSingleLanes is one taken regardless from an owner that has ended,
+// which can hide a race between the two.
 #pragma once
 
 #include <cstdint>
@@ -29,7 +30,7 @@ struct CoreState;
 struct Meeting {
   Site site;
   // If it saw a write: which.
-  const Ledger* ledger = nullptr;
+  ArenaId ledger = ArenaId::none;
   OriginId signal = OriginId::none;
   Epoch signal_begun = {};
 };
@@ -96,10 +97,11 @@ struct Interval {
 
 class Order {
  public:
-  Actor& actor(const Agent& agent) {
-    const std::size_t id = raw(agent.id());
-    return id < actors_.size() && actors_[id] ? *actors_[id] : add(agent);
+  static Actor& actor(const Agent& agent) {
+    auto& kept = agent.state<std::optional<Actor>>();
+    return kept ? *kept : kept.emplace(agent);
   }
+  void forget(const Actor& actor);  // Its agent ends.
 
   void begin_block(const Core& core, CoreState& state, const Clock& start);
   const Clock& end_block(const Core& core);  // Returns all that the block did and knew.
@@ -117,6 +119,7 @@ class Order {
  private:
   static constexpr std::size_t kMaxCoreLanes = 160 * kLanesPerCore;
   static constexpr std::size_t kSingleLanesBeforeReuse = 128;
+  static constexpr std::size_t kMaxSingleLanes = 512;
 
   struct CoreLanes {
     Lane first;
@@ -125,17 +128,15 @@ class Order {
   };
   struct SingleLane {
     Lane lane;
-    Actor* owner;
+    Actor* owner;  // Null once it has ended.
   };
 
-  Actor& add(const Agent& agent);
   Lane add_lanes();
   CoreLanes& lanes_for_block(const Clock& start);
   void know_own_lanes(Clock& clock) const;
   void find_lane(Actor& actor);
   Tick next_tick(Lane lane);
 
-  std::vector<std::unique_ptr<Actor>> actors_;
   std::vector<Tick> last_ticks_;
   std::vector<CoreLanes> core_lanes_;
   std::size_t next_core_lanes_ = 0;

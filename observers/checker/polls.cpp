@@ -22,7 +22,7 @@ void learn_from(Actor& poller, const Conflict& sighting, Site site) {
   Ledger& ledger = *sighting.ledger;
   const Record& seen = sighting.other;
   ledger.acquire(poller.clock_to_change(), seen.release);
-  poller.remember({site, &ledger, seen.origin, seen.begun});
+  poller.remember({site, ledger.id(), seen.origin, seen.begun});
   if (!seen.traits.cached && seen.begun == seen.done) {
     return;  // Its release includes it.
   }
@@ -97,7 +97,7 @@ bool Polls::confirm(Feed feed, Actor& scalar_unit, Site site,
                     FunctionRef<void(const Copy&)> confirmed) {
   bool any = false;
   for_each_copy(feed, [&](Copy& copy) {
-    if (copy.polled || copy.ledger->closed()) {
+    if (copy.polled || copy.ledger == nullptr) {
       return;
     }
     any = copy.polled = true;
@@ -132,13 +132,20 @@ void Polls::settle(Report report) {
   forwarded_.clear();
 }
 
+void Polls::forget(const Ledger& ledger) {
+  for (Copy& copy : copies_) {
+    if (copy.ledger == &ledger) {
+      drop_conflicts(copy);
+      copy.ledger = nullptr;
+    }
+  }
+}
+
 void Polls::settle_oldest(Report report) {
   Copy copy = std::move(copies_.front());
   copies_.pop_front();
   ++oldest_serial_;
-  if (!copy.ledger->closed()) {
-    std::ranges::for_each(copy.conflicts, report);
-  }
+  std::ranges::for_each(copy.conflicts, report);
   drop_conflicts(copy);
 }
 
@@ -146,10 +153,8 @@ void Polls::drop_conflicts(Copy& copy) {
   if (copy.conflicts.empty()) {
     return;
   }
-  if (!copy.ledger->closed()) {
-    for (const Conflict& conflict : copy.conflicts) {
-      copy.ledger->arena().drop(conflict.other.release);
-    }
+  for (const Conflict& conflict : copy.conflicts) {
+    copy.ledger->arena().drop(conflict.other.release);
   }
   copy.conflicts.clear();
   --suspects_;

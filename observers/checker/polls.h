@@ -21,8 +21,8 @@ namespace shmsim::checker {
 void learn_from(Actor& poller, const Conflict& sighting, Site site);
 
 struct Copy {
-  Ledger* ledger;
-  Record read;  // Its span bounds all rows.
+  Ledger* ledger;  // Null once it has gone.
+  Record read;     // Its span bounds all rows.
   Site site;
   std::vector<Conflict> conflicts;  // Each holds a reference to the other's release.
   bool blind;                       // No write to any of its bytes is sure to come before it.
@@ -48,6 +48,7 @@ class Polls {
   void forgive(Feed feed);
 
   void settle(Report report);
+  void forget(const Ledger& ledger);  // It is about to go.
 
  private:
   struct Forwarded {

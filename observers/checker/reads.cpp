@@ -43,7 +43,7 @@ void find_gaps(const Piece& piece, std::uint64_t offset, std::vector<Gap>& gaps)
 }
 
 bool is_older(const Record& write, const Record& other) {
-  return std::pair(write.history.age, &write) > std::pair(other.history.age, &other);
+  return std::pair(+write.history.age, &write) > std::pair(+other.history.age, &other);
 }
 
 // Of several writes that stored the same values, a read needs to follow only one; and a poll can

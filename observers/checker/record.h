@@ -2,6 +2,8 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <cstddef>
 #include <cstdint>
 
 #include "device/base/units.h"
@@ -69,11 +71,11 @@ struct Traits {
 
 // Of a write that may be a signal; see signal_history.h.
 struct SignalHistory {
-  std::uint32_t before = 0;
-  bool kept = false;
-  bool complete = false;          // All writes that this one replaced are kept too.
-  std::uint8_t age = 0;           // Later writes to the word.
-  std::uint8_t outdated_for = 0;  // Those since one replaced it, that one included.
+  std::array<std::byte, 4> before = {};
+  bool kept : 1 = false;
+  bool complete : 1 = false;          // All writes that this one replaced are kept too.
+  std::uint8_t age : 3 = 0;           // Later writes to the word.
+  std::uint8_t outdated_for : 3 = 0;  // Those since one replaced it, that one included.
 };
 
 // Epochs are in the numbering of the ledger that holds the record.
@@ -91,7 +93,9 @@ struct Record {
   // The bounds of the whole access, of which `span` may be a part; only the address's low bits.
   std::uint32_t whole_begin = 0;
   std::uint32_t whole_bytes = 0;
+  // Only for wording, and so only the low bits. Origins would multiply if they held these.
   std::uint16_t agent_index = 0;
+  std::uint16_t stream = 0;  // For the work of a kernel.
   Traits traits;
   SignalHistory history;
 
@@ -119,5 +123,6 @@ struct Record {
     whole_bytes = static_cast<std::uint32_t>(std::min<std::uint64_t>(bounds.bytes(), UINT32_MAX));
   }
 };
+static_assert(sizeof(Record) == 72);
 
 }  // namespace shmsim::checker

@@ -215,6 +215,10 @@ void Reporter::report_once(const Key& key, FunctionRef<Finding()> word) {
   shmsim::report(found->second);
 }
 
+void Reporter::forget(const Ledger& ledger) {
+  std::erase_if(worded_, [&](const auto& entry) { return std::get<0>(entry.first) == &ledger; });
+}
+
 Note Reporter::memory_note(Space space, const Party& party, const Party* other, Span keys) const {
   MemoryMap::Description memory{{}, "GM", 0};
   if (space != Space::gm) {

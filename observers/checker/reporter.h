@@ -26,6 +26,7 @@ class Reporter {
   // A free or a finalize does not come after an access to its memory.
   void report_still_in_use(Ledger& ledger, const Record& access, const HostCall& call);
   void report_concurrent_posts(const Agent& queue, const Agent& poster, Site site, Site earlier);
+  void forget(const Ledger& ledger);  // It is about to go.
 
  private:
   // Wording is slow, and a fault in a loop comes many times.

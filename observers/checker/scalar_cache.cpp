@@ -32,6 +32,10 @@ void ScalarCache::soil(Ledger& ledger, Span lines) {
   }
 }
 
+void ScalarCache::forget(const Ledger& ledger) {
+  std::erase_if(dirty_, [&](const auto& run) { return run.second.ledger == &ledger; });
+}
+
 void ScalarCache::flush(Span lines, FunctionRef<void(Ledger&, Span)> write_back) {
   if (lines.bytes() / kCacheLineBytes <= lines_.size()) {
     for (std::uint64_t start = lines.begin; start < lines.end; start += kCacheLineBytes) {

@@ -37,6 +37,7 @@ class ScalarCache {
 
   // Drops whole lines, and shows the dirty ones.
   void flush(Span lines, FunctionRef<void(Ledger&, Span)> write_back);
+  void forget(const Ledger& ledger);  // It is about to go.
 
  private:
   struct DirtyRun {

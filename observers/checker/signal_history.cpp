@@ -1,7 +1,6 @@
 #include "observers/checker/signal_history.h"
 
 #include <algorithm>
-#include <cstring>
 
 #include "device/core/perform.h"
 
@@ -27,7 +26,7 @@ bool keeps_history(const Touch& write) {
 SignalHistory advance_history(const Touch& write, Piece& piece,
                               FunctionRef<bool(const Record&)> replaced) {
   SignalHistory history{.kept = true, .complete = true};
-  std::memcpy(&history.before, write.place.bytes(write.record.span).data(), sizeof(history.before));
+  std::ranges::copy(write.place.bytes(write.record.span), history.before.begin());
   for (Record& old : piece.records()) {
     if (!is_history_of(piece, old)) {
       history.complete &= !(old.writes() && old.span.overlaps(piece.span) && replaced(old));
@@ -50,8 +49,7 @@ std::uint8_t needless_writes(const Piece& piece) {
   std::uint8_t age = 0;
   const auto needless = [&](const Record& record) {
     return is_history_of(piece, record) && record.history.age == age && record.history.complete &&
-           !record.traits.first &&
-           (*condition)(std::as_bytes(std::span(&record.history.before, 1)));
+           !record.traits.first && (*condition)(record.history.before);
   };
   while (condition != nullptr && age < kKeptWrites &&
          std::ranges::any_of(piece.records(), needless)) {

@@ -65,45 +65,86 @@ int ThreadOrder::join(pthread_t child, FunctionRef<int()> wait) {
   if (error == 0) {
     const std::lock_guard held(lock_);
     raise_to(record_of(pthread_self())->known, joined->known);
+    if (const auto entry = threads_.find(child);
+        entry != threads_.end() && entry->second == joined) {
+      threads_.erase(entry);
+    }
   }
   return error;
 }
 
-const Clock& ThreadOrder::Caller::clock_after(std::uint32_t count) const {
+void ThreadOrder::Seat::keep_clock() {
+  constexpr std::size_t kPastClocks = 64;
+  if (past.size() == kPastClocks) {
+    past.pop_front();
+  }
+  past.push_back({calls, actor->clock()});
+}
+
+const Clock& ThreadOrder::Seat::clock_after(std::uint32_t count) const {
   const auto then = std::ranges::lower_bound(past, count, {}, &Past::calls);
   return then == past.end() ? actor->clock() : then->clock;
 }
 
+std::size_t ThreadOrder::seat_of(Actor& host, const Counts& known) {
+  if (const auto own = std::ranges::find(seats_, &host, &Seat::actor); own != seats_.end()) {
+    return own - seats_.begin();
+  }
+  auto taken = std::ranges::find_if(vacant_, [&](std::size_t seat) {
+    return seat < known.size() && known[seat] == seats_[seat].calls;
+  });
+  if (taken == vacant_.end() && !vacant_.empty() && seats_.size() >= kMaxSeats) {
+    taken = vacant_.begin();
+    // So many seats, each with a long past, would take much memory.
+    std::deque<Past>& past = seats_[*taken].past;
+    past.erase(past.begin(), past.end() - 1);
+  }
+  if (taken == vacant_.end() || seats_.size() < kSeatsBeforeReuse) {
+    seats_.emplace_back().actor = &host;
+    return seats_.size() - 1;
+  }
+  const std::size_t index = *taken;
+  vacant_.erase(taken);
+  Seat& seat = seats_[index];
+  // A count stands for all earlier calls from its seat, whichever thread made them.
+  host.clock_to_change().join(seat.past.back().clock);
+  seat.actor = &host;
+  seat.followed.clear();
+  return index;
+}
+
 void ThreadOrder::begin_call(pthread_t handle, Actor& host) {
-  constexpr std::size_t kPastClocks = 64;
-  const std::size_t own = host.agent().name().index;
   const std::lock_guard held(lock_);
   Thread& thread = *record_of(handle);
-  callers_.resize(std::max(callers_.size(), own + 1));
-  Caller& caller = callers_[own];
-  caller.actor = &host;
+  const std::size_t own = seat_of(host, thread.known);
+  Seat& seat = seats_[own];
   if (std::exchange(thread.released, false)) {
-    if (caller.past.size() == kPastClocks) {
-      caller.past.pop_front();
-    }
-    caller.past.push_back({caller.calls, host.clock()});
+    seat.keep_clock();
   }
   thread.known.resize(std::max(thread.known.size(), own + 1));
   if (!calls_are_seen) {
-    for (const Caller& other : callers_) {
-      if (other.actor != nullptr && &other != &caller) {
-        host.clock_to_change().join(other.actor->clock());
+    for (const Seat& other : seats_) {
+      if (&other != &seat) {
+        host.clock_to_change().join(other.actor != nullptr ? other.actor->clock()
+                                                           : other.past.back().clock);
       }
     }
   }
-  caller.followed.resize(thread.known.size());
+  seat.followed.resize(thread.known.size());
   for (std::size_t other = 0; other < thread.known.size(); ++other) {
-    if (other != own && thread.known[other] > caller.followed[other]) {
-      caller.followed[other] = thread.known[other];
-      host.clock_to_change().join(callers_[other].clock_after(thread.known[other]));
+    if (other != own && thread.known[other] > seat.followed[other]) {
+      seat.followed[other] = thread.known[other];
+      host.clock_to_change().join(seats_[other].clock_after(thread.known[other]));
     }
   }
-  thread.known[own] = ++caller.calls;
+  thread.known[own] = ++seat.calls;
+}
+
+void ThreadOrder::end_calls(const Actor& host) {
+  const auto seat = std::ranges::find(seats_, &host, &Seat::actor);
+  seat->keep_clock();
+  seat->actor = nullptr;
+  vacant_.push_back(seat - seats_.begin());
 }
 
 }  // namespace shmsim::checker

@@ -3,6 +3,10 @@
 // Those calls run on the program's threads, which may not touch the checker's clocks. So each
 // thread only counts: how many of every other thread's calls into shmsim it comes after. The counts
 // become clocks at its own next call. Order by std::atomic, futures or OpenMP is not seen.
+//
+// Calls are counted by seats. A new thread takes the seat of one that has ended before it, and
+// counts on from there. Only past kMaxSeats does it take one regardless, and so comes after that
+// thread.
 #pragma once
 
 #include <pthread.h>
@@ -39,9 +43,13 @@ class ThreadOrder {
 
   // ---- On the machine's thread ----
   void begin_call(pthread_t thread, Actor& host);
+  void end_calls(const Actor& host);
 
  private:
-  using Counts = std::vector<std::uint32_t>;  // By the index of a host's agent.
+  static constexpr std::size_t kSeatsBeforeReuse = 16;
+  static constexpr std::size_t kMaxSeats = 256;
+
+  using Counts = std::vector<std::uint32_t>;  // By seat.
   struct Thread {
     Counts known;
     bool released = false;  // Since its last call.
@@ -50,24 +58,27 @@ class ThreadOrder {
     std::uint32_t calls;
     Clock clock;
   };
-  struct Caller {
-    const Actor* actor = nullptr;
+  struct Seat {
+    const Actor* actor = nullptr;  // Null while it is vacant; `past` then ends with the last call.
     std::uint32_t calls = 0;
     std::deque<Past> past;  // The latest that another thread may ask for.
     Counts followed;
 
+    void keep_clock();
     const Clock& clock_after(std::uint32_t count) const;
   };
 
   const std::shared_ptr<Thread>& record_of(pthread_t thread);
   Counts& counts_of(const void* object);
+  std::size_t seat_of(Actor& host, const Counts& known);
 
   static inline std::atomic<ThreadOrder*> active_ = nullptr;
 
   SharedLock lock_{};
   std::unordered_map<pthread_t, std::shared_ptr<Thread>> threads_;
   std::array<Counts, 4093> objects_;  // Two that share an entry give more order than there is.
-  std::deque<Caller> callers_;
+  std::deque<Seat> seats_;
+  std::deque<std::size_t> vacant_;  // The longest first.
 };
 
 }  // namespace shmsim::checker

@@ -57,13 +57,6 @@ void ChunkBuilder::identify(std::optional<PeId> pe) {
   identity.set_cycle(picoseconds(chip().cycle));
 }
 
-ChunkBuilder::TrackState& ChunkBuilder::state_of(const Agent& agent) {
-  if (raw(agent.id()) >= tracks_.size()) {
-    tracks_.resize(raw(agent.id()) + 1);
-  }
-  return tracks_[raw(agent.id())];
-}
-
 std::uint32_t ChunkBuilder::track_of(const Agent& agent) {
   std::optional<std::uint32_t>& number = state_of(agent).number;
   if (!number) {
@@ -118,11 +111,11 @@ wire::Event& ChunkBuilder::add(const Agent& agent, wire::Event::Kind kind, const
   return event;
 }
 
-void ChunkBuilder::open_run(AgentId agent) {
-  TrackState& track = tracks_[raw(agent)];
+void ChunkBuilder::open_run(const Agent& agent) {
+  TrackState& track = state_of(agent);
   track.open_run = chunk_.events_size() - 1;
   if (!std::exchange(track.is_listed, true)) {
-    with_runs_.push_back(agent);
+    with_runs_.push_back(&agent);
   }
 }
 
@@ -133,7 +126,7 @@ void ChunkBuilder::add_access(const Agent& agent, const char* name, Site site, T
   wire::Event* run = open != kNoRun ? chunk_.mutable_events(open) : nullptr;
   if (run == nullptr || picoseconds(start - kLongestGapInRun) > run->start() + run->duration()) {
     run = &add(agent, wire::Event::ACCESSES, name, site, start, end);
-    open_run(agent.id());
+    open_run(agent);
     state_of(agent).run_has_one_site = true;
   } else if (run->label() != label) {
     const bool one_line = lines_[run->label()] == lines_[label];
@@ -177,29 +170,30 @@ void ChunkBuilder::flush(bool last) {
   chunk_.set_last(last);
   recording_ = recording_ && chunk_.SerializeToString(&bytes_) && file_.append(bytes_);
   tallies_.clear();
-  for (const AgentId agent : std::exchange(with_runs_, {})) {
-    tracks_[raw(agent)].open_run = kNoRun;
-    tracks_[raw(agent)].is_listed = false;
+  for (const Agent* agent : std::exchange(with_runs_, {})) {
+    state_of(*agent).open_run = kNoRun;
+    state_of(*agent).is_listed = false;
   }
   chunk_.Clear();
 }
 
 void ChunkBuilder::flush_finished() {
-  std::map<int, AgentId, std::greater<>> open;  // The last first, as taking one moves those after.
-  for (const AgentId agent : with_runs_) {
-    if (const int place = tracks_[raw(agent)].open_run; place != kNoRun) {
+  std::map<int, const Agent*, std::greater<>>
+      open;  // The last first, as taking one moves those after.
+  for (const Agent* agent : with_runs_) {
+    if (const int place = state_of(*agent).open_run; place != kNoRun) {
       open.emplace(place, agent);
     }
   }
-  std::map<AgentId, wire::Event> kept;
+  std::map<AgentId, std::pair<const Agent*, wire::Event>> kept;
   for (const auto& [place, agent] : open) {
-    kept.emplace(agent, chunk_.events(place));
+    kept.try_emplace(agent->id(), agent, chunk_.events(place));
     chunk_.mutable_events()->DeleteSubrange(place, 1);
   }
   flush();
-  for (auto& [agent, run] : kept) {
-    *chunk_.add_events() = std::move(run);
-    open_run(agent);
+  for (auto& [id, run] : kept) {
+    *chunk_.add_events() = std::move(run.second);
+    open_run(*run.first);
   }
 }
 

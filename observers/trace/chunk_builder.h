@@ -58,17 +58,17 @@ class ChunkBuilder {
   };
   static constexpr int kNoRun = -1;
 
-  TrackState& state_of(const Agent& agent);
+  static TrackState& state_of(const Agent& agent) { return agent.state<TrackState>(); }
   std::uint32_t label_of(const char* name, Site site);
-  void open_run(AgentId agent);  // With the latest event.
+  void open_run(const Agent& agent);  // With the latest event.
 
   TraceFile file_;
   SourceLines sources_;
   bool recording_ = true;
   wire::Chunk chunk_;
   std::string bytes_;
-  std::vector<TrackState> tracks_;  // By AgentId.
-  std::vector<AgentId> with_runs_;  // Those that have opened a run in `chunk_`, each once.
+  // Those that have opened a run in `chunk_`, each once. They are pipes, which never end.
+  std::vector<const Agent*> with_runs_;
   std::uint32_t track_count_ = 0;
   std::unordered_map<LabelKey, std::uint32_t, LabelHash> labels_;
   std::unordered_map<std::string, std::uint32_t> labels_by_bytes_;

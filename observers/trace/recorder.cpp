@@ -193,12 +193,7 @@ class Recorder : public Observer {
     chunks_.flush();
   }
 
-  Activity& activity_of(const Agent& agent) {
-    if (raw(agent.id()) >= activities_.size()) {
-      activities_.resize(raw(agent.id()) + 1);
-    }
-    return activities_[raw(agent.id())];
-  }
+  static Activity& activity_of(const Agent& agent) { return agent.state<Activity>(); }
 
   // Outside kernels, work is named after the call of the host API that asked for it.
   const char* name_at(const Agent& agent, Site site, const char* otherwise) const {
@@ -215,8 +210,7 @@ class Recorder : public Observer {
 
   ChunkBuilder chunks_;
   std::unordered_map<Site, const char*> host_calls_;
-  std::vector<Activity> activities_;  // By AgentId.
-  Time ready_{};                      // When the running operation could have started.
+  Time ready_{};  // When the running operation could have started.
   const std::uint64_t own_group_ = random_group();
 };
 

@@ -5,11 +5,12 @@ shmsim_add_executable(checker_twins LIBRARIES checker_twins_main SOURCES
   twins/completion.cpp twins/memory_and_hosts.cpp twins/polls_and_caches.cpp twins/rules.cpp)
 shmsim_add_executable(checker_twins_950 LIBRARIES checker_twins_main ARCH dav-3510 SOURCES
   twins/engines_950.cpp)
+shmsim_add_executable(checker_loops LIBRARIES checker_twins_main SOURCES loops.cpp OPTIONS -O0)
 
-add_executable(checker_test twins_test.cpp structures_test.cpp)
+add_executable(checker_test growth_test.cpp twins_test.cpp structures_test.cpp)
 target_compile_options(checker_test PRIVATE -O0)
 set_target_properties(checker_test PROPERTIES UNITY_BUILD ON)
-add_dependencies(checker_test checker_twins checker_twins_950)
+add_dependencies(checker_test checker_loops checker_twins checker_twins_950)
 shmsim_gtest(checker_test MULTI_PROCESS SHARDS 2)
 
 find_program(SHMSIM_MPIRUN_mpich mpirun.mpich)

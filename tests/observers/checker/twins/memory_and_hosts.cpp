@@ -1,8 +1,10 @@
 // Bounds, lifetimes, unwritten memory, streams and host threads.
 // clang-format off
+#include <atomic>
 #include <condition_variable>
 #include <mutex>
 #include <thread>
+#include <vector>
 
 #include "kernel.h"
 
@@ -193,6 +195,88 @@ TWIN(threads_under_a_mutex) {
   aclrtMemset(data, kBytes, 2, kBytes);  // error: race
   lock.unlock();
   helper.join();
+}
+
+// Enough of both pass in between for the checker to use their places again.
+// twin work_of_a_thread_and_a_stream_that_are_gone: -n 1
+KERNEL write_early(Words word) {
+  *word = 1;  // note: writes 4 bytes here
+}
+KERNEL read_late(Words word, Words copy) {
+  *copy = *word;  // error: race
+}
+template <typename Launch>
+std::thread on_its_own_stream(Launch launch, std::atomic<bool>& done) {
+  return std::thread([launch, &done] {
+    aclrtStream stream = nullptr;
+    require(aclrtSetDevice(0) == 0 && aclrtCreateStream(&stream) == 0);
+    launch(stream);
+    require(aclrtSynchronizeStream(stream) == 0 && aclrtDestroyStream(stream) == 0);
+    done = true;
+    done.notify_one();
+  });
+}
+TWIN(work_of_a_thread_and_a_stream_that_are_gone) {
+  Job job(run);
+  int32_t* word = job.device_samples();
+  int32_t* other = job.device_samples();
+  std::atomic<bool> done = false;
+  std::thread early =
+      on_its_own_stream([=](aclrtStream own) { write_early<<<1, nullptr, own>>>(word); }, done);
+  done.wait(false);
+  if (!run.faulty) early.join();
+  for (int round = 0; round < 600; ++round) {
+    on_its_own_stream([=](aclrtStream own) { aclrtMemsetAsync(other, 4, round, 4, own); }, done).join();
+  }
+  on_its_own_stream([=](aclrtStream own) { read_late<<<1, nullptr, own>>>(word, other); }, done).join();
+  if (run.faulty) early.join();
+}
+
+// More threads end than the checker has places for, before the first is joined.
+// twin threads_joined_late: -n 1
+TWIN(threads_joined_late) {
+  constexpr int kThreads = 600;
+  Job job(run);
+  int32_t* data = job.device_samples(kThreads);
+  std::vector<std::thread> threads;
+  for (int index = 0; index < kThreads; ++index) {
+    static std::atomic<bool> done;
+    done = false;
+    threads.push_back(on_its_own_stream(
+        [=](aclrtStream own) { aclrtMemsetAsync(data + index, 4, 1, 4, own); }, done));
+    done.wait(false);
+  }
+  for (std::thread& thread : threads) thread.join();
+  aclrtMemset(data, kThreads * 4, 0, kThreads * 4);
+}
+
+// twin stale_pointer_after_many_blocks: -n 1
+KERNEL write_stale(Words word) {
+  *word = 1;  // error: use-after-free
+}
+TWIN(stale_pointer_after_many_blocks) {
+  Job job(run);
+  for (int round = 0; round < 1500; ++round) aclrtFree(job.device_samples());
+  int32_t* stale = job.device_samples();
+  aclrtFree(stale);  // note: aclrtFree freed it here
+  for (int round = 0; round < 1000; ++round) aclrtFree(job.device_samples());
+  int32_t* live = job.device_samples();
+  write_stale<<<1, nullptr, job.stream>>>(run.faulty ? stale : live);
+}
+
+// twin freed_memory_is_there_when_needed: -n 1
+TWIN(freed_memory_is_there_when_needed) {
+  Job job(run);
+  size_t before = 0;
+  size_t after = 0;
+  size_t total = 0;
+  require(aclrtGetMemInfo(ACL_HBM_MEM, &before, &total) == 0);
+  for (int round = 0; round < 3; ++round) {
+    void* most = nullptr;
+    require(aclrtMalloc(&most, before / 4 * 3, ACL_MEM_MALLOC_HUGE_FIRST) == 0);
+    require(aclrtFree(most) == 0);
+  }
+  require(aclrtGetMemInfo(ACL_HBM_MEM, &after, &total) == 0 && after == before);
 }
 
 // twin order_survives_a_second_init

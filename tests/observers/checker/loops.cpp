@@ -1,0 +1,194 @@
+// Loops that make, use and destroy things. Each runs ROUNDS rounds to fill all that is bounded,
+// then as many again, and prints by how many bytes those have grown the heap and the resident
+// memory.
+#include <malloc.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cstdio>
+#include <cstdlib>
+#include <fstream>
+#include <functional>
+#include <thread>
+
+#include "twins/kernel.h"
+
+namespace {
+
+long heap_bytes() {
+  const struct mallinfo2 heap = mallinfo2();
+  return static_cast<long>(heap.uordblks + heap.hblkhd);
+}
+
+long resident_bytes() {
+  long size = 0;
+  long resident = 0;
+  std::ifstream("/proc/self/statm") >> size >> resident;
+  return resident * getpagesize();
+}
+
+void measure(const std::function<void()>& round) {
+  const auto run_rounds = [&] {
+    for (int left = std::atoi(std::getenv("ROUNDS")); left > 0; --left) {
+      round();
+    }
+  };
+  run_rounds();
+  const long resident = resident_bytes();
+  const long heap = heap_bytes();
+  run_rounds();
+  std::printf("grew %ld %ld\n", heap_bytes() - heap, resident_bytes() - resident);
+}
+
+}  // namespace
+
+// The copy could be a poll, whose record the checker treats with care, and the barrier has an
+// agent.
+KERNEL copy_and_meet(Words words) {
+  if (core() == 0) {
+    AscendC::DataCopy(ub_tensor(), gm_tensor(words), kLine);
+    words[kLine] = 1;
+  }
+  AscendC::SyncAll();
+}
+
+static void use(int32_t* words, aclrtStream stream) {
+  copy_and_meet<<<2, nullptr, stream>>>(words);
+  require(aclrtSynchronizeStream(stream) == 0);
+}
+
+static void fill_and_use(void* words, const Job& job) {
+  require(aclrtMemset(words, kBytes, 0, kBytes) == 0);
+  use(static_cast<int32_t*>(words), job.stream);
+}
+
+TWIN(launches) {
+  Job job(run);
+  measure([&, words = job.device_samples()] { use(words, job.stream); });
+}
+
+TWIN(streams) {
+  Job job(run);
+  measure([&, words = job.device_samples()] {
+    aclrtStream stream = nullptr;
+    require(aclrtCreateStream(&stream) == 0);
+    use(words, stream);
+    require(aclrtDestroyStream(stream) == 0);
+  });
+}
+
+// Each event outlives the stream that it was recorded on.
+TWIN(events) {
+  Job job(run);
+  measure([&, words = job.device_samples()] {
+    aclrtStream stream = nullptr;
+    aclrtEvent event = nullptr;
+    require(aclrtCreateStream(&stream) == 0 && aclrtCreateEvent(&event) == 0);
+    copy_and_meet<<<2, nullptr, stream>>>(words);
+    require(aclrtRecordEvent(event, stream) == 0 && aclrtDestroyStream(stream) == 0);
+    require(aclrtStreamWaitEvent(job.stream, event) == 0);
+    use(words, job.stream);
+    require(aclrtDestroyEvent(event) == 0);
+  });
+}
+
+TWIN(contexts) {
+  Job job(run);
+  aclrtContext first = nullptr;
+  require(aclrtGetCurrentContext(&first) == 0);
+  measure([&, words = job.device_samples()] {
+    aclrtContext context = nullptr;
+    require(aclrtCreateContext(&context, run.pe) == 0);
+    use(words, nullptr);
+    require(aclrtDestroyContext(context) == 0 && aclrtSetCurrentContext(first) == 0);
+  });
+}
+
+TWIN(device_blocks) {
+  Job job(run);
+  measure([&] {
+    void* words = nullptr;
+    require(aclrtMalloc(&words, kBytes, ACL_MEM_MALLOC_HUGE_FIRST) == 0);
+    fill_and_use(words, job);
+    require(aclrtFree(words) == 0);
+  });
+}
+
+TWIN(pinned_blocks) {
+  Job job(run);
+  measure([&] {
+    void* words = nullptr;
+    require(aclrtMallocHost(&words, kBytes) == 0);
+    fill_and_use(words, job);
+    require(aclrtFreeHost(words) == 0);
+  });
+}
+
+TWIN(symmetric_blocks) {
+  Job job(run);
+  measure([&] {
+    void* words = aclshmem_malloc(kBytes);
+    fill_and_use(words, job);
+    aclshmem_free(words);
+  });
+}
+
+TWIN(teams) {
+  Job job(run);
+  measure([&] {
+    aclshmem_team_t team = ACLSHMEM_TEAM_INVALID;
+    require(aclshmem_team_split_strided(ACLSHMEM_TEAM_WORLD, 0, 1, run.pes, &team) == 0);
+    aclshmem_barrier(team);
+    aclshmem_team_destroy(team);
+  });
+}
+
+TWIN(instances) {
+  Job job(run, 0, false);
+  measure([&] {
+    aclshmemx_init_attr_t attributes = job.attributes();
+    require(aclshmemx_init_attr(ACLSHMEMX_INIT_WITH_DEFAULT, &attributes) == 0);
+    use(job.zeros(), job.stream);
+    require(aclshmem_finalize() == 0);
+  });
+}
+
+TWIN(threads) {
+  Job job(run);
+  aclrtContext context = nullptr;
+  require(aclrtGetCurrentContext(&context) == 0);
+  measure([&, words = job.device_samples()] {
+    std::thread([&] {
+      require(aclrtSetCurrentContext(context) == 0);
+      fill_and_use(words, job);
+    }).join();
+  });
+}
+
+// As far as the checker can see, nothing ever comes after one of these threads.
+TWIN(unordered_threads) {
+  Job job(run);
+  aclrtContext context = nullptr;
+  require(aclrtGetCurrentContext(&context) == 0);
+  measure([&] {
+    static std::atomic<bool> done;
+    done = false;
+    std::thread([&] {
+      void* words = nullptr;
+      require(aclrtSetCurrentContext(context) == 0 &&
+              aclrtMalloc(&words, kBytes, ACL_MEM_MALLOC_HUGE_FIRST) == 0 &&
+              aclrtMemset(words, kBytes, 0, kBytes) == 0 && aclrtFree(words) == 0);
+      done = true;
+      done.notify_one();
+    }).detach();
+    done.wait(false);
+  });
+}
+
+TWIN(host_functions) {
+  Job job(run);
+  measure([&, words = job.device_samples()] {
+    require(aclrtLaunchHostFunc(job.stream, [](void*) {}, nullptr) == 0);
+    use(words, job.stream);
+  });
+}
