@@ -27,11 +27,10 @@ void check(const Host& host, const Transfer& transfer) {
                            puts ? "source" : "destination");
   }
   if (shape.length > UINT32_MAX / shape.element_bytes) {
-    report(
-        FindingKind::unsupported, Gravity::fault, host.call.site,
-        fmt::format("{} calls {} for 4 GiB or more, of which the cards keep only the low 32 bits",
-                    describe(host.agent), host.call.name),
-        {{{}, "split the transfer"}});
+    fail(FindingKind::unsupported, host.call.site,
+         fmt::format("{} calls {} for 4 GiB or more, of which the cards keep only the low 32 bits",
+                     describe(host.agent), host.call.name),
+         {{{}, "split the transfer"}});
   }
 }
 

@@ -133,13 +133,15 @@ TWIN(symmetric_blocks) {
   });
 }
 
+// The kernel makes a trace write out its buffer, whose size would otherwise depend on timing.
 TWIN(teams) {
   Job job(run);
-  measure([&] {
+  measure([&, words = job.device_samples()] {
     aclshmem_team_t team = ACLSHMEM_TEAM_INVALID;
     require(aclshmem_team_split_strided(ACLSHMEM_TEAM_WORLD, 0, 1, run.pes, &team) == 0);
     aclshmem_barrier(team);
     aclshmem_team_destroy(team);
+    use(words, job.stream);
   });
 }
 

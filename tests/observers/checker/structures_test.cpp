@@ -21,8 +21,8 @@ class Structures : public testing::Test {
   std::vector<std::byte> memory_ = std::vector<std::byte>(16 * kMiB);
 };
 
-// Agents of three processes tick, and learn from each other directly or through the ledger. The
-// memory would run out if any published clock were leaked.
+// Agents of three processes tick, and learn from each other directly or through the ledger. Beside
+// the ledger's header there are 8 bytes for each step, so any leak of published clocks runs out.
 TEST_F(Structures, ClocksKnowWhatPlainVectorsKnow) {
   constexpr std::size_t kProcesses = 3;
   constexpr std::size_t kAgents = 18;
@@ -30,7 +30,8 @@ TEST_F(Structures, ClocksKnowWhatPlainVectorsKnow) {
   std::array<ProcessDirectory, kProcesses> directories;
   std::array<std::unique_ptr<Ledger>, kProcesses> ledgers;
   for (std::size_t process = 0; process < kProcesses; ++process) {
-    ledgers[process] = std::make_unique<Ledger>(memory_, directories[process]);
+    ledgers[process] =
+        std::make_unique<Ledger>(std::span(memory_).first(1920 * kKiB), directories[process]);
   }
   const auto ledger_of = [&](std::size_t agent) -> Ledger& { return *ledgers[agent % kProcesses]; };
   const auto lane_of = [](std::size_t plain) {
@@ -67,7 +68,6 @@ TEST_F(Structures, ClocksKnowWhatPlainVectorsKnow) {
   }
 }
 
-// Runs of small writes divide the cells, and the rare large ones unite them again.
 TEST_F(Structures, ShadowKeepsTheLastWriteOfEachByte) {
   constexpr std::uint64_t kStart = 5 * kGiB - 100 * kKiB;
   constexpr std::uint32_t kBytes = 200 * kKiB;
@@ -96,6 +96,32 @@ TEST_F(Structures, ShadowKeepsTheLastWriteOfEachByte) {
   EXPECT_EQ(found, plain);
   ledger.shadow().visit({kStart, kStart + kBytes},
                         [](Piece& piece) { EXPECT_TRUE(piece.records().empty()); });
+}
+
+TEST_F(Structures, ShadowDividesCrowdedCellsAndUnitesThemAgain) {
+  constexpr Span kChunk{64 * kKiB, 128 * kKiB};
+  ProcessDirectory directory;
+  Ledger ledger(memory_, directory);
+  Record write;
+  const auto overwrite = [&](Span span) {
+    ++write.done.tick;
+    ledger.shadow().visit(span, [&](Piece& piece) {
+      piece.cut([](const Record&) { return true; });
+      piece.add(write);
+    });
+  };
+  const auto list_lengths = [&] {
+    std::vector<std::size_t> lengths;
+    ledger.shadow().visit(kChunk, [&](Piece& piece) { lengths.push_back(piece.records().size()); });
+    return lengths;
+  };
+
+  for (std::uint64_t word = kChunk.begin; word < kChunk.end; word += 16) {
+    overwrite({word, word + 4});
+  }
+  EXPECT_EQ(list_lengths(), std::vector<std::size_t>(256, 16));
+  overwrite(kChunk);
+  EXPECT_EQ(list_lengths(), std::vector<std::size_t>{1});
 }
 
 }  // namespace

@@ -91,9 +91,8 @@ std::set<std::string> findings_in(const Result& result) {
   return findings;
 }
 
-Result run_twin(const Twin& twin, const char* form, const Words& more = {}) {
+Result run_twin(const Twin& twin, const char* form, const Words& more = {"--check"}) {
   Words options(twin.options.begin() + 2, twin.options.end());
-  options.push_back("--check");
   options.insert(options.end(), more.begin(), more.end());
   const int pes = std::stoi(twin.options[1]);
   const Words program = pe_program(twin.program, {twin.name, form});
@@ -115,7 +114,7 @@ class Twins : public testing::TestWithParam<Twin> {
 };
 
 TEST_P(Twins, CorrectFormIsSilent) {
-  for (const Words& schedule : {Words{}, Words{"--seed", "1"}}) {
+  for (const Words& schedule : {Words{"--check"}, Words{"--check", "--seed", "1"}}) {
     const Result result = run_twin(GetParam(), "correct", schedule);
     EXPECT_EQ(result.status, 0) << result;
     EXPECT_EQ(findings_in(result), std::set<std::string>()) << result;
@@ -143,6 +142,22 @@ TEST_P(Twins, FaultyFormGetsItsFindings) {
 
 INSTANTIATE_TEST_SUITE_P(Checker, Twins, testing::ValuesIn(all_twins()),
                          [](const auto& twin) { return twin.param.name; });
+
+TEST(PlainRun, FailsWhereACardWouldStopOrLoseData) {
+  const std::vector<Twin> twins = all_twins();
+  for (const char* name :
+       {"host_pointer_in_a_kernel", "host_put_of_4_gib", "rule1_unequal_allocations",
+        "rule6_private_signal_word", "rule8_no_such_pe", "rule9_misaligned_staging",
+        "rule18_atomic_that_the_chip_ignores", "rule20_ub_transfer_past_its_end"}) {
+    const auto twin = std::ranges::find(twins, name, &Twin::name);
+    ASSERT_NE(twin, twins.end()) << name;
+    const Result faulty = run_twin(*twin, "faulty", {});
+    EXPECT_EQ(faulty.status, 66) << faulty;
+    EXPECT_EQ(findings_in(faulty), twin->findings) << faulty;
+    const Result correct = run_twin(*twin, "correct", {});
+    EXPECT_EQ(correct.status, 0) << correct;
+  }
+}
 
 TEST(TwinFiles, CoverEveryRuleOfShmem) {
   const std::vector<Twin> twins = all_twins();

@@ -163,6 +163,14 @@ TWIN(rule20_stride_below_the_length) {
   put_rows<<<1, nullptr, job.stream>>>(job.zeros(), job.samples(), run.faulty ? 8 : 32);
 }
 
+// twin host_put_of_4_gib
+TWIN(host_put_of_4_gib) {
+  Job job(run);
+  const size_t bytes = (run.faulty ? size_t{1} << 32 : 0) + kBytes;
+  aclshmem_putmem(job.zeros(), job.samples(), bytes, 1 - run.pe);  // error: unsupported
+  aclshmem_barrier_all();
+}
+
 // twin rule22_mte_to_another_server: -n 2 --pes-per-server 1
 KERNEL signal_far_peer(Words ready, bool faulty) {
   aclshmemx_signal_op(ready, 1, faulty ? kAdd : kSet, peer());  // error: unsupported
