@@ -8,6 +8,7 @@
 #include "device/order/observer.h"
 #include "device/order/parking.h"
 #include "device/order/scheduler.h"
+#include "device/os/address_space.h"
 #include "device/settings/settings.h"
 
 namespace shmsim {
@@ -52,6 +53,27 @@ bool is_alone() {
   }
 }
 
+// A device reaches host memory only where that is pinned. An address with no memory at all is left
+// to crash, which has words of its own.
+[[gnu::noinline]] void check_host_access(const Agent& agent, const Operation& operation,
+                                         const Access& access) {
+  const GmAddress address{access.extent.start};
+  const AgentKind kind = agent.name().kind;
+  if (kind == AgentKind::host || kind == AgentKind::stream || access.extent.bytes() == 0 ||
+      operation.work.kind == WorkKind::prefetch ||
+      (agent.core() != nullptr && agent.core()->launch().called_directly) ||
+      window_at(address) != nullptr || allocation_at(address) != nullptr ||
+      image_segment_at(raw(address)) ||
+      count_repeat(FindingKind::out_of_bounds, Gravity::certain, operation.site) ||
+      !is_mapped(raw(address))) {
+    return;
+  }
+  report(FindingKind::out_of_bounds, Gravity::certain, operation.site,
+         fmt::format("{} {} {} bytes of host memory, which a device cannot reach", describe(agent),
+                     access.writes() ? "writes" : "reads", access.extent.bytes()),
+         {{{}, "missing step: copy the data to memory from aclrtMalloc or aclshmem_malloc"}});
+}
+
 }  // namespace
 
 void find_homes(const Agent& agent, Operation& operation) {
@@ -61,6 +83,8 @@ void find_homes(const Agent& agent, Operation& operation) {
       access.home = the<GlobalMemory>().home_of(GmAddress{access.extent.start});
       if (access.home.is_far) [[unlikely]] {
         check_far_access(agent, operation, access);
+      } else if (access.home.kind == Home::Kind::host) [[unlikely]] {
+        check_host_access(agent, operation, access);
       } else if (Device::several_exist()) [[unlikely]] {
         check_peer_access(agent, operation, access);
       }

@@ -1,7 +1,6 @@
 #include "observers/checker/memory_map.h"
 
 #include <fmt/core.h>
-#include <link.h>
 #include <sys/mman.h>
 
 #include <utility>
@@ -9,6 +8,7 @@
 #include "device/core/core.h"
 #include "device/memory/fabric.h"
 #include "device/memory/window.h"
+#include "device/os/address_space.h"
 #include "device/os/process.h"
 #include "observers/checker/core_state.h"
 #include "observers/checker/phrases.h"
@@ -35,30 +35,6 @@ std::uint64_t distance_from_own_copy(const Window* window, std::uint64_t address
   }
   const std::uint64_t owner = raw(window->owner(GmAddress{address}));
   return (owner - raw(window->fabric->self())) * window->stride;
-}
-
-struct Segment {
-  Span span;
-  bool writable = false;
-};
-
-// Device globals and constants lie in the program's own image.
-Segment image_segment_at(std::uint64_t address) {
-  Segment segment{{address, address}};
-  dl_iterate_phdr(
-      [](dl_phdr_info* module, std::size_t, void* context) {
-        Segment& found = *static_cast<Segment*>(context);
-        for (const auto& header : std::span(module->dlpi_phdr, module->dlpi_phnum)) {
-          const std::uint64_t start = module->dlpi_addr + header.p_vaddr;
-          if (header.p_type == PT_LOAD && found.span.begin - start < header.p_memsz) {
-            found = {{start, start + header.p_memsz}, (header.p_flags & PF_W) != 0};
-            return 1;
-          }
-        }
-        return 0;
-      },
-      &segment);
-  return segment;
 }
 
 const std::byte* host_bytes(std::uint64_t address) {
@@ -205,7 +181,7 @@ Place MemoryMap::resolve_gm(const Actor& actor, const Operation& operation, cons
   const Window* window = window_at(GmAddress{lowest});
   const std::optional<Found> found = block_at_or_before(lowest);
   if (!found && window == nullptr) {
-    return resolve_host_memory(actor, operation, access);
+    return resolve_host_memory(actor, access);
   }
   if (!found || found->block->freed_by) {
     report_outside(actor, operation, access, found);
@@ -226,8 +202,7 @@ Place MemoryMap::resolve_gm(const Actor& actor, const Operation& operation, cons
                        allocation.kind != AllocationKind::pinned});
 }
 
-Place MemoryMap::resolve_host_memory(const Actor& actor, const Operation& operation,
-                                     const Access& access) {
+Place MemoryMap::resolve_host_memory(const Actor& actor, const Access& access) {
   if (actor.core() == nullptr) {
     return {};  // The host's side of a copy.
   }
@@ -235,18 +210,13 @@ Place MemoryMap::resolve_host_memory(const Actor& actor, const Operation& operat
   if (const Launch* launch = actor.core()->running; launch != nullptr && launch->called_directly) {
     return {&own_memory(), bounds, 0, host_bytes(bounds.begin)};
   }
-  if (const Segment segment = image_segment_at(bounds.begin); segment.span.covers(bounds)) {
-    return remember({segment.writable ? &own_memory() : nullptr, segment.span, 0,
-                     host_bytes(segment.span.begin)});
+  if (const std::optional<ImageSegment> segment = image_segment_at(bounds.begin)) {
+    return remember({segment->writable ? &own_memory() : nullptr,
+                     {segment->start, segment->end},
+                     0,
+                     host_bytes(segment->start)});
   }
-  if (!count_repeat(FindingKind::out_of_bounds, Gravity::fault, operation.site)) {
-    report(FindingKind::out_of_bounds, Gravity::fault, operation.site,
-           fmt::format("{} {} {} of host memory, which a device cannot reach",
-                       shmsim::describe(actor.agent()), verb(access.mode),
-                       byte_count(access.extent.bytes())),
-           {{{}, "missing step: copy the data to memory from aclrtMalloc or aclshmem_malloc"}});
-  }
-  return {};
+  return {};  // The machine itself reports that.
 }
 
 void MemoryMap::report_outside(const Actor& actor, const Operation& operation, const Access& access,

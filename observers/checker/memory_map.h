@@ -99,7 +99,7 @@ class MemoryMap {
   std::optional<Found> block_at_or_before(std::uint64_t address) const;
   Description describe(const Found& found) const;
   Place resolve_gm(const Actor& actor, const Operation& operation, const Access& access);
-  Place resolve_host_memory(const Actor& actor, const Operation& operation, const Access& access);
+  Place resolve_host_memory(const Actor& actor, const Access& access);
   void report_outside(const Actor& actor, const Operation& operation, const Access& access,
                       const std::optional<Found>& nearest) const;
   Place remember(const Place& place);
