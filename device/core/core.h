@@ -70,6 +70,8 @@ class Core {
   bool has(Pipe pipe) const { return agents_[raw(pipe)] != nullptr; }
   bool has(Space space) const { return buffers_[raw(space)] != nullptr; }
   std::uint64_t capacity(Space space) const { return capacities_[raw(space)]; }  // For this kernel.
+  // For an access past that: whether it may go on in the reserved top of UB, which then counts too.
+  bool enters_reserved_ub(Space space, std::uint64_t start, std::uint64_t end);
   Agent& agent(Pipe pipe = Pipe::scalar) const { return *agents_[raw(pipe)]; }
 
   // The user's line that is running.

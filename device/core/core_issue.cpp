@@ -77,7 +77,9 @@ __attribute__((flatten)) Core::Admission Core::admit(Operation& operation) {
     }
     const std::uint64_t capacity = this->capacity(access.space);
     if (access.extent.lowest() > capacity || access.extent.end() > capacity) [[unlikely]] {
-      fail_past_buffer(*this, operation, access);
+      if (!enters_reserved_ub(access.space, access.extent.lowest(), access.extent.end())) {
+        fail_past_buffer(*this, operation, access);
+      }
     }
   }
   operation.site = site();

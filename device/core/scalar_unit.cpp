@@ -77,7 +77,8 @@ template <typename Effect>
 void access_ub(Core& core, const char* name, AccessMode mode, LocalAddress address,
                std::uint64_t bytes, ScalarAccess how, Effect effect) {
   const std::uint64_t capacity = core.capacity(Space::ub);
-  if (bytes > capacity || raw(address) > capacity - bytes) [[unlikely]] {
+  if ((bytes > capacity || raw(address) > capacity - bytes) &&
+      !core.enters_reserved_ub(Space::ub, raw(address), raw(address) + bytes)) [[unlikely]] {
     core.fail(FindingKind::out_of_bounds,
               fmt::format("{} {} bytes at offset {} of UB, but UB has only {} bytes{}",
                           mode == AccessMode::read ? "reads" : "writes", bytes,

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "device/core/core.h"
+
 namespace shmsim {
 namespace {
 
@@ -63,6 +65,33 @@ std::string who_has_the_other_ub(const Chip& chip, const abi::Kernel& kernel) {
         reserved_ub_bytes(kernel) / kKiB);
   }
   return text;
+}
+
+void keep_out_of_reserved_ub(Core& core, std::uint64_t bytes, std::uint64_t end) {
+  const std::uint64_t usable = usable_ub_bytes(core.chip(), core.launch());
+  if (end > usable && usable < core.chip().capacity(Space::ub)) {
+    core.fail(
+        FindingKind::out_of_bounds,
+        fmt::format("runs out of UB: a buffer of {} bytes would end at byte {} of {}{}", bytes, end,
+                    usable, who_has_the_other_ub(core.chip(), *core.launch().kernel)));
+  }
+}
+
+// Data there is lost only if something else writes there. Whether registers spill is unknown, and
+// one of the vendor's own examples fills all of UB without the flags.
+bool Core::enters_reserved_ub(Space space, std::uint64_t start, std::uint64_t end) {
+  const abi::Kernel& kernel = *launch_->kernel;
+  const std::uint64_t all = chip_.capacity(space);
+  if (start > end || end > all || has_flag(kernel, abi::kStartsThreads) ||
+      has_flag(kernel, abi::kNeedsLibraryUb)) {
+    return false;
+  }
+  report(FindingKind::out_of_bounds, Gravity::fault, [&] {
+    return fmt::format("uses UB up to byte {}, where spilled registers may overwrite it{}", end,
+                       who_has_the_other_ub(chip_, kernel));
+  });
+  capacities_[raw(space)] = all;
+  return true;
 }
 
 }  // namespace shmsim

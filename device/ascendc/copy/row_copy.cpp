@@ -45,8 +45,9 @@ std::uint64_t room_at(const Core& core, Space space, std::uint64_t address) {
   return space == Space::gm ? UINT64_MAX : capacity - std::min(capacity, address);
 }
 
-bool fits(const Core& core, Space space, const Extent& extent) {
-  return space == Space::gm || extent.end() <= core.capacity(space);
+bool fits(Core& core, Space space, const Extent& extent) {
+  return space == Space::gm || extent.end() <= core.capacity(space) ||
+         core.enters_reserved_ub(space, extent.lowest(), extent.end());
 }
 
 void issue_fitting(Core& core, const RowCopy& copy) {

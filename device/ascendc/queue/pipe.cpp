@@ -5,6 +5,7 @@
 
 #include "device/ascendc/queue/pipe_state.h"
 #include "device/ascendc/sync/pipes.h"
+#include "device/core/usable_ub.h"
 #include "shmsim/ascendc/control.h"
 
 namespace shmsim::ascendc {
@@ -51,6 +52,9 @@ void for_each_preset(const Core& core, Use use) {
 // reserve more of the Fixpipe's buffer than its scales have, so there that is all.
 void check_fits(Core& core, Space space, Region region) {
   const std::uint64_t end = std::uint64_t{region.start} + region.bytes;
+  if (space == Space::ub && core.has(space)) {
+    keep_out_of_reserved_ub(core, region.bytes, end);
+  }
   if (core.has(space) && space != Space::fixpipe && end > core.capacity(space)) {
     core.report(FindingKind::out_of_bounds, Gravity::fault, [&] {
       return fmt::format("runs out of {}: a buffer of {} bytes would end at byte {} of {}",

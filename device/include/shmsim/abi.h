@@ -64,6 +64,7 @@ enum KernelFlag : uint32_t {
   kNoUbForLibrary = 1U << 4,    // --cce-disable-asc-reserved-ubuf.
   kNoUbForSpills = 1U << 5,     // --cce-disable-vf-stack-reserved-ubuf.
   kDefaultStackOnly = 1U << 6,  // It cannot use a larger stack that the host has asked for.
+  kNeedsLibraryUb = 1U << 7,    // It holds a call that writes in the library's part of UB.
 };
 
 inline constexpr uint64_t kDefaultStackBytes = 32768;  // Of a core.

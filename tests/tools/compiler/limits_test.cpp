@@ -71,11 +71,18 @@ TEST_P(Limits, AFunctionRunsNoMoreThreadsThanItIsCompiledFor) {
 TEST_P(Limits, ForgottenVariablesAreNotZero) { expect_result(limits({"forgotten", "1"}), "1111"); }
 
 TEST(ReservedUb, IsOutOfBoundsUnlessTheFlagsFreeIt) {
-  expect_result(run_limits("O2", {"scalar_ub", "248"}), "1");
-  expect_finding(run_limits("O2", {"scalar_ub", "249"}),
-                 {line_of("touch"), "253952", "--cce-disable-vf-stack-reserved-ubuf"});
-  expect_result(run_limits("O2", {"copied_ub", "248"}), "1");
-  EXPECT_TRUE(says(run_limits("O2", {"copied_ub", "249"}), {line_of("copy"), "253952"}));
+  expect_result(run_limits("O2", {"buffer_ub", "248"}), "1");
+  expect_finding(run_limits("O2", {"buffer_ub", "249"}),
+                 {line_of("buffer"), "253952", "--cce-disable-vf-stack-reserved-ubuf"});
+  expect_finding(run_limits("O2", {"scalar_ub", "1"}, {"DYNAMIC_KIB=249"}), {"launch", "253952"});
+  for (const auto& [kernel, mark] : {std::pair("scalar_ub", "touch"), {"copied_ub", "copy"}}) {
+    expect_result(run_limits("O2", {kernel, "248"}), "1");
+    const Result result = run_limits("O2", {kernel, "256"});
+    EXPECT_EQ(result.status, 0) << result;
+    EXPECT_TRUE(says(result, {line_of(mark), "warning", "spilled registers"}));
+  }
+  expect_finding(run_limits("O2", {"scalar_ub", "257"}), {line_of("touch"), "error"});
+  expect_result(run_limits("O0", {"buffer_ub", "256"}), "1");
   expect_result(run_limits("O0", {"scalar_ub", "256"}, {"DYNAMIC_KIB=256"}), "1");
   expect_result(run_limits("O0", {"copied_ub", "256"}), "1");
 }
@@ -156,11 +163,20 @@ TEST_F(OtherLimits, TheCompilerRefusesWhatACardLacks) {
   expect_each_refused(compile({"-c", "a.asc"}), {"'push_back'"});
 }
 
-TEST_F(OtherLimits, CallsThatNeedTheLibrarysUbAreRefusedOnceItIsFreed) {
+TEST_F(OtherLimits, SomeCallsNeedTheLibrarysUb) {
   write("a.asc", R"(#include "kernel_operator.h"
-    __global__ void a() { AscendC::LocalTensor<float> x; Add(x, x, x, 64, 1, AscendC::BinaryRepeatParams()); }
-    __global__ void b() { AscendC::LocalTensor<float> x; Add(x, x, x, 64); }
-    static_assert(ASC_UB_SIZE == 250 * 1024 || ASC_UB_SIZE == 0);)");
+    __aicore__ void a(AscendC::LocalTensor<float> x) { Add(x, x, x, 64, 1, AscendC::BinaryRepeatParams()); }
+    __global__ __vector__ void kernel() {
+      AscendC::LocalTensor<float> x(AscendC::TPosition::VECIN, 0, 64);
+      Add(x, x, x, 64);
+      a(x);
+      *reinterpret_cast<__ubuf__ char*>(ASC_UB_SIZE) = 1;
+    }
+    #include "acl/acl.h"
+    int main() { aclrtSetDevice(0); kernel<<<1>>>(); return aclrtSynchronizeDevice(); })");
+  build({"--npu-arch=dav-3510", "a.asc", "-o", "app"});
+  expect_finding(execute({folder() + "/app"}), {"a.asc:7:", "error", "at offset 253952"});
+
   const Result result =
       compile({"--npu-arch=dav-3510", "--cce-disable-asc-reserved-ubuf", "-c", "a.asc"});
   expect_each_refused(result, {"this form of Add"});

@@ -1,6 +1,7 @@
 #include "tools/compiler/lowering/kernels.h"
 
 #include <llvm/IR/InstIterator.h>
+#include <llvm/Support/Regex.h>
 
 #include <optional>
 
@@ -89,14 +90,36 @@ KernelType type_of(const llvm::Function& kernel, const DeclaredTypes& declared, 
   return infers ? inferred_type(reached) : KernelType::mix_1_2;
 }
 
-bool starts_threads(const llvm::Function& kernel) {
-  return llvm::any_of(reachable_from(kernel), [](const llvm::GlobalObject* global) {
+// What a kernel's calls do with the top of UB on dav-3510.
+std::uint32_t ub_flags_of(const llvm::Function& kernel) {
+  std::uint32_t flags = 0;
+  for (const llvm::GlobalObject* global : reachable_from(kernel)) {
     const auto* function = llvm::dyn_cast<llvm::Function>(global);
-    return function != nullptr && name_of(*function) == "shmsim::simt::run_threads";
-  });
+    if (function != nullptr && name_of(*function) == "shmsim::simt::run_threads") {
+      flags |= abi::kStartsThreads;
+    } else if (function != nullptr && needs_library_ub(*function, abi::Arch::dav_3510)) {
+      flags |= abi::kNeedsLibraryUb;
+    }
+  }
+  return flags;
 }
 
 }  // namespace
+
+// On dav-3510 only the forms with repeat parameters do.
+bool needs_library_ub(const llvm::Function& function, abi::Arch arch) {
+  static const llvm::Regex on_2201("^AscendC::(Select|AddDeqRelu)$");
+  static const llvm::Regex on_3510(
+      "^AscendC::(Copy|Exp|Ln|Abs|Reciprocal|Sqrt|Rsqrt|(Leaky)?Relu|Not|Shift(Left|Right)|Axpy|"
+      "(Add|Sub|Mul|Div|Max|Min|And|Or)s?|Cast(Deq(uant)?)?|(Add|Sub)Relu(Cast)?|AddDeqRelu|"
+      "MulAddDst|MulCast|FusedMulAdd(Relu)?|MulAddRelu)$");
+  if (function.hasFnAttribute(fact::kUser)) {
+    return false;
+  }
+  return arch == abi::Arch::dav_3510
+             ? function.getName().contains("RepeatParams") && on_3510.match(name_of(function))
+             : arch == abi::Arch::dav_2201 && on_2201.match(name_of(function));
+}
 
 bool KernelInfo::uses_cube() const {
   return type != KernelType::vector_only && type != KernelType::mix_0_1 &&
@@ -131,8 +154,8 @@ Kernels describe_kernels(llvm::Module& module, const Options& options, Problems&
     if (kernel.hasFnAttribute(fact::kStartTogether)) {
       flags |= abi::kStartTogether;
     }
-    if (options.pure_simt || (options.arch == abi::Arch::dav_3510 && starts_threads(kernel))) {
-      flags |= abi::kStartsThreads;
+    if (options.arch == abi::Arch::dav_3510) {
+      flags |= options.pure_simt ? abi::kStartsThreads : ub_flags_of(kernel);
     }
     kernels[kernel.getName().str()] = {place_of(kernel), type_of(kernel, declared, alone, options),
                                        flags};

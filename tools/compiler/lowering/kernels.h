@@ -13,6 +13,9 @@ using Kernels = std::map<std::string, KernelInfo>;
 // Also removes the calls that stand for KERNEL_TASK_TYPE_DEFAULT.
 Kernels describe_kernels(llvm::Module& module, const Options& options, Problems& problems);
 
+// Whether a call of Ascend C writes in the part of UB that --cce-disable-asc-reserved-ubuf frees.
+bool needs_library_ub(const llvm::Function& function, abi::Arch arch);
+
 // A function, and the functions and variables that it names, directly or not.
 llvm::SetVector<const llvm::GlobalObject*> reachable_from(const llvm::Function& function);
 

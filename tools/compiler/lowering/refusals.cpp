@@ -2,6 +2,8 @@
 
 #include <llvm/Support/Regex.h>
 
+#include "tools/compiler/lowering/kernels.h"
+
 namespace shmsim::compiler {
 namespace {
 
@@ -18,13 +20,6 @@ constexpr Lack kLacks[] = {
     {"^f(open|read|write)$", "device code cannot use files"},
 };
 
-// The calls that need the library's part of UB. On dav-3510 only their forms with repeats do.
-constexpr char kNeedUbOn2201[] = "^AscendC::(Select|AddDeqRelu)$";
-constexpr char kNeedUbOn3510[] =
-    "^AscendC::(Copy|Exp|Ln|Abs|Reciprocal|Sqrt|Rsqrt|(Leaky)?Relu|Not|Shift(Left|Right)|Axpy|"
-    "(Add|Sub|Mul|Div|Max|Min|And|Or)s?|Cast(Deq(uant)?)?|(Add|Sub)Relu(Cast)?|AddDeqRelu|"
-    "MulAddDst|MulCast|FusedMulAdd(Relu)?|MulAddRelu)$";
-
 void refuse_uses(const llvm::User& used, const std::string& text, const Sites& sites,
                  Problems& problems) {
   for (const llvm::User* user : used.users()) {
@@ -34,21 +29,6 @@ void refuse_uses(const llvm::User& used, const std::string& text, const Sites& s
       }
     } else if (llvm::isa<llvm::ConstantExpr>(user)) {
       refuse_uses(*user, text, sites, problems);
-    }
-  }
-}
-
-void refuse_library_ub(const llvm::Module& module, abi::Arch arch, const Sites& sites,
-                       Problems& problems) {
-  const bool is_3510 = arch == abi::Arch::dav_3510;
-  const llvm::Regex names(is_3510 ? kNeedUbOn3510 : kNeedUbOn2201);
-  for (const llvm::Function& function : module) {
-    if (!function.hasFnAttribute(fact::kUser) && names.match(name_of(function)) &&
-        (!is_3510 || function.getName().contains("RepeatParams"))) {
-      refuse_uses(function,
-                  "this form of " + unqualified(name_of(function)).str() +
-                      " needs the part of UB that --cce-disable-asc-reserved-ubuf frees",
-                  sites, problems);
     }
   }
 }
@@ -66,14 +46,17 @@ void refuse_what_cards_lack(const llvm::Module& module, const Options& options, 
       }
     }
   }
+  const bool lacks_library_ub = (options.kernel_flags & abi::kNoUbForLibrary) != 0;
   for (const llvm::Function& function : module) {
     if (function.hasFnAttribute(fact::kAlgorithm)) {
       refuse_uses(function, "device code cannot use the algorithm " + name_of(function).str(),
                   sites, problems);
+    } else if (lacks_library_ub && needs_library_ub(function, options.arch)) {
+      refuse_uses(function,
+                  "this form of " + unqualified(name_of(function)).str() +
+                      " needs the part of UB that --cce-disable-asc-reserved-ubuf frees",
+                  sites, problems);
     }
-  }
-  if ((options.kernel_flags & abi::kNoUbForLibrary) != 0 && options.arch != abi::Arch::dav_2002) {
-    refuse_library_ub(module, options.arch, sites, problems);
   }
 }
 

@@ -5,6 +5,7 @@
 
 #include "acl/acl.h"
 #include "shmsim/ascendc/data_copy.h"
+#include "shmsim/ascendc/pipe.h"
 #include "simt_api/common_functions.h"
 #include "simt_api/device_sync_functions.h"
 
@@ -116,6 +117,13 @@ __global__ __vector__ void copied_ub(__gm__ int* out, int kibibytes) {
   *out = 1;
 }
 
+__global__ __vector__ void buffer_ub(__gm__ int* out, int kibibytes) {
+  AscendC::TPipe pipe;
+  AscendC::TBuf<AscendC::TPosition::VECCALC> buffer;
+  pipe.InitBuffer(buffer, 1024 * kibibytes);  // buffer
+  *out = 1;
+}
+
 __global__ __vector__ void mixed_ub(__gm__ int* out, int kibibytes) {
   touch(out, kibibytes);
   asc_vf_call<unbounded>(dim3(1), out);
@@ -152,8 +160,8 @@ const struct {
   void (*launch)(void*, int, int);
 } kKernels[] = {KERNEL(exact),        KERNEL(huge),      KERNEL(nested),     KERNEL(recursion),
                 KERNEL(weightless),   KERNEL(threads),   KERNEL(by_default), KERNEL(by_bounds),
-                KERNEL(by_registers), KERNEL(scalar_ub), KERNEL(copied_ub),  KERNEL(mixed_ub),
-                KERNEL(forgotten)};
+                KERNEL(by_registers), KERNEL(scalar_ub), KERNEL(copied_ub),  KERNEL(buffer_ub),
+                KERNEL(mixed_ub),     KERNEL(forgotten)};
 
 int main(int count, char** words) {
   const int number = atoi(words[2]);
