@@ -34,6 +34,8 @@ bool read_header(const SharedFile& file, Header& header) {
   return bytes.size() == sizeof header && header.magic == kMagic;
 }
 
+bool is_discarded(const std::string& path) { return same_file(path, "/dev/null"); }
+
 void require_file_of_its_own(const std::string& path) {
   require_writable_file(path);
   if (standard_stream_at(path)) {
@@ -57,6 +59,9 @@ Header header_for(const SharedFile& file, std::uint64_t run) {
 
 TraceFile::TraceFile(std::string path, std::string_view run_name, std::uint64_t limit_bytes)
     : path_(std::move(path)), limit_bytes_(limit_bytes) {
+  if (is_discarded(path_)) {
+    return;
+  }
   try {
     require_file_of_its_own(path_);
     join(run_number(run_name));
@@ -66,6 +71,9 @@ TraceFile::TraceFile(std::string path, std::string_view run_name, std::uint64_t 
 }
 
 Contents TraceFile::inspect(const std::string& path, std::string_view run_name) {
+  if (is_discarded(path)) {
+    return Contents::nothing;
+  }
   try {
     require_file_of_its_own(path);
     if (!std::filesystem::exists(path)) {
@@ -104,6 +112,9 @@ void TraceFile::join(std::uint64_t run) {
 }
 
 bool TraceFile::append(std::string_view chunk) {
+  if (!file_) {
+    return false;
+  }
   const FrameHead head{static_cast<std::uint32_t>(chunk.size()), checksum_of(chunk)};
   const std::lock_guard changing(*file_);
   Header header;

@@ -40,7 +40,7 @@ class TraceFile {
 
   std::string path_;
   std::uint64_t limit_bytes_;
-  std::optional<SharedFile> file_;
+  std::optional<SharedFile> file_;  // None for /dev/null.
   std::uint32_t process_ = 0;
 };
 

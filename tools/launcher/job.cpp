@@ -113,12 +113,7 @@ class Job {
   }
 
   void start(std::uint32_t pe, int input) {
-    std::vector<std::string> command = plan_.command;
-    for (std::string& word : command) {
-      word = fill_in(word, "{npes}", std::to_string(plan_.pes));
-      word = fill_in(word, "{pe}", std::to_string(pe));
-      word = fill_in(word, "{ipport}", port_.address.to_string());
-    }
+    std::vector<std::string> command = command_of(plan_, pe, port_.address.to_string());
     ::setenv(kPeVariable, std::to_string(pe).c_str(), 1);
     ::setenv(kLauncherPipeVariable, fmt::format("{}:{}", news_.writing.get(), pe).c_str(), 1);
     if (pe == plan_.debugged) {
@@ -303,6 +298,17 @@ class Job {
 };
 
 }  // namespace
+
+std::vector<std::string> command_of(const JobPlan& plan, std::uint32_t pe,
+                                    const std::string& address) {
+  std::vector<std::string> command = plan.command;
+  for (std::string& word : command) {
+    word = fill_in(word, "{npes}", std::to_string(plan.pes));
+    word = fill_in(word, "{pe}", std::to_string(pe));
+    word = fill_in(word, "{ipport}", address);
+  }
+  return command;
+}
 
 JobResult run_job(const JobPlan& plan) { return Job(plan).run(); }
 

@@ -17,7 +17,9 @@ RunOutputs::RunOutputs(const Settings& settings, const JobPlan& plan)
     : settings_(settings), plan_(plan) {
   begin_job();
   try {
-    require_separate_files(settings, plan.command);
+    for (std::uint32_t pe = 0; pe < plan.pes; ++pe) {
+      require_separate_files(settings, command_of(plan, pe, "{ipport}"));
+    }
     if (!settings.trace.empty()) {
       trace::TraceFile::inspect(settings.trace, run_name_);
     }

@@ -184,7 +184,8 @@ void Assembler::add_finding(const wire::Finding& finding) {
     return chain;
   };
   const auto same_place = [&](const RecordedFinding& other) {
-    return other.kind == recorded.kind && place(other) == place(recorded);
+    return other.kind == recorded.kind && other.error == recorded.error &&
+           place(other) == place(recorded);
   };
   if (std::ranges::none_of(trace_.findings, same_place)) {
     trace_.findings.push_back(std::move(recorded));

@@ -1,5 +1,6 @@
 // relay PES PE ADDRESS [MODE]: a block goes from PE 0 along all PEs, by their core 1.
 #include <csignal>
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <string_view>
@@ -45,6 +46,10 @@ int main(int argc, char** argv) {
   job.my_pe = std::atoi(argv[2]);
   std::strncpy(job.ip_port, argv[3], sizeof job.ip_port - 1);
   job.local_mem_size = 1 << 24;
+  if (mode == "misuse-first") {
+    aclshmem_malloc(1);
+    std::puts("joining");
+  }
   if (aclrtSetDevice(job.my_pe) != 0 || (mode == "alone-first" && !join_alone()) ||
       aclshmemx_init_attr(ACLSHMEMX_INIT_WITH_DEFAULT, &job) != 0) {
     return 1;

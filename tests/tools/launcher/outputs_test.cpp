@@ -1,4 +1,6 @@
 // What --findings and --trace may replace, and when.
+#include <unistd.h>
+
 #include <filesystem>
 #include <map>
 
@@ -75,6 +77,7 @@ TEST_F(Outputs, AreNoInputAndNoOtherOutputByAnyName) {
       expect_end(by_hand({variable + name}, {"empty"}), 2, "also an argument");
     }
   }
+  expect_end(launch({"--trace", "in1"}, {"cat", "in{pe}"}), 2, "also an argument");
   expect_end(launch({"--trace", "absent", "--findings", "dangling"}), 2, "also the trace");
   expect_end(by_hand({"SHMSIM_TRACE=dangling", "SHMSIM_FINDINGS=./absent"}), 2, "also the trace");
   EXPECT_EQ(contents(), before);
@@ -121,9 +124,27 @@ TEST_F(Outputs, ALaunchedRunReplacesTheFindingsAndPesStartedByHandAddToThem) {
   EXPECT_EQ(read_file(path), "");
 }
 
+// The first rank's launcher finds the old findings, and the second's finds the new ones.
+TEST_F(Outputs, ALateRankKeepsWhatAnotherHasFound) {
+  const std::string path = folder.write("findings", kOldFinding);
+  const auto rank = [&](int number, const char* mode) {
+    Command command = shmsim_command(
+        {"run", "--findings", path, "--", RELAY, "{npes}", "{pe}", "{ipport}", mode});
+    command.environment = {"SLURM_JOB_ID=" + std::to_string(::getpid()), "SLURM_NTASKS=2",
+                           "SLURM_PROCID=" + std::to_string(number)};
+    return Process(command);
+  };
+  Process first = rank(0, "misuse-first");
+  ASSERT_TRUE(first.wait_for("joining"));
+  EXPECT_EQ(rank(1, "").finish().status, 0);
+  EXPECT_EQ(first.finish().status, 0);
+  EXPECT_EQ(lines_of(read_file(path)).size(), 1U);
+  EXPECT_TRUE(contains(read_file(path), "api-misuse"));
+}
+
 TEST_F(Outputs, FindingsMayGoToAStream) {
   const std::string mark = R"("kind":"api-misuse")";
-  EXPECT_EQ(launch({"--findings", "/dev/null"}).status, 0);
+  EXPECT_EQ(launch({"--findings", "/dev/null", "--trace", "/dev/null"}).status, 0);
   EXPECT_EQ(count(in_shell("\"$@\" | cat", "/dev/stdout").out, mark), 1);
   EXPECT_EQ(count(in_shell("\"$@\" 3>&1 >/dev/null | cat", "/dev/fd/3").out, mark), 1);
   EXPECT_EQ(count(in_shell("mkfifo pipe; cat pipe & \"$@\"; wait", "pipe").out, mark), 1);
