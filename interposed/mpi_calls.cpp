@@ -41,6 +41,19 @@ int call_library(const HostCall& call, Words... words) {
   }
 }
 
+// The ranks may be more than any job of theirs has, and a host may then wait for one outside it.
+template <typename... Words>
+int start(const HostCall& call, Words... words) {
+  const LibraryThreads threads;
+  const int status = call_library(call, words...);
+  if (int rank = 0, ranks = 0; status == 0 &&
+                               mpi::call("PMPI_Comm_rank", mpi::world(), &rank) == 0 &&
+                               mpi::call("PMPI_Comm_size", mpi::world(), &ranks) == 0) {
+    count_as(static_cast<PeId>(rank), ranks, /*takes_over=*/false);
+  }
+  return status;
+}
+
 // Every call that can wait for another PE passes through here.
 template <typename... Words>
 int block(const HostCall& call, Kind kind, Words... words) {
@@ -53,14 +66,10 @@ int block(const HostCall& call, Kind kind, Words... words) {
 
 extern "C" {
 
-int MPI_Init(Word count, Word arguments) {
-  const LibraryThreads threads;
-  return call_library(SHMSIM_HOST_CALL, count, arguments);
-}
+int MPI_Init(Word count, Word arguments) { return start(SHMSIM_HOST_CALL, count, arguments); }
 
 int MPI_Init_thread(Word count, Word arguments, Word required, Word provided) {
-  const LibraryThreads threads;
-  return call_library(SHMSIM_HOST_CALL, count, arguments, required, provided);
+  return start(SHMSIM_HOST_CALL, count, arguments, required, provided);
 }
 
 int MPI_Finalize() { return block(SHMSIM_HOST_CALL, Kind::collective); }

@@ -6,6 +6,8 @@
 
 namespace shmsim {
 
+ThreadId SharedLock::self_{};
+
 bool SharedLock::try_lock() {
   ThreadId holder = holder_;
   return (holder == ThreadId{} || !is_alive(holder)) &&

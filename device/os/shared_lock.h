@@ -25,7 +25,7 @@ class SharedLock {
  private:
   void wait();
 
-  [[gnu::visibility("hidden")]] static inline ThreadId self_{};
+  static ThreadId self_;
   std::atomic<ThreadId> holder_;
 };
 

@@ -72,7 +72,15 @@ constexpr struct {
     {"global-exit", [] { aclshmem_global_exit(9); }},
     {"sleep", wait_for_the_end},
     {"fork", [] { fork_and_wait([] {}); }},
-    {"fork-and-call", [] { fork_and_wait([] { aclshmem_barrier_all(); }); }},
+    {"fork-and-call",
+     [] {
+       fork_and_wait([] {
+         void* block = nullptr;
+         REQUIRE(aclrtMalloc(&block, 64, ACL_MEM_MALLOC_NORMAL_ONLY) != ACL_SUCCESS);
+         std::fprintf(stderr, "%s\n", aclGetRecentErrMsg());
+         aclshmem_barrier_all();
+       });
+     }},
     {"crash",
      [] {
        aclrtStream stream = nullptr;

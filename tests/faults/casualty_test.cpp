@@ -235,8 +235,10 @@ TEST_F(Job, IgnoresAForkedChildThatExits) {
 }
 
 TEST_F(Job, TellsAForkedChildThatItIsNoPe) {
-  expect_end(run_job(kPes, casualty(0, "launch", "fork-and-call")), 66,
-             "aclshmem_barrier_all while SHMEM is not initialised");
+  const Result result = run_job(kPes, casualty(0, "launch", "fork-and-call"));
+  expect_end(result, 66, "aclshmem_barrier_all while SHMEM is not initialised");
+  EXPECT_TRUE(says(result, {"note: this process is a fork"}));
+  EXPECT_TRUE(says(result, {"aclrtMalloc failed", "this process is a fork"}));
 }
 
 TEST_F(Job, ShowsWhereItStandsAfterCtrlC) {

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "shmemi_host_def.h"
 #include "shmsim/testing.h"
 #include "tools/testing/pe_process.h"
 
@@ -20,6 +21,14 @@ Pe::Pe(aclshmemx_init_attr_t attributes) : id_(attributes.my_pe), count_(attribu
   require(aclrtCreateStream(&stream_) == ACL_SUCCESS, "aclrtCreateStream");
   require(aclshmemx_init_attr(ACLSHMEMX_INIT_WITH_DEFAULT, &attributes) == ACLSHMEM_SUCCESS,
           "aclshmemx_init_attr");
+  spans_servers_ =
+      (g_state.topo_list[0] & g_state.topo_list[count_ - 1] & ACLSHMEM_TRANSPORT_MTE) == 0;
+}
+
+void Pe::meet_by_hosts() {
+  require(aclrtSynchronizeStream(g_state_host.default_stream) == ACL_SUCCESS,
+          "the library's stream");
+  require(aclshmemi_control_barrier_all() == ACLSHMEM_SUCCESS, "the hosts' barrier");
 }
 
 void Pe::finish() {

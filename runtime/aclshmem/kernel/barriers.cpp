@@ -84,9 +84,9 @@ void meet_directly(Instance& instance, Team& team, const Attendee& attendee) {
   const Site site = attendee.call.site;
   if (!(instance.on_this_server(members.at(0)) &&
         instance.on_this_server(members.at(members.size - 1))) &&
-      !count_repeat(FindingKind::unsupported, Gravity::fault, site)) {
+      !count_repeat(FindingKind::unsupported, Gravity::certain, site)) {
     report(
-        FindingKind::unsupported, Gravity::fault, site,
+        FindingKind::unsupported, Gravity::certain, site,
         fmt::format(
             "PE {} calls {} for a team that spans servers, and cannot read its peers' memory",
             raw(*this_pe()), attendee.call.name),

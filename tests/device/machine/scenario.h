@@ -27,7 +27,8 @@ __aicore__ inline void order() {
   AscendC::WaitFlag<kEvent>(EVENT_ID0);
 }
 
-// Two looks in a row, since a thread may be caught just as it hands over to another.
+// All its threads but the caller. Many looks in a row, since a thread may be caught just as it
+// hands over to another.
 inline void wait_until_asleep(pid_t process) {
   for (int asleep_in_a_row = 0; asleep_in_a_row < 20; ::sched_yield()) {
     char path[320];
@@ -37,7 +38,9 @@ inline void wait_until_asleep(pid_t process) {
     bool asleep = true;
     while (const dirent* thread = ::readdir(threads)) {
       std::snprintf(path, sizeof(path), "/proc/%d/task/%s/stat", process, thread->d_name);
-      if (FILE* status = thread->d_name[0] != '.' ? std::fopen(path, "r") : nullptr) {
+      if (FILE* status = thread->d_name[0] != '.' && std::atoi(thread->d_name) != ::gettid()
+                             ? std::fopen(path, "r")
+                             : nullptr) {
         char state = 0;
         asleep = std::fscanf(status, "%*d (%*[^)]) %c", &state) == 1 && state == 'S' && asleep;
         std::fclose(status);

@@ -84,7 +84,7 @@ class Pe {
     require(buffer.data() != nullptr, "aclshmem_align");
     symmetric_.push_back(buffer.data());
     buffer.write(values);
-    aclshmem_barrier_all();
+    meet();
     return buffer;
   }
 
@@ -118,7 +118,7 @@ class Pe {
   // Collective. Waits for the kernels of every PE.
   SHMSIM_TESTING_IN_PLACE void wait_all() const {
     wait();
-    aclshmem_barrier_all();
+    meet();
   }
 
   // Follows the test's body: frees the buffers and finalizes.
@@ -127,8 +127,15 @@ class Pe {
  private:
   static constexpr std::size_t kLineBytes = 64;
 
+  // No barrier of SHMEM's spans servers.
+  SHMSIM_TESTING_IN_PLACE void meet() const {
+    spans_servers_ ? meet_by_hosts() : aclshmem_barrier_all();
+  }
+  static void meet_by_hosts();
+
   int id_;
   int count_;
+  bool spans_servers_ = false;
   aclrtStream stream_ = nullptr;
   std::vector<void*> symmetric_;
   std::vector<void*> private_;

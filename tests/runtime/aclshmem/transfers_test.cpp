@@ -1,5 +1,5 @@
 // Every put and get, of kernels and of the host, for every type and width.
-#include "tests/runtime/transfer_forms.h"
+#include "tests/runtime/aclshmem/transfer_forms.h"
 
 namespace shmsim::test {
 namespace {

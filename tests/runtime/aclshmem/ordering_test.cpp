@@ -2,7 +2,7 @@
 #include <functional>
 
 #include "shmemi_host_def.h"
-#include "tests/runtime/kernels.h"
+#include "tests/runtime/aclshmem/kernels.h"
 #include "utils/prof/shmemi_prof.h"
 
 namespace shmsim::test {
@@ -241,7 +241,6 @@ SHMSIM_TEST(Completion, OfSdmaIsItsQuietOrANotify, pes(3).engines(ACLSHMEM_DATA_
   }
 }
 
-// The fixture's own last barrier cannot span servers, which is a warning.
 SHMSIM_TEST(Completion, OfRdmaReachesOtherServers,
             pes(3).engines(ACLSHMEM_DATA_OP_ROCE).set("SHMSIM_PES_PER_SERVER", "1").check(false)) {
   EXPECT_EQ(g_state.topo_list[pe.right()], ACLSHMEM_TRANSPORT_ROCE);

@@ -8,7 +8,7 @@
 #include <cstring>
 #include <span>
 
-#include "tests/runtime/kernels.h"
+#include "tests/runtime/aclshmem/kernels.h"
 
 namespace shmsim::test {
 

@@ -5,7 +5,7 @@
 // same words, except by adding, so the order in which the model takes them does not matter.
 #include <random>
 
-#include "tests/runtime/kernels.h"
+#include "tests/runtime/aclshmem/kernels.h"
 
 namespace shmsim::test {
 namespace {

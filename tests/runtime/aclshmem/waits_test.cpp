@@ -5,7 +5,7 @@
 #include <array>
 #include <limits>
 
-#include "tests/runtime/kernels.h"
+#include "tests/runtime/aclshmem/kernels.h"
 
 namespace shmsim::test {
 namespace {

@@ -1,5 +1,5 @@
 // Every atomic, by every engine, and the rest of UDMA. These need dav-3510.
-#include "tests/runtime/transfer_forms.h"
+#include "tests/runtime/aclshmem/transfer_forms.h"
 
 namespace shmsim::test {
 namespace {
