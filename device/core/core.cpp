@@ -157,9 +157,7 @@ void Core::begin_block() {
   parts_->auto_sync_on = (launch_->kernel->flags & abi::kAutoSync) != 0 && type_ != CoreType::cube;
   parts_->refresh_hooks();
   parts_->budget_when_settled = registers_.budget;
-  for (const auto& observer : observers()) {
-    observer->on_block_begin(*this);
-  }
+  announce(&Observer::on_block_begin, *this);
 }
 
 void Core::end_block() {
@@ -170,9 +168,7 @@ void Core::end_block() {
   if ((launch_->kernel->flags & abi::kFlushCacheAtExit) != 0) {
     flush_whole_cache();
   }
-  for (const auto& observer : observers()) {
-    observer->on_block_end(*this);
-  }
+  announce(&Observer::on_block_end, *this);
 }
 
 void Core::forget_block() {

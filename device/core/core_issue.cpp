@@ -150,9 +150,7 @@ void Core::barrier(Pipe pipe) {
     spend(parts_->issue_time);
     parts_->pipes.then(pipe, [](Agent& agent) {
       agent.advance_to(agent.now());
-      for (const auto& observer : observers()) {
-        observer->on_pipe_barrier(agent);
-      }
+      announce(&Observer::on_pipe_barrier, agent);
     });
   }
 }

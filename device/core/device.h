@@ -1,7 +1,6 @@
 // One simulated NPU.
 #pragma once
 
-#include <memory>
 #include <set>
 
 #include "device/base/units.h"

@@ -37,11 +37,9 @@ bool KernelRun::has_started(CoreName name) const {
 
 std::optional<KernelFault> KernelRun::run() {
   const DeviceTiming& timing = stream_.device()->timing();
-  for (const auto& observer : observers()) {
-    observer->on_kernel_begin(stream_, launch_);
-  }
+  announce(&Observer::on_kernel_begin, stream_, launch_);
   stream_.spend(timing.overhead(Overhead::kernel_start));
-  the<Pacer>().before_kernel(stream_.now());
+  the<Pacer>().keep_in_step(stream_.now(), false);
   bool interrupted = false;
   try {
     run_blocks();
@@ -52,10 +50,8 @@ std::optional<KernelFault> KernelRun::run() {
   for (const auto& [core, end] : last_ends_) {
     stream_.follow(end, Edge::drain, launch_.site);
   }
-  the<Pacer>().after_kernel(stream_.now());
-  for (const auto& observer : observers()) {
-    observer->on_kernel_end(stream_, launch_);
-  }
+  the<Pacer>().keep_in_step(stream_.now(), true);
+  announce(&Observer::on_kernel_end, stream_, launch_);
   if (interrupted) {
     throw Interrupted{};
   }

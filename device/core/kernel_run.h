@@ -5,7 +5,6 @@
 #include <map>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "device/core/core_meetings.h"
 #include "device/core/core_pool.h"

@@ -42,13 +42,8 @@ struct KernelFault {
 };
 
 // Holds a kernel back, on its stream's fiber, while it would get ahead of the other PEs.
-class Pacer : public Part<Pacer> {
- public:
-  virtual void before_kernel(Time time) = 0;
-  virtual void after_kernel(Time time) = 0;
-
- protected:
-  ~Pacer() = default;
+struct Pacer : Part<Pacer> {
+  void (*keep_in_step)(Time time, bool kernel_has_ended);
 };
 
 // On a stream's fiber. No more blocks are resident than the chip has cores; the rest run in waves.

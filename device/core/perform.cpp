@@ -101,9 +101,7 @@ void apply_announced(Agent& agent, const Operation& operation, const Charge& cha
     core->parts().polls.note(operation);
   }
   if (agent.observed()) [[unlikely]] {
-    for (const auto& observer : observers()) {
-      observer->on_operation_begin(agent, operation);
-    }
+    announce(&Observer::on_operation_begin, agent, operation);
   }
   Port port(the<GlobalMemory>(), agent, start, charge.done, core ? core->buffers() : nullptr);
   g_site_of_effect = operation.site;
@@ -114,9 +112,7 @@ void apply_announced(Agent& agent, const Operation& operation, const Charge& cha
   if (agent.observed()) [[unlikely]] {
     const Outcome outcome{start + waited, port.done(), charge.l2_hit_bytes, charge.l2_miss_bytes,
                           port.latest_read()};
-    for (const auto& observer : observers()) {
-      observer->on_operation_end(agent, operation, outcome);
-    }
+    announce(&Observer::on_operation_end, agent, operation, outcome);
   }
 }
 

@@ -166,21 +166,14 @@ void Pipes::stall(FunctionRef<bool()> ready, const GateWait* own_wait) {
     if (run_all_that_can()) {
       continue;
     }
-    const std::optional<Pipe> oldest = [&] {
-      std::optional<Pipe> found;
-      for (std::size_t pipe = 0; pipe < kPipeCount; ++pipe) {
-        if (!queues_[pipe].empty() &&
-            (!found || queues_[pipe].front().sequence < queues_[raw(*found)].front().sequence)) {
-          found = static_cast<Pipe>(pipe);
-        }
-      }
-      return found;
-    }();
-    const Record* stuck = oldest ? &queues_[raw(*oldest)].front() : nullptr;
+    const auto* oldest = std::ranges::min_element(queues_, {}, [](const auto& queue) {
+      return queue.empty() ? UINT64_MAX : queue.front().sequence;
+    });
+    const Record* stuck = oldest->empty() ? nullptr : &oldest->front();
     const auto words = [&] {
-      return fmt::format(
-          "waiting for {}, which nobody sets",
-          stuck ? describe(*stuck->wait, *oldest) : describe(*own_wait, Pipe::scalar));
+      return fmt::format("waiting for {}, which nobody sets",
+                         stuck ? describe(*stuck->wait, static_cast<Pipe>(oldest - queues_.data()))
+                               : describe(*own_wait, Pipe::scalar));
     };
     bool has_slept = false;
     stalled_.wait(core_.agent(), {stuck ? stuck->site : core_.site(), words},

@@ -11,7 +11,6 @@
 #include <list>
 #include <memory>
 #include <optional>
-#include <string>
 
 #include "device/base/operation.h"
 #include "device/core/core.h"

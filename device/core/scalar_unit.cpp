@@ -104,12 +104,6 @@ void access_ub(Core& core, const char* name, AccessMode mode, LocalAddress addre
                   [&](Port&) { effect(data); });
 }
 
-void announce_flush(Core& core, GmRange range) {
-  for (const auto& observer : observers()) {
-    observer->on_cache_flush(core, range, core.site());
-  }
-}
-
 ScalarAccess how_of(std::uint32_t flags) {
   return {.via_tensor = (flags & abi::kViaTensor) != 0,
           .bypass_cache = (flags & abi::kBypassCache) != 0};
@@ -180,14 +174,14 @@ void Core::flush_cache(GmRange range) {
   range.start = unaliased(range.start);
   spend(parts_->issue_time);
   if (range.bytes > 0) {
-    announce_flush(*this, range);
+    announce(&Observer::on_cache_flush, *this, range, site());
     parts_->cache.flush(range);
   }
 }
 
 void Core::flush_whole_cache() {
   spend(parts_->issue_time);
-  announce_flush(*this, {});
+  announce(&Observer::on_cache_flush, *this, GmRange{}, site());
   parts_->cache.flush_all();
 }
 

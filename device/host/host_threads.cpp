@@ -7,6 +7,7 @@
 #include "device/order/chaos.h"
 #include "device/order/observer.h"
 #include "device/order/scheduler.h"
+#include "device/os/yielder.h"
 #include "device/settings/settings.h"
 
 namespace shmsim {
@@ -27,17 +28,13 @@ void answer(HostThread& thread) {
   if (host.device != nullptr) {
     host.agent.spend(host.device->timing().overhead(Overhead::host_call));
   }
-  for (const auto& observer : observers()) {
-    observer->on_host_call(host.agent, host.call);
-  }
+  announce(&Observer::on_host_call, host.agent, host.call);
   try {
     (*thread.body)(host);
   } catch (...) {
     thread.error = std::current_exception();
   }
-  for (const auto& observer : observers()) {
-    observer->on_host_return(host.agent);
-  }
+  announce(&Observer::on_host_return, host.agent);
   host.agent.advance_to(host.agent.now() + the<Chaos>().long_delay());
   thread.time = host.agent.now();
   if (thread.state != HostThread::State::ended) {

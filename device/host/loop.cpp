@@ -13,6 +13,7 @@
 #include "device/job/watchdog.h"
 #include "device/memory/global_memory.h"
 #include "device/order/observer.h"
+#include "device/os/yielder.h"
 
 namespace shmsim {
 namespace {
@@ -94,9 +95,9 @@ bool Loop::step() {
   if (fiber != Time{}) {  // That is a host call, whose time says nothing of the device.
     publish_next_work(fiber);
   }
-  if (turns.allow_retry_at(Time{}) && parking.next_retry() < std::min(host, fiber) &&
-      turns.allow_retry_at(parking.next_retry())) {
-    parking.retry_next();
+  if (const Time next = turns.may_retry() ? parking.next_retry() : kNever;
+      next < std::min(host, fiber) && next <= turns.limit()) {
+    parking.retry_if([&](const Retry& retry) { return retry.time == next; });
     return true;
   }
   if (HeldQueues& held = the<HeldQueues>();
@@ -110,7 +111,9 @@ bool Loop::step() {
   if (fiber == kNever || fiber > turns.limit()) {
     return false;
   }
-  parking.expire_before(fiber);
+  if (parking.has_retries()) {  // A wait's own timeout needs nobody's leave.
+    parking.retry_if([&](const Retry& retry) { return retry.wall_deadline && retry.time < fiber; });
+  }
   if (the<Scheduler>().run_next(std::min(host, turns.limit()))) {
     the<Watchdog>().note_work();
     turns.note_work();
@@ -135,9 +138,7 @@ void Loop::rest() {
   if (the<Turns>().are_taken() && is_rung_soon()) {
     return;
   }
-  for (const auto& observer : observers()) {
-    observer->on_idle();
-  }
+  announce(&Observer::on_idle);
   while (!jobs.board().sleep(jobs.rings_heard(), time_to_next_look())) {
     look_at_the_wall();
   }
@@ -154,7 +155,7 @@ Standing Loop::standing() {
 }
 
 void Loop::meet() {
-  if (Turns::meet()) {
+  if (the<Turns>().meet()) {
     the<Hangs>().stop_on_deadlock();
   }
 }
@@ -193,7 +194,9 @@ void Loop::look_at_the_wall() {
 
   const bool was_idle = the<Scheduler>().next_time() == kNever;
   if (was_idle) {
-    the<Parking>().expire_on_wall();
+    the<Parking>().retry_if([](const Retry& retry) {
+      return retry.wall_deadline && retry.wall_deadline <= WallClock::now();
+    });
     the<HeldQueues>().release(kNever, the<Turns>().are_taken());
   }
   if (the<Parking>().any_watch(&has_changed_unannounced)) {

@@ -44,7 +44,7 @@ struct Machine {
   HeldQueues held_queues;
   Jobs jobs;
   Turns turns{settings().takes_turns()};
-  Step step;
+  Pacer pacer{{}, keep_in_step};
   Watchdog watchdog;
   Hangs hangs{record_waiters};
   HostThreads hosts;
@@ -67,14 +67,14 @@ std::atomic<Machine*> g_machine = nullptr;
 // Tells the peers and the observers. It runs on the machine's thread, or else must not wait for it.
 void wind_up(int status) {
   note_own_exit(status);
-  for (const auto& observer : t_is_machine_thread ? observers() : decltype(observers()){}) {
-    observer->on_exit();
+  if (t_is_machine_thread) {
+    announce(&Observer::on_exit);
   }
 }
 
 void tell_observers(const Finding& finding) {
-  for (const auto& observer : t_is_machine_thread ? observers() : decltype(observers()){}) {
-    observer->on_finding(finding);
+  if (t_is_machine_thread) {
+    announce(&Observer::on_finding, finding);
   }
 }
 
@@ -83,7 +83,11 @@ void tell_observers(const Finding& finding) {
   SharedLock::hold_as_this_thread();
   catch_faults_on_this_thread();
   try {
-    the<Observers>().make();
+    for (const auto& [name, factory] : observer_factories()) {
+      if (auto observer = factory(settings())) {
+        the<Observers>().push_back(std::move(observer));
+      }
+    }
     the<Loop>().run();
   } catch (const std::exception& error) {
     give_up(ExitStatus::cannot_run, error.what());

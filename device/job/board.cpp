@@ -1,7 +1,5 @@
 #include "device/job/board.h"
 
-#include "device/os/futex.h"
-
 namespace shmsim {
 namespace {
 
@@ -36,15 +34,6 @@ void Board::ring_all() const {
   for (std::uint32_t pe = 0; pe < members(); ++pe) {
     ring(PeId{pe});
   }
-}
-
-void Board::poke(PeId pe, Time time) const {
-  raise_to(slot(pe).poked, ~static_cast<std::uint64_t>(time.time_since_epoch().count()));
-}
-
-Time Board::poked_at(const Slot& slot) {
-  const std::uint64_t poked = slot.poked;
-  return poked == 0 ? kNever : Time(Duration(static_cast<std::int64_t>(~poked)));
 }
 
 bool Board::set_unless_rung(std::uint32_t rings, std::uint32_t bit, std::uint32_t& word) const {

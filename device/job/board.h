@@ -4,14 +4,11 @@
 
 #include <array>
 #include <atomic>
-#include <cstddef>
-#include <cstdint>
 #include <span>
 
-#include "device/base/patience.h"
-#include "device/base/units.h"
 #include "device/findings/finding_log.h"
 #include "device/order/agent.h"
+#include "device/os/futex.h"
 #include "device/os/shared_lock.h"
 
 namespace shmsim {
@@ -36,12 +33,14 @@ struct Grant {
 
 enum class Fate : std::uint32_t { running, left, exited };
 
+// A slot keeps how long before kNever a time is, so that zeros mean none.
+constexpr std::int64_t earliness(Time time) { return (kNever - time).count(); }
+
 struct alignas(64) Slot {
   std::atomic<std::uint32_t> bell;  // See Board.
   std::atomic<std::uint32_t> granted;
-  std::atomic<std::uint64_t> poked;  // The complement of the time of the earliest unseen write.
-  Grant grant;                       // Valid while `granted`.
-  Standing standing;                 // Valid while the PE is idle.
+  Grant grant;        // Valid while `granted`.
+  Standing standing;  // Valid while the PE is idle.
   std::atomic<std::uint32_t> collectives_entered;
   std::atomic<Time> collective_entered_at;
   std::atomic<std::uint32_t> rendezvous_entered;
@@ -119,9 +118,9 @@ class Board {
 
   void ring(PeId pe) const;  // Safe in a signal handler.
   void ring_all() const;
-  // Notes a write for a PE to look at in its next turn.
-  void poke(PeId pe, Time time) const;
-  static Time poked_at(const Slot& slot);
+  // Notes a write that a PE has yet to look at.
+  void poke(PeId pe, Time time) const { raise_to(slot(pe).unseen_write, earliness(time)); }
+  static Time poked_at(const Slot& slot) { return kNever - Duration(slot.unseen_write); }
 
   std::uint32_t rings() const { return own().bell.load() >> kCountShift; }
   // Fails if the bell has been rung since `rings`.

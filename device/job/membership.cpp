@@ -7,7 +7,7 @@
 #include "device/job/turns.h"
 #include "device/memory/global_memory.h"
 #include "device/order/observer.h"
-#include "device/os/futex.h"
+#include "device/os/yielder.h"
 
 namespace shmsim {
 namespace {
@@ -22,7 +22,7 @@ std::vector<std::uint64_t> offsets_of_areas(std::uint32_t members) {
   add(Board::bytes_for(members));
   add(members * sizeof(Bank));
   add(Links::state_bytes(members));
-  for (const auto& observer : observers()) {
+  for (const auto& observer : the<Observers>()) {
     add(observer->shared_bytes(members));
   }
   return offsets;
@@ -47,7 +47,7 @@ Membership::Membership(Device& device, PeId self, std::vector<Member> all, int f
     peer.bank = bank++;
   }
   the<Jobs>().add(*this);
-  for (std::size_t area = kFirstObserver; const auto& observer : observers()) {
+  for (std::size_t area = kFirstObserver; const auto& observer : the<Observers>()) {
     observer->on_join(*this,
                       {control_.data() + offsets_[area++], observer->shared_bytes(members())});
   }
@@ -57,9 +57,7 @@ Membership::~Membership() {
   for (; !windows_.empty(); windows_.pop_back()) {
     the<GlobalMemory>().unmap(*windows_.back());
   }
-  for (const auto& observer : observers()) {
-    observer->on_leave(*this);
-  }
+  announce(&Observer::on_leave, *this);
   the<Jobs>().remove(*this);
   stop_relay();
   board_.own().fate = Fate::left;

@@ -10,9 +10,6 @@
 namespace shmsim {
 namespace {
 
-// A slot keeps how long before kNever a time is, so that zeros mean none.
-constexpr std::int64_t earliness(Time time) { return (kNever - time).count(); }
-
 // A host that is setting up has nothing to do while a kernel of that set-up runs.
 constexpr Time kAfterItsKernel = kNever - Duration(1);
 
@@ -62,24 +59,12 @@ void wait_for_stragglers(Time time) {
   }
 }
 
-void keep_in_step(Time time, Time own_host) {
-  if (!the<Turns>().are_taken()) {  // Simulated time keeps the PEs together then.
-    the<Scheduler>().pace(time);
-    move_own_host_to(own_host);
-    wait_for_stragglers(time);
-  }
-}
-
 }  // namespace
 
 void publish_next_work(Time time) {
   for (Membership* job : the<Jobs>().all()) {
     job->board().own().next_work.store(earliness(time), std::memory_order_release);
   }
-}
-
-void note_unseen_write(Slot& watcher, Time time) {
-  raise_to(watcher.unseen_write, earliness(time));
 }
 
 void take_unseen_writes() {
@@ -102,8 +87,12 @@ void expect_hosts(Board& board, Time time) {
 
 void note_host_ready() { move_own_host_to(kNever); }
 
-void Step::before_kernel(Time time) { keep_in_step(time, kAfterItsKernel); }
-
-void Step::after_kernel(Time time) { keep_in_step(time, time); }
+void keep_in_step(Time time, bool kernel_has_ended) {
+  if (!the<Turns>().are_taken()) {  // Simulated time keeps the PEs together then.
+    the<Scheduler>().pace(time);
+    move_own_host_to(kernel_has_ended ? time : kAfterItsKernel);
+    wait_for_stragglers(time);
+  }
+}
 
 }  // namespace shmsim

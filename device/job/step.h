@@ -9,7 +9,6 @@
 // This takes no simulated time and orders nothing: --check still reports those races.
 #pragma once
 
-#include "device/core/launch.h"
 #include "device/job/board.h"
 
 namespace shmsim {
@@ -17,8 +16,7 @@ namespace shmsim {
 // `time` is kNever if this PE has nothing to run.
 void publish_next_work(Time time);
 
-// Before ringing a PE for a write, and as that PE attends to its bell.
-void note_unseen_write(Slot& watcher, Time time);
+// As this PE attends to its bell: what it was rung for is now its work.
 void take_unseen_writes();
 
 // Hosts leave a meeting together, and then set up their next kernels. That counts as work until a
@@ -26,9 +24,7 @@ void take_unseen_writes();
 void expect_hosts(Board& board, Time time);
 void note_host_ready();
 
-class Step final : public Pacer {
-  void before_kernel(Time time) override;
-  void after_kernel(Time time) override;
-};
+// On a stream's fiber, as a kernel starts and as it ends.
+void keep_in_step(Time time, bool kernel_has_ended);
 
 }  // namespace shmsim

@@ -22,7 +22,7 @@ struct Survey {
   bool any_retry = false;
 };
 
-Survey survey(std::span<const Slot> slots) {
+Survey survey(std::span<const Slot> slots, bool are_taken) {
   Survey all;
   std::uint32_t collectives_all_entered = std::numeric_limits<std::uint32_t>::max();
   std::uint32_t rendezvous_all_entered = collectives_all_entered;
@@ -44,7 +44,7 @@ Survey survey(std::span<const Slot> slots) {
         standing.in_collective && slot.collectives_entered <= collectives_all_entered;
     all.rendezvous_ending |=
         standing.in_rendezvous && slot.rendezvous_entered <= rendezvous_all_entered;
-    all.any_event |= std::min(standing.next, Board::poked_at(slot)) != kNever;
+    all.any_event |= standing.next != kNever || (are_taken && slot.unseen_write != 0);
     all.any_retry |= standing.retry != kNever;
     exchanging += standing.in_point_to_point ? 1 : 0;
   }
@@ -78,14 +78,14 @@ void grant_to_earliest(Board& board, bool may_retry) {
 
 }  // namespace
 
-bool Turns::meet() {
+bool Turns::meet() const {
   Board& board = the<Jobs>().board();
   BoardHeader& header = board.header();
   const std::lock_guard lock(header.deciding);
   if (!board.all_idle()) {
     return false;
   }
-  const Survey all = survey(board.slots());
+  const Survey all = survey(board.slots(), are_taken_);
   const WallTime quiet = Watchdog::quiet_time();
   const bool settled = quiet >= patience::kSettle;
   // Who returns first must not decide who runs next. The counts can be wrong, where the calls are
@@ -122,7 +122,7 @@ void Turns::take_grant() {
   }
   if (own.granted.exchange(0) != 0) {
     grant_ = own.grant;
-    own.poked = 0;
+    take_unseen_writes();
     the<Parking>().suspect_change();
   }
 }
@@ -138,7 +138,7 @@ void Turns::tell_of_write(Board& board, PeId watcher, Time time) {
   if (watcher == board.self()) {
     return the<Parking>().suspect_change();
   }
-  are_taken_ ? board.poke(watcher, time) : note_unseen_write(board.slot(watcher), time);
+  board.poke(watcher, time);
   if (are_taken_ && &board == &the<Jobs>().board() && !board.slot(watcher).is_guest) {
     grant_.until = std::min(grant_.until, time + Scheduler::kQuantum);
     the<Scheduler>().stop_at(grant_.until);

@@ -16,7 +16,7 @@ class Turns : public Part<Turns> {
 
   bool are_taken() const { return are_taken_; }
   Time limit() const { return are_taken_ ? grant_.until : kNever; }
-  bool allow_retry_at(Time time) const { return grant_.may_retry && time <= grant_.until; }
+  bool may_retry() const { return grant_.may_retry; }
 
   void take_grant();
   // In a plain run, real work may write what the polls of other PEs wait for.
@@ -28,7 +28,7 @@ class Turns : public Part<Turns> {
   void tell_of_write(Board& board, PeId watcher, Time time);
 
   // Holds the meeting, if all are idle. Returns whether it has proved that nobody can move.
-  static bool meet();
+  bool meet() const;
 
  private:
   const bool are_taken_;

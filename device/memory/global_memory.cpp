@@ -41,16 +41,12 @@ const Window& GlobalMemory::map(Window window, int file, std::uint64_t offset) {
                              : SparseMemory::of_file(what, bytes, file, offset, at);
   mapped->window.backing = mapped->backing.data();
   const Window& result = windows_.emplace_back(std::move(mapped))->window;
-  for (const auto& observer : observers()) {
-    observer->on_map(result);
-  }
+  announce(&Observer::on_map, result);
   return result;
 }
 
 void GlobalMemory::unmap(const Window& window) {
-  for (const auto& observer : observers()) {
-    observer->on_unmap(window);
-  }
+  announce(&Observer::on_unmap, window);
   allocations.erase(allocations.lower_bound(window.range.start),
                     allocations.lower_bound(window.range.end()));
   std::erase_if(aliases, [&](const Alias& alias) { return window.range.contains(alias.target); });
@@ -150,16 +146,12 @@ void announce_allocation(Agent& host, const Allocation& allocation) {
     the<Chaos>().scramble({memory.place_of(allocation.range.start).data,
                            std::min(allocation.range.bytes, kMostGarbage)});
   }
-  for (const auto& observer : observers()) {
-    observer->on_allocate(host, allocation);
-  }
+  announce(&Observer::on_allocate, host, allocation);
 }
 
 void announce_free(Agent& host, GmAddress start, const HostCall& call) {
   if (const Allocation* allocation = allocation_at(start)) {
-    for (const auto& observer : observers()) {
-      observer->on_free(host, *allocation, call);
-    }
+    announce(&Observer::on_free, host, *allocation, call);
     the<GlobalMemory>().allocations.erase(GmAddress{allocation->range.start});
   }
 }

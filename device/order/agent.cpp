@@ -8,7 +8,7 @@
 namespace shmsim {
 
 Agent::Agent(AgentId id, AgentName name, Device* device, Core* core)
-    : observed_(!observers().empty()), id_(id), name_(name), device_(device), core_(core) {}
+    : observed_(!the<Observers>().empty()), id_(id), name_(name), device_(device), core_(core) {}
 
 std::shared_ptr<Agent> Agent::create(AgentName name, Device* device, Core* core) {
   static std::uint64_t made = 0;
@@ -16,16 +16,12 @@ std::shared_ptr<Agent> Agent::create(AgentName name, Device* device, Core* core)
 }
 
 Agent::~Agent() {
-  for (const auto& observer : observers()) {
-    observer->on_agent_end(*this);
-  }
+  announce(&Observer::on_agent_end, *this);
 }
 
 Milestone Agent::observed_mark() {
   Milestone milestone{done_, this, nullptr};
-  for (const auto& observer : observers()) {
-    observer->on_mark(*this, milestone);
-  }
+  announce(&Observer::on_mark, *this, milestone);
   if (name_.kind != AgentKind::pipe) {
     const auto both =
         std::make_shared<std::pair<std::shared_ptr<const void>, std::shared_ptr<Agent>>>(
@@ -36,9 +32,7 @@ Milestone Agent::observed_mark() {
 }
 
 void Agent::announce_follow(const Milestone& milestone, Edge edge, Site site) {
-  for (const auto& observer : observers()) {
-    observer->on_follow(*this, milestone, edge, site);
-  }
+  announce(&Observer::on_follow, *this, milestone, edge, site);
 }
 
 std::string describe(const AgentName& name) {

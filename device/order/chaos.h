@@ -2,8 +2,8 @@
 // one there are no delays and no garbage.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
+#include <algorithm>
+#include <cstring>
 #include <optional>
 #include <span>
 
@@ -28,11 +28,24 @@ class Chaos : public Part<Chaos> {
   // The same, on the scale of whole kernels.
   Duration long_delay() { return delay(std::chrono::microseconds(500)); }
 
-  void scramble(std::span<std::byte> bytes);
+  void scramble(std::span<std::byte> bytes) {
+    for (std::size_t at = 0; enabled() && at < bytes.size(); at += sizeof(std::uint64_t)) {
+      const std::uint64_t garbage = next();
+      std::memcpy(&bytes[at], &garbage, std::min(sizeof(garbage), bytes.size() - at));
+    }
+  }
 
  private:
-  std::uint64_t next();
-  Duration delay(Duration longest);
+  // SplitMix64. The standard distributions differ between libraries, and a seed must not.
+  std::uint64_t next() {
+    std::uint64_t value = state_ += 0x9E3779B97F4A7C15;
+    value = (value ^ (value >> 30)) * 0xBF58476D1CE4E5B9;
+    value = (value ^ (value >> 27)) * 0x94D049BB133111EB;
+    return value ^ (value >> 31);
+  }
+  Duration delay(Duration longest) {
+    return Duration(enabled() && below(3) == 0 ? below(longest.count()) : 0);
+  }
 
   std::optional<std::uint64_t> seed_;
   std::uint64_t state_;

@@ -2,8 +2,7 @@
 // changes what the program computes. All calls come on the machine's thread.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
+#include <map>
 #include <memory>
 #include <span>
 #include <vector>
@@ -86,16 +85,24 @@ class Observer {
 // Returns null if the settings do not ask for the observer.
 using ObserverFactory = std::unique_ptr<Observer> (*)(const Settings&);
 
+inline std::map<std::string_view, ObserverFactory>& observer_factories() {
+  static std::map<std::string_view, ObserverFactory> by_name;
+  return by_name;
+}
+
 // For a static initialiser in the observer's own file. Factories run when the machine starts, in
 // the order of their names.
-bool register_observer(const char* name, ObserverFactory factory);
+inline bool register_observer(const char* name, ObserverFactory factory) {
+  return observer_factories().emplace(name, factory).second;
+}
 
-struct Observers : Part<Observers> {
-  void make();  // On the machine's thread, before anything runs.
+struct Observers : Part<Observers>, std::vector<std::unique_ptr<Observer>> {};
 
-  std::vector<std::unique_ptr<Observer>> all;
-};
-
-inline std::span<const std::unique_ptr<Observer>> observers() { return the<Observers>().all; }
+template <typename Event, typename... Arguments>
+void announce(Event event, Arguments&&... arguments) {
+  for (const auto& observer : the<Observers>()) {
+    (*observer.*event)(arguments...);
+  }
+}
 
 }  // namespace shmsim

@@ -73,20 +73,10 @@ Time Parking::next_retry() const {
   return next;
 }
 
-void Parking::retry_next() {
-  const Time next = next_retry();
+void Parking::retry_if(FunctionRef<bool(const Retry&)> is_due) {
   for (Parked* parked : parked_) {
-    if (parked->is_blocked() && parked->retry.time == next) {
-      wake(*parked, Waking::retry, next);
-    }
-  }
-}
-
-void Parking::expire_before(Time time) {
-  for (std::size_t i = 0; with_retry_ > 0 && i < parked_.size(); ++i) {
-    Parked& parked = *parked_[i];
-    if (parked.is_blocked() && parked.retry.wall_deadline && parked.retry.time < time) {
-      wake(parked, Waking::retry, parked.retry.time);
+    if (parked->is_blocked() && is_due(parked->retry)) {
+      wake(*parked, Waking::retry, parked->retry.time);
     }
   }
 }
@@ -97,15 +87,6 @@ WallClock::time_point Parking::next_wall_deadline() const {
     next = parked->is_blocked() ? std::min(next, parked->retry.wall_deadline.value_or(next)) : next;
   }
   return next;
-}
-
-void Parking::expire_on_wall() {
-  for (Parked* parked : parked_) {
-    if (const auto deadline = parked->retry.wall_deadline;
-        deadline && parked->is_blocked() && *deadline <= WallClock::now()) {
-      wake(*parked, Waking::retry, parked->retry.time);
-    }
-  }
 }
 
 std::span<const Watch> Parking::watches_of(const Fiber& fiber) const {

@@ -54,11 +54,9 @@ class Parking : public Part<Parking> {
   bool any_watch(FunctionRef<bool(const Watch&)> test) const;
 
   Time next_retry() const;
-  void retry_next();
-  // Ends the waits whose own timeouts have passed, in simulated time or on the wall.
-  void expire_before(Time time);
+  bool has_retries() const { return with_retry_ > 0; }
   WallClock::time_point next_wall_deadline() const;
-  void expire_on_wall();
+  void retry_if(FunctionRef<bool(const Retry&)> is_due);
 
   std::span<const Watch> watches_of(const Fiber& fiber) const;
 

@@ -9,9 +9,7 @@ namespace {
 
 [[gnu::noinline]] void announce_suspension(const Fiber& fiber, const void* frame_pointer) {
   const ResumePoint caller{__builtin_return_address(0), __builtin_dwarf_cfa(), frame_pointer};
-  for (const auto& observer : observers()) {
-    observer->on_suspend(fiber, caller);
-  }
+  announce(&Observer::on_suspend, fiber, caller);
 }
 
 // This frame outlasts the switch, and holds all the registers that its callers expect back.

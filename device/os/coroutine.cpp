@@ -8,23 +8,51 @@
 #include <system_error>
 
 #include "device/os/process.h"
-#include "device/os/stack_switch.h"
+
+// As in <sanitizer/common_interface_defs.h> and <sanitizer/asan_interface.h>, but null if absent.
+extern "C" {
+[[gnu::weak]] void __sanitizer_start_switch_fiber(void** frames, const void* stack, std::size_t);
+[[gnu::weak]] void __sanitizer_finish_switch_fiber(void* frames, const void** stack, std::size_t*);
+[[gnu::weak]] void __asan_unpoison_memory_region(const volatile void* start, std::size_t bytes);
+}
 
 namespace shmsim {
 namespace {
 
 namespace context = boost::context;
 
+using Stack = std::span<const std::byte>;
+
+// These two tell AddressSanitizer which stack is in use, if the program or shmsim is built with it.
+// It would otherwise lose track at the first exception. `frames` is null if there is no way back.
+void before_jump(void** frames, Stack target) {
+  if (&__sanitizer_start_switch_fiber != nullptr) {
+    __sanitizer_start_switch_fiber(frames, target.data(), target.size());
+  }
+}
+
+// Returns the stack that has jumped here.
+Stack after_jump(void* frames) {
+  const void* start = nullptr;
+  std::size_t bytes = 0;
+  if (&__sanitizer_finish_switch_fiber != nullptr) {
+    __sanitizer_finish_switch_fiber(frames, &start, &bytes);
+  }
+  return {static_cast<const std::byte*>(start), bytes};
+}
+
+void jump(context::fiber& target, Stack stack) {
+  void* frames = nullptr;
+  before_jump(&frames, stack);
+  target = std::move(target).resume();
+  after_jump(frames);
+}
+
 // The stack belongs to the Coroutine, and serves one body after another.
 struct BorrowedStack {
   std::span<std::byte> bytes;
 
-  context::stack_context allocate() const {
-    context::stack_context stack;
-    stack.size = bytes.size();
-    stack.sp = bytes.data() + bytes.size();
-    return stack;
-  }
+  context::stack_context allocate() const { return {bytes.size(), bytes.data() + bytes.size()}; }
   void deallocate(context::stack_context&) const {}
 };
 
@@ -45,7 +73,7 @@ SparseMemory map_guarded_stack() try {
 struct Coroutine::Contexts {
   context::fiber own;
   context::fiber scheduler;
-  std::span<const std::byte> scheduler_stack;
+  Stack scheduler_stack;
 };
 
 Coroutine::Coroutine() : memory_(map_guarded_stack()), contexts_(std::make_unique<Contexts>()) {}
@@ -58,28 +86,26 @@ bool Coroutine::guards(const void* address) const {
 
 void Coroutine::prepare(std::function<void()> body) {
   body_ = std::move(body);
-  StackSwitch::forget_frames(stack());
+  if (&__asan_unpoison_memory_region != nullptr) {  // Of functions that never returned.
+    __asan_unpoison_memory_region(stack().data(), stack().size());
+  }
   // Built over the old context, not assigned to it: that would unwind through kernel code.
   std::construct_at(&contexts_->own, std::allocator_arg, BorrowedStack{stack()},
                     [this](context::fiber&& scheduler) {
-                      contexts_->scheduler_stack = StackSwitch::begin_on_new_stack();
+                      contexts_->scheduler_stack = after_jump(nullptr);
                       contexts_->scheduler = std::move(scheduler);
                       body_();
                       body_ = nullptr;
-                      StackSwitch::leave_for_good(contexts_->scheduler_stack);
+                      before_jump(nullptr, contexts_->scheduler_stack);
                       return std::move(contexts_->scheduler);
                     });
 }
 
 bool Coroutine::resume() {
-  const StackSwitch away(stack());
-  contexts_->own = std::move(contexts_->own).resume();
+  jump(contexts_->own, stack());
   return !contexts_->own;
 }
 
-void Coroutine::suspend() {
-  const StackSwitch away(contexts_->scheduler_stack);
-  contexts_->scheduler = std::move(contexts_->scheduler).resume();
-}
+void Coroutine::suspend() { jump(contexts_->scheduler, contexts_->scheduler_stack); }
 
 }  // namespace shmsim

@@ -8,9 +8,8 @@
 #include <atomic>
 #include <climits>
 #include <cstdint>
-#include <ctime>
 
-#include "device/os/yielder.h"
+#include "device/base/patience.h"
 
 namespace shmsim {
 
@@ -23,21 +22,6 @@ inline void futex_wait(std::atomic<std::uint32_t>& word, std::uint32_t expected,
 
 inline void futex_wake(std::atomic<std::uint32_t>& word) {
   ::syscall(SYS_futex, &word, FUTEX_WAKE, INT_MAX, nullptr, nullptr, 0);
-}
-
-// A hand-off through a futex costs several microseconds, and most waits are shorter than that.
-// Yielding, not spinning, lets the other side use this CPU if it needs it.
-template <typename Ready>
-bool yield_briefly_until(Ready ready) {
-  constexpr int kTries = 100;
-  thread_local Yielder yielder;
-  const WallClock::time_point deadline = WallClock::now() + patience::kYielding;
-  for (int tries = 0; !ready(); ++tries) {
-    if (tries == kTries || WallClock::now() > deadline || !yielder.try_yield()) {
-      return false;
-    }
-  }
-  return true;
 }
 
 template <typename Number>

@@ -2,7 +2,7 @@
 
 #include <thread>
 
-#include "device/os/futex.h"
+#include "device/os/yielder.h"
 
 namespace shmsim {
 

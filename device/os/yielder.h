@@ -7,6 +7,8 @@
 
 #include <sched.h>
 
+#include <algorithm>
+
 #include "device/base/patience.h"
 
 namespace shmsim {
@@ -28,7 +30,29 @@ class Yielder {
   }
 
  private:
-  bool try_timed_yield();
+  bool try_timed_yield() {
+    constexpr int kQuickYieldsToCalm = 16;
+    const WallClock::time_point start = WallClock::now();
+    if (start < rests_until_) {
+      return false;
+    }
+    ::sched_yield();
+    const WallClock::time_point end = WallClock::now();
+    if (end - start > patience::kYielding) {
+      // One slow yield may be a hiccup, so the rest starts at nothing and doubles while they go on.
+      rests_until_ = end + next_rest_;
+      next_rest_ = std::clamp(2 * next_rest_, patience::kYielding, patience::kNoYielding);
+      quick_until_calm_ = kQuickYieldsToCalm;
+      return false;
+    }
+    if (quick_until_calm_ > 0) {
+      --quick_until_calm_;
+    } else {
+      next_rest_ = {};
+      untimed_left_ = times_one_in_ - 1;
+    }
+    return true;
+  }
 
   int times_one_in_;
   int untimed_left_ = 0;
@@ -36,5 +60,20 @@ class Yielder {
   WallClock::time_point rests_until_;
   WallClock::duration next_rest_{};
 };
+
+// A hand-off through a futex costs several microseconds, and most waits are shorter than that.
+// Yielding, not spinning, lets the other side use this CPU if it needs it.
+template <typename Ready>
+bool yield_briefly_until(Ready ready) {
+  constexpr int kTries = 100;
+  thread_local Yielder yielder;
+  const WallClock::time_point deadline = WallClock::now() + patience::kYielding;
+  for (int tries = 0; !ready(); ++tries) {
+    if (tries == kTries || WallClock::now() > deadline || !yielder.try_yield()) {
+      return false;
+    }
+  }
+  return true;
+}
 
 }  // namespace shmsim

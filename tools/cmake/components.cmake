@@ -23,15 +23,17 @@ target_compile_options(shmsim_internal INTERFACE ${SHMSIM_WARNINGS} -fno-semanti
 target_compile_options(shmsim_internal INTERFACE "$<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>")
 target_link_libraries(shmsim_internal INTERFACE shmsim_headers fmt::fmt Threads::Threads)
 
-# shmsim_component(<name> [<library>...])
-# Makes the .cpp files of the current folder a part of libshmsim, as the target shmsim_<name>.
+# shmsim_component(<name> [<library>...] [FOLDERS <folder>...])
+# Makes the .cpp files of these folders, or the current one, a part of libshmsim, as shmsim_<name>.
 # Most of a small file's compile time goes into the standard headers, so the files are compiled as
 # one, and their private names must differ. Highway includes a file again for each instruction
 # set, so such a file stays alone.
 function(shmsim_component name)
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" FOLDERS)
+  list(TRANSFORM arg_FOLDERS APPEND /*.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp ${arg_FOLDERS})
   add_library(shmsim_${name} OBJECT ${sources})
-  target_link_libraries(shmsim_${name} PUBLIC shmsim_internal ${ARGN})
+  target_link_libraries(shmsim_${name} PUBLIC shmsim_internal ${arg_UNPARSED_ARGUMENTS})
   target_link_libraries(shmsim PRIVATE shmsim_${name})
   set_target_properties(shmsim_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   foreach(source IN LISTS sources)

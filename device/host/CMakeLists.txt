@@ -1,1 +1,0 @@
-shmsim_component(host ${CMAKE_DL_LIBS})

@@ -1,1 +1,0 @@
-shmsim_component(job)
