@@ -2,7 +2,8 @@ shmsim_add_executable(runtime_test OPTIONS -O0 LIBRARIES shmsim::testing
   SOURCES transfers_test.cpp waits_test.cpp ordering_test.cpp servers_test.cpp)
 shmsim_gtest(runtime_test MULTI_PROCESS DRAIN_LATE)
 
-add_executable(runtime_host_test init_test.cpp heap_test.cpp)
+add_executable(runtime_host_test init_test.cpp heap_test.cpp undefined_test.cpp)
+add_dependencies(runtime_host_test shmsim::compiler shmsim::plugin)
 target_compile_options(runtime_host_test PRIVATE -O0)
 target_link_libraries(runtime_host_test PRIVATE shmsim::testing)
 shmsim_gtest(runtime_host_test SANITIZED MULTI_PROCESS DRAIN_LATE)

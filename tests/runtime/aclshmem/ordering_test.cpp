@@ -76,12 +76,8 @@ ACLSHMEM_GLOBAL void mixed_barrier(int form, aclshmem_team_t team, uint64_t ffts
     case 1:
       return aclshmem_barrier(team);
     case 2:
-      return aclshmem_sync_all();
-    case 3:
-      return aclshmem_sync(team);
-    case 4:
       return aclshmemx_barrier_all_vec();
-    case 5:
+    case 3:
       return aclshmemx_barrier_vec(team);
     default:
       return aclshmemi_barrier(team);

@@ -40,7 +40,7 @@ namespace {
   F(kRows, sizeof(T), stem##_get_nbi(tensor(dst), tensor(src), ROWS, left))                        \
   SIGNALS(F, kRows, sizeof(T), stem##_put_signal, int32_t, dst, src, ROWS)                         \
   SIGNALS(F, kRun, sizeof(T), stem##_put_signal, int32_t, tensor(dst), tensor(src), kCount)        \
-  SIGNALS(F, kRows, sizeof(T), stem##_put_signal, int32_t, tensor(dst), tensor(src), ROWS)         \
+  F(kRows, sizeof(T), stem##_put_signal_nbi(tensor(dst), tensor(src), ROWS, ADD_ONE(int32_t)))        \
   THROUGH_UB(F, sizeof(T), stem##_put_nbi, stem##_get_nbi, scratch<T>(), dst, src)                 \
   THROUGH_UB(F, sizeof(T), stem##_put_nbi, stem##_get_nbi, UB_TENSOR, tensor(dst), tensor(src))
 #define HOST_FORMS(F, stem, T) COMMON_FORMS(F, stem, T, uint8_t)

@@ -14,8 +14,8 @@ ACLSHMEM_DEVICE void aclshmem_barrier(aclshmem_team_t team) {
   shmsim::shmem::barrier(team, shmsim::shmem::Cores::all);
 }
 ACLSHMEM_DEVICE void aclshmem_barrier_all() { aclshmem_barrier(ACLSHMEM_TEAM_WORLD); }
-ACLSHMEM_DEVICE void aclshmem_sync(aclshmem_team_t team) { aclshmem_barrier(team); }
-ACLSHMEM_DEVICE void aclshmem_sync_all() { aclshmem_barrier(ACLSHMEM_TEAM_WORLD); }
+ACLSHMEM_DEVICE void aclshmem_sync(aclshmem_team_t team) SHMSIM_ONLY_DECLARED("aclshmem_barrier");
+ACLSHMEM_DEVICE void aclshmem_sync_all() SHMSIM_ONLY_DECLARED("aclshmem_barrier_all");
 
 // For every vector core of any kernel. They do nothing on a cube core.
 ACLSHMEM_DEVICE void aclshmemx_barrier_vec(aclshmem_team_t team) {

@@ -11,11 +11,15 @@
 #define SHMSIM_CALLS(name, bytes, InGm, Size)              \
   SHMSIM_CALL(aclshmem_##name##_signal, bytes, InGm, Size) \
   SHMSIM_CALL(aclshmem_##name##_signal_nbi, bytes, InGm, Size)
-#define SHMSIM_TYPED(name, T)                                         \
-  SHMSIM_CALLS(name##_put, sizeof(T), __gm__ T*, size_t)              \
-  SHMSIM_CALLS(name##_put, sizeof(T), __gm__ T*, shmsim::shmem::Rows) \
-  SHMSIM_CALLS(name##_put, sizeof(T), shmsim::shmem::Gm<T>, size_t)   \
-  SHMSIM_CALLS(name##_put, sizeof(T), shmsim::shmem::Gm<T>, shmsim::shmem::Rows)
+#define SHMSIM_TYPED(name, T)                                                                    \
+  SHMSIM_CALLS(name##_put, sizeof(T), __gm__ T*, size_t)                                         \
+  SHMSIM_CALLS(name##_put, sizeof(T), __gm__ T*, shmsim::shmem::Rows)                            \
+  SHMSIM_CALLS(name##_put, sizeof(T), shmsim::shmem::Gm<T>, size_t)                              \
+  SHMSIM_CALL(aclshmem_##name##_put_signal_nbi, sizeof(T), shmsim::shmem::Gm<T>,                 \
+              shmsim::shmem::Rows)                                                               \
+  ACLSHMEM_DEVICE void aclshmem_##name##_put_signal(                                             \
+      shmsim::shmem::Gm<T>, shmsim::shmem::Gm<T>, shmsim::shmem::Rows, __gm__ int32_t*, int32_t, \
+      int, int) SHMSIM_ONLY_DECLARED("the _nbi form, which blocks too");
 #define SHMSIM_SIZED(bits) SHMSIM_CALLS(put##bits, bits / 8, __gm__ void*, size_t)
 
 SHMSIM_DEVICE_RMA_TYPES(SHMSIM_TYPED)

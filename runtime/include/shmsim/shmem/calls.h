@@ -9,6 +9,9 @@
 #include "shmsim/language.h"
 #include "shmsim/numbers.h"
 
+#define SHMSIM_ONLY_DECLARED(other) \
+  __attribute__((unavailable("the vendor declares it but never defines it; use " other)))
+
 namespace shmsim::shmem {
 
 enum class Engine : uint8_t { mte, sdma, rdma, udma, chosen };  // The last goes by the peer.
