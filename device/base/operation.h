@@ -103,6 +103,8 @@ struct Access {
   Home home;
   // The other core of the pair whose buffer this is; null for the operation's own core.
   Core* owner;
+  // A vector instruction keeps values of its own in these bytes, which spoils what they held.
+  bool scratch;
 
   bool reads() const { return mode != AccessMode::write; }
   bool writes() const { return mode != AccessMode::read; }
@@ -138,7 +140,7 @@ class Operation {
   // Empty extents are left out.
   Operation& touch(Space space, AccessMode mode, const Extent& extent, bool loose = false) {
     if (extent.bytes() != 0) {
-      accesses_.at(count_++) = {extent, space, mode, loose, {}, nullptr};
+      accesses_.at(count_++) = {extent, space, mode, loose, {}, nullptr, false};
     }
     return *this;
   }

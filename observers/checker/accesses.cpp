@@ -115,7 +115,7 @@ void Accesses::add(const Touch& unrecorded, const Interval& interval, Role role)
   record.traits.signal = role == Role::read
                              ? may_wait && record.whole_bytes <= sizeof(std::uint64_t)
                              : operation.signals;
-  record.traits.staged = !in_gm && operation.stages;
+  record.traits.staged = !in_gm && (operation.stages || touch.access->scratch);
   if (role == Role::read) {
     record.traits.may_poll =
         in_gm && core != nullptr && core->running != nullptr && !actor.is_steady();

@@ -172,6 +172,17 @@ Wording word_awaited_store(const Party& store) {
 }
 
 Wording word_clobber(const Party& read, const Party& staging) {
+  if (staging.origin.agent.pipe == Pipe::vector) {
+    return {{FindingKind::pipe_hazard,
+             Gravity::fault,
+             staging.origin.where,
+             fmt::format("{} uses UB that holds the program's data as scratch{}", staging.owner(),
+                         staging.through()),
+             {{read.origin.where, read.acts_here()}}},
+            missing_step(staging.origin.where,
+                         "keep the data out of the call's scratch tensor, and out of the last 8 "
+                         "KiB of UB")};
+  }
   return {{FindingKind::pipe_hazard,
            Gravity::fault,
            staging.origin.where,

@@ -40,16 +40,18 @@ Overflow overflow_in_arithmetic(Core& core, ElementType type) {
   return saturates ? Overflow::saturate : Overflow::wrap;
 }
 
-Overflow overflow_in_cast(Core& core, ElementType to) {
+Overflow overflow_in_cast(Core& core, ElementType to, std::optional<bool> asked) {
   const Control& control = core.state<Control>();
-  if (!is_floating(to)) {
-    return control.test(ControlBit::cast_truncates) ? Overflow::wrap : Overflow::saturate;
-  }
-  if (bits_of(to) >= 32 || !floats_saturate(core)) {
+  const bool saturates = asked && !control.test(ControlBit::saturation_is_global)
+                             ? *asked
+                             : !control.test(is_floating(to) ? ControlBit::float_keeps_infinity
+                                                             : ControlBit::cast_truncates);
+  if (!saturates || (is_floating(to) && bits_of(to) >= 32)) {
     return Overflow::wrap;
   }
-  return bits_of(to) == 8 && control.test(ControlBit::fp8_keeps_nan) ? Overflow::saturate_finite
-                                                                     : Overflow::saturate;
+  const bool is_fp8 = to == ElementType::float8_e4m3 || to == ElementType::float8_e5m2;
+  return is_fp8 && control.test(ControlBit::fp8_keeps_nan) ? Overflow::saturate_keeping_nan
+                                                           : Overflow::saturate;
 }
 
 Atomic Control::atomic() const {
@@ -97,7 +99,7 @@ void init_soc_state() {
   bits.bits = Control::kDefault;
   bits.set_field(raw(ControlBit::float_keeps_infinity), 1, kept);
   core.state<LoopModes>() = {};
-  core.state<VectorModes>() = {};
+  core.state<VectorModes>().reset_mask();
   if (core.has(Space::l1)) {
     core.state<ImageModes>().padding = core.state<ImageModes>().boundary = 0;
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "device/ascendc/core/atomic.h"
 #include "device/ascendc/numbers/convert.h"
@@ -53,6 +54,7 @@ bool floats_saturate(Core& core);
 
 // What becomes of a result that its type cannot hold, in the core's present modes.
 Overflow overflow_in_arithmetic(Core& core, ElementType type);
-Overflow overflow_in_cast(Core& core, ElementType to);
+// Some casts ask to saturate or not. That counts only once the kernel has cleared bit 60.
+Overflow overflow_in_cast(Core& core, ElementType to, std::optional<bool> asked = std::nullopt);
 
 }  // namespace shmsim::ascendc

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 
 #include "device/ascendc/core/lane_mask.h"
 #include "shmsim/ascendc/cube/load_image.h"
@@ -32,7 +33,7 @@ struct VectorModes {
 
   bool counts = false;  // The mask's first word is a number of elements.
   LaneMask mask = LaneMask::leading(kMaxLanes);
-  std::uint64_t dequantization = 0x3C00;  // 1, as a half.
+  std::optional<std::uint64_t> dequantization;  // From SetDeqScale.
 };
 
 }  // namespace shmsim::ascendc

@@ -105,9 +105,9 @@ std::uint64_t steps_in(Real value, int scale, Rounding rounding) {
 
 std::uint64_t float_bits(ElementType type, Real value, Rounding rounding, Overflow overflow) {
   const Format format = format_of(type);
-  const bool saturate = overflow == Overflow::saturate;
+  const bool saturate = overflow != Overflow::wrap;
   if (std::isnan(value)) {
-    return saturate ? 0 : format.nan;
+    return overflow == Overflow::saturate ? 0 : format.nan;
   }
   const std::uint64_t sign = std::uint64_t{std::signbit(value)} << (bits_of(type) - 1);
   if (std::isinf(value)) {
@@ -121,7 +121,7 @@ std::uint64_t float_bits(ElementType type, Real value, Rounding rounding, Overfl
   if (code <= format.largest) {
     return sign | code;
   }
-  const bool stays_finite = overflow != Overflow::wrap || rounds_inward(value, rounding);
+  const bool stays_finite = saturate || rounds_inward(value, rounding);
   return sign | (stays_finite ? format.largest : format.infinity);
 }
 
@@ -201,9 +201,8 @@ std::uint64_t hifloat_code(Real magnitude) {
 }
 
 std::uint64_t hifloat_bits(Real value, Rounding rounding, Overflow overflow) {
-  const bool saturate = overflow == Overflow::saturate;
   if (std::isnan(value)) {
-    return saturate ? 0 : kHifloatSign;
+    return overflow == Overflow::saturate ? 0 : kHifloatSign;
   }
   const std::uint64_t sign = value < 0 ? kHifloatSign : 0;
   Real magnitude = std::fabs(value);
@@ -213,8 +212,7 @@ std::uint64_t hifloat_bits(Real value, Rounding rounding, Overflow overflow) {
     magnitude = std::ldexp(std::fabs(round_to_integer(std::ldexp(value, -scale), rounding)), scale);
   }
   if (magnitude > 1 << kHifloatLargestExponent) {
-    const bool stays_finite = saturate || (overflow != Overflow::wrap && std::isfinite(value));
-    return sign | (stays_finite ? kHifloatInfinity - 1 : kHifloatInfinity);
+    return sign | (overflow == Overflow::wrap ? kHifloatInfinity : kHifloatInfinity - 1);
   }
   return magnitude == 0 ? 0 : sign | hifloat_code(magnitude);
 }

@@ -27,8 +27,8 @@ enum class Overflow : std::uint8_t {
   wrap,
   // The largest finite value stands for anything beyond it, and 0 for NaN.
   saturate,
-  // The same for finite values, but a float that is infinite or NaN stays so.
-  saturate_finite,
+  // The same, but a float that is NaN stays so.
+  saturate_keeping_nan,
 };
 
 std::string_view name_of(ElementType type);  // As kernels spell it.

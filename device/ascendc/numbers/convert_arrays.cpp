@@ -166,12 +166,10 @@ Narrow narrowing(const Conversion& conversion) {
   }
 }
 
-void saturate(float* values, std::uint64_t count, float largest, bool finite_only) {
+void saturate(float* values, std::uint64_t count, float largest, bool keeps_nan) {
   for (std::uint64_t index = 0; index < count; ++index) {
     const float value = values[index];
-    const bool stays =
-        finite_only && !(__builtin_fabsf(value) <= std::numeric_limits<float>::max());
-    values[index] = stays ? value : saturated(value, -largest, largest);
+    values[index] = keeps_nan && value != value ? value : saturated(value, -largest, largest);
   }
 }
 
@@ -194,7 +192,7 @@ bool convert_through_float(const Conversion& conversion, std::byte* into, const 
     }
     if (is_floating(conversion.to) && conversion.overflow != Overflow::wrap) {
       saturate(wide, piece, conversion.to == ElementType::float16 ? 65504.0F : 0x1.FEp127F,
-               conversion.overflow == Overflow::saturate_finite);
+               conversion.overflow == Overflow::saturate_keeping_nan);
     }
     narrow(into + done * bits_of(conversion.to) / 8, wide, piece);
   }

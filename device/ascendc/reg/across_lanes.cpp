@@ -27,6 +27,7 @@ void reduce(const Reduction& reduction, const MaskReg& mask, Register result, Re
                                   ? kBlockBytes / bytes_of(source.type)
                                   : lanes;
   const LaneMask active = active_lanes(mask, lanes);
+  const Overflow overflow = overflow_in_arithmetic(core, result.type);
   Row results{};
   if (reduction.kind == AscendC::ReduceType::SUM) {
     Row terms{};
@@ -35,12 +36,12 @@ void reduce(const Reduction& reduction, const MaskReg& mask, Register result, Re
     if (result.type != source.type) {
       convert({result.type, source.type}, sums.data(), terms.data(), lanes);
     }
-    sum_groups(result.type, overflow_in_arithmetic(core, result.type), sums.data(), lanes, group);
+    sum_groups(result.type, overflow, sums.data(), lanes, group);
     copy_lanes(result.type, results.data(), sums.data(), LaneMask::leading(lanes / group));
   } else {
     for (std::uint32_t first = 0; first < lanes; first += group) {
-      const Extreme found =
-          find_extreme(reduction.kind, source.type, elements_of(source), active, first, group);
+      const Extreme found = find_extreme(reduction.kind, overflow, source.type, elements_of(source),
+                                         active, first, group);
       store_element(result.type, results.data(), first / group, found.bits);
       if (group == lanes) {
         store_element(result.type, results.data(), 1, found.index);
@@ -76,9 +77,10 @@ void count_lanes_before(const MaskReg& mask, Register result) {
 }
 
 void number_lanes(bool descending, Register result, Register lowest) {
-  begin_instruction();
+  Core& core = begin_instruction();
   const std::uint32_t lanes = lanes_in(result);
-  number(result.type, elements_of(result), element(lowest, 0), 0, lanes);
+  number(result.type, overflow_in_arithmetic(core, result.type), elements_of(result),
+         element(lowest, 0), 0, lanes);
   if (descending) {
     assign(result, lanes_from(result, [&](std::uint32_t lane) {
              return element(result, lanes - 1 - lane);

@@ -2,7 +2,6 @@
 //
 // The widest type sets the number of lanes. A narrower operand has several places for each lane,
 // and the layout says which is used. The mask is read at the places of the source.
-#include "device/ascendc/core/control.h"
 #include "device/ascendc/reg/registers.h"
 
 namespace shmsim::ascendc::reg {
@@ -79,12 +78,10 @@ void compute(const Step& step, const MaskReg* mask, Register result, Register fi
     first = as_bytes(first);
   }
   const bool unary = second.data == nullptr;
-  Arithmetic arithmetic =
-      arithmetic_of(core, step.formula, result.type, first.type, unary ? first.type : second.type);
-  if (step.saturation != SatMode::UNKNOWN &&
-      !core.state<Control>().test(ControlBit::saturation_is_global)) {
-    arithmetic.overflow = step.saturation == SatMode::SAT ? Overflow::saturate : Overflow::wrap;
-  }
+  const Arithmetic arithmetic = arithmetic_of(
+      core, step.formula, result.type, first.type, unary ? first.type : second.type,
+      step.saturation == SatMode::UNKNOWN ? std::nullopt
+                                          : std::optional(step.saturation == SatMode::SAT));
   const std::uint32_t lanes =
       is_scalar(first) ? lanes_in(result) : std::min(lanes_in(result), lanes_in(first));
   const LaneMask active =
@@ -120,7 +117,7 @@ void compare(AscendC::CMPMODE mode, const MaskReg& mask, MaskReg& result, Regist
   begin_instruction();
   const std::uint32_t lanes = lanes_in(first);
   Row room;
-  const LaneMask holds = ascendc::compare(mode, first.type, elements_of(first),
+  const LaneMask holds = ascendc::compare(mode, true, first.type, elements_of(first),
                                           packed(second, lanes, {}, room), lanes);
   result = mask_of(holds & active_lanes(mask, lanes), lanes);
 }

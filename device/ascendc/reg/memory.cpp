@@ -237,12 +237,23 @@ void scatter(std::uint64_t table, const MaskReg& mask, Register source, Register
                  elements_of(source) + lane * (source.bytes / lanes), size, kExactly);
     }
   }
+  // The last of two lanes with one index has won, which a card does not promise.
+  for (std::uint32_t lane = 0; core.has(Space::ub) && lane < lanes; ++lane) {
+    if (active[lane] &&
+        std::memcmp(core.buffer(Space::ub) + table + element(indices, lane) * size,
+                    elements_of(source) + lane * (source.bytes / lanes), size) != 0) {
+      core.report(FindingKind::api_misuse, Gravity::fault, [&] {
+        return fmt::format("gives Scatter the index {} for several values; a card may keep any",
+                           element(indices, lane));
+      });
+    }
+  }
 }
 
 void load_unaligned(std::uint64_t address, const UnalignReg& buffer, Register result) {
   Core& core = begin_instruction();
   if (buffer.held == 0 && address % kBlockBytes != 0) {
-    core.report(FindingKind::api_misuse, Gravity::fault, [] {
+    core.report(FindingKind::api_misuse, Gravity::certain, [] {
       return std::string(
           "calls LoadUnAlign without LoadUnAlignPre, so on a card the first elements are "
           "arbitrary");
@@ -261,7 +272,7 @@ void store_unaligned(std::uint64_t address, UnalignReg& buffer, Register source,
         fmt::format("asks StoreUnAlign for {} bytes of a register of {}", bytes, source.bytes));
   }
   if (buffer.held != 0 && buffer.end != address) {
-    core.report(FindingKind::api_misuse, Gravity::fault, [&] {
+    core.report(FindingKind::api_misuse, Gravity::certain, [&] {
       return fmt::format(
           "calls StoreUnAlign for byte {} of UB while its register still holds the {} bytes before "
           "byte {}; StoreUnAlignPost writes them",
@@ -290,8 +301,14 @@ void store_unaligned_mask(std::uint64_t address, UnalignReg& buffer, const MaskR
 }
 
 void store_squeezed(std::uint64_t address, UnalignReg& buffer, Register source, bool advances) {
-  VectorUnit& unit = Core::current().state<VectorUnit>();
+  Core& core = Core::current();
+  VectorUnit& unit = core.state<VectorUnit>();
   std::uint64_t& stored = unit[VectorOutcome::squeezed_bytes];
+  if (stored == kLeftovers) {
+    core.fail(
+        FindingKind::uninitialized,
+        "calls StoreUnAlign at the offset in the register AR, which ClearSpr has not cleared");
+  }
   store_unaligned(address + stored, buffer, source, unit.last_squeezed_bytes);
   stored += advances ? unit.last_squeezed_bytes : 0;
 }

@@ -10,22 +10,22 @@ namespace {
 static_assert(raw(Round::rn) == raw(Rounding::nearest_even) &&
               raw(Round::rh) == raw(Rounding::hybrid));
 
-bool saturates(ElementType to, bool by_name) {
-  using ascendc::ControlBit;
-  if (!is_floating(to) || bits_of(to) >= 32) {
-    return !is_floating(to);
+// A name has a say only where the range narrows.
+Overflow overflow_of(ElementType to, ElementType from, bool by_name) {
+  if (!is_floating(to)) {
+    return Overflow::saturate;
   }
-  const auto& control = Core::current().state<ascendc::Control>();
-  return control.test(ControlBit::saturation_is_global)
-             ? !control.test(ControlBit::float_keeps_infinity)
-             : by_name;
+  const bool keeps_range = to == from || bits_of(from) < bits_of(to) ||
+                           (to == ElementType::bfloat16 && from == ElementType::float16);
+  return ascendc::overflow_in_cast(Core::current(), to,
+                                   keeps_range ? std::nullopt : std::optional(by_name));
 }
 
 }  // namespace
 
 uint64_t convert_bits(ElementType to, ElementType from, uint64_t bits, Round round, bool saturate) {
   const auto rounding = static_cast<Rounding>(round);
-  const Overflow overflow = saturates(to, saturate) ? Overflow::saturate : Overflow::wrap;
+  const Overflow overflow = overflow_of(to, from, saturate);
   return to == from
              ? round_to(to, round_to_integer(value_of(from, bits), rounding), rounding, overflow)
              : Conversion{to, from, rounding, overflow}(bits);

@@ -5,6 +5,7 @@
 
 #include "device/ascendc/core/atomic.h"
 #include "device/ascendc/simt/thread_block.h"
+#include "device/os/leftovers.h"
 #include "shmsim/simt/calls.h"
 
 namespace shmsim::simt {
@@ -67,7 +68,7 @@ uint32_t shmsim_warp_ballot(bool vote) {
   return votes;
 }
 
-// The card gives an undefined value for a lane that takes no part; here it is 0.
+// The card gives an undefined value for a lane that takes no part.
 uint64_t shmsim_warp_shuffle(shmsim::simt::Shuffle kind, uint64_t value, uint32_t operand,
                              uint32_t width) {
   if (width > kWarpLanes || !std::has_single_bit(width)) {
@@ -78,7 +79,8 @@ uint64_t shmsim_warp_shuffle(shmsim::simt::Shuffle kind, uint64_t value, uint32_
   }
   ThreadBlock& block = ThreadBlock::current();
   const uint32_t source = shmsim::simt::source_lane(kind, block.lane(), operand, width);
-  return block.meet(value).values[source];
+  const Meeting& meeting = block.meet(value);
+  return (meeting.lanes >> source & 1) != 0 ? meeting.values[source] : shmsim::kLeftovers;
 }
 
 uint64_t shmsim_warp_reduce(shmsim::ascendc::AtomicKind kind, shmsim::ElementType type,

@@ -3,8 +3,11 @@
 
 #include <cstring>
 
-#include "device/ascendc/core/place.h"
+#include "device/ascendc/core/chip_table.h"
+#include "device/ascendc/vector/overlap.h"
+#include "device/ascendc/vector/scratch.h"
 #include "device/ascendc/vector/walk.h"
+#include "shmsim/ascendc/chip_table/vector.h"
 
 namespace shmsim::ascendc {
 namespace {
@@ -29,7 +32,7 @@ Walk comparison_walk(Core& core, const Repeats& repeats, ElementType type) {
   if (repeats.mask == Repeats::Mask::count) {
     whole = static_cast<std::uint32_t>(repeats.low / walk.lanes);
     if (whole != walk.repeats) {
-      core.report(FindingKind::api_misuse, Gravity::fault, [&] {
+      core.report(FindingKind::api_misuse, Gravity::certain, [&] {
         return fmt::format(
             "compares {} elements, but only whole repeats of {} take part, so the last {} are left "
             "out",
@@ -100,6 +103,13 @@ void compare(AscendC::CMPMODE mode, const Repeats& repeats, const Vector& result
   const Source a(*core, kName, first, repeats, walk);
   const Source b(*core, kName, second, repeats, walk);
   const bool to_tensor = result.kind == Vector::Kind::tensor;
+  const bool has_scalar = !a.is_tensor() || !b.is_tensor();
+  chip_table::require(*core,
+                      !to_tensor   ? chip_table::CompareIntoRegister
+                      : has_scalar ? chip_table::Compares
+                                   : chip_table::Compare,
+                      {chip_table::only(first.type), chip_table::kAnyType, chip_table::mode(mode)});
+  const bool nan_is_unequal = arch_of(*core) != abi::Arch::dav_2201;
   const std::uint64_t start = to_tensor ? address_of(*core, kName, result) : 0;
   const std::uint64_t repeat_bytes = walk.lanes / 8;
   Operation operation = vector_operation(kName, WorkKind::vector_simple, walk.repeats);
@@ -117,7 +127,8 @@ void compare(AscendC::CMPMODE mode, const Repeats& repeats, const Vector& result
       a.read(ub, repeat, mask.end(), left);
       b.read(ub, repeat, mask.end(), right);
       const LaneMask bits =
-          compare(mode, a.stream.type, left.data(), right.data(), mask.end()) & mask;
+          compare(mode, nan_is_unequal, a.stream.type, left.data(), right.data(), mask.end()) &
+          mask;
       std::memcpy(
           to_tensor ? static_cast<void*>(ub + start + repeat * repeat_bytes) : &unit.comparison,
           &bits, repeat_bytes);
@@ -155,9 +166,10 @@ void select(SELMODE mode, const Repeats& repeats, const Vector& result, const Ve
     return;
   }
   const Walk walk = walk_of(*core, kName, repeats, bits_of(result.type));
+  chip_table::require(*core, chip_table::Select, {chip_table::only(result.type)});
   const bool in_tensor = choices.kind == Vector::Kind::tensor;
   const Choices bits{mode, in_tensor, in_tensor ? address_of(*core, kName, choices) : 0,
-                     core->chip().capacity(Space::ub), core->site()};
+                     core->capacity(Space::ub), core->site()};
   const Source a(*core, kName, first, repeats, walk);
   const Source b(*core, kName, second, repeats, walk);
   const Stream into = stream_of(*core, kName, result, repeats, walk);
@@ -169,8 +181,16 @@ void select(SELMODE mode, const Repeats& repeats, const Vector& result, const Ve
   b.announce(operation, walk);
   into.announce(operation, AccessMode::write, walk);
   check_result(*core, operation, result);
+  check_overlap(*core, kName, walk, into, a);
+  check_overlap(*core, kName, walk, into, b);
+  // The scalar, or the address of the choices, reaches the comparison register by way of UB.
+  const bool passes_block =
+      mode != SELMODE::VSEL_CMPMASK_SPR && in_tensor && b.kind != Vector::Kind::none;
+  const Scratch scratch =
+      passes_block ? Scratch::reserved(*core, operation, kBlockBytes) : Scratch{};
   core->issue(operation, [=, &unit = core->state<VectorUnit>()](Port& port) {
     std::byte* ub = port.local(Space::ub);
+    scratch.spoil(ub);
     Row if_set;
     Row chosen;
     for (std::uint32_t repeat = 0; repeat < walk.repeats; ++repeat) {
@@ -207,8 +227,7 @@ void keep_chosen(const Vector& result, const Vector& source, const Vector& patte
   const Stream from = stream_of(*core, kName, source);
   const std::uint64_t start = address_of(*core, kName, result);
   const std::uint64_t size = bytes_of(source.type);
-  const std::uint64_t room =
-      core->chip().capacity(Space::ub) - std::min(start, core->chip().capacity(Space::ub));
+  const std::uint64_t room = core->capacity(Space::ub) - std::min(start, core->capacity(Space::ub));
   Extent read =
       rows_of(from.start, kBlockBytes, ceil_div(lanes * size, kBlockBytes), from.block_stride);
   read.planes = repeats;

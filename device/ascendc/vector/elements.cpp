@@ -43,10 +43,11 @@ void compute_lanes(const Arithmetic& arithmetic, Lane* result, const Lane* first
                    const Lane* second, std::uint64_t count) {
   const std::span results(result, count);
   if constexpr (std::is_same_v<Lane, float>) {
-    apply_to_floats(arithmetic.op, bits_of(arithmetic.result) < 32, result, first, second, count);
+    apply_to_floats(arithmetic, result, first, second, count);
     if (arithmetic.op == ElementOp::round_to_integer) {
       for (float& value : results) {
-        value = static_cast<float>(round_to_integer(value, arithmetic.rounding));
+        // The cards turn -0 into +0.
+        value = static_cast<float>(round_to_integer(value + 0.0F, arithmetic.rounding));
       }
     }
     if (arithmetic.flags & kDequantizes) {
@@ -60,6 +61,11 @@ void compute_lanes(const Arithmetic& arithmetic, Lane* result, const Lane* first
   if (arithmetic.flags & kRectifies) {
     for (Lane& value : results) {
       value = value <= 0 ? 0 : value;
+    }
+  }
+  if (arithmetic.flags & kDropsNan) {
+    for (Lane& value : results) {
+      value = value == value ? value : 0;
     }
   }
 }
@@ -137,7 +143,7 @@ class Values {
   std::array<float, kMaxLanes> floats_;
 };
 
-bool holds(CMPMODE mode, long double a, long double b) {
+bool holds(CMPMODE mode, bool nan_is_unequal, long double a, long double b) {
   switch (mode) {
     case CMPMODE::LT:
       return a < b;
@@ -150,7 +156,7 @@ bool holds(CMPMODE mode, long double a, long double b) {
     case CMPMODE::GE:
       return a >= b;
     default:
-      return a != b;
+      return nan_is_unequal ? a != b : std::islessgreater(a, b);
   }
 }
 
@@ -178,8 +184,7 @@ bool Arithmetic::is_defined() const {
   if (is_floating(first)) {
     return op >= ElementOp::add && (bits_of(first) == 16 || bits_of(first) == 32);
   }
-  return op == ElementOp::divide ||
-         (op <= ElementOp::scale_and_add && op != ElementOp::absolute_difference);
+  return op == ElementOp::divide || op <= ElementOp::scale_and_add;
 }
 
 void apply(const Arithmetic& arithmetic, std::byte* result, const std::byte* first,
@@ -234,20 +239,23 @@ void copy_lanes(ElementType type, std::byte* into, const std::byte* from, const 
   });
 }
 
-void number(ElementType type, std::byte* elements, std::uint64_t first, std::uint64_t offset,
-            std::uint32_t count) {
+void number(ElementType type, Overflow overflow, std::byte* elements, std::uint64_t first,
+            std::uint64_t offset, std::uint32_t count) {
   const long double start = value_of(type, first) + offset;
   for (std::uint32_t index = 0; index < count; ++index) {
     store_element(type, elements, index,
-                  is_floating(type) ? round_to(type, start + index) : first + offset + index);
+                  is_floating(type)
+                      ? round_to(type, start + index, Rounding::nearest_even, overflow)
+                      : first + offset + index);
   }
 }
 
-LaneMask compare(CMPMODE mode, ElementType type, const std::byte* first, const std::byte* second,
-                 std::uint32_t count) {
+LaneMask compare(CMPMODE mode, bool nan_is_unequal, ElementType type, const std::byte* first,
+                 const std::byte* second, std::uint32_t count) {
   const Values a(type, first, count);
   const Values b(type, second, count);
-  return LaneMask::where(count, [&](std::uint32_t lane) { return holds(mode, a[lane], b[lane]); });
+  return LaneMask::where(
+      count, [&](std::uint32_t lane) { return holds(mode, nan_is_unequal, a[lane], b[lane]); });
 }
 
 void sum_groups(ElementType type, Overflow overflow, std::byte* elements, std::uint32_t count,
@@ -280,8 +288,9 @@ bool beats(ReduceType kind, long double value, long double other) {
   return (value > other) == (kind == ReduceType::MAX);
 }
 
-Extreme find_extreme(ReduceType kind, ElementType type, const std::byte* elements,
-                     const LaneMask& active, std::uint32_t first, std::uint32_t count) {
+Extreme find_extreme(ReduceType kind, Overflow overflow, ElementType type,
+                     const std::byte* elements, const LaneMask& active, std::uint32_t first,
+                     std::uint32_t count) {
   const Values values(type, elements + first * bits_of(type) / 8, count);
   std::uint32_t best = count;
   for (std::uint32_t lane = 0; lane < count; ++lane) {
@@ -293,7 +302,10 @@ Extreme find_extreme(ReduceType kind, ElementType type, const std::byte* element
     const long double infinity = std::numeric_limits<long double>::infinity();
     return {round_to(type, kind == ReduceType::MAX ? -infinity : infinity), 0};
   }
-  return {load_element(type, elements, first + best), best};
+  return {overflow == Overflow::wrap
+              ? load_element(type, elements, first + best)
+              : round_to(type, values[best], Rounding::nearest_even, overflow),
+          best};
 }
 
 }  // namespace shmsim::ascendc

@@ -26,6 +26,7 @@ struct Arithmetic {
   Rounding rounding = Rounding::nearest_even;
   Overflow overflow = Overflow::wrap;
   float scale = 1;
+  bool product_overflows = false;  // In a fused step, before the addition.
 
   bool reads_result() const {
     return op == ElementOp::add_product || op == ElementOp::scale_and_add;
@@ -41,10 +42,11 @@ void apply(const Arithmetic& arithmetic, std::byte* result, const std::byte* fir
 void fill(ElementType type, std::byte* elements, std::uint64_t bits, std::uint32_t count);
 void copy_lanes(ElementType type, std::byte* into, const std::byte* from, const LaneMask& lanes);
 // `first + offset`, rising by 1 from element to element.
-void number(ElementType type, std::byte* elements, std::uint64_t first, std::uint64_t offset,
-            std::uint32_t count);
-LaneMask compare(AscendC::CMPMODE mode, ElementType type, const std::byte* first,
-                 const std::byte* second, std::uint32_t count);
+void number(ElementType type, Overflow overflow, std::byte* elements, std::uint64_t first,
+            std::uint64_t offset, std::uint32_t count);
+// `NE` of NaN holds in IEEE 754, but not on every chip.
+LaneMask compare(AscendC::CMPMODE mode, bool nan_is_unequal, ElementType type,
+                 const std::byte* first, const std::byte* second, std::uint32_t count);
 
 // Adds neighbours, level by level, until each group has become one element at the start of the
 // array. Groups are a power of two long.
@@ -57,15 +59,15 @@ struct Extreme {
 };
 
 // The first of the highest or lowest among some active lanes. NaN beats everything, and -0 is below
-// +0. Without a candidate, the result is the value that loses to all.
-Extreme find_extreme(AscendC::ReduceType kind, ElementType type, const std::byte* elements,
-                     const LaneMask& active, std::uint32_t first, std::uint32_t count);
+// +0. Without a candidate, the result is the value that loses to all. The winner then saturates.
+Extreme find_extreme(AscendC::ReduceType kind, Overflow overflow, ElementType type,
+                     const std::byte* elements, const LaneMask& active, std::uint32_t first,
+                     std::uint32_t count);
 bool beats(AscendC::ReduceType kind, long double value, long double other);
 
 // ---- The tables behind `apply` ----
 
-// For a result that will be rounded again, fused steps keep a trace of the bits that they drop.
-void apply_to_floats(ElementOp op, bool rounded_again, float* result, const float* first,
+void apply_to_floats(const Arithmetic& arithmetic, float* result, const float* first,
                      const float* second, std::uint64_t count);
 
 template <typename Integer>

@@ -1,6 +1,10 @@
 // The element-wise walker: each result comes from the same lane of the operands.
+#include "device/ascendc/core/chip_table.h"
 #include "device/ascendc/numbers/scale_word.h"
+#include "device/ascendc/vector/overlap.h"
+#include "device/ascendc/vector/scratch.h"
 #include "device/ascendc/vector/walk.h"
+#include "shmsim/ascendc/chip_table/vector.h"
 
 namespace shmsim::ascendc {
 namespace {
@@ -59,6 +63,7 @@ struct Computation {
 
   void operator()(Port& port) const {
     std::byte* ub = port.local(Space::ub);
+    scratch.spoil(ub);
     runs_in_bulk() ? run_in_bulk(ub) : run_by_repeat(ub);
   }
 
@@ -67,7 +72,27 @@ struct Computation {
   Stream result;
   Source first;
   Source second;
+  Scratch scratch{};
 };
+
+// What Cast comes to between two types.
+Formula formula_of_cast(Core& core, const Formula& cast, ElementType to, ElementType from) {
+  using namespace chip_table;
+  require(core, Cast, {only(from), only(to), mode(cast.rounding)});
+  if (to == ElementType::float16 && from == ElementType::int32) {
+    return {cast.name, ElementOp::copy, kDequantizes};
+  }
+  const bool rounds = to == from && is_floating(to);
+  return {cast.name, rounds ? ElementOp::round_to_integer : ElementOp::copy, 0, cast.rounding};
+}
+
+// The calls that may gather their repeats into the second source.
+bool can_accumulate(const Arithmetic& arithmetic) {
+  using enum ElementType;
+  return arithmetic.op >= ElementOp::add && arithmetic.op <= ElementOp::minimum &&
+         arithmetic.result == arithmetic.first &&
+         (arithmetic.first == float16 || arithmetic.first == int32 || arithmetic.first == float32);
+}
 
 // One lane of CastDequant.
 std::byte requantized(long double value, std::uint64_t bits) {
@@ -77,20 +102,21 @@ std::byte requantized(long double value, std::uint64_t bits) {
 
 }  // namespace
 
-void compute(const Formula& formula, const Repeats& repeats, const Vector& result,
+void compute(const Formula& given, const Repeats& repeats, const Vector& result,
              const Vector& first, const Vector& second) {
   Core* core = vector_core();
   if (core == nullptr) {
     return;
   }
-  const char* name = formula.name;
+  const char* name = given.name;
   const Walk walk =
       walk_of(*core, name, repeats, std::max(bits_of(result.type), bits_of(first.type)));
   if (walk.repeats == 0) {
     return;
   }
-  check_supported(*core, formula, result.type, first.type);
-  const Computation computation{
+  const Formula formula =
+      given.op == ElementOp::cast ? formula_of_cast(*core, given, result.type, first.type) : given;
+  Computation computation{
       arithmetic_of(*core, formula, result.type, first.type,
                     second.kind == Vector::Kind::none ? first.type : second.type),
       walk, stream_of(*core, name, result, repeats, walk),
@@ -102,7 +128,33 @@ void compute(const Formula& formula, const Repeats& repeats, const Vector& resul
       operation, computation.arithmetic.reads_result() ? AccessMode::update : AccessMode::write,
       walk);
   check_result(*core, operation, result);
+  check_blocks_apart(*core, name, walk, computation.result);
+  if (computation.arithmetic.reads_result() && result.type != first.type) {
+    check_operands_apart(*core, operation);
+  } else if (!result_lies_clear(operation)) {
+    check_overlap(*core, name, walk, computation.result, computation.first);
+    check_overlap(*core, name, walk, computation.result, computation.second,
+                  can_accumulate(computation.arithmetic));
+  }
+  if (formula.flags & kDequantizes && formula.op == ElementOp::add) {
+    computation.scratch = Scratch::reserved(*core, operation, walk.span() * sizeof(std::int32_t));
+  }
   core->issue(operation, computation);
+}
+
+void copy_repeats(const Repeats& repeats, const Vector& result, const Vector& source) {
+  constexpr Formula kCopy{"Copy", ElementOp::copy};
+  if (!Core::current().state<VectorModes>().counts) {
+    return compute(kCopy, repeats, result, source);
+  }
+  for (std::uint64_t repeat = 0; repeat < repeats.times; ++repeat) {
+    const auto row_of = [repeat](Vector tensor) {
+      tensor.at.address += repeat * tensor.repeat_stride * kBlockBytes;
+      tensor.repeat_stride = kRepeatBlocks * tensor.block_stride;
+      return tensor;
+    };
+    compute(kCopy, repeats, row_of(result), row_of(source));
+  }
 }
 
 void number_elements(const Repeats& repeats, const Vector& result, const Vector& first) {
@@ -116,10 +168,12 @@ void number_elements(const Repeats& repeats, const Vector& result, const Vector&
   Operation operation = vector_operation(kName, WorkKind::vector_simple, walk.repeats);
   into.announce(operation, AccessMode::write, walk);
   check_result(*core, operation, result);
-  core->issue(operation, [walk, into, start = first.at.address](Port& port) {
+  const Overflow overflow = overflow_in_arithmetic(*core, into.type);
+  core->issue(operation, [walk, into, overflow, start = first.at.address](Port& port) {
     Row row;
     for (std::uint32_t repeat = 0; repeat < walk.repeats; ++repeat) {
-      number(into.type, row.data(), start, std::uint64_t{repeat} * walk.lanes, walk.lanes);
+      number(into.type, overflow, row.data(), start, std::uint64_t{repeat} * walk.lanes,
+             walk.lanes);
       into.write(port.local(Space::ub), repeat, walk.mask_of(repeat), row.data());
     }
   });
@@ -138,7 +192,7 @@ void requantize(const Repeats& repeats, const Vector& result, const Vector& sour
   Stream into = stream_of(*core, kName, result);
   into.block_bytes = kBlockLanes;
   into.start += upper_half ? kBlockLanes : 0;
-  const std::uint64_t word = core->state<VectorModes>().dequantization;
+  const std::uint64_t word = dequantization_for(*core, kName);
   const std::uint64_t table = (word & 0x3FFF) * kBlockBytes;
   Operation operation = vector_operation(kName, WorkKind::vector_simple, walk.repeats);
   operation.reads(Space::ub, Extent::contiguous(table, per_lane ? kBlockLanes * sizeof word : 0));

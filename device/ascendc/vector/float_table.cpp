@@ -32,7 +32,7 @@ struct Operands {
   template <typename Compute>
   HWY_INLINE void by_element(Compute compute) const {
     for (std::uint64_t index = 0; index < count; ++index) {
-      result[index] = compute(first[index], second[index], result[index]);
+      result[index] = compute(first[index], second[index]);
     }
   }
 
@@ -53,6 +53,47 @@ HWY_INLINE float fused(float a, float b, float c, bool to_odd) {
       std::bit_cast<double>((bits | ((bits & kDropped) + kDropped)) & ~kDropped));
 }
 
+constexpr float kLargestHalf = 65504;
+constexpr float kHalfOverflows = 65520;
+
+HWY_INLINE bool all_products_below(float bound, const float* a, const float* b,
+                                   std::uint64_t count) {
+  unsigned beyond = 0;
+  for (std::uint64_t index = 0; index < count; ++index) {
+    beyond |= __builtin_fabsf(a[index] * b[index]) < bound ? 0U : 1U;
+  }
+  return beyond == 0;
+}
+
+// The product of `first` and `factors`, plus `terms`. One of those two is the result's old value.
+HWY_INLINE void multiply_add(const Arithmetic& arithmetic, const Operands& operands,
+                             const float* factors, const float* terms) {
+  const auto [result, first, second, count] = operands;
+  const bool narrow = bits_of(arithmetic.result) < 32;
+  const float bound = arithmetic.result == ElementType::float16 ? kHalfOverflows : HUGE_VALF;
+  if (!arithmetic.product_overflows || all_products_below(bound, first, factors, count)) {
+    for (std::uint64_t index = 0; index < count; ++index) {
+      result[index] = fused(first[index], factors[index], terms[index], narrow);
+    }
+    return;
+  }
+  for (std::uint64_t index = 0; index < count; ++index) {
+    const float product = first[index] * factors[index];
+    const float saturated = product != product ? 0 : __builtin_copysignf(kLargestHalf, product);
+    const float overflowed =
+        arithmetic.overflow == Overflow::wrap ? product * HUGE_VALF : saturated;
+    result[index] = __builtin_fabsf(product) < bound
+                        ? fused(first[index], factors[index], terms[index], narrow)
+                        : overflowed + terms[index];
+  }
+}
+
+// Unlike a comparison with 0, this holds for -0.
+template <typename Tag, typename V>
+HWY_INLINE auto has_minus(Tag tag, V value) {
+  return hn::Lt(hn::CopySign(hn::Set(tag, 1.0F), value), hn::Zero(tag));
+}
+
 // `equal` settles between +0 and -0.
 template <typename V>
 HWY_INLINE V extreme(V a, V b, V unequal, V equal) {
@@ -66,13 +107,13 @@ HWY_INLINE V extreme(V a, V b, V unequal, V equal) {
     return operands.by_vector([]([[maybe_unused]] auto tag, auto a, [[maybe_unused]] auto b) HWY_ATTR { return expression; })
 #define SHMSIM_BY_ELEMENT(op, expression) \
   case ElementOp::op: \
-    return operands.by_element([&](float a, [[maybe_unused]] float b, [[maybe_unused]] float d) HWY_ATTR { return expression; })
+    return operands.by_element([](float a, [[maybe_unused]] float b) HWY_ATTR { return expression; })
 // clang-format on
 
-void apply_float_table(ElementOp op, bool rounded_again, float* result, const float* first,
+void apply_float_table(const Arithmetic& arithmetic, float* result, const float* first,
                        const float* second, std::uint64_t count) {
   const Operands operands{result, first, second, count};
-  switch (op) {
+  switch (arithmetic.op) {
     SHMSIM_BY_VECTOR(add, hn::Add(a, b));
     SHMSIM_BY_VECTOR(subtract, hn::Sub(a, b));
     SHMSIM_BY_VECTOR(multiply, hn::Mul(a, b));
@@ -82,17 +123,19 @@ void apply_float_table(ElementOp op, bool rounded_again, float* result, const fl
     SHMSIM_BY_VECTOR(absolute, hn::Abs(a));
     SHMSIM_BY_VECTOR(negate, hn::Neg(a));
     SHMSIM_BY_VECTOR(absolute_difference, hn::Abs(hn::Sub(a, b)));
-    SHMSIM_BY_VECTOR(leaky_relu, hn::IfThenElse(hn::Lt(a, hn::Zero(tag)), hn::Mul(a, b), a));
+    SHMSIM_BY_VECTOR(leaky_relu, hn::IfThenElse(has_minus(tag, a), hn::Mul(a, b), a));
     SHMSIM_BY_VECTOR(reciprocal, hn::Div(hn::Set(tag, 1.0F), a));
     SHMSIM_BY_VECTOR(square_root, hn::Sqrt(a));
     SHMSIM_BY_ELEMENT(reciprocal_square_root, static_cast<float>(1 / std::sqrt(double{a})));
-    SHMSIM_BY_ELEMENT(add_product, fused(a, b, d, rounded_again));
-    SHMSIM_BY_ELEMENT(scale_and_add, fused(a, d, b, rounded_again));
     SHMSIM_BY_ELEMENT(exp, std::exp(a));
     SHMSIM_BY_ELEMENT(exp_of_difference, std::exp(a - b));
     SHMSIM_BY_ELEMENT(ln, std::log(a));
     SHMSIM_BY_ELEMENT(log2, std::log2(a));
     SHMSIM_BY_ELEMENT(log10, std::log10(a));
+    case ElementOp::add_product:
+      return multiply_add(arithmetic, operands, second, result);
+    case ElementOp::scale_and_add:
+      return multiply_add(arithmetic, operands, result, second);
     default:
       return operands.by_vector([](auto, auto a, auto) HWY_ATTR { return a; });
   }
@@ -108,9 +151,9 @@ HWY_AFTER_NAMESPACE();
 
 namespace shmsim::ascendc {
 
-void apply_to_floats(ElementOp op, bool rounded_again, float* result, const float* first,
+void apply_to_floats(const Arithmetic& arithmetic, float* result, const float* first,
                      const float* second, std::uint64_t count) {
-  SHMSIM_FOR_THIS_HOST(apply_float_table)(op, rounded_again, result, first, second, count);
+  SHMSIM_FOR_THIS_HOST(apply_float_table)(arithmetic, result, first, second, count);
 }
 
 }  // namespace shmsim::ascendc

@@ -17,7 +17,7 @@ class Table {
         site_(core.site()),
         start_(address_of(core, name_, tensor) + base),
         unit_(unit),
-        ub_bytes_(core.chip().capacity(Space::ub)) {
+        ub_bytes_(core.capacity(Space::ub)) {
     const std::uint64_t end = std::min(tensor.at.address + tensor.bytes, ub_bytes_);
     operation.touch(Space::ub, mode, Extent::contiguous(start_, end - std::min(start_, end)), true);
   }
@@ -37,6 +37,14 @@ class Table {
                        index, name_, offset, unit_));
     }
     return ub + address;
+  }
+
+  void report_shared_entry(std::uint64_t index) const {
+    if (!count_repeat(FindingKind::api_misuse, Gravity::fault, site_)) {
+      report(FindingKind::api_misuse, Gravity::fault, site_,
+             fmt::format("offset {} of {} comes again with another value; a card may keep either",
+                         index, name_));
+    }
   }
 
  private:
@@ -67,19 +75,29 @@ void move_indexed(bool gathers, const Repeats& repeats, const Vector& dense, con
   core->issue(operation, [=](Port& port) {
     std::byte* ub = port.local(Space::ub);
     Row row;
-    for (std::uint32_t repeat = 0; repeat < walk.repeats; ++repeat) {
-      const LaneMask& mask = walk.mask_of(repeat);
-      const std::uint32_t end = mask.end();
-      lanes.read(ub, repeat, gathers ? 0 : end, row.data());
-      for (std::uint32_t lane = 0; lane < end; ++lane) {
-        if (mask[lane]) {
-          std::byte* entry =
-              table.entry(ub, indices.start, std::uint64_t{repeat} * walk.lanes + lane);
-          std::memcpy(gathers ? &row[lane * size] : entry, gathers ? entry : &row[lane * size],
-                      size);
+    const auto each_lane = [&](auto visit) {
+      for (std::uint32_t repeat = 0; repeat < walk.repeats; ++repeat) {
+        const LaneMask& mask = walk.mask_of(repeat);
+        const std::uint32_t end = mask.end();
+        lanes.read(ub, repeat, gathers ? 0 : end, row.data());
+        for (std::uint32_t lane = 0; lane < end; ++lane) {
+          if (mask[lane]) {
+            const std::uint64_t index = std::uint64_t{repeat} * walk.lanes + lane;
+            visit(index, &row[lane * size], table.entry(ub, indices.start, index));
+          }
         }
+        lanes.write(ub, repeat, gathers ? mask : LaneMask{}, row.data());
       }
-      lanes.write(ub, repeat, gathers ? mask : LaneMask{}, row.data());
+    };
+    each_lane([&](std::uint64_t, std::byte* element, std::byte* entry) {
+      std::memcpy(gathers ? element : entry, gathers ? entry : element, size);
+    });
+    if (!gathers) {
+      each_lane([&](std::uint64_t index, const std::byte* element, const std::byte* entry) {
+        if (std::memcmp(element, entry, size) != 0) {
+          table.report_shared_entry(index);
+        }
+      });
     }
   });
 }

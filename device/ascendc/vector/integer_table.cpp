@@ -3,6 +3,7 @@
 #include <type_traits>
 
 #include "device/ascendc/vector/elements.h"
+#include "device/os/leftovers.h"
 
 namespace shmsim::ascendc {
 namespace {
@@ -16,9 +17,15 @@ struct Wrapping {
     return std::is_signed_v<T> && static_cast<Bits>(value) >> (kWidth - 1);
   }
   static Bits absolute(T value) { return is_negative(value) ? -static_cast<Bits>(value) : value; }
-  static Bits shift_left(Bits value, Bits count) { return count < kWidth ? value << count : 0; }
+  // A negative count has no documented result.
+  static Bits shift_left(Bits value, Bits count) {
+    return count < kWidth ? value << count : beyond_width(count, 0);
+  }
   static Bits shift_right(T value, Bits count) {
-    return count < kWidth ? value >> count : -Bits{is_negative(value)};
+    return count < kWidth ? value >> count : beyond_width(count, -Bits{is_negative(value)});
+  }
+  static Bits beyond_width(Bits count, Bits result) {
+    return count >> (kWidth - 1) != 0 ? static_cast<Bits>(kLeftovers) : result;
   }
   static Bits last_dropped(T value, Bits count) {
     return count == 0 ? 0 : shift_right(value, count - 1) & 1;
@@ -51,6 +58,7 @@ void apply_to_integers(ElementOp op, T* result, const T* first, const T* second,
     case ElementOp::subtract:
       return each([](Bits a, Bits b, T) { return a - b; });
     case ElementOp::multiply:
+    case ElementOp::low_product:
       return each([](Bits a, Bits b, T) { return a * b; });
     case ElementOp::high_product:
       return each([](Bits a, Bits b, T) { return W::shift_right(a * b, 32); });
@@ -62,6 +70,8 @@ void apply_to_integers(ElementOp op, T* result, const T* first, const T* second,
       return each([](T a, T b, T) { return std::min(a, b); });
     case ElementOp::absolute:
       return each([](T a, T, T) { return W::absolute(a); });
+    case ElementOp::absolute_difference:
+      return each([](Bits a, Bits b, T) { return W::absolute(static_cast<T>(a - b)); });
     case ElementOp::negate:
       return each([](Bits a, T, T) { return -a; });
     case ElementOp::add_product:

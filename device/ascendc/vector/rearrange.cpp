@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "device/ascendc/core/place.h"
+#include "device/ascendc/vector/overlap.h"
 #include "device/ascendc/vector/walk.h"
 
 namespace shmsim::ascendc {
@@ -48,7 +49,7 @@ void copy_along(std::byte* into, const std::byte* from, std::span<const Axis> ax
   }
 }
 
-// All sources are read before any result is written, so the two may overlap.
+// All sources are read before any result is written.
 void issue_moves(Core& core, Operation& operation, std::vector<Move> moves) {
   core.issue(operation, [moves = std::move(moves)](Port& port) {
     std::byte* ub = port.local(Space::ub);
@@ -69,7 +70,7 @@ void issue_moves(Core& core, Operation& operation, std::vector<Move> moves) {
 
 // A move from one dense range into another.
 void issue_dense(Core& core, const char* name, const Vector& result, Move move,
-                 std::uint64_t result_bytes, std::uint64_t source_bytes) {
+                 std::uint64_t result_bytes, std::uint64_t source_bytes, bool may_overlap = false) {
   if (result_bytes == 0) {
     return;
   }
@@ -78,6 +79,9 @@ void issue_dense(Core& core, const char* name, const Vector& result, Move move,
   operation.reads(Space::ub, Extent::contiguous(move.source, source_bytes));
   operation.writes(Space::ub, Extent::contiguous(move.result, result_bytes));
   check_result(core, operation, result);
+  if (!may_overlap) {
+    check_operands_apart(core, operation);
+  }
   issue_moves(core, operation, {std::move(move)});
 }
 
@@ -147,7 +151,8 @@ void broadcast(const Vector& result, const Vector& source, const Shapes& shapes)
     result_bytes = std::min(result_bytes * wanted, kGiB);
     source_bytes = std::min(source_bytes * given, kGiB);
   }
-  issue_dense(*core, kName, result, std::move(move), result_bytes, source_bytes);
+  issue_dense(*core, kName, result, std::move(move), result_bytes, source_bytes,
+              result.at.address == source.at.address && result_bytes == source_bytes);
 }
 
 void transpose(const Vector& result, const Vector& source, std::uint32_t matrices,
@@ -156,13 +161,15 @@ void transpose(const Vector& result, const Vector& source, std::uint32_t matrice
   if (Core* core = vector_core()) {
     const std::uint64_t size = bytes_of(result.type);
     const std::uint64_t matrix = size * rows * columns;
+    const bool in_place = result.at.address == source.at.address && size == 2 && matrices == 1 &&
+                          rows == 16 && columns == 16;
     issue_dense(
         *core, kName, result,
         {address_of(*core, kName, result),
          address_of(*core, kName, source),
          size,
          {{matrices, matrix, matrix}, {columns, rows * size, size}, {rows, size, columns * size}}},
-        matrices * matrix, matrices * matrix);
+        matrices * matrix, matrices * matrix, in_place);
   }
 }
 
@@ -183,6 +190,7 @@ void fill_blocks(const Vector& result, const Vector& source, std::uint32_t repea
                   Extent::contiguous(from, repeats * kRepeatBlocks * size), true);
   into.announce(operation, AccessMode::write,
                 Walk::uniform(lanes, repeats, LaneMask::leading(lanes)));
+  check_operands_apart(*core, operation);
   issue_moves(*core, operation,
               {{into.start,
                 from,
@@ -223,6 +231,7 @@ void interleave(bool undo, const Vector (&whole)[2], const Vector (&parts)[2],
                            : Move{spread, packed, size, {{count / 2, 2 * size, size}}});
     }
   }
+  check_operands_apart(*core, operation);
   issue_moves(*core, operation, std::move(moves));
 }
 

@@ -2,8 +2,10 @@
 #include <cstring>
 #include <vector>
 
-#include "device/ascendc/core/place.h"
+#include "device/ascendc/core/chip_table.h"
+#include "device/ascendc/vector/scratch.h"
 #include "device/ascendc/vector/walk.h"
+#include "shmsim/ascendc/chip_table/vector.h"
 
 namespace shmsim::ascendc {
 namespace {
@@ -49,7 +51,9 @@ struct Terms {
     std::vector<std::uint64_t> sums;
     for (std::uint32_t repeat = 0; repeat < walk.repeats; ++repeat) {
       read(ub, repeat, row);
-      if (joining == Joining::lane_first) {
+      if (joining == Joining::lane_first && repeat == 0) {
+        total = row;
+      } else if (joining == Joining::lane_first) {
         add(total.data(), row.data(), walk.lanes);
       } else {
         sums.push_back(sum_lanes(row));
@@ -123,36 +127,56 @@ void remember(VectorUnit& unit, const Extreme& extreme) {
   unit[VectorOutcome::extreme_index] = extreme.index;
 }
 
+bool is_counted(const Repeats& repeats) {
+  return repeats.mask == Repeats::Mask::count || repeats.mask == Repeats::Mask::current;
+}
+
 Joining joining_of(Core& core, const Repeats& repeats, const Terms& terms) {
-  const bool counted =
-      repeats.mask == Repeats::Mask::count || repeats.mask == Repeats::Mask::current;
+  const bool counted = is_counted(repeats);
   if (arch_of(core) != abi::Arch::dav_3510) {
-    return counted ? Joining::in_order : Joining::as_tree;
+    return counted && arch_of(core) == abi::Arch::dav_2201 ? Joining::in_order : Joining::as_tree;
   }
   const bool is_short = counted && terms.stream.bytes_of(terms.walk.span()) <= 4 * kRepeatBytes;
   return is_short ? Joining::lane_first : Joining::as_tree;
 }
 
-void reduce_all(Core& core, Operation& operation, ReduceType kind, Joining joining,
-                const Terms& terms, const Layout& layout, std::uint64_t start) {
+// Before dav-3510, each repeat leaves its result in the scratch tensor; an extreme has an index.
+std::uint64_t scratch_bytes(Core& core, ReduceType kind, Joining joining, const Terms& terms) {
+  if (arch_of(core) == abi::Arch::dav_3510 ||
+      (kind == ReduceType::SUM && joining == Joining::in_order)) {
+    return 0;
+  }
+  return terms.stream.bytes_of(std::uint64_t{terms.walk.repeats} *
+                               (kind == ReduceType::SUM ? 1 : 2));
+}
+
+// The registers keep only the sum of a count, and not the index of an extreme.
+void reduce_all(Core& core, Operation& operation, ReduceType kind, const Repeats& repeats,
+                const Terms& terms, const Layout& layout, std::uint64_t start,
+                const Operand& scratch_tensor) {
+  const Joining joining = joining_of(core, repeats, terms);
   operation.writes(Space::ub, Extent::contiguous(
                                   start, layout.elements() * std::uint64_t{bytes_of(layout.type)}));
+  const Scratch scratch =
+      Scratch::given(core, operation, scratch_tensor, scratch_bytes(core, kind, joining, terms));
   core.issue(operation, [=, &unit = core.state<VectorUnit>()](Port& port) {
     std::byte* ub = port.local(Space::ub);
     Extreme best{};
     if (kind == ReduceType::SUM) {
-      best.bits = unit[VectorOutcome::sum] = terms.sum(ub, joining);
+      best.bits = terms.sum(ub, joining);
+      unit[VectorOutcome::sum] = is_counted(repeats) ? best.bits : kLeftovers;
     } else {
       Row row;
       for (std::uint32_t repeat = 0; repeat < terms.walk.repeats; ++repeat) {
         terms.read(ub, repeat, row);
         terms.join(kind, best,
-                   find_extreme(kind, layout.type, row.data(), terms.walk.mask_of(repeat), 0,
-                                terms.walk.lanes),
+                   find_extreme(kind, terms.overflow, layout.type, row.data(),
+                                terms.walk.mask_of(repeat), 0, terms.walk.lanes),
                    repeat);
       }
-      remember(unit, best);
+      remember(unit, {best.bits, static_cast<std::uint32_t>(kLeftovers)});
     }
+    scratch.spoil(ub);
     layout.store(ub + start, best);
   });
 }
@@ -187,8 +211,8 @@ void reduce_groups(Core& core, Operation& operation, ReduceType kind, std::uint3
       }
       Extreme found{};
       for (std::uint32_t first = 0; first < terms.walk.lanes; first += group) {
-        found =
-            find_extreme(kind, layout.type, row.data(), terms.walk.mask_of(repeat), first, group);
+        found = find_extreme(kind, terms.overflow, layout.type, row.data(),
+                             terms.walk.mask_of(repeat), first, group);
         layout.store(&extremes[into.bytes_of(first / group)], found);
       }
       into.write(ub, repeat, out.mask_of(repeat), extremes.data());
@@ -204,6 +228,11 @@ void reduce_groups(Core& core, Operation& operation, ReduceType kind, std::uint3
 
 void reduce(const Reduction& reduction, const Repeats& repeats, const Vector& result,
             const Vector& source) {
+  reduce_with_scratch(reduction, repeats, result, source, {});
+}
+
+void reduce_with_scratch(const Reduction& reduction, const Repeats& repeats, const Vector& result,
+                         const Vector& source, Operand scratch) {
   Core* core = vector_core();
   if (core == nullptr) {
     return;
@@ -213,7 +242,9 @@ void reduce(const Reduction& reduction, const Repeats& repeats, const Vector& re
   if (walk.repeats == 0) {
     return;
   }
-  check_supported(*core, {name, ElementOp::add}, result.type, source.type);
+  if (kind != ReduceType::SUM && scope == Scope::repeat && order >= ReduceOrder::ORDER_ONLY_VALUE) {
+    chip_table::require(*core, chip_table::ValueOrIndexAlone);
+  }
   const Terms terms{walk, stream_of(*core, name, source, repeats, walk), result.type,
                     overflow_in_arithmetic(*core, result.type)};
   const Layout layout{result.type, kind == ReduceType::SUM ? ReduceOrder::ORDER_ONLY_VALUE : order};
@@ -228,7 +259,7 @@ void reduce(const Reduction& reduction, const Repeats& repeats, const Vector& re
   Operation operation = vector_operation(name, WorkKind::vector_reduce, walk.repeats);
   terms.stream.announce(operation, AccessMode::read, walk);
   if (scope == Scope::all) {
-    reduce_all(*core, operation, kind, joining_of(*core, repeats, terms), terms, layout, start);
+    reduce_all(*core, operation, kind, repeats, terms, layout, start, scratch);
   } else {
     reduce_groups(*core, operation, kind, group, terms, layout, start, result.repeat_stride);
   }

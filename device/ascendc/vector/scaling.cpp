@@ -60,10 +60,11 @@ class ParameterTable {
   std::uint64_t count_ = 1;
 };
 
-void round_through(ElementType type, std::span<float> values) {
+void round_through(ElementType type, Overflow overflow, std::span<float> values) {
   if (type != ElementType::float32) {
     std::vector<std::uint16_t> narrow(values.size());
-    convert({type, ElementType::float32}, narrow.data(), values.data(), values.size());
+    convert({type, ElementType::float32, Rounding::nearest_even, overflow}, narrow.data(),
+            values.data(), values.size());
     convert({ElementType::float32, type}, values.data(), narrow.data(), values.size());
   }
 }
@@ -94,6 +95,7 @@ void scale_rows(const Scaling& scaling) {
   const ParameterTable offset(*core, operation, scaling, scaling.offset);
   const Conversion last_step{into.type, ElementType::float32, rounding_of(scaling.rounding),
                              overflow_in_cast(*core, into.type)};
+  const Overflow overflow = overflow_in_arithmetic(*core, scaling.working);
   core->state<VectorModes>().reset_mask();
   core->issue(operation, [=](Port& port) {
     std::byte* ub = port.local(Space::ub);
@@ -103,15 +105,15 @@ void scale_rows(const Scaling& scaling) {
     for (std::uint32_t row = 0; row < scaling.rows; ++row) {
       convert({ElementType::float32, from.type}, values.data(), ub + from.address_of(row, 0),
               values.size());
-      round_through(scaling.working, values);
+      round_through(scaling.working, overflow, values);
       for (std::uint32_t column = 0; column < scaling.columns; ++column) {
         values[column] *= scales[scale.index_of(row, column)];
       }
-      round_through(scaling.working, values);
+      round_through(scaling.working, overflow, values);
       for (std::uint32_t column = 0; offset.is_given() && column < scaling.columns; ++column) {
         values[column] += offsets[offset.index_of(row, column)];
       }
-      round_through(scaling.working, values);
+      round_through(scaling.working, overflow, values);
       convert(last_step, ub + into.address_of(row, 0), values.data(), values.size());
     }
   });

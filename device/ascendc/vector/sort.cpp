@@ -4,6 +4,7 @@
 #include <cstring>
 #include <vector>
 
+#include "device/ascendc/vector/overlap.h"
 #include "device/ascendc/vector/walk.h"
 
 namespace shmsim::ascendc {
@@ -125,6 +126,7 @@ void merge(const Vector& result, const Merge& merge) {
   }
   operation.touch(Space::ub, AccessMode::write, records_at(lists.result, repeats * lists.total),
                   merge.stops_early);
+  check_operands_apart(*core, operation);
   core->issue(operation, [=, &unit = core->state<VectorUnit>()](Port& port) {
     for (std::uint32_t repeat = 0; repeat < repeats; ++repeat) {
       unit[VectorOutcome::merged] = lists.merge(port.local(Space::ub), repeat * stride);

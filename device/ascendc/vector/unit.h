@@ -4,11 +4,13 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <optional>
 
 #include "device/ascendc/core/control.h"
 #include "device/ascendc/core/modes.h"
 #include "device/ascendc/vector/elements.h"
 #include "device/core/core.h"
+#include "device/os/leftovers.h"
 
 namespace shmsim::ascendc {
 
@@ -18,9 +20,11 @@ inline std::uint32_t bytes_of(ElementType type) { return std::max(bits_of(type) 
 // `core.state<VectorUnit>()`. It belongs to the pipe: only effects touch it, unless the pipe has
 // been waited for.
 struct VectorUnit {
+  VectorUnit() { outcomes.fill(kLeftovers); }
+
   std::uint64_t& operator[](VectorOutcome which) { return outcomes[raw(which)]; }
 
-  LaneMask comparison;
+  LaneMask comparison{{kLeftovers, kLeftovers, kLeftovers, kLeftovers}};
   std::array<std::uint64_t, raw(VectorOutcome::squeezed_bytes) + 1> outcomes{};
   std::uint32_t last_squeezed_bytes = 0;
 };
@@ -34,11 +38,12 @@ inline Core* vector_core() {
 Rounding rounding_of(AscendC::RoundMode mode);
 WorkKind work_of(ElementOp op);
 
-// Adds the core's modes to a formula. Ends the run if the formula means nothing for the types.
-Arithmetic arithmetic_of(Core& core, const Formula& formula, ElementType result, ElementType first,
-                         ElementType second);
+// What SetDeqScale has set. Reports a call that needs it before then.
+std::uint64_t dequantization_for(Core& core, const char* name);
 
-// Reports types, and roundings between them, that the kernel's chip has no instruction for.
-void check_supported(Core& core, const Formula& formula, ElementType result, ElementType source);
+// Adds the core's modes to a formula. Ends the run if the formula means nothing for the types.
+// `saturates` is what a cast itself asks for.
+Arithmetic arithmetic_of(Core& core, const Formula& formula, ElementType result, ElementType first,
+                         ElementType second, std::optional<bool> saturates = std::nullopt);
 
 }  // namespace shmsim::ascendc

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "shmsim/ascendc/atomic.h"
+#include "shmsim/ascendc/chip_table/control.h"
 
 namespace shmsim::ascendc {
 
@@ -17,6 +18,18 @@ template <typename T>
 __aicore__ inline void set_atomic(AtomicKind kind) {
   set_atomic_type(element_type_of<T>);
   set_atomic_kind(kind);
+}
+
+template <const chip_table::Instruction& kCall, int8_t kFirst, int8_t kLast>
+__aicore__ inline void require_control_bits() {
+  static_assert(0 <= kFirst && kFirst <= kLast && kLast < 64, "CTRL has the bits 0 to 63");
+  constexpr uint64_t kBits = ~uint64_t{0} >> (63 - kLast) & ~uint64_t{0} << kFirst;
+  chip_table::require_when_run<kCall>();
+  if constexpr ((kBits & ~chip_table::kCtrlBitsOf3510) != 0) {
+    SHMSIM_REQUIRE_WHEN_RUN(ReservedCtrlBits);
+  } else if constexpr (kBits != chip_table::kCtrlBitsOfAll) {
+    SHMSIM_REQUIRE_WHEN_RUN(FurtherCtrlBits);
+  }
 }
 
 }  // namespace shmsim::ascendc
@@ -60,17 +73,17 @@ __aicore__ inline void SetAtomicNone() { set_atomic_none(); }
 
 template <int8_t first, int8_t last>
 __aicore__ inline void SetCtrlSpr(int64_t value) {
-  static_assert(0 <= first && first <= last && last < 64, "CTRL has the bits 0 to 63");
+  shmsim::ascendc::require_control_bits<shmsim::chip_table::SetCtrlSpr, first, last>();
   shmsim::ascendc::set_control_bits(first, last, value);
 }
 template <int8_t first, int8_t last>
 __aicore__ inline int64_t GetCtrlSpr() {
-  static_assert(0 <= first && first <= last && last < 64, "CTRL has the bits 0 to 63");
+  shmsim::ascendc::require_control_bits<shmsim::chip_table::GetCtrlSpr, first, last>();
   return shmsim::ascendc::control_bits(first, last);
 }
 template <int8_t first, int8_t last>
 __aicore__ inline void ResetCtrlSpr() {
-  static_assert(0 <= first && first <= last && last < 64, "CTRL has the bits 0 to 63");
+  shmsim::ascendc::require_control_bits<shmsim::chip_table::ResetCtrlSpr, first, last>();
   shmsim::ascendc::reset_control_bits(first, last);
 }
 
@@ -79,11 +92,15 @@ enum class SaturationMode : uint8_t { FLOAT = 48, CAST = 59 };
 
 template <SaturationMode mode>
 __aicore__ inline void SetSaturationFlag(bool saturate) {
-  SetCtrlSpr<static_cast<int8_t>(mode), static_cast<int8_t>(mode)>(saturate ? 0 : 1);
+  SHMSIM_REQUIRE_WHEN_RUN(SetSaturationFlag);
+  constexpr auto kBit = static_cast<uint32_t>(mode);
+  shmsim::ascendc::set_control_bits(kBit, kBit, saturate ? 0 : 1);
 }
 template <SaturationMode mode>
 __aicore__ inline bool GetSaturationFlag() {
-  return GetCtrlSpr<static_cast<int8_t>(mode), static_cast<int8_t>(mode)>() == 0;
+  SHMSIM_REQUIRE_WHEN_RUN(GetSaturationFlag);
+  constexpr auto kBit = static_cast<uint32_t>(mode);
+  return shmsim::ascendc::control_bits(kBit, kBit) == 0;
 }
 
 }  // namespace AscendC

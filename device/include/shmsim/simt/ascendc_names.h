@@ -61,10 +61,11 @@ SHMSIM_SIMT_ALIAS(Ffs, __ffs)
 SHMSIM_SIMT_ALIAS(BytePerm, __byte_perm)
 #undef SHMSIM_SIMT_ALIAS
 
-#define SHMSIM_THROUGH_FLOAT(Name, function)                                               \
-  template <typename T, typename... Others>                                                \
-  __aicore__ inline T Name(T x, Others... others) {                                        \
-    return static_cast<T>(function(static_cast<float>(x), static_cast<float>(others)...)); \
+#define SHMSIM_THROUGH_FLOAT(Name, function)                                             \
+  template <typename T, typename... Others>                                              \
+  __aicore__ inline T Name(T x, Others... others) {                                      \
+    return shmsim::simt::in_mode(                                                        \
+        static_cast<T>(function(static_cast<float>(x), static_cast<float>(others)...))); \
   }
 SHMSIM_THROUGH_FLOAT(Round, __builtin_roundf)
 SHMSIM_THROUGH_FLOAT(Rint, __builtin_rintf)

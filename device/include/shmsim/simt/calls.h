@@ -34,8 +34,8 @@ __aicore__ void run_simd_function(Closure body);
 __aicore__ void run_threads(dim3 shape, Closure body);
 __aicore__ void wait_for_block();
 __aicore__ uint64_t core_cycles();
-// To the same type it rounds to a whole number. Integers always saturate, and a kernel that has
-// set the saturation of all floats overrides `saturate`.
+// To the same type it rounds to a whole number. Integers always saturate. For floats, `saturate`
+// counts only once the kernel has cleared bit 60 of CTRL.
 __aicore__ uint64_t convert_bits(ElementType to, ElementType from, uint64_t bits, Round round,
                                  bool saturate);
 __aicore__ double evaluate(Special function, double x);
@@ -64,6 +64,18 @@ template <typename To, typename From>
 __aicore__ inline To convert(From value, Round round, bool saturate = false) {
   return ascendc::from_bits<To>(convert_bits(element_type_of<To>, element_type_of<From>,
                                              ascendc::to_bits(value), round, saturate));
+}
+
+// A result of arithmetic, as the core's mode of floats leaves it.
+template <typename T>
+__aicore__ inline T in_mode(T value) {
+  if constexpr (std::is_same_v<T, half> || std::is_same_v<T, bfloat16_t>) {
+    constexpr uint16_t kExponent = std::is_same_v<T, half> ? 0x7C00 : 0x7F80;
+    if (unlikely((__builtin_bit_cast(uint16_t, value) & kExponent) == kExponent)) {
+      return convert<T>(value, Round::rn);
+    }
+  }
+  return value;
 }
 
 }  // namespace shmsim::simt

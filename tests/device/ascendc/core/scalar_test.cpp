@@ -46,6 +46,9 @@ SCALAR_TEST(Scalars, CountBitsAndDivide) {
   CHECK(CountLeadingZero(0x0FFF), 52);
   CHECK(CountBitsCntSameAsSignBit(0x0F00'0000'0000'0000), 3);
   CHECK(CountBitsCntSameAsSignBit(-1), -1);
+  CHECK(ScalarGetCountOfValue<1>(0b101100), 3);
+  CHECK(ScalarGetSFFValue<1>(0b101100), 2);
+  CHECK(ScalarCountLeadingZero(0), 64);
   CHECK(CeilDivision(33, 16), 3);
   CHECK(AlignUp(33, 16), 48);
   CHECK(GetScalarBitcodeValue(1.0F), 0x3F800000);
@@ -68,6 +71,8 @@ SCALAR_TEST(Scalars, ConvertAndKnowTheirLimits) {
   CHECK(NumericLimits<float>::Min(), 0x1p-126);
   CHECK(NumericLimits<float>::NegativeInfinity(), -__builtin_inf());
   CHECK(NumericLimits<float>::QuietNaN(), __builtin_nan(""));
+  CHECK(NumericLimits<half>::Infinity(), __builtin_inf());
+  CHECK(GetScalarBitcodeValue(NumericLimits<float>::SignalingNaN()), 0x7FA00000);
   CHECK(NumericLimits<int8_t>::Lowest(), -128);
   CHECK(NumericLimits<uint16_t>::Max(), 65535);
 }
@@ -87,15 +92,24 @@ SCALAR_TEST(Scalars, ReachEitherHalfOfAByte) {
 }
 
 SCALAR_TEST(Scalars, SeeModesInTheControlRegister) {
+  CHECK((GetCtrlSpr<48, 48>()), 1);
+#if SHMSIM_ARCH == 3510
   SetAtomicMax<int32_t>();
   CHECK((GetCtrlSpr<6, 10>()), 0b01'100);
-  SetSaturationFlag<SaturationMode::CAST>(false);
-  CHECK(GetSaturationFlag<SaturationMode::CAST>(), false);
-  SetCtrlSpr<60, 60>(0);
+  SetCtrlSpr<59, 60>(0b01);
   ResetCtrlSpr<59, 60>();
   CHECK((GetCtrlSpr<59, 60>()), 0b10);
   InitSocState();
   CHECK((GetCtrlSpr<6, 10>()), 0);
+  CHECK((GetCtrlSpr<48, 48>()), 1);
+  ResetCtrlSpr<48, 48>();
+#else
+  CHECK(GetSaturationFlag<SaturationMode::CAST>(), true);
+  SetSaturationFlag<SaturationMode::CAST>(false);
+  CHECK(GetSaturationFlag<SaturationMode::CAST>(), false);
+  SetSaturationFlag<SaturationMode::FLOAT>(true);
+#endif
+  CHECK((GetCtrlSpr<48, 48>()), 0);
 }
 
 SCALAR_TEST(Scalars, ReadAListOfTensors) {

@@ -95,10 +95,10 @@ TEST(Numbers, OverflowFollowsTheMode) {
   const struct {
     ElementType type;
     double value;
-    std::uint64_t wrapped, saturated, saturated_if_finite;
+    std::uint64_t wrapped, saturated, saturated_unless_nan;
   } cases[] = {
       {float16, 65520, 0x7C00, 0x7BFF, 0x7BFF},
-      {float16, -INFINITY, 0xFC00, 0xFBFF, 0xFC00},
+      {float16, -INFINITY, 0xFC00, 0xFBFF, 0xFBFF},
       {float16, NAN, 0x7FFF, 0, 0x7FFF},
       {float8_e4m3, 465, 0x7F, 0x7E, 0x7E},
       {float8_e4m3, 464, 0x7E, 0x7E, 0x7E},
@@ -110,11 +110,12 @@ TEST(Numbers, OverflowFollowsTheMode) {
       {int32, NAN, 0, 0, 0},
       {int16, -INFINITY, 0x8000, 0x8000, 0x8000},
   };
-  for (const auto& [type, value, wrapped, saturated, saturated_if_finite] : cases) {
+  for (const auto& [type, value, wrapped, saturated, saturated_unless_nan] : cases) {
     SCOPED_TRACE(testing::Message() << name_of(type) << " " << value);
     EXPECT_EQ(round_to(type, value, nearest_even, Overflow::wrap), wrapped);
     EXPECT_EQ(round_to(type, value, nearest_even, Overflow::saturate), saturated);
-    EXPECT_EQ(round_to(type, value, nearest_even, Overflow::saturate_finite), saturated_if_finite);
+    EXPECT_EQ(round_to(type, value, nearest_even, Overflow::saturate_keeping_nan),
+              saturated_unless_nan);
   }
 }
 
@@ -147,7 +148,7 @@ TEST(Numbers, ShortCutsForArraysGiveTheExactBits) {
     for (const ElementType to : {int8, uint16, int32, int64, float16, bfloat16, float32}) {
       for (const Rounding rounding : {nearest_even, nearest_away, down, up, toward_zero}) {
         for (const Overflow overflow :
-             {Overflow::wrap, Overflow::saturate, Overflow::saturate_finite}) {
+             {Overflow::wrap, Overflow::saturate, Overflow::saturate_keeping_nan}) {
           const Conversion conversion{to, from, rounding, overflow};
           std::vector<std::byte> result(8 * kCount);
           convert(conversion, result.data(), source.data(), kCount);

@@ -89,6 +89,49 @@ REGISTER_KERNEL(unfinished_store) {
   Reg::StoreUnAlign(into, loaded<half>(kHalves), pending, 40);
 }
 
+REGISTER_KERNEL(blocks_masks_and_older_names) {
+  constexpr auto kUpdate = Reg::PostLiteral::POST_MODE_UPDATE;
+  const MaskReg all = Reg::CreateMask<uint8_t>();
+  RegTensor<float> values;
+  RegTensor<uint32_t> offsets;
+  RegTensor<uint16_t> indices, widened;
+  Reg::ShiftRights(offsets, loaded<uint32_t>(kOffsets), 5, all);
+  Reg::ShiftLefts(offsets, offsets, 5, all);
+  Reg::GatherB(values, at<float>(kFloats), offsets, all), keep(0, values);
+  Reg::ShiftRights(indices, loaded<uint16_t>(kBits), 6, all);
+  Reg::DataCopyGather(widened, at<uint8_t>(kBits), indices, all), keep(1, widened);
+
+  __ubuf__ float* from = at<float>(kFloats) + 3;
+  Reg::UnalignRegForLoad ahead;
+  Reg::DataCopyUnAlignPre(ahead, from);
+  for (uint32_t turn = 0; turn < 2; ++turn) {
+    Reg::DataCopyUnAlign<float, kUpdate>(values, ahead, from, 64), keep(2 + turn, values);
+  }
+  Reg::DataCopy<uint8_t, StoreDist::DIST_INTLV_B8>(at<uint8_t>(kOut + 1), loaded<uint8_t>(kBits),
+                                                   loaded<uint8_t>(kInts), all);
+
+  __ubuf__ uint32_t* into = at<uint32_t>(kOut + 2);
+  Reg::UnalignRegForStore pending;
+  Reg::StoreUnAlign(into, Reg::CreateMask<uint32_t, Reg::MaskPattern::M3>(), pending);
+  Reg::StoreUnAlignPost(into, pending, 0);
+}
+
+REGISTER_KERNEL(abandoned_store) {
+  Reg::UnalignRegForStore pending;
+  for (uint32_t slot = kOut; slot < kOut + 2; ++slot) {
+    __ubuf__ half* into = at<half>(slot);
+    Reg::StoreUnAlign(into, loaded<half>(kHalves), pending, 20);
+  }
+}
+
+REGISTER_KERNEL(equal_indices) {
+  RegTensor<uint32_t> indices;
+  Reg::Duplicate(indices, 3);
+  Reg::Scatter(at<float>(kOut), loaded<float>(kFloats), indices, Reg::CreateMask<float>());
+}
+
+IMAGE_KERNEL(uncleared_offset) { asc_vf_call<keep_positives>(); }
+
 REGISTER_KERNEL(misaligned_load) {
   RegTensor<float> values;
   Reg::LoadAlign(values, at<float>(kFloats) + 1);

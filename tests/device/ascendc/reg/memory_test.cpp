@@ -69,9 +69,23 @@ IMAGE_TEST(Registers, broadcast_by_registers) {
 // Without StoreUnAlignPost, what lies beyond the last whole block stays in the register.
 IMAGE_TEST(Registers, unfinished_store) { std::copy_n(ha, 29, image.at<half>(kOut) + 3); }
 
+IMAGE_TEST(Registers, blocks_masks_and_older_names) {
+  const std::uint8_t* bytes = image.at<std::uint8_t>(kBits);
+  set(kept<float>(image, 0), 64, [&](int i) { return a[i / 8 * 37 / 8 * 8 + i % 8]; });
+  set(kept<std::uint16_t>(image, 1), 128,
+      [&](int i) { return bytes[image.at<std::uint16_t>(kBits)[i] >> 6]; });
+  set(kept<float>(image, 2), 128, [&](int i) { return a[3 + i]; });
+  set(image.at<std::uint8_t>(kOut + 1), 512,
+      [&](int i) { return image.at<std::uint8_t>(i % 2 == 0 ? kBits : kInts)[i / 2]; });
+  set_bits(image.at<std::uint8_t>(kOut + 2), 64, [](int i) { return i % 3 == 0; });
+}
+
 TEST(Registers, MistakesAreReportedWhereTheyStand) {
   expect_finding("misaligned_load", {"error:", "LoadAlign", "[misaligned]"});
-  expect_finding("unprepared_load", {"without LoadUnAlignPre", "[api-misuse]"});
+  expect_finding("unprepared_load", {"error:", "without LoadUnAlignPre", "[api-misuse]"});
+  expect_finding("abandoned_store", {"error:", "still holds the 8 bytes", "[api-misuse]"});
+  expect_finding("equal_indices", {"the index 3 for several values", "[api-misuse]"});
+  expect_finding("uncleared_offset", {"error:", "ClearSpr", "[uninitialized]"});
 }
 
 }  // namespace

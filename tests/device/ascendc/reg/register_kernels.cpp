@@ -169,4 +169,69 @@ REGISTER_KERNEL(making_masks) {
   Reg::StoreAlign<uint8_t, Reg::MaskDist::DIST_PACK>(at<uint8_t>(kOut + 1), x);
 }
 
+REGISTER_KERNEL(floats_with_scalars) {
+  const MaskReg all = Reg::CreateMask<uint8_t>();
+  const MaskReg thirds = Reg::CreateMask<float, Reg::MaskPattern::M3>();
+  const RegTensor<float> a = loaded<float>(kFloats), b = loaded<float>(kMoreFloats);
+  RegTensor<float> out, size;
+  RegTensor<half> narrow;
+  MaskReg above;
+  Reg::Abs(size, a, all), keep(0, size);
+  Reg::Sqrt(out, size, all), keep(1, out);
+  Reg::Log(out, size, all), keep(2, out);
+  Reg::Log10(out, size, all), keep(3, out);
+  Reg::Exp(out, a, all), keep(4, out);
+  Reg::Div(out, a, b, all), keep(5, out);
+  Reg::Min(out, a, b, all), keep(6, out);
+  Reg::Muls(out, a, 3, all), keep(7, out);
+  Reg::Maxs(out, a, 3, all), keep(8, out);
+  Reg::Mins(out, a, 3, all), keep(9, out);
+  Reg::LeakyRelu(out, a, 0.25, all), keep(10, out);
+  Reg::Prelu(out, a, b, all), keep(11, out);
+  Reg::Move(out, b), Reg::Axpy(out, a, 3, all), keep(12, out);
+  Reg::Copy(out, b), Reg::Copy(out, a, thirds), keep(13, out);
+  Reg::ExpSub<float, half, Reg::RegLayout::ONE>(out, loaded<half>(kHalves),
+                                                loaded<half>(kMoreHalves), all);
+  keep(14, out);
+  Reg::MulsCast(narrow, a, 4, all), keep(15, narrow);
+  Reg::CompareScalar<float, CMPMODE::GE>(above, a, 10, all);
+  Reg::Duplicate(out, 7, above), keep(16, out);
+  Reg::ReduceMax(out, a, all), keep(17, out);
+  Reg::ReduceMinWithDataBlock(out, a, all), keep(18, out);
+  Reg::Arange<float, Reg::IndexOrder::DECREASE_ORDER>(out, 2), keep(19, out);
+}
+
+REGISTER_KERNEL(integers_in_registers) {
+  const MaskReg all = Reg::CreateMask<uint8_t>();
+  const RegTensor<uint32_t> x = loaded<uint32_t>(kBits), y = loaded<uint32_t>(kInts);
+  RegTensor<uint32_t> out;
+  RegTensor<int32_t> shifts, ints;
+  RegTensor<int64_t> wide;
+  RegTensor<uint16_t> counts;
+  MaskReg carry;
+  Reg::And(out, x, y, all), keep(0, out);
+  Reg::Or(out, x, y, all), keep(1, out);
+  Reg::Xor(out, x, y, all), keep(2, out);
+  Reg::Not(out, x, all), keep(3, out);
+  Reg::ShiftLefts(out, x, 5, all), keep(4, out);
+  Reg::Arange(shifts, 0);
+  Reg::ShiftLeft(out, x, shifts, all), keep(5, out);
+  Reg::ShiftRight(ints, loaded<int32_t>(kBits), shifts, all), keep(6, ints);
+  Reg::Sub(carry, out, x, y, all), keep(7, out);
+  Reg::SubC(carry, out, x, x, carry, all), keep(8, out);
+  Reg::ReduceSum(ints, loaded<int16_t>(kBits), all), keep(9, ints);
+  Reg::AbsSub(wide, loaded<int64_t>(kInts), loaded<int64_t>(kOffsets), all), keep(10, wide);
+  Reg::Duplicate(counts, 0);
+  Reg::Histograms<uint8_t, uint16_t, Reg::HistogramsBinType::BIN0, Reg::HistogramsType::FREQUENCY>(
+      counts, loaded<uint8_t>(kBits), all);
+  keep(11, counts);
+}
+
+REGISTER_KERNEL(registers_never_set) {
+  const RegTensor<int32_t> values;
+  const MaskReg mask;
+  keep(0, values);
+  Reg::StoreAlign(at<uint8_t>(kOut + 1), mask);
+}
+
 }  // namespace shmsim::test

@@ -1,3 +1,4 @@
+#include <numeric>
 #include <utility>
 
 #include "tests/device/ascendc/vector/reference.h"
@@ -100,6 +101,70 @@ IMAGE_TEST(Registers, making_masks) {
   note([](int i) { return i / 2 == 1 || i / 2 == 2 || i / 2 == 64; });
   note([](int i) { return i / 4 == 1 || i / 4 == 2; });
   set_bits(image.at<std::uint8_t>(kOut + 1), 128, [&](int i) { return x(2 * i); });
+}
+
+IMAGE_TEST(Registers, floats_with_scalars) {
+  const auto floats = [&](int index, auto value_at) {
+    set(kept<float>(image, index), 64, value_at);
+  };
+  const auto exp_of = [](float power) {
+    return std::fpclassify(std::exp(power)) == FP_SUBNORMAL ? 0 : std::exp(power);
+  };
+  floats(0, [&](int i) { return std::fabs(a[i]); });
+  floats(1, [&](int i) { return std::sqrt(std::fabs(a[i])); });
+  floats(2, [&](int i) { return std::log(std::fabs(a[i])); });
+  floats(3, [&](int i) { return std::log10(std::fabs(a[i])); });
+  floats(4, [&](int i) { return std::exp(a[i]); });
+  floats(5, [&](int i) { return a[i] / b[i]; });
+  floats(6, [&](int i) { return std::min(a[i], b[i]); });
+  floats(7, [&](int i) { return a[i] * 3; });
+  floats(8, [&](int i) { return std::max(a[i], 3.0F); });
+  floats(9, [&](int i) { return std::min(a[i], 3.0F); });
+  floats(10, [&](int i) { return a[i] < 0 ? a[i] / 4 : a[i]; });
+  floats(11, [&](int i) { return a[i] < 0 ? a[i] * b[i] : a[i]; });
+  floats(12, [&](int i) { return std::fma(a[i], 3.0F, b[i]); });
+  floats(13, [&](int i) { return i % 3 == 0 ? a[i] : b[i]; });
+  floats(14, [&](int i) {
+    return exp_of(static_cast<float>(ha[2 * i + 1]) - static_cast<float>(hb[2 * i + 1]));
+  });
+  // A nudge away from zero settles the ties.
+  set(kept<half>(image, 15), 128, [&](int i) { return i % 2 == 0 ? a[i / 2] * (4 + 0x1p-30) : 0; });
+  floats(16, [&](int i) { return a[i] >= 10 ? 7 : 0; });
+  floats(17, [&](int i) { return i == 0 ? *std::max_element(a, a + 64) : 0; });
+  kept<std::uint32_t>(image, 17)[1] = std::max_element(a, a + 64) - a;
+  floats(18, [&](int i) { return i < 8 ? *std::min_element(a + 8 * i, a + 8 * i + 8) : 0; });
+  floats(19, [](int i) { return 65 - i; });
+}
+
+IMAGE_TEST(Registers, integers_in_registers) {
+  const std::uint32_t* x = image.at<std::uint32_t>(kBits);
+  const std::uint32_t* y = image.at<std::uint32_t>(kInts);
+  const std::int16_t* shorts = image.at<std::int16_t>(kBits);
+  const std::uint8_t* bytes = image.at<std::uint8_t>(kBits);
+  const auto words = [&](int index, auto value_at) {
+    set(kept<std::uint32_t>(image, index), 64, value_at);
+  };
+  words(0, [&](int i) { return x[i] & y[i]; });
+  words(1, [&](int i) { return x[i] | y[i]; });
+  words(2, [&](int i) { return x[i] ^ y[i]; });
+  words(3, [&](int i) { return ~x[i]; });
+  words(4, [&](int i) { return x[i] << 5; });
+  words(5, [&](int i) { return std::uint64_t{x[i]} << i; });
+  words(6, [&](int i) { return std::int64_t{image.at<int>(kBits)[i]} >> i; });
+  words(7, [&](int i) { return x[i] - y[i]; });
+  words(8, [&](int i) { return x[i] < y[i] ? -1 : 0; });
+  words(9, [&](int i) { return i == 0 ? std::accumulate(shorts, shorts + 128, 0) : 0; });
+  set(kept<std::int64_t>(image, 10), 32, [&](int i) {
+    return std::abs(image.at<std::int64_t>(kInts)[i] - image.at<std::int64_t>(kOffsets)[i]);
+  });
+  set(kept<std::uint16_t>(image, 11), 128,
+      [&](int i) { return std::count(bytes, bytes + 256, i); });
+}
+
+TEST(Registers, DoNotStartAsZeros) {
+  Image image = run_kernel("registers_never_set");
+  EXPECT_EQ(std::count(image.at<int>(kOut), image.at<int>(kOut) + 64, 0), 0);
+  EXPECT_EQ(std::count(image.at<int>(kOut + 1), image.at<int>(kOut + 1) + 8, 0), 0);
 }
 
 }  // namespace

@@ -60,6 +60,8 @@ THREAD_TEST(ShufflesStayInTheirGroups, (t / 8 * 8 + 5) + 100 * (t % 8 >= 2 ? t -
          1'000'000 * asc_shfl_xor(t, 3);
 }
 
+THREAD_TEST(ALaneThatTakesNoPartGivesNoZero, 1) { return t % 2 == 1 || asc_shfl(0, 1) != 0; }
+
 THREAD_TEST(ReductionsCoverTheLanesThatTakePart,
             t % 2 == 0 ? -1 : lanes_with(t) / 2 + t / 32 * 32 + 1) {
   if (t % 2 == 0) {

@@ -40,8 +40,29 @@ IMAGE_KERNEL(more_tensors_of_3510) {
   DeInterleave(out[288], out[360], a, 140);
   MulsCast(ub<half>(kOut + 1), a, 4.0F, 70);
   Mull(ub<int32_t>(kOut + 2), ub<int32_t>(kOut + 3), ub<int32_t>(kBits), ub<int32_t>(kInts), 70);
-  Ands(ub<uint32_t>(kOut + 4), bits, 31U, 70);
+  Ands(ub<uint64_t>(kOut + 4), ub<uint64_t>(kBits), 0x1F'0000001F, 35);
   ShiftRight(ub<uint32_t>(kOut + 5), bits, ub<int32_t>(kOut + 4), 70);
+}
+
+IMAGE_KERNEL(yet_more_tensors_of_3510) {
+  const auto a = ub<float>(kFloats), b = ub<float>(kMoreFloats), out = ub<float>(kOut);
+  const auto ints = ub<int32_t>(kInts), whole = ub<int32_t>(kOut + 1);
+  ExpSub(out, a, b, 70);
+  FusedAbsSub(out[72], a, b, 70);
+  Copy(out[144], a, 70);
+  Duplicate(out[216], b[5], 70);
+  Select(out[288], ub<uint8_t>(kBits), 9.0F, a, SELMODE::VSEL_TENSOR_SCALAR_MODE, 70);
+  DeInterleave(out[360], out[400], a, b, 40);
+  And(whole, ub<int32_t>(kBits), ints, 70);
+  Div(whole[72], ub<int32_t>(kBits), ub<int32_t>(kOffsets)[8], 70);
+  Ors(ub<uint16_t>(kOut + 2), ub<uint16_t>(kBits), 0x0FF0, 70);
+  ShiftLeft(ub<uint32_t>(kOut + 3), ub<uint32_t>(kBits), ub<int32_t>(kOffsets), 70);
+  Compares(ub<uint8_t>(kOut + 4), 100, ints, CMPMODE::LT, 128);
+  ReduceSum(whole[144], ints, whole, 200);
+  ReduceRepeat<ReduceType::SUM>(whole[152], ub<int16_t>(kBits), 128, 1, 1, 1, 8);
+  BlockReduceMax(ub<float>(kOut + 5), a, 1, 8, 1, 1, 8);
+  Abs(ub<int8_t>(kOut + 6), ub<int8_t>(kBits), 300);
+  Min(ub<uint64_t>(kOut + 7), ub<uint64_t>(kBits), ub<uint64_t>(kInts), 70);
 }
 
 constexpr AscendQuantConfig kWithOffset = {true};
@@ -74,6 +95,11 @@ IMAGE_KERNEL(quantization_by_groups) {
   Duplicate(ones, 1.0F, 32);
   AscendQuant<hifloat8_t, float, float, false, kWithOffset, PER_TOKEN>(
       ub<hifloat8_t>(kOut + 7), ones, ones, 0.0625F, {1, 32, 32});
+}
+
+IMAGE_KERNEL(equal_offsets) {
+  Duplicate(ub<uint32_t>(kOffsets), 4, 8);
+  Scatter(ub<float>(kOut), ub<float>(kFloats), ub<uint32_t>(kOffsets), 0, 8);
 }
 
 IMAGE_KERNEL(padded_broadcast) {

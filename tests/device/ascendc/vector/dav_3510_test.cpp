@@ -1,4 +1,5 @@
 #include <bit>
+#include <numeric>
 
 #include "tests/device/ascendc/vector/reference.h"
 
@@ -11,6 +12,10 @@ IMAGE_TEST(Tensors, broadcast_by_library) {
 
 TEST(Tensors, APaddedBroadcastIsRefusedByName) {
   expect_finding("padded_broadcast", {"srcInnerPad", "[unsupported]"});
+}
+
+TEST(Tensors, AScatterMayNotNameAPlaceTwice) {
+  expect_finding("equal_offsets", {"offset 0 of Scatter comes again", "[api-misuse]"});
 }
 
 IMAGE_TEST(Tensors, tensors_of_3510) {
@@ -48,6 +53,35 @@ IMAGE_TEST(Tensors, more_tensors_of_3510) {
   set(image.at<int>(kOut + 3), 70, [&](int i) { return product(i) >> 32; });
   set(image.at<std::uint32_t>(kOut + 4), 70, [&](int i) { return bits[i] % 32; });
   set(image.at<std::uint32_t>(kOut + 5), 70, [&](int i) { return bits[i] >> bits[i] % 32; });
+}
+
+IMAGE_TEST(Tensors, yet_more_tensors_of_3510) {
+  float* out = image.at<float>(kOut);
+  int* whole = image.at<int>(kOut + 1);
+  const int* bits = image.at<int>(kBits);
+  const int* offsets = image.at<int>(kOffsets);
+  set(out, 70, [&](int i) { return std::exp(a[i] - b[i]); });
+  set(out + 72, 70, [&](int i) { return std::fabs(a[i] - b[i]); });
+  set(out + 144, 70, [&](int i) { return a[i]; });
+  set(out + 216, 70, [&](int) { return b[5]; });
+  set(out + 288, 70, [&](int i) { return image.bit(i) ? 9 : a[i]; });
+  set(out + 360, 80, [&](int i) { return (i % 40 < 20 ? a : b)[i % 20 * 2 + i / 40]; });
+  set(whole, 70, [&](int i) { return bits[i] & ints[i]; });
+  set(whole + 72, 70, [&](int i) { return bits[i] / offsets[8 + i]; });
+  set(image.at<int>(kOut + 2), 35, [&](int i) { return bits[i] | 0x0FF00FF0; });
+  set(image.at<int>(kOut + 3), 70,
+      [&](int i) { return offsets[i] < 32 ? bits[i] << offsets[i] : 0; });
+  set_bits(image.at<std::uint8_t>(kOut + 4), 128, [&](int i) { return 100 < ints[i]; });
+  whole[144] = std::accumulate(ints, ints + 200, 0);
+  whole[152] =
+      std::accumulate(image.at<std::int16_t>(kBits), image.at<std::int16_t>(kBits) + 128, 0);
+  set(image.at<float>(kOut + 5), 8,
+      [&](int i) { return i == 0 ? *std::max_element(a, a + 8) : -INFINITY; });
+  set(image.at<std::int8_t>(kOut + 6), 300,
+      [&](int i) { return std::abs(image.at<std::int8_t>(kBits)[i]); });
+  set(image.at<std::uint64_t>(kOut + 7), 70, [&](int i) {
+    return std::min(image.at<std::uint64_t>(kBits)[i], image.at<std::uint64_t>(kInts)[i]);
+  });
 }
 
 // The code of the nearest fp4 value toward zero.

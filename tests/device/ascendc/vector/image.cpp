@@ -2,10 +2,12 @@
 
 #include <gtest/gtest.h>
 
+#include <cstdlib>
 #include <map>
 #include <random>
 
 #include "acl/acl.h"
+#include "device/settings/settings.h"
 #include "tests/support/process.h"
 
 namespace shmsim::test {
@@ -36,6 +38,18 @@ Image inputs() {
   return image;
 }
 
+Result run_kernel_alone(std::string_view kernel, Checking checking) {
+  return Process([&] {
+           setenv("SHMSIM_CHECK", checking == Checking::on ? "1" : "0", 1);
+           reload_settings();
+           run_kernel(kernel);
+           return 0;
+         })
+      .finish();
+}
+
+}  // namespace
+
 Image run_kernel(std::string_view name) {
   Image image = inputs();
   void* device = nullptr;
@@ -48,8 +62,6 @@ Image run_kernel(std::string_view name) {
   aclrtFree(device);
   return image;
 }
-
-}  // namespace
 
 bool add_kernel(const char* name, Launcher launcher) {
   return kernels().emplace(name, launcher).second;
@@ -71,11 +83,15 @@ void expect_like(std::string_view kernel, void (*reference)(Image&)) {
   }
 }
 
-void expect_finding(std::string_view kernel, std::initializer_list<std::string_view> parts) {
-  const Result result = Process([&] {
-                          run_kernel(kernel);
-                          return 0;
-                        }).finish();
+void expect_nothing_found(std::string_view kernel) {
+  const Result result = run_kernel_alone(kernel, Checking::on);
+  EXPECT_EQ(result.status, 0) << result;
+  EXPECT_EQ(result.err, "");
+}
+
+void expect_finding(std::string_view kernel, std::initializer_list<std::string_view> parts,
+                    Checking checking) {
+  const Result result = run_kernel_alone(kernel, checking);
   EXPECT_TRUE(contains(result.err, "_kernels.cpp:")) << result;
   for (const std::string_view part : parts) {
     EXPECT_TRUE(contains(result.err, part)) << part << result;

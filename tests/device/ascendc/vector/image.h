@@ -24,6 +24,7 @@ enum Slot : std::uint32_t {
   kBits,
   kOffsets,  // Byte offsets of the floats of a slot, each once.
   kOut,
+  kScratch = kImageBytes / kSlotBytes,  // Beyond the image, since calls spoil it.
 };
 
 struct Image {
@@ -41,7 +42,14 @@ bool add_kernel(const char* name, Launcher launcher);
 
 // Runs the kernel of this name. `reference` does the same to the image that it is given.
 void expect_like(std::string_view kernel, void (*reference)(Image&));
+// Only runs it.
+Image run_kernel(std::string_view name);
+
+enum class Checking : bool { off, on };
 // Runs it in a process of its own, which must print these.
-void expect_finding(std::string_view kernel, std::initializer_list<std::string_view> parts);
+void expect_finding(std::string_view kernel, std::initializer_list<std::string_view> parts,
+                    Checking checking = Checking::off);
+// The same under --check, where it must print nothing.
+void expect_nothing_found(std::string_view kernel);
 
 }  // namespace shmsim::test

@@ -70,7 +70,7 @@ IMAGE_KERNEL(casts) {
 
 IMAGE_KERNEL(quantization) {
   AscendQuant(ub<int8_t>(kOut), ub<half>(kHalves), 3.0F, 1.0F, 500);
-  AscendQuant(ub<int8_t>(kOut + 1), ub<half>(kHalves), ub<uint8_t>(kOut + 8), ub<half>(kMoreHalves),
+  AscendQuant(ub<int8_t>(kOut + 1), ub<half>(kHalves), ub<uint8_t>(kScratch), ub<half>(kMoreHalves),
               half(0), 32, 128);
   AscendDequant(ub<half>(kOut + 2), ub<int32_t>(kInts), ub<float>(kFloats), {3, 8, 6});
   SetDeqScale(0.001953125F, 3, true);
@@ -90,7 +90,7 @@ IMAGE_KERNEL(compare_and_select) {
 }
 
 IMAGE_KERNEL(reductions) {
-  const auto a = ub<float>(kFloats), scratch = ub<float>(kOut + 8);
+  const auto a = ub<float>(kFloats), scratch = ub<float>(kScratch);
   WholeReduceSum(ub<half>(kOut), ub<half>(kHalves), 100, 3, 2, 1, 8);
   WholeReduceMax(ub<float>(kOut + 1), a, 50, 4, 1, 1, 8);
   BlockReduceMin(ub<float>(kOut + 2), a, 2, 20, 1, 1, 8);
@@ -106,7 +106,7 @@ IMAGE_KERNEL(rearrangements) {
   const auto a = ub<float>(kFloats);
   Brcb(ub<float>(kOut), a, 2, {2, 16});
   Transpose(ub<half>(kMoreHalves), ub<half>(kMoreHalves));
-  Transpose(ub<float>(kOut + 1), a, ub<uint8_t>(kOut + 8),
+  Transpose(ub<float>(kOut + 1), a, ub<uint8_t>(kScratch),
             {2, 3, 2, 4, TransposeType::TRANSPOSE_NCHW2NHWC});
   const uint32_t wanted[] = {5, 11}, given[] = {5, 1};
   Broadcast<float, 2, 1>(ub<float>(kOut + 2), a, wanted, given);
@@ -135,13 +135,13 @@ IMAGE_KERNEL(sorting_with_ties) {
   const auto indices = ub<uint32_t>(kOffsets);
   Cast(ub<float>(kOut), ub<float>(kFloats), RoundMode::CAST_FLOOR, 160);
   Cast(ub<half>(kOut + 1), ub<float>(kOut), RoundMode::CAST_NONE, 160);
-  LocalTensor<half> scores, scratch = ub<half>(kOut + 8);
+  LocalTensor<half> scores, scratch = ub<half>(kScratch);
   Concat(scores, ub<half>(kOut + 1), scratch, 10);
   Sort<half, true>(ub<half>(kOut + 2), scores, indices, scratch, 5);
   Extract(ub<half>(kOut + 3), ub<uint32_t>(kOut + 4), ub<half>(kOut + 2), 5);
 
   const auto runs = ub<float>(kOut + 5);
-  Sort<float, false>(runs, ub<float>(kOut), indices, ub<float>(kOut + 8), 2);
+  Sort<float, false>(runs, ub<float>(kOut), indices, ub<float>(kScratch), 2);
   const uint16_t lengths[] = {32, 3, 0, 0};
   uint32_t taken[4];
   MrgSort<float, true>(ub<float>(kOut + 6), {runs, runs[GetSortOffset<float>(32)], runs, runs},
@@ -174,7 +174,7 @@ IMAGE_KERNEL(reductions_in_other_forms) {
   BlockReduceSum(ub<float>(kOut), a, 3, 64, 1, 1, 8);
   WholeReduceMin(ub<float>(kOut + 1), a, 64, 3, 1, 1, 8, ReduceOrder::ORDER_INDEX_VALUE);
   RepeatReduceSum(ub<float>(kOut + 2), a, 3, 40, 0, 1, 2, 8);
-  ReduceMax(ub<float>(kOut + 3), a, ub<float>(kOut + 8), 300);
+  ReduceMax(ub<float>(kOut + 3), a, ub<float>(kScratch), 300);
   float highest = 0;
   GetReduceMaxMinCount(highest);
   ub<float>(kOut + 3).SetValue(8, highest);
@@ -203,16 +203,62 @@ IMAGE_KERNEL(tables_and_the_comparison_register) {
   CastDeq<int8_t, int16_t, true, false>(ub<int8_t>(kOut + 5), ub<int16_t>(kBits), 128);
 }
 
-IMAGE_KERNEL(misaligned_operand) { Abs(ub<float>(kOut)[3], ub<float>(kFloats), 8); }
-IMAGE_KERNEL(past_the_end) { Duplicate(ub<float>(kOut), 0.0F, 1 << 20); }
-IMAGE_KERNEL(missing_cast) {
-  Cast(ub<bfloat16_t>(kOut), ub<float>(kFloats), RoundMode::CAST_NONE, 8);
+IMAGE_KERNEL(counts_of_their_own) {
+  const auto a = ub<float>(kFloats);
+  And(ub<int32_t>(kOut), ub<int32_t>(kBits), ub<int32_t>(kInts), 150);
+  Or(ub<uint32_t>(kOut + 1), ub<uint32_t>(kBits), ub<uint32_t>(kOffsets), 150);
+  ub<int32_t>(kOut + 2) = ub<int32_t>(kBits) & ub<int32_t>(kInts);
+  set_mask_count();
+  set_vector_mask(0, 70);
+  Copy<float, false>(ub<float>(kOut + 3), a, MASK_PLACEHOLDER, 3, {1, 2, 10, 1});
+  SetMaskNorm();
+  AscendCUtils::SetMask<float>(5);
+  Adds<float, false>(ub<float>(kOut + 4), a, 1.0F, MASK_PLACEHOLDER, 2, {});
+  ResetMask();
+  Adds<float, false>(ub<float>(kOut + 5), a, 1.0F, MASK_PLACEHOLDER, 1, {});
 }
-IMAGE_KERNEL(ragged_comparison) {
-  Compares(ub<uint8_t>(kOut), ub<float>(kFloats), 0.0F, CMPMODE::EQ, 70);
+
+IMAGE_KERNEL(operators) {
+  const auto a = ub<float>(kFloats), b = ub<float>(kMoreFloats);
+  const auto bits = ub<uint8_t>(kOut + 4);
+  ub<float>(kOut) = a + b;
+  ub<float>(kOut + 1) = a - b;
+  ub<float>(kOut + 2) = a / b;
+  ub<uint16_t>(kOut + 3) = ub<uint16_t>(kBits) | ub<uint16_t>(kInts);
+  bits[0] = a < b;
+  bits[64] = a > b;
+  bits[128] = a <= a;
+  bits[192] = a >= b;
+  bits[256] = a == a;
+  bits[320] = a != b;
+  Compares(bits[384], ub<int32_t>(kOffsets), 148, CMPMODE::EQ, 64);
 }
-IMAGE_KERNEL(wild_offset) {
-  Gather(ub<float>(kOut), ub<float>(kFloats), ub<uint32_t>(kBits), 0, 8);
+
+IMAGE_KERNEL(mixed_types_and_newer_names) {
+  const auto a = ub<float>(kFloats), b = ub<float>(kMoreFloats);
+  const auto ha = ub<half>(kHalves), hb = ub<half>(kMoreHalves);
+  SubReluCast(ub<int8_t>(kOut), ub<int16_t>(kInts), ub<int16_t>(kInts)[128], 100);
+  ReducePairElem<ReduceType::SUM>(ub<float>(kOut + 1), a, 64, 1, 1, 1, 8);
+  BlockReduceMax(ub<half>(kOut + 2), ha, 1, 128, 1, 1, 8);
+  ReduceRepeat<ReduceType::MAX>(ub<float>(kOut + 3), a, 64, 2, 1, 1, 8,
+                                ReduceOrder::ORDER_ONLY_INDEX);
+  float highest = 0, index = 0;
+  GetReduceRepeatMaxMinSpr(highest, index);
+  ub<float>(kOut + 3).SetValue(8, highest);
+  ub<float>(kOut + 3).SetValue(9, index);
+  const uint32_t wanted[] = {3, 16}, given[] = {1, 16};
+  BroadCast<half, 2, 0>(ub<half>(kOut + 4), ha, wanted, given);
+  Transpose(ub<half>(kOut + 5), ha, ub<uint8_t>(kScratch),
+            {1, 3, 4, 4, TransposeType::TRANSPOSE_NHWC2NCHW});
+  LocalTensor<int8_t> into[16], from[16];
+  for (int block = 0; block < 16; ++block) {
+    into[block] = ub<int8_t>(kOut + 6)[32 * block];
+    from[block] = ub<int8_t>(kBits)[32 * block];
+  }
+  TransDataTo5HD<int8_t>(into, from, {false, true, 1, 0, 0});
+  MulAddDst(b, ha, hb, 70);
+  Axpy(b[72], ha, half(3), 70);
+  FusedMulAddRelu(b[144], a, a, 70);
 }
 
 }  // namespace shmsim::test

@@ -259,12 +259,56 @@ IMAGE_TEST(Tensors, tables_and_the_comparison_register) {
   }
 }
 
-TEST(Tensors, MistakesAreReportedWhereTheyStand) {
-  expect_finding("misaligned_operand", {"error:", "Abs", "[misaligned]"});
-  expect_finding("past_the_end", {"error:", "[out-of-bounds]"});
-  expect_finding("missing_cast", {"casts float to bfloat16_t with CAST_NONE", "[unsupported]"});
-  expect_finding("ragged_comparison", {"the last 6 are left out", "[api-misuse]"});
-  expect_finding("wild_offset", {"offset 0 of Gather", "[out-of-bounds]"});
+IMAGE_TEST(Tensors, counts_of_their_own) {
+  const int* bits = image.at<int>(kBits);
+  set(image.at<int>(kOut), 75, [&](int i) { return bits[i] & ints[i]; });
+  set(image.at<int>(kOut + 1), 75, [&](int i) { return bits[i] | image.at<int>(kOffsets)[i]; });
+  set(image.at<int>(kOut + 2), 512, [&](int i) { return bits[i] & ints[i]; });
+  for (int repeat = 0; repeat < 3; ++repeat) {
+    set(image.at<float>(kOut + 3) + 80 * repeat, 70,
+        [&](int i) { return a[8 * repeat + i / 8 * 16 + i % 8]; });
+  }
+  set(image.at<float>(kOut + 4), 5, [&](int i) { return a[i] + 1; });
+  set(image.at<float>(kOut + 4) + 64, 5, [&](int i) { return a[64 + i] + 1; });
+  set(image.at<float>(kOut + 5), 64, [&](int i) { return a[i] + 1; });
+}
+
+IMAGE_TEST(Tensors, operators) {
+  uint8_t* bits = image.at<uint8_t>(kOut + 4);
+  set(image.at<float>(kOut), 512, [&](int i) { return a[i] + b[i]; });
+  set(image.at<float>(kOut + 1), 512, [&](int i) { return a[i] - b[i]; });
+  set(image.at<float>(kOut + 2), 512, [&](int i) { return a[i] / b[i]; });
+  set(image.at<int>(kOut + 3), 512, [&](int i) { return image.at<int>(kBits)[i] | ints[i]; });
+  set_bits(bits, 512, [&](int i) { return a[i] < b[i]; });
+  set_bits(bits + 64, 512, [&](int i) { return a[i] > b[i]; });
+  set_bits(bits + 128, 512, [](int) { return true; });
+  set_bits(bits + 192, 512, [&](int i) { return a[i] >= b[i]; });
+  set_bits(bits + 256, 512, [](int) { return true; });
+  set_bits(bits + 320, 512, [&](int i) { return a[i] != b[i]; });
+  set_bits(bits + 384, 64, [](int i) { return i == 1; });
+}
+
+IMAGE_TEST(Tensors, mixed_types_and_newer_names) {
+  const int16_t* shorts = image.at<int16_t>(kInts);
+  const auto x = [&](int i) { return static_cast<double>(ha[i]); };
+  set(image.at<int8_t>(kOut), 100,
+      [&](int i) { return std::clamp(shorts[i] - shorts[128 + i], 0, 127); });
+  set(image.at<float>(kOut + 1), 32, [&](int i) { return a[2 * i] + a[2 * i + 1]; });
+  set(image.at<half>(kOut + 2), 8,
+      [&](int i) { return *std::max_element(ha + 16 * i, ha + 16 * i + 16); });
+  set(image.at<uint32_t>(kOut + 3), 2,
+      [&](int i) { return std::max_element(a + 64 * i, a + 64 * i + 64) - a - 64 * i; });
+  image.at<float>(kOut + 3)[8] = *std::max_element(a, a + 128);
+  image.at<uint32_t>(kOut + 3)[9] = std::max_element(a, a + 128) - a;
+  set(image.at<half>(kOut + 4), 48, [&](int i) { return ha[i % 16]; });
+  set(image.at<half>(kOut + 5), 48, [&](int i) { return ha[i % 16 * 3 + i / 16]; });
+  for (int line = 0; line < 16; ++line) {
+    set(image.at<int8_t>(kOut + 6) + 32 * line, 16,
+        [&](int i) { return image.at<int8_t>(kBits)[32 * i + 16 + line]; });
+  }
+  set(b, 70, [&](int i) { return x(i) * static_cast<double>(hb[i]) + b[i]; });
+  set(b + 72, 70, [&](int i) { return x(i) * 3 + b[72 + i]; });
+  set(b + 144, 70, [&](int i) { return std::max(std::fma(a[i], b[144 + i], a[i]), 0.0F); });
 }
 
 }  // namespace

@@ -103,6 +103,11 @@ struct Instruction {
                                     sizeof(kRowsOf##Name) / sizeof(Row)};
 #define SHMSIM_INSTRUCTION(Name, unit, ...) \
   SHMSIM_INSTRUCTION_AS(Name, #Name, unit, "", __VA_ARGS__)
+// For an instruction that has exactly what another has.
+#define SHMSIM_RENAMED(Name, name, Other)                                           \
+  inline constexpr Instruction Name{name, Other.unit, Other.mode_names, Other.rows, \
+                                    Other.row_count};
+#define SHMSIM_SAME_ROWS(Name, Other) SHMSIM_RENAMED(Name, #Name, Other)
 
 // One use of an instruction. Each set has one member, or all where the call has no such thing.
 struct Use {
@@ -215,13 +220,20 @@ inline constexpr bool kChipHas = false;
 template <const Instruction& kInstruction, int kModeNumber, typename... Ts>
 inline constexpr bool kChipHasMode = false;
 
+#define SHMSIM_QUOTE(arch) "dav-" #arch
+#define SHMSIM_CHIP(arch) SHMSIM_QUOTE(arch)
+
+template <const Instruction& kInstruction, int kModeNumber, typename Source, typename Result>
+__aicore__ void refuse_mode() {
+  static_assert(kChipHasMode<kInstruction, kModeNumber, Source, Result>,
+                SHMSIM_CHIP(SHMSIM_ARCH) " lacks the mode of this number for this call and types");
+}
+
 // Stops the compiler. The caller must be a template that the arguments depend on.
 template <const Instruction& kInstruction, typename Source = void, typename Result = void,
           Modes kMode = kAnyMode>
 __aicore__ __forceinline__ void require() {
 #ifdef __NPU_DEVICE__
-#define SHMSIM_QUOTE(arch) "dav-" #arch
-#define SHMSIM_CHIP(arch) SHMSIM_QUOTE(arch)
   if constexpr (kLacks<kInstruction, void, void, kAnyMode>) {
     static_assert(kChipHas<kInstruction>, SHMSIM_CHIP(SHMSIM_ARCH) " lacks this call");
   } else if constexpr (kLacks<kInstruction, Source, void, kAnyMode>) {
@@ -231,14 +243,12 @@ __aicore__ __forceinline__ void require() {
     static_assert(kChipHas<kInstruction, Source, Result>,
                   SHMSIM_CHIP(SHMSIM_ARCH) " lacks this call from the first type to the second");
   } else if constexpr (kLacks<kInstruction, Source, Result, kMode>) {
-    constexpr int kNumber = __builtin_ctz(static_cast<uint32_t>(kMode));
-    static_assert(kChipHasMode<kInstruction, kNumber, Source, Result>,
-                  SHMSIM_CHIP(SHMSIM_ARCH) " lacks this mode of the call for these types");
+    refuse_mode<kInstruction, __builtin_ctz(static_cast<uint32_t>(kMode)), Source, Result>();
   }
-#undef SHMSIM_CHIP
-#undef SHMSIM_QUOTE
 #endif
 }
+#undef SHMSIM_CHIP
+#undef SHMSIM_QUOTE
 
 // Reports an error if the call is ever made.
 template <const Instruction& kInstruction, typename Source = void, typename Result = void,
@@ -253,3 +263,8 @@ __aicore__ __forceinline__ void require_when_run() {
 }
 
 }  // namespace shmsim::chip_table
+
+// The arguments are the instruction, and then its types and its mode.
+#define SHMSIM_REQUIRE(...) shmsim::chip_table::require<shmsim::chip_table::__VA_ARGS__>()
+#define SHMSIM_REQUIRE_WHEN_RUN(...) \
+  shmsim::chip_table::require_when_run<shmsim::chip_table::__VA_ARGS__>()

@@ -16,12 +16,25 @@ __aicore__ constexpr Step slow_step(const char* name, ElementOp op, const Mode* 
   return {{name, op, flags_of(mode->algo)}, mode->mrgMode};
 }
 
+constexpr chip_table::Modes merge_of(AscendC::Reg::MaskMergeMode merge) {
+  return chip_table::mode(merge);
+}
+template <typename Mode>
+constexpr chip_table::Modes merge_of(const Mode* mode) {
+  return chip_table::mode(mode->mrgMode);
+}
+static_assert(merge_of(AscendC::Reg::MaskMergeMode::MERGING) == chip_table::reg::kMerging);
+
 }  // namespace shmsim::ascendc::reg
 
 namespace AscendC::Reg {
 
 #define SHMSIM_TYPE typename = DefaultType
 #define SHMSIM_MODE MaskMergeMode mode = MaskMergeMode::ZEROING
+// `S` and `R` are the registers of the source and of the result.
+#define SHMSIM_TAKES(Name, S, R) SHMSIM_REQUIRE(reg::Name, typename S::ActualT, typename R::ActualT)
+#define SHMSIM_TAKES_IN_MODE(Name, S, R) \
+  SHMSIM_REQUIRE(reg::Name, typename S::ActualT, typename R::ActualT, untyped::merge_of(mode))
 #define SHMSIM_STEP(Name, op, ...) {{#Name, shmsim::ascendc::ElementOp::op}, __VA_ARGS__}
 #define SHMSIM_SLOW_STEP(Name, op, mode) \
   untyped::slow_step(#Name, shmsim::ascendc::ElementOp::op, mode)
@@ -29,11 +42,13 @@ namespace AscendC::Reg {
 #define SHMSIM_UNARY_AS(Mode, Step, Name, op)                                              \
   template <SHMSIM_TYPE, Mode, typename R>                                                 \
   __aicore__ void Name(R& dst, const R& src, const MaskReg& mask) {                        \
+    SHMSIM_TAKES_IN_MODE(Name, R, R);                                                      \
     untyped::compute(Step(Name, op, mode), &mask, untyped::view(dst), untyped::view(src)); \
   }
 #define SHMSIM_BINARY_AS(Mode, Step, Name, op)                                             \
   template <SHMSIM_TYPE, Mode, typename R>                                                 \
   __aicore__ void Name(R& dst, const R& src0, const R& src1, const MaskReg& mask) {        \
+    SHMSIM_TAKES_IN_MODE(Name, R, R);                                                      \
     untyped::compute(Step(Name, op, mode), &mask, untyped::view(dst), untyped::view(src0), \
                      untyped::view(src1));                                                 \
   }
@@ -44,12 +59,14 @@ namespace AscendC::Reg {
 #define SHMSIM_WITH_SCALAR(Name, op)                                                             \
   template <SHMSIM_TYPE, typename Value, SHMSIM_MODE, typename R>                                \
   __aicore__ void Name(R& dst, const R& src, Value value, const MaskReg& mask) {                 \
+    SHMSIM_TAKES_IN_MODE(Name, R, R);                                                            \
     untyped::compute(SHMSIM_STEP(Name, op, mode), &mask, untyped::view(dst), untyped::view(src), \
                      untyped::view(untyped::Scalar<typename R::ActualT>(value)));                \
   }
 #define SHMSIM_SHIFT(Name, op)                                                                   \
   template <SHMSIM_TYPE, SHMSIM_TYPE, SHMSIM_MODE, typename R, typename S>                       \
   __aicore__ void Name(R& dst, const R& src, const S& shifts, const MaskReg& mask) {             \
+    SHMSIM_TAKES_IN_MODE(Name, R, R);                                                            \
     untyped::compute(SHMSIM_STEP(Name, op, mode), &mask, untyped::view(dst), untyped::view(src), \
                      untyped::view(shifts));                                                     \
   }
@@ -95,6 +112,7 @@ SHMSIM_WITH_SCALAR(Axpy, add_product)
 
 template <SHMSIM_TYPE, SHMSIM_MODE, typename R>
 __aicore__ void Relu(R& dst, const R& src, const MaskReg& mask) {
+  SHMSIM_TAKES_IN_MODE(Relu, R, R);
   untyped::compute({{"Relu", shmsim::ascendc::ElementOp::copy, shmsim::ascendc::kRectifies}, mode},
                    &mask, untyped::view(dst), untyped::view(src));
 }
@@ -111,10 +129,12 @@ __aicore__ void Copy(R& dst, const R& src) {
 
 template <SHMSIM_TYPE, typename R>
 __aicore__ void Mull(R& low, R& high, const R& src0, const R& src1, const MaskReg& mask) {
+  SHMSIM_TAKES(Mull, R, R);
   R upper;
   untyped::compute(SHMSIM_STEP(Mull, high_product, ), &mask, untyped::view(upper),
                    untyped::view(src0), untyped::view(src1));
-  Mul(low, src0, src1, mask);
+  untyped::compute(SHMSIM_STEP(Mull, low_product, ), &mask, untyped::view(low), untyped::view(src0),
+                   untyped::view(src1));
   high = upper;
 }
 
@@ -122,12 +142,14 @@ __aicore__ void Mull(R& low, R& high, const R& src0, const R& src1, const MaskRe
   template <SHMSIM_TYPE, typename R>                                              \
   __aicore__ void Name(MaskReg& carry, R& dst, const R& src0, const R& src1,      \
                        const MaskReg& mask) {                                     \
+    SHMSIM_TAKES(Name##C, R, R);                                                  \
     untyped::add_with_carry(subtracts, mask, nullptr, carry, untyped::view(dst),  \
                             untyped::view(src0), untyped::view(src1));            \
   }                                                                               \
   template <SHMSIM_TYPE, typename R>                                              \
   __aicore__ void Name##C(MaskReg& carry, R& dst, const R& src0, const R& src1,   \
                           const MaskReg& carryIn, const MaskReg& mask) {          \
+    SHMSIM_TAKES(Name##C, R, R);                                                  \
     untyped::add_with_carry(subtracts, mask, &carryIn, carry, untyped::view(dst), \
                             untyped::view(src0), untyped::view(src1));            \
   }
@@ -139,6 +161,10 @@ SHMSIM_WITH_CARRY(Sub, true)
 template <SHMSIM_TYPE, SHMSIM_TYPE, const CastTrait& trait = kDefaultCastTrait, typename R,
           typename S>
 __aicore__ void Cast(R& dst, const S& src, const MaskReg& mask) {
+  SHMSIM_REQUIRE(reg::Cast, typename S::ActualT, typename R::ActualT,
+                 shmsim::chip_table::mode(trait.roundMode));
+  SHMSIM_REQUIRE(reg::MergeModeOfCast, typename S::ActualT, typename R::ActualT,
+                 untyped::merge_of(trait.mrgMode));
   untyped::compute({{"Cast", shmsim::ascendc::ElementOp::copy, 0, trait.roundMode},
                     trait.mrgMode,
                     trait.layoutMode,
@@ -148,6 +174,7 @@ __aicore__ void Cast(R& dst, const S& src, const MaskReg& mask) {
 
 template <SHMSIM_TYPE, RoundMode rounding = RoundMode::CAST_NONE, SHMSIM_MODE, typename R>
 __aicore__ void Truncate(R& dst, const R& src, const MaskReg& mask) {
+  SHMSIM_TAKES_IN_MODE(Truncate, R, R);
   untyped::compute({{"Truncate", shmsim::ascendc::ElementOp::round_to_integer, 0, rounding}, mode},
                    &mask, untyped::view(dst), untyped::view(src));
 }
@@ -156,12 +183,14 @@ __aicore__ void Truncate(R& dst, const R& src, const MaskReg& mask) {
   template <SHMSIM_TYPE, SHMSIM_TYPE, RegLayout layout = RegLayout::ZERO, SHMSIM_MODE, typename R, \
             typename S>                                                                            \
   __aicore__ void ExpSub(R& dst, const S& src0, const S& src1, const MaskReg& mask) {              \
+    SHMSIM_TAKES_IN_MODE(ExpSub, S, R);                                                            \
     untyped::compute(SHMSIM_STEP(ExpSub, exp_of_difference, mode, layout), &mask,                  \
                      untyped::view(dst), untyped::view(src0), untyped::view(src1));                \
   }                                                                                                \
   template <SHMSIM_TYPE, SHMSIM_TYPE, typename Value, RegLayout layout = RegLayout::ZERO,          \
             typename R, typename S>                                                                \
   __aicore__ void MulsCast(R& dst, const S& src, Value value, const MaskReg& mask) {               \
+    SHMSIM_TAKES(MulsCast, S, R);                                                                  \
     untyped::compute({{#MulsCast, shmsim::ascendc::ElementOp::multiply, 0, RoundMode::CAST_ROUND}, \
                       MaskMergeMode::ZEROING,                                                      \
                       layout},                                                                     \
@@ -175,12 +204,14 @@ SHMSIM_CONVERTING(FusedExpSub, FusedMulsCast)
 
 template <SHMSIM_TYPE, CMPMODE mode = CMPMODE::EQ, typename R>
 __aicore__ void Compare(MaskReg& dst, const R& src0, const R& src1, const MaskReg& mask) {
+  SHMSIM_TAKES(Compare, R, R);
   untyped::compare(mode, mask, dst, untyped::view(src0), untyped::view(src1));
 }
 
 #define SHMSIM_COMPARE_WITH_SCALAR(Name)                                               \
   template <SHMSIM_TYPE, CMPMODE mode = CMPMODE::EQ, typename R, typename Value>       \
   __aicore__ void Name(MaskReg& dst, const R& src, Value value, const MaskReg& mask) { \
+    SHMSIM_TAKES(Name, R, R);                                                          \
     untyped::compare(mode, mask, dst, untyped::view(src),                              \
                      untyped::view(untyped::Scalar<typename R::ActualT>(value)));      \
   }
@@ -189,6 +220,7 @@ SHMSIM_COMPARE_WITH_SCALAR(CompareScalar)
 
 template <SHMSIM_TYPE, typename R>
 __aicore__ void Select(R& dst, const R& src0, const R& src1, const MaskReg& choices) {
+  SHMSIM_TAKES(Select, R, R);
   untyped::select(choices, untyped::view(dst), untyped::view(src0), untyped::view(src1));
 }
 
@@ -196,12 +228,14 @@ __aicore__ void Select(R& dst, const R& src0, const R& src1, const MaskReg& choi
 
 template <SHMSIM_TYPE, typename Value, typename R>
 __aicore__ void Duplicate(R& dst, Value value) {
+  SHMSIM_TAKES(Duplicate, R, R);
   untyped::compute(SHMSIM_STEP(Duplicate, copy, ), nullptr, untyped::view(dst),
                    untyped::view(untyped::Scalar<typename R::ActualT>(value)));
 }
 
 template <SHMSIM_TYPE, SHMSIM_MODE, typename Value, typename R>
 __aicore__ void Duplicate(R& dst, Value value, const MaskReg& mask) {
+  SHMSIM_TAKES(Duplicate, R, R);
   untyped::compute(SHMSIM_STEP(Duplicate, copy, mode), &mask, untyped::view(dst),
                    untyped::view(untyped::Scalar<typename R::ActualT>(value)));
 }
@@ -212,6 +246,7 @@ __aicore__ void Duplicate(RegTensor<T, trait>& dst, const RegTensor<T, trait>& s
                           const MaskReg& mask) {
   static_assert(part == HighLowPart::LOWEST,
                 "Duplicate takes only the lowest element of a register");
+  SHMSIM_REQUIRE(reg::Duplicate, T);
   untyped::Register first = untyped::view(src);
   first.bytes = sizeof(T);
   untyped::compute(SHMSIM_STEP(Duplicate, copy, mode), &mask, untyped::view(dst), first);
@@ -219,6 +254,7 @@ __aicore__ void Duplicate(RegTensor<T, trait>& dst, const RegTensor<T, trait>& s
 
 template <SHMSIM_TYPE, IndexOrder order = IndexOrder::INCREASE_ORDER, typename Value, typename R>
 __aicore__ void Arange(R& dst, Value lowest) {
+  SHMSIM_TAKES(Arange, R, R);
   untyped::number_lanes(order == IndexOrder::DECREASE_ORDER, untyped::view(dst),
                         untyped::view(untyped::Scalar<typename R::ActualT>(lowest)));
 }
@@ -232,27 +268,37 @@ __aicore__ void Arange(R& dst, Value lowest) {
   template <ReduceType kind = ReduceType::SUM, SHMSIM_TYPE, SHMSIM_TYPE, SHMSIM_MODE, typename R, \
             typename S>                                                                           \
   __aicore__ void Name(R& dst, const S& src, const MaskReg& mask) {                               \
+    SHMSIM_TAKES_IN_MODE(Name, S, R);                                                             \
+    if constexpr (kind == ReduceType::SUM) {                                                      \
+      SHMSIM_TAKES(ReduceSum, S, R);                                                              \
+    } else if constexpr (kind == ReduceType::MAX) {                                               \
+      SHMSIM_TAKES(ReduceMax, S, R);                                                              \
+    } else {                                                                                      \
+      SHMSIM_TAKES(ReduceMin, S, R);                                                              \
+    }                                                                                             \
     SHMSIM_REDUCE(Name, kind, scope);                                                             \
   }                                                                                               \
-  SHMSIM_OLDER_REDUCTION(ReduceSum##Older, SUM, scope)                                            \
-  SHMSIM_OLDER_REDUCTION(ReduceMax##Older, MAX, scope)                                            \
-  SHMSIM_OLDER_REDUCTION(ReduceMin##Older, MIN, scope)
-#define SHMSIM_OLDER_REDUCTION(Name, kind, scope)                          \
-  template <SHMSIM_TYPE, SHMSIM_TYPE, SHMSIM_MODE, typename R, typename S> \
-  __aicore__ void Name(R& dst, const S& src, const MaskReg& mask) {        \
-    SHMSIM_REDUCE(Name, ReduceType::kind, scope);                          \
+  SHMSIM_OLDER_REDUCTION(ReduceSum##Older, Name, SUM)                                             \
+  SHMSIM_OLDER_REDUCTION(ReduceMax##Older, Name, MAX)                                             \
+  SHMSIM_OLDER_REDUCTION(ReduceMin##Older, Name, MIN)
+#define SHMSIM_OLDER_REDUCTION(Name, Newer, kind)                            \
+  template <SHMSIM_TYPE, SHMSIM_TYPE, SHMSIM_MODE, typename R, typename S>   \
+  __aicore__ void Name(R& dst, const S& src, const MaskReg& mask) {          \
+    Newer<ReduceType::kind, DefaultType, DefaultType, mode>(dst, src, mask); \
   }
 SHMSIM_REDUCTION(Reduce, , repeat)
 SHMSIM_REDUCTION(ReduceDataBlock, WithDataBlock, block)
 
 template <PairReduce = PairReduce::SUM, SHMSIM_TYPE, SHMSIM_MODE, typename R>
 __aicore__ void PairReduceElem(R& dst, const R& src, const MaskReg& mask) {
+  SHMSIM_TAKES_IN_MODE(PairReduceElem, R, R);
   SHMSIM_REDUCE(PairReduceElem, ReduceType::SUM, pair);
 }
 
 template <SHMSIM_TYPE, SHMSIM_TYPE, HistogramsBinType bin, HistogramsType type, typename S,
           typename R>
 __aicore__ void Histograms(R& counts, const S& src, const MaskReg& mask) {
+  SHMSIM_TAKES(Histograms, S, R);
   untyped::count_values(bin == HistogramsBinType::BIN1, type == HistogramsType::ACCUMULATE, mask,
                         untyped::view(counts), untyped::view(src));
 }
@@ -260,16 +306,19 @@ __aicore__ void Histograms(R& counts, const S& src, const MaskReg& mask) {
 #define SHMSIM_REARRANGING(Interleave, undo, Pack, Squeeze)                                  \
   template <SHMSIM_TYPE, typename R>                                                         \
   __aicore__ void Interleave(R& dst0, R& dst1, const R& src0, const R& src1) {               \
+    SHMSIM_TAKES(Interleave, R, R);                                                          \
     untyped::interleave(undo, untyped::view(dst0), untyped::view(dst1), untyped::view(src0), \
                         untyped::view(src1));                                                \
   }                                                                                          \
   template <SHMSIM_TYPE, SHMSIM_TYPE, HighLowPart part = HighLowPart::LOWEST, typename R,    \
             typename S>                                                                      \
   __aicore__ void Pack(R& dst, const S& src) {                                               \
+    SHMSIM_TAKES(Pack, S, R);                                                                \
     untyped::repack(part == HighLowPart::HIGHEST, untyped::view(dst), untyped::view(src));   \
   }                                                                                          \
   template <SHMSIM_TYPE, GatherMaskMode noted = GatherMaskMode::NO_STORE_REG, typename R>    \
   __aicore__ void Squeeze(R& dst, const R& src, const MaskReg& mask) {                       \
+    SHMSIM_TAKES(Squeeze, R, R);                                                             \
     untyped::squeeze(noted == GatherMaskMode::STORE_REG, mask, untyped::view(dst),           \
                      untyped::view(src));                                                    \
   }
@@ -278,11 +327,13 @@ SHMSIM_REARRANGING(DeInterleave, true, UnPack, GatherMask)
 
 template <SHMSIM_TYPE, typename R>
 __aicore__ void Unsqueeze(R& dst, const MaskReg& mask) {
+  SHMSIM_TAKES(Unsqueeze, R, R);
   untyped::count_lanes_before(mask, untyped::view(dst));
 }
 
 template <SHMSIM_TYPE, SHMSIM_TYPE, typename R, typename S>
 __aicore__ void Gather(R& dst, const R& src, const S& indices) {
+  SHMSIM_TAKES(GatherFromRegister, R, S);
   untyped::permute(untyped::view(dst), untyped::view(src), untyped::view(indices));
 }
 
@@ -304,6 +355,8 @@ using AscendC::ClearSpr;
 #undef SHMSIM_UNARY_AS
 #undef SHMSIM_SLOW_STEP
 #undef SHMSIM_STEP
+#undef SHMSIM_TAKES_IN_MODE
+#undef SHMSIM_TAKES
 #undef SHMSIM_MODE
 #undef SHMSIM_TYPE
 

@@ -175,22 +175,25 @@ __aicore__ void LocalMemBar() {}
     untyped::finish_unaligned(buffer);                                                            \
   }
 
-#define SHMSIM_INDEXED(Gather, Scatter)                                                            \
-  template <typename = DefaultType, typename T, typename = DefaultType, typename R,                \
-            typename Indices>                                                                      \
-  __aicore__ void Gather(R& dst, __ubuf__ T* table, const Indices& indices, const MaskReg& mask) { \
-    untyped::gather(untyped::at(table), sizeof(T), mask, untyped::view(dst),                       \
-                    untyped::view(indices));                                                       \
-  }                                                                                                \
-  template <typename T, typename R, typename Offsets>                                              \
-  __aicore__ void Gather##B(R& dst, __ubuf__ T* table, const Offsets& offsets,                     \
-                            const MaskReg& mask) {                                                 \
-    untyped::gather_blocks(untyped::at(table), mask, untyped::view(dst), untyped::view(offsets));  \
-  }                                                                                                \
-  template <typename T, typename = DefaultType, typename R, typename Indices>                      \
-  __aicore__ void Scatter(__ubuf__ T* table, const R& src, const Indices& indices,                 \
-                          const MaskReg& mask) {                                                   \
-    untyped::scatter(untyped::at(table), mask, untyped::view(src), untyped::view(indices));        \
+#define SHMSIM_INDEXED(GatherName, ScatterName)                                                   \
+  template <typename = DefaultType, typename T, typename = DefaultType, typename R,               \
+            typename Indices>                                                                     \
+  __aicore__ void GatherName(R& dst, __ubuf__ T* table, const Indices& indices,                   \
+                             const MaskReg& mask) {                                               \
+    SHMSIM_REQUIRE(reg::Gather, T, typename Indices::ActualT);                                    \
+    untyped::gather(untyped::at(table), sizeof(T), mask, untyped::view(dst),                      \
+                    untyped::view(indices));                                                      \
+  }                                                                                               \
+  template <typename T, typename R, typename Offsets>                                             \
+  __aicore__ void GatherName##B(R& dst, __ubuf__ T* table, const Offsets& offsets,                \
+                                const MaskReg& mask) {                                            \
+    untyped::gather_blocks(untyped::at(table), mask, untyped::view(dst), untyped::view(offsets)); \
+  }                                                                                               \
+  template <typename T, typename = DefaultType, typename R, typename Indices>                     \
+  __aicore__ void ScatterName(__ubuf__ T* table, const R& src, const Indices& indices,            \
+                              const MaskReg& mask) {                                              \
+    SHMSIM_REQUIRE(reg::Scatter, T, typename Indices::ActualT);                                   \
+    untyped::scatter(untyped::at(table), mask, untyped::view(src), untyped::view(indices));       \
   }
 
 SHMSIM_ALIGNED_LOADS(LoadAlign)

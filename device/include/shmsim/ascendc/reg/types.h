@@ -1,6 +1,7 @@
 // The registers of dav-3510's vector functions, and the choices that their operations take.
 #pragma once
 
+#include "shmsim/ascendc/chip_table/reg.h"
 #include "shmsim/ascendc/vector/operands.h"
 
 namespace AscendC::Reg {
@@ -105,6 +106,10 @@ struct RegTrait {
 inline constexpr RegTrait RegTraitNumOne{1};
 inline constexpr RegTrait RegTraitNumTwo{2};
 
+// A register starts with what its last user left, so never with zeros here.
+inline constexpr uint8_t kUnsetByte = 0x5A;
+inline constexpr uint64_t kUnsetWord = ~uint64_t{0} / 0xFF * kUnsetByte;
+
 // The elements of a pair of registers follow each other here, where a card splits each in two.
 template <typename T, const RegTrait& regTrait = RegTraitNumOne>
 struct RegTensor {
@@ -112,14 +117,14 @@ struct RegTensor {
   static constexpr RegTrait trait = regTrait;
   static constexpr int REG_NUM = regTrait.REG_NUM;
 
-  __aicore__ RegTensor() {}
+  __aicore__ RegTensor() { __builtin_memset(words, kUnsetByte, sizeof words); }
 
   uint64_t words[REG_NUM * ONE_REPEAT_BYTE_SIZE / 8];
 };
 
 // A bit for each byte of a register. An element's lowest bit counts.
 struct MaskReg {
-  uint64_t words[4] = {};
+  uint64_t words[4] = {kUnsetWord, kUnsetWord, kUnsetWord, kUnsetWord};
 };
 
 struct AddrReg {

@@ -25,6 +25,27 @@ __aicore__ inline void combine_tensors(const Formula& formula, const Repeats& re
           lanes_of(src1, strides.src1BlkStride, strides.src1RepStride));
 }
 
+// Only calls whose rows name a result may have one of another type.
+template <const chip_table::Instruction& kCall, typename T, typename First, typename Second>
+__aicore__ __forceinline__ void require_with_scalar() {
+  using Source = typename ElementOfEither<First, Second>::Type;
+  static_assert(
+      kCall.rows->results != chip_table::kAnyType || element_type_of<T> == element_type_of<Source>,
+      "the destination must have the type of the source");
+  chip_table::require<kCall, Source, T>();
+  require_scalar_second<First, Second>();
+}
+
+// dav-2201 takes 32-bit tensors for And and Or, but goes on counting 16-bit elements.
+template <typename T>
+__aicore__ inline auto as_counted_bits(const AscendC::LocalTensor<T>& tensor) {
+  if constexpr (kArch == 2201 && sizeof(T) == 4) {
+    return tensor.template ReinterpretCast<uint16_t>();
+  } else {
+    return tensor;
+  }
+}
+
 template <int kSingleSide, typename T, typename First, typename Second>
 __aicore__ inline void combine_with_scalar(const Formula& formula, const Repeats& repeats,
                                            const AscendC::LocalTensor<T>& dst, const First& first,
@@ -45,15 +66,21 @@ namespace AscendC {
 #define SHMSIM_MASK_FORM shmsim::ascendc::MaskArgument mask, uint8_t repeatTime
 #define SHMSIM_MASKED shmsim::ascendc::masked<isSetMask>(mask, repeatTime)
 
+#define SHMSIM_REQUIRE_MASKED(Name, Source, ...) \
+  SHMSIM_REQUIRE(Name, Source, __VA_ARGS__);     \
+  SHMSIM_REQUIRE(CallWithMask, Source)
+
 #define SHMSIM_UNARY(Name, op, flags, ...)                                                       \
   template <typename T __VA_ARGS__>                                                              \
   __aicore__ void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t count) {    \
+    SHMSIM_REQUIRE(Name, T, T);                                                                  \
     shmsim::ascendc::compute(SHMSIM_FORMULA(Name, op, flags), shmsim::ascendc::counted(count),   \
                              dst, src);                                                          \
   }                                                                                              \
   template <typename T, bool isSetMask = true __VA_ARGS__>                                       \
   __aicore__ void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, SHMSIM_MASK_FORM,   \
                        const UnaryRepeatParams& strides) {                                       \
+    SHMSIM_REQUIRE_MASKED(Name, T, T);                                                           \
     shmsim::ascendc::compute(SHMSIM_FORMULA(Name, op, flags), SHMSIM_MASKED, dst, src, strides); \
   }
 
@@ -61,6 +88,7 @@ namespace AscendC {
   template <Types __VA_ARGS__>                                                                  \
   __aicore__ void Name(const LocalTensor<T>& dst, const LocalTensor<Source>& src0,              \
                        const LocalTensor<Source>& src1, int32_t count) {                        \
+    SHMSIM_REQUIRE(Name, Source, T);                                                            \
     shmsim::ascendc::combine_tensors(SHMSIM_FORMULA(Name, op, flags),                           \
                                      shmsim::ascendc::counted(count), dst, src0, src1);         \
   }                                                                                             \
@@ -68,8 +96,26 @@ namespace AscendC {
   __aicore__ void Name(const LocalTensor<T>& dst, const LocalTensor<Source>& src0,              \
                        const LocalTensor<Source>& src1, SHMSIM_MASK_FORM,                       \
                        const BinaryRepeatParams& strides) {                                     \
+    SHMSIM_REQUIRE_MASKED(Name, Source, T);                                                     \
     shmsim::ascendc::combine_tensors(SHMSIM_FORMULA(Name, op, flags), SHMSIM_MASKED, dst, src0, \
                                      src1, strides);                                            \
+  }
+#define SHMSIM_BITWISE(Name, op)                                                                  \
+  template <typename T>                                                                           \
+  __aicore__ void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0,                     \
+                       const LocalTensor<T>& src1, int32_t count) {                               \
+    using namespace shmsim::ascendc;                                                              \
+    SHMSIM_REQUIRE(Name, T);                                                                      \
+    combine_tensors(SHMSIM_FORMULA(Name, op, 0), counted(count), as_counted_bits(dst),            \
+                    as_counted_bits(src0), as_counted_bits(src1));                                \
+  }                                                                                               \
+  template <typename T, bool isSetMask = true>                                                    \
+  __aicore__ void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0,                     \
+                       const LocalTensor<T>& src1, SHMSIM_MASK_FORM,                              \
+                       const BinaryRepeatParams& strides) {                                       \
+    SHMSIM_REQUIRE(Name##WithMask, T);                                                            \
+    shmsim::ascendc::combine_tensors(SHMSIM_FORMULA(Name, op, 0), SHMSIM_MASKED, dst, src0, src1, \
+                                     strides);                                                    \
   }
 #define SHMSIM_TWO_TYPES typename T, typename U
 #define SHMSIM_BINARY(Name, op, flags) SHMSIM_BINARY_OF(Name, op, flags, T, typename T, )
@@ -77,39 +123,43 @@ namespace AscendC {
 
 // The scalar may stand on either side, and may be the first element of a tensor. The second pair
 // serves calls that spell out two types.
-#define SHMSIM_WITH_SCALAR(Name, op)                                                               \
-  template <typename = BinaryDefaultType, bool isSetMask = true,                                   \
-            const BinaryConfig& config = DEFAULT_BINARY_CONFIG, typename T, typename First,        \
-            typename Second>                                                                       \
-  __aicore__ void Name(const LocalTensor<T>& dst, const First& src0, const Second& src1,           \
-                       int32_t count) {                                                            \
-    shmsim::ascendc::combine_with_scalar<config.scalarTensorIndex>(                                \
-        SHMSIM_FORMULA(Name, op, 0), shmsim::ascendc::counted<isSetMask>(count), dst, src0, src1); \
-  }                                                                                                \
-  template <typename = BinaryDefaultType, bool isSetMask = true,                                   \
-            const BinaryConfig& config = DEFAULT_BINARY_CONFIG, typename T, typename First,        \
-            typename Second>                                                                       \
-  __aicore__ void Name(const LocalTensor<T>& dst, const First& src0, const Second& src1,           \
-                       SHMSIM_MASK_FORM, const UnaryRepeatParams& strides) {                       \
-    shmsim::ascendc::combine_with_scalar<config.scalarTensorIndex>(                                \
-        SHMSIM_FORMULA(Name, op, 0), SHMSIM_MASKED, dst, src0, src1, strides);                     \
-  }                                                                                                \
-  template <typename T, typename U, bool isSetMask = true>                                         \
-  __aicore__ void Name(const LocalTensor<T>& dst,                                                  \
-                       const LocalTensor<shmsim::ascendc::Like<U>>& src,                           \
-                       shmsim::ascendc::Like<U> scalar, int32_t count) {                           \
-    shmsim::ascendc::combine_with_scalar<1>(SHMSIM_FORMULA(Name, op, 0),                           \
-                                            shmsim::ascendc::counted<isSetMask>(count), dst, src,  \
-                                            scalar);                                               \
-  }                                                                                                \
-  template <typename T, typename U, bool isSetMask = true>                                         \
-  __aicore__ void Name(                                                                            \
-      const LocalTensor<T>& dst, const LocalTensor<shmsim::ascendc::Like<U>>& src,                 \
-      shmsim::ascendc::Like<U> scalar, SHMSIM_MASK_FORM, const UnaryRepeatParams& strides) {       \
-    shmsim::ascendc::combine_with_scalar<1>(SHMSIM_FORMULA(Name, op, 0), SHMSIM_MASKED, dst, src,  \
-                                            scalar, strides);                                      \
+#define SHMSIM_WITH_SCALAR(Name, op, flags)                                                       \
+  template <typename = BinaryDefaultType, bool isSetMask = true,                                  \
+            const BinaryConfig& config = DEFAULT_BINARY_CONFIG, typename T, typename First,       \
+            typename Second>                                                                      \
+  __aicore__ void Name(const LocalTensor<T>& dst, const First& src0, const Second& src1,          \
+                       int32_t count) {                                                           \
+    using namespace shmsim::ascendc;                                                              \
+    require_with_scalar<shmsim::chip_table::Name, T, First, Second>();                            \
+    combine_with_scalar<config.scalarTensorIndex>(SHMSIM_FORMULA(Name, op, flags),                \
+                                                  counted<isSetMask>(count), dst, src0, src1);    \
+  }                                                                                               \
+  template <typename = BinaryDefaultType, bool isSetMask = true,                                  \
+            const BinaryConfig& config = DEFAULT_BINARY_CONFIG, typename T, typename First,       \
+            typename Second>                                                                      \
+  __aicore__ void Name(const LocalTensor<T>& dst, const First& src0, const Second& src1,          \
+                       SHMSIM_MASK_FORM, const UnaryRepeatParams& strides) {                      \
+    using namespace shmsim::ascendc;                                                              \
+    require_with_scalar<shmsim::chip_table::Name, T, First, Second>();                            \
+    SHMSIM_REQUIRE(CallWithMask, T);                                                              \
+    combine_with_scalar<config.scalarTensorIndex>(SHMSIM_FORMULA(Name, op, flags), SHMSIM_MASKED, \
+                                                  dst, src0, src1, strides);                      \
+  }                                                                                               \
+  template <typename T, typename U, bool isSetMask = true>                                        \
+  __aicore__ void Name(const LocalTensor<T>& dst,                                                 \
+                       const LocalTensor<shmsim::ascendc::Like<U>>& src,                          \
+                       shmsim::ascendc::Like<U> scalar, int32_t count) {                          \
+    Name<BinaryDefaultType, isSetMask>(dst, src, scalar, count);                                  \
+  }                                                                                               \
+  template <typename T, typename U, bool isSetMask = true>                                        \
+  __aicore__ void Name(                                                                           \
+      const LocalTensor<T>& dst, const LocalTensor<shmsim::ascendc::Like<U>>& src,                \
+      shmsim::ascendc::Like<U> scalar, SHMSIM_MASK_FORM, const UnaryRepeatParams& strides) {      \
+    Name<BinaryDefaultType, isSetMask>(dst, src, scalar, mask, repeatTime, strides);              \
   }
 
+#define SHMSIM_RECTIFIES_AND_CASTS \
+  SHMSIM_RECTIFIES | (shmsim::ascendc::kArch == 2201 ? shmsim::ascendc::kDropsNan : 0)
 #define SHMSIM_RECTIFIES shmsim::ascendc::kRectifies
 #define SHMSIM_CONFIGURED shmsim::ascendc::flags_of(config.algo)
 
@@ -130,8 +180,8 @@ SHMSIM_BINARY(Sub, subtract, 0)
 SHMSIM_BINARY(Mul, multiply, 0)
 SHMSIM_BINARY(Max, maximum, 0)
 SHMSIM_BINARY(Min, minimum, 0)
-SHMSIM_BINARY(And, bit_and, 0)
-SHMSIM_BINARY(Or, bit_or, 0)
+SHMSIM_BITWISE(And, bit_and)
+SHMSIM_BITWISE(Or, bit_or)
 SHMSIM_BINARY(Prelu, leaky_relu, 0)
 SHMSIM_BINARY(AbsSub, absolute_difference, 0)
 SHMSIM_BINARY(FusedAbsSub, absolute_difference, 0)
@@ -147,31 +197,34 @@ SHMSIM_MIXED(MulAddDst, add_product, 0)
 SHMSIM_MIXED(MulCast, multiply, 0)
 SHMSIM_MIXED(ExpSub, exp_of_difference, 0)
 SHMSIM_MIXED(FusedExpSub, exp_of_difference, 0)
-SHMSIM_MIXED(AddReluCast, add, SHMSIM_RECTIFIES)
-SHMSIM_MIXED(SubReluCast, subtract, SHMSIM_RECTIFIES)
+SHMSIM_MIXED(AddReluCast, add, SHMSIM_RECTIFIES_AND_CASTS)
+SHMSIM_MIXED(SubReluCast, subtract, SHMSIM_RECTIFIES_AND_CASTS)
 SHMSIM_MIXED(AddDeqRelu, add, shmsim::ascendc::kDequantizes | SHMSIM_RECTIFIES)
 
-SHMSIM_WITH_SCALAR(Adds, add)
-SHMSIM_WITH_SCALAR(Subs, subtract)
-SHMSIM_WITH_SCALAR(Muls, multiply)
-SHMSIM_WITH_SCALAR(Divs, divide)
-SHMSIM_WITH_SCALAR(Maxs, maximum)
-SHMSIM_WITH_SCALAR(Mins, minimum)
-SHMSIM_WITH_SCALAR(Ands, bit_and)
-SHMSIM_WITH_SCALAR(Ors, bit_or)
-SHMSIM_WITH_SCALAR(LeakyRelu, leaky_relu)
-SHMSIM_WITH_SCALAR(Axpy, add_product)
-SHMSIM_WITH_SCALAR(ShiftLeft, shift_left)
-SHMSIM_WITH_SCALAR(ShiftRight, shift_right)
+SHMSIM_WITH_SCALAR(Adds, add, 0)
+SHMSIM_WITH_SCALAR(Subs, subtract, 0)
+SHMSIM_WITH_SCALAR(Muls, multiply, 0)
+SHMSIM_WITH_SCALAR(Divs, divide, shmsim::ascendc::flags_of(DivAlgo::INTRINSIC))
+SHMSIM_WITH_SCALAR(Maxs, maximum, 0)
+SHMSIM_WITH_SCALAR(Mins, minimum, 0)
+SHMSIM_WITH_SCALAR(Ands, bit_and, 0)
+SHMSIM_WITH_SCALAR(Ors, bit_or, 0)
+SHMSIM_WITH_SCALAR(LeakyRelu, leaky_relu, 0)
+SHMSIM_WITH_SCALAR(Axpy, add_product, 0)
+SHMSIM_WITH_SCALAR(ShiftLeft, shift_left, 0)
+SHMSIM_WITH_SCALAR(ShiftRight, shift_right, 0)
 
 #undef SHMSIM_CONFIGURED
 #undef SHMSIM_RECTIFIES
+#undef SHMSIM_RECTIFIES_AND_CASTS
 #undef SHMSIM_WITH_SCALAR
 #undef SHMSIM_MIXED
 #undef SHMSIM_BINARY
 #undef SHMSIM_TWO_TYPES
 #undef SHMSIM_BINARY_OF
+#undef SHMSIM_BITWISE
 #undef SHMSIM_UNARY
+#undef SHMSIM_REQUIRE_MASKED
 #undef SHMSIM_MASKED
 #undef SHMSIM_MASK_FORM
 #undef SHMSIM_FORMULA
@@ -181,7 +234,12 @@ __aicore__ void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src,
                            shmsim::ascendc::MaskArgument mask, uint8_t repeatTime,
                            const UnaryRepeatParams& strides, bool roundEn) {
   using namespace shmsim::ascendc;
+  SHMSIM_REQUIRE(ShiftRight, T);
+  SHMSIM_REQUIRE(CallWithMask, T);
   const bool rounds = roundEn && T(-1) < T(0);
+  if (rounds) {
+    SHMSIM_REQUIRE_WHEN_RUN(RoundedShiftRight);
+  }
   combine_with_scalar<1>(
       {"ShiftRight", rounds ? ElementOp::shift_right_rounded : ElementOp::shift_right},
       masked<isSetMask>(mask, repeatTime), dst, src, shift, strides);
@@ -192,6 +250,7 @@ template <typename T, typename U>
 __aicore__ void ShiftLeft(const LocalTensor<T>& dst, const LocalTensor<T>& src,
                           const LocalTensor<U>& shifts, int32_t count) {
   using namespace shmsim::ascendc;
+  SHMSIM_REQUIRE(ShiftByTensor, T, U);
   compute({"ShiftLeft", ElementOp::shift_left}, counted(count), lanes_of(dst), lanes_of(src),
           lanes_of(shifts));
 }
@@ -200,6 +259,7 @@ template <typename T, typename U>
 __aicore__ void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src,
                            const LocalTensor<U>& shifts, int32_t count) {
   using namespace shmsim::ascendc;
+  SHMSIM_REQUIRE(ShiftByTensor, T, U);
   compute({"ShiftRight", ElementOp::shift_right}, counted(count), lanes_of(dst), lanes_of(src),
           lanes_of(shifts));
 }
@@ -208,8 +268,9 @@ template <typename T>
 __aicore__ void Mull(const LocalTensor<T>& low, const LocalTensor<T>& high,
                      const LocalTensor<T>& src0, const LocalTensor<T>& src1, uint32_t count) {
   using namespace shmsim::ascendc;
+  SHMSIM_REQUIRE(Mull, T);
   combine_tensors({"Mull", ElementOp::high_product}, counted(count), high, src0, src1);
-  combine_tensors({"Mull", ElementOp::multiply}, counted(count), low, src0, src1);
+  combine_tensors({"Mull", ElementOp::low_product}, counted(count), low, src0, src1);
 }
 
 template <typename = BinaryDefaultType, typename = BinaryDefaultType,
@@ -218,6 +279,7 @@ template <typename = BinaryDefaultType, typename = BinaryDefaultType,
 __aicore__ void MulsCast(const LocalTensor<T>& dst, const First& src0, const Second& src1,
                          uint32_t count) {
   using namespace shmsim::ascendc;
+  require_with_scalar<shmsim::chip_table::MulsCast, T, First, Second>();
   combine_with_scalar<config.scalarTensorIndex>(
       {"MulsCast", ElementOp::multiply, 0, RoundMode::CAST_ROUND}, counted(count), dst, src0, src1);
 }

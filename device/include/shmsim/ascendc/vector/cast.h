@@ -5,21 +5,11 @@
 
 namespace shmsim::ascendc {
 
-template <typename To, typename From>
-__aicore__ constexpr Formula cast_formula(AscendC::RoundMode mode) {
-  constexpr ElementType kTo = element_type_of<To>;
-  constexpr ElementType kFrom = element_type_of<From>;
-  if (kTo == ElementType::float16 && kFrom == ElementType::int32) {
-    return {"Cast", ElementOp::copy, kDequantizes};
-  }
-  const bool rounds = kTo == kFrom && is_floating(kTo) && mode != AscendC::RoundMode::CAST_NONE;
-  return {"Cast", rounds ? ElementOp::round_to_integer : ElementOp::copy, 0, mode};
-}
-
 template <bool kPerLane, bool kUpperHalf, typename T, typename U>
 __aicore__ inline void dequantize(const Repeats& repeats, const AscendC::LocalTensor<T>& dst,
                                   const AscendC::LocalTensor<U>& src,
                                   const AscendC::UnaryRepeatParams& strides = {}) {
+  SHMSIM_REQUIRE_WHEN_RUN(CastDequant, U, T);
   if constexpr (sizeof(T) == 1) {
     requantize(repeats, lanes_of(dst, strides.dstBlkStride, strides.dstRepStride),
                lanes_of(src, strides.srcBlkStride, strides.srcRepStride), kPerLane, kUpperHalf);
@@ -40,7 +30,7 @@ template <typename T, typename U>
 __aicore__ void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode mode,
                      uint32_t count) {
   using namespace shmsim::ascendc;
-  compute(cast_formula<T, U>(mode), counted(count), dst, src);
+  compute({"Cast", ElementOp::cast, 0, mode}, counted(count), dst, src);
 }
 
 template <typename T, typename U, bool isSetMask = true>
@@ -48,12 +38,14 @@ __aicore__ void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, Round
                      shmsim::ascendc::MaskArgument mask, uint8_t repeatTime,
                      const UnaryRepeatParams& strides) {
   using namespace shmsim::ascendc;
-  compute(cast_formula<T, U>(mode), masked<isSetMask>(mask, repeatTime), dst, src, strides);
+  compute({"Cast", ElementOp::cast, 0, mode}, masked<isSetMask>(mask, repeatTime), dst, src,
+          strides);
 }
 
 template <typename T, RoundMode mode>
 __aicore__ void Truncate(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) {
   using namespace shmsim::ascendc;
+  SHMSIM_REQUIRE(Truncate, T);
   compute({"Truncate", ElementOp::round_to_integer, 0, mode}, counted(count), dst, src);
 }
 
@@ -113,6 +105,7 @@ __aicore__ void SetDeqScale(const LocalTensor<T>& table, const VdeqInfo& info) {
 template <typename From, typename To, RoundMode mode>
 __aicore__ To ScalarCast(From value) {
   using namespace shmsim::ascendc;
+  SHMSIM_REQUIRE_WHEN_RUN(ScalarCast, From, To, shmsim::chip_table::mode(mode));
   return from_bits<To>(cast_scalar(shmsim::element_type_of<To>, shmsim::element_type_of<From>, mode,
                                    to_bits(value)));
 }

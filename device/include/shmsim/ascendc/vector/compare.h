@@ -18,6 +18,7 @@ __aicore__ void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& src0,
                         shmsim::ascendc::MaskArgument mask, uint8_t repeatTime,
                         const BinaryRepeatParams& strides) {
   using namespace shmsim::ascendc;
+  SHMSIM_REQUIRE_WHEN_RUN(CallWithMask, T);
   compare(mode, masked<isSetMask>(mask, repeatTime), lanes_of(dst),
           lanes_of(src0, strides.src0BlkStride, strides.src0RepStride),
           lanes_of(src1, strides.src1BlkStride, strides.src1RepStride));
@@ -38,6 +39,7 @@ __aicore__ void Compare(const LocalTensor<T>& src0, const LocalTensor<T>& src1, 
   __aicore__ void Name(const LocalTensor<U>& dst, const First& src0, const Second& src1,           \
                        CMPMODE mode, uint32_t count) {                                             \
     using namespace shmsim::ascendc;                                                               \
+    require_scalar_second<First, Second>();                                                        \
     compare(mode, counted(count), lanes_of(dst), side_of<0, config.scalarTensorIndex>(src0, src1), \
             side_of<1, config.scalarTensorIndex>(src0, src1));                                     \
   }                                                                                                \
@@ -48,6 +50,8 @@ __aicore__ void Compare(const LocalTensor<T>& src0, const LocalTensor<T>& src1, 
                        CMPMODE mode, shmsim::ascendc::MaskArgument mask, uint8_t repeatTime,       \
                        const UnaryRepeatParams& strides) {                                         \
     using namespace shmsim::ascendc;                                                               \
+    require_scalar_second<First, Second>();                                                        \
+    SHMSIM_REQUIRE_WHEN_RUN(CallWithMask, typename ElementOfEither<First, Second>::Type);          \
     compare(mode, masked<isSetMask>(mask, repeatTime), lanes_of(dst),                              \
             side_of<0, config.scalarTensorIndex>(src0, src1, strides.srcBlkStride,                 \
                                                  strides.srcRepStride),                            \
@@ -78,6 +82,9 @@ __aicore__ inline void select(AscendC::SELMODE mode, const Repeats& repeats,
                               const AscendC::LocalTensor<U>& choices, const First& first,
                               const Second& second,
                               const AscendC::BinaryRepeatParams& strides = {}) {
+  if constexpr (!kIsTensor<First>) {
+    require_scalar_second<First, Second>();
+  }
   Vector sides[] = {either<T>(first, strides.src0BlkStride, strides.src0RepStride),
                     either<T>(second, strides.src1BlkStride, strides.src1RepStride)};
   if (kIsTensor<First> && kIsTensor<Second> && mode == AscendC::SELMODE::VSEL_TENSOR_SCALAR_MODE) {
@@ -106,6 +113,7 @@ template <typename = BinaryDefaultType, typename = BinaryDefaultType, bool isSet
 __aicore__ void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const First& src0,
                        const Second& src1, SELMODE mode, shmsim::ascendc::MaskArgument mask,
                        uint8_t repeatTime, const BinaryRepeatParams& strides) {
+  SHMSIM_REQUIRE_WHEN_RUN(CallWithMask, T);
   shmsim::ascendc::select<config.scalarTensorIndex>(
       mode, shmsim::ascendc::masked<isSetMask>(mask, repeatTime), dst, selMask, src0, src1,
       strides);

@@ -10,6 +10,7 @@ namespace shmsim::ascendc {
 // What becomes of the operands a and b, and of the destination's old value d.
 enum class ElementOp : uint8_t {
   copy,  // A cast, if the types differ.
+  cast,  // The call Cast, whose types say what it does.
   bit_not,
   bit_and,
   bit_or,
@@ -18,6 +19,7 @@ enum class ElementOp : uint8_t {
   shift_right,
   shift_right_rounded,
   high_product,  // The upper 32 bits of a b.
+  low_product,   // The rest, in any mode.
   add,
   subtract,
   multiply,
@@ -28,7 +30,7 @@ enum class ElementOp : uint8_t {
   absolute_difference,
   add_product,       // a b + d
   scale_and_add,     // a d + b
-  leaky_relu,        // a, or a b below 0
+  leaky_relu,        // a, or a b if a has a minus sign
   round_to_integer,  // Keeps the type.
   divide,            // From here on they are slow.
   reciprocal,
@@ -46,6 +48,7 @@ enum FormulaFlag : uint8_t {
   kDequantizes = 1U << 0,  // Multiplies by SetDeqScale's value.
   kRectifies = 1U << 1,
   kFlushesSubnormals = 1U << 2,  // In the operands too.
+  kDropsNan = 1U << 3,           // It becomes 0.
 };
 
 struct Formula {
@@ -105,6 +108,8 @@ __aicore__ uint64_t cast_scalar(ElementType to, ElementType from, AscendC::Round
                                 uint64_t bits);
 __aicore__ void compute(const Formula& formula, const Repeats& repeats, const Vector& result,
                         const Vector& first, const Vector& second = {});
+// In counter mode the mask counts the elements of each repeat, and not of all.
+__aicore__ void copy_repeats(const Repeats& repeats, const Vector& result, const Vector& source);
 __aicore__ void number_elements(const Repeats& repeats, const Vector& result, const Vector& first);
 // int16_t to 8 bits, into one half of each block.
 __aicore__ void requantize(const Repeats& repeats, const Vector& result, const Vector& source,
@@ -155,6 +160,8 @@ struct Reduction {
 // The result's repeat stride counts what one repeat yields.
 __aicore__ void reduce(const Reduction& reduction, const Repeats& repeats, const Vector& result,
                        const Vector& source);
+__aicore__ void reduce_with_scratch(const Reduction& reduction, const Repeats& repeats,
+                                    const Vector& result, const Vector& source, Operand scratch);
 __aicore__ void sum_rows(const Vector& result, const Vector& source, uint32_t rows, uint32_t pitch,
                          uint32_t columns);
 

@@ -8,6 +8,8 @@ namespace AscendC {
 template <typename T, typename Value>
 __aicore__ void Duplicate(const LocalTensor<T>& dst, const Value& value, int32_t count) {
   using namespace shmsim::ascendc;
+  SHMSIM_REQUIRE(Duplicate, T);
+  require_scalar_second<LocalTensor<T>, Value>();
   compute({"Duplicate", ElementOp::copy}, counted(count), lanes_of(dst), either<T, true>(value));
 }
 
@@ -16,6 +18,8 @@ __aicore__ void Duplicate(const LocalTensor<T>& dst, const Value& value,
                           shmsim::ascendc::MaskArgument mask, uint8_t repeatTime,
                           uint16_t dstBlockStride, uint8_t dstRepeatStride) {
   using namespace shmsim::ascendc;
+  SHMSIM_REQUIRE(Duplicate, T);
+  SHMSIM_REQUIRE(CallWithMask, T);
   compute({"Duplicate", ElementOp::copy}, masked<isSetMask>(mask, repeatTime),
           lanes_of(dst, dstBlockStride, dstRepeatStride), scalar_of<T>(value));
 }
@@ -23,6 +27,7 @@ __aicore__ void Duplicate(const LocalTensor<T>& dst, const Value& value,
 template <typename T, typename Value>
 __aicore__ void CreateVecIndex(const LocalTensor<T>& dst, const Value& first, uint32_t count) {
   using namespace shmsim::ascendc;
+  SHMSIM_REQUIRE(CreateVecIndex, T);
   number_elements(counted(count), lanes_of(dst), scalar_of<T>(first));
 }
 
@@ -31,6 +36,8 @@ __aicore__ void CreateVecIndex(const LocalTensor<T>& dst, const Value& first,
                                shmsim::ascendc::MaskArgument mask, uint8_t repeatTime,
                                uint16_t dstBlkStride, uint8_t dstRepStride) {
   using namespace shmsim::ascendc;
+  SHMSIM_REQUIRE(CreateVecIndex, T);
+  SHMSIM_REQUIRE(CallWithMask, T);
   number_elements(masked(mask, repeatTime), lanes_of(dst, dstBlkStride, dstRepStride),
                   scalar_of<T>(first));
 }
@@ -53,6 +60,7 @@ struct CopyRepeatParams {
 template <typename T, bool isSetMask = true>
 __aicore__ void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) {
   using namespace shmsim::ascendc;
+  SHMSIM_REQUIRE_WHEN_RUN(CopyWithCount, T);
   compute({"Copy", ElementOp::copy}, counted<isSetMask>(count), dst, src);
 }
 
@@ -61,9 +69,10 @@ __aicore__ void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src,
                      shmsim::ascendc::MaskArgument mask, uint8_t repeatTime,
                      const CopyRepeatParams& strides) {
   using namespace shmsim::ascendc;
-  compute({"Copy", ElementOp::copy}, masked<isSetMask>(mask, repeatTime),
-          lanes_of(dst, strides.dstStride, strides.dstRepeatSize),
-          lanes_of(src, strides.srcStride, strides.srcRepeatSize));
+  SHMSIM_REQUIRE_WHEN_RUN(Copy, T);
+  copy_repeats(masked<isSetMask>(mask, repeatTime),
+               lanes_of(dst, strides.dstStride, strides.dstRepeatSize),
+               lanes_of(src, strides.srcStride, strides.srcRepeatSize));
 }
 
 template <typename T>

@@ -70,6 +70,13 @@ struct ElementOfEither<AscendC::LocalTensor<T>, Second> {
   using Type = T;
 };
 
+template <typename First, typename Second>
+__aicore__ __forceinline__ void require_scalar_second() {
+  if constexpr (!kIsTensor<First> || kIsTensor<Second>) {
+    SHMSIM_REQUIRE(ScalarFirstOrFromTensor, typename ElementOfEither<First, Second>::Type);
+  }
+}
+
 // One side of an operation between a tensor and a scalar. Between two tensors, `kSingleSide` says
 // which stands for the scalar.
 template <int kSide, int kSingleSide, typename First, typename Second>

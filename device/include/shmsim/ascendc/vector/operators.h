@@ -6,7 +6,7 @@
 namespace shmsim::ascendc {
 
 // `x + y` or `x < y`, until it is assigned to a tensor.
-template <typename T, auto kOperation>
+template <typename T, auto kOperation, const chip_table::Instruction& kCall>
 struct TensorExpression {
   using IsTensorExpression = void;
 
@@ -15,7 +15,9 @@ struct TensorExpression {
     carry_out(kOperation, dst);
   }
   __aicore__ void carry_out(ElementOp op, const AscendC::LocalTensor<T>& dst) const {
-    combine_tensors({name, op}, counted(dst.GetSize()), dst, first, second);
+    chip_table::require<kCall, T>();
+    const uint8_t flags = op == ElementOp::divide ? flags_of(AscendC::DivAlgo::INTRINSIC) : 0;
+    combine_tensors({name, op, flags}, counted(dst.GetSize()), dst, first, second);
   }
   template <typename U>
   __aicore__ void carry_out(AscendC::CMPMODE mode, const AscendC::LocalTensor<U>& dst) const {
@@ -31,24 +33,24 @@ struct TensorExpression {
 
 namespace AscendC {
 
-#define SHMSIM_TENSOR_OPERATOR(symbol, operation)                             \
-  template <typename T>                                                       \
-  __aicore__ shmsim::ascendc::TensorExpression<T, operation> operator symbol( \
-      const LocalTensor<T>& first, const LocalTensor<T>& second) {            \
-    return {"operator" #symbol, first, second};                               \
+#define SHMSIM_TENSOR_OPERATOR(symbol, Name, operation)                                \
+  template <typename T>                                                                \
+  __aicore__ shmsim::ascendc::TensorExpression<T, operation, shmsim::chip_table::Name> \
+  operator symbol(const LocalTensor<T>& first, const LocalTensor<T>& second) {         \
+    return {"operator" #symbol, first, second};                                        \
   }
-SHMSIM_TENSOR_OPERATOR(+, shmsim::ascendc::ElementOp::add)
-SHMSIM_TENSOR_OPERATOR(-, shmsim::ascendc::ElementOp::subtract)
-SHMSIM_TENSOR_OPERATOR(*, shmsim::ascendc::ElementOp::multiply)
-SHMSIM_TENSOR_OPERATOR(/, shmsim::ascendc::ElementOp::divide)
-SHMSIM_TENSOR_OPERATOR(&, shmsim::ascendc::ElementOp::bit_and)
-SHMSIM_TENSOR_OPERATOR(|, shmsim::ascendc::ElementOp::bit_or)
-SHMSIM_TENSOR_OPERATOR(<, CMPMODE::LT)
-SHMSIM_TENSOR_OPERATOR(>, CMPMODE::GT)
-SHMSIM_TENSOR_OPERATOR(==, CMPMODE::EQ)
-SHMSIM_TENSOR_OPERATOR(<=, CMPMODE::LE)
-SHMSIM_TENSOR_OPERATOR(>=, CMPMODE::GE)
-SHMSIM_TENSOR_OPERATOR(!=, CMPMODE::NE)
+SHMSIM_TENSOR_OPERATOR(+, Add, shmsim::ascendc::ElementOp::add)
+SHMSIM_TENSOR_OPERATOR(-, Sub, shmsim::ascendc::ElementOp::subtract)
+SHMSIM_TENSOR_OPERATOR(*, Mul, shmsim::ascendc::ElementOp::multiply)
+SHMSIM_TENSOR_OPERATOR(/, Div, shmsim::ascendc::ElementOp::divide)
+SHMSIM_TENSOR_OPERATOR(&, And, shmsim::ascendc::ElementOp::bit_and)
+SHMSIM_TENSOR_OPERATOR(|, Or, shmsim::ascendc::ElementOp::bit_or)
+SHMSIM_TENSOR_OPERATOR(<, Compare, CMPMODE::LT)
+SHMSIM_TENSOR_OPERATOR(>, Compare, CMPMODE::GT)
+SHMSIM_TENSOR_OPERATOR(==, Compare, CMPMODE::EQ)
+SHMSIM_TENSOR_OPERATOR(<=, Compare, CMPMODE::LE)
+SHMSIM_TENSOR_OPERATOR(>=, Compare, CMPMODE::GE)
+SHMSIM_TENSOR_OPERATOR(!=, Compare, CMPMODE::NE)
 #undef SHMSIM_TENSOR_OPERATOR
 
 }  // namespace AscendC

@@ -102,6 +102,7 @@ struct Quantization {
   }
   // The library reaches int8_t by way of half.
   __aicore__ void run(const Parameters& scale, const Parameters& offset, uint32_t count) const {
+    SHMSIM_REQUIRE(AscendQuant, U, T);
     constexpr ElementType kTo = element_type_of<T>;
     Scaling scaling{"AscendQuant",
                     lanes_of(dst),
@@ -147,6 +148,7 @@ template <AscendC::DeQuantMode kMode, typename S, typename T, typename Scale>
 __aicore__ inline void dequantize_rows(const AscendC::LocalTensor<T>& dst,
                                        const AscendC::LocalTensor<int32_t>& src, const Scale& scale,
                                        AscendC::DequantParams shape) {
+  SHMSIM_REQUIRE(AscendDequant, int32_t, T);
   constexpr uint32_t kPerBlock = AscendC::ONE_BLK_SIZE / sizeof(T);
   if (kMode == AscendC::DeQuantMode::DEQUANT_WITH_SINGLE_ROW && shape.m == 1 &&
       shape.calCount != 0 && shape.calCount % kPerBlock == 0 && shape.n % shape.calCount == 0) {
@@ -186,6 +188,7 @@ template <typename T, typename U, typename S, bool isReuseSource, const AscendQu
 __aicore__ void AscendQuant(const LocalTensor<T>& dst, const LocalTensor<U>& src,
                             const LocalTensor<S>& scales, const Offset& offsets,
                             const AscendQuantParam& shape) {
+  SHMSIM_REQUIRE(AscendQuantByGroups, U, T);
   shmsim::ascendc::scale_groups("AscendQuant", config, policy, dst, src, scales, offsets, shape);
 }
 
@@ -194,6 +197,7 @@ template <typename T, typename U, typename S, bool isReuseSource, const AscendQu
 __aicore__ void AscendQuant(const LocalTensor<T>& dst, const LocalTensor<U>& src,
                             const LocalTensor<uint8_t>& /*scratch*/, const LocalTensor<S>& scales,
                             const Offset& offsets, const AscendQuantParam& shape) {
+  SHMSIM_REQUIRE(AscendQuantByGroups, U, T);
   shmsim::ascendc::scale_groups("AscendQuant", config, policy, dst, src, scales, offsets, shape);
 }
 
@@ -227,6 +231,7 @@ __aicore__ void AscendQuant(const LocalTensor<T>& dst, const LocalTensor<U>& src
       const LocalTensor<T>& dst, const LocalTensor<U>& src, const LocalTensor<S>& scales,        \
       const LocalTensor<S>& offsets __VA_ARGS__, const AscendDeQuantParam& shape) {              \
     static_assert(!config.hasOffset, "the offset of AscendDequant is reserved");                 \
+    SHMSIM_REQUIRE(AscendDequantByGroups, U, T);                                                 \
     shmsim::ascendc::scale_groups("AscendDequant", {config.hasOffset, config.kDim}, policy, dst, \
                                   src, scales, offsets, shape);                                  \
   }

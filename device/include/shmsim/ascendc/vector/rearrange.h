@@ -21,6 +21,7 @@ template <typename T>
 __aicore__ void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint8_t repeatTime,
                      const BrcbRepeatParams& strides) {
   using namespace shmsim::ascendc;
+  SHMSIM_REQUIRE_WHEN_RUN(Brcb, T);
   fill_blocks(lanes_of(dst, strides.dstBlkStride, strides.dstRepStride), lanes_of(src), repeatTime);
 }
 
@@ -35,6 +36,7 @@ template <typename T, int constRank = -1, uint32_t* constDstShape = nullptr,
 __aicore__ void GetBroadcastTilingInfo(uint32_t rank, const uint32_t* /*dstShape*/,
                                        const uint32_t* /*srcShape*/, bool srcInnerPad,
                                        BroadcastTiling& tiling) {
+  SHMSIM_REQUIRE(GetBroadcastTilingInfo, T);
   tiling = {rank, srcInnerPad};
 }
 
@@ -44,6 +46,7 @@ __aicore__ void Broadcast(const LocalTensor<T>& dst, const LocalTensor<T>& src,
                           const uint32_t* dstShape, const uint32_t* srcShape,
                           BroadcastTiling* tiling) {
   using namespace shmsim::ascendc;
+  SHMSIM_REQUIRE_WHEN_RUN(Broadcast, T);
   Shapes shapes{tiling->rank, {}, {}, constSrcInnerPad || tiling->srcInnerPad};
   for (uint32_t axis = 0; axis < shapes.rank && axis < kMaxRank; ++axis) {
     shapes.result[axis] = dstShape[axis];
@@ -89,6 +92,7 @@ struct TransposeParamsExt {
 template <typename T>
 __aicore__ void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src) {
   using namespace shmsim::ascendc;
+  SHMSIM_REQUIRE_WHEN_RUN(Transpose, T);
   transpose(lanes_of(dst), lanes_of(src), 1, 16, 16);
 }
 
@@ -101,8 +105,10 @@ __aicore__ void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src,
   if (shape.transposeType == TransposeType::TRANSPOSE_ND2ND_B16) {
     Transpose(dst, src);
   } else if (shape.transposeType == TransposeType::TRANSPOSE_NCHW2NHWC) {
+    SHMSIM_REQUIRE_WHEN_RUN(TransposeOfImages, T);
     transpose(lanes_of(dst), lanes_of(src), shape.nSize, shape.cSize, pixels);
   } else if (shape.transposeType == TransposeType::TRANSPOSE_NHWC2NCHW) {
+    SHMSIM_REQUIRE_WHEN_RUN(TransposeOfImages, T);
     transpose(lanes_of(dst), lanes_of(src), shape.nSize, pixels, shape.cSize);
   }
 }
@@ -129,6 +135,7 @@ struct TransDataTo5HDParams {
 template <typename T>
 __aicore__ void TransDataTo5HD(const uint64_t* dstList, const uint64_t* srcList,
                                const TransDataTo5HDParams& params) {
+  SHMSIM_REQUIRE_WHEN_RUN(TransDataTo5HD, T);
   shmsim::ascendc::BlockList dst{{}, params.dstRepStride, params.dstHighHalf};
   shmsim::ascendc::BlockList src{{}, params.srcRepStride, params.srcHighHalf};
   for (int32_t block = 0; block < NCHW_CONV_ADDR_LIST_SIZE; ++block) {
@@ -169,6 +176,7 @@ template <typename T>
 __aicore__ void Interleave(const LocalTensor<T>& dst0, const LocalTensor<T>& dst1,
                            const LocalTensor<T>& src0, const LocalTensor<T>& src1, int32_t count) {
   using namespace shmsim::ascendc;
+  SHMSIM_REQUIRE(Interleave, T);
   interleave(false, {lanes_of(dst0), lanes_of(dst1)}, {lanes_of(src0), lanes_of(src1)}, count);
 }
 
@@ -177,6 +185,7 @@ __aicore__ void DeInterleave(const LocalTensor<T>& dst0, const LocalTensor<T>& d
                              const LocalTensor<T>& src0, const LocalTensor<T>& src1,
                              int32_t count) {
   using namespace shmsim::ascendc;
+  SHMSIM_REQUIRE(DeInterleave, T);
   interleave(true, {lanes_of(src0), lanes_of(src1)}, {lanes_of(dst0), lanes_of(dst1)}, count);
 }
 
@@ -184,6 +193,7 @@ template <typename T>
 __aicore__ void DeInterleave(const LocalTensor<T>& dst0, const LocalTensor<T>& dst1,
                              const LocalTensor<T>& src, int32_t srcCount) {
   using namespace shmsim::ascendc;
+  SHMSIM_REQUIRE(DeInterleave, T);
   interleave(true, {lanes_of(src), {}}, {lanes_of(dst0), lanes_of(dst1)}, srcCount);
 }
 
@@ -194,6 +204,7 @@ __aicore__ void DeInterleave(const LocalTensor<T>& dst0, const LocalTensor<T>& d
   __aicore__ void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src,                  \
                        const LocalTensor<uint32_t>& offsets, uint32_t base, uint32_t count) { \
     using namespace shmsim::ascendc;                                                          \
+    SHMSIM_REQUIRE_WHEN_RUN(Name, T);                                                         \
     engine(counted(count), lanes_of(dense), lanes_of(table), lanes_of(offsets), base);        \
   }                                                                                           \
   template <typename T>                                                                       \
@@ -202,6 +213,7 @@ __aicore__ void DeInterleave(const LocalTensor<T>& dst0, const LocalTensor<T>& d
                        shmsim::ascendc::MaskArgument mask, uint8_t repeatTime,                \
                        uint16_t repeatStride) {                                               \
     using namespace shmsim::ascendc;                                                          \
+    SHMSIM_REQUIRE_WHEN_RUN(Name, T);                                                         \
     engine(masked(mask, repeatTime), lanes_of(dense, 1, repeatStride), lanes_of(table),       \
            lanes_of(offsets), base);                                                          \
   }
@@ -224,6 +236,7 @@ __aicore__ void Gatherb(const LocalTensor<T>& dst, const LocalTensor<T>& src,
                         const LocalTensor<uint32_t>& offsets, uint8_t repeatTime,
                         const GatherRepeatParams& strides) {
   using namespace shmsim::ascendc;
+  SHMSIM_REQUIRE_WHEN_RUN(Gatherb, T);
   gather_blocks(lanes_of(dst, strides.dstBlkStride, strides.dstRepStride), lanes_of(src),
                 lanes_of(offsets), repeatTime);
 }
@@ -251,6 +264,7 @@ __aicore__ void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src,
                            const Pattern& pattern, bool reduceMode, uint32_t mask,
                            const GatherMaskParams& params, uint64_t& kept) {
   using namespace shmsim::ascendc;
+  SHMSIM_REQUIRE_WHEN_RUN(GatherMask, T);
   keep_chosen(lanes_of(dst), lanes_of(src, params.src0BlockStride, params.src0RepeatStride),
               either<uint8_t>(pattern, 1, params.src1RepeatStride),
               reduceMode ? mask : ONE_REPEAT_BYTE_SIZE / sizeof(T), params.repeatTimes);

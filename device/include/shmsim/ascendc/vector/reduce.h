@@ -1,5 +1,4 @@
-// Sums and extremes of pairs, blocks, repeats and whole tensors. None needs its scratch tensor
-// here.
+// Sums and extremes of pairs, blocks, repeats and whole tensors.
 #pragma once
 
 #include "shmsim/ascendc/vector/operands.h"
@@ -16,6 +15,7 @@ template <ReduceType kind, typename T, typename U = T, bool isSetMask = true>
 __aicore__ void ReducePairElem(const LocalTensor<T>& dst, const LocalTensor<U>& src,
                                shmsim::ascendc::MaskArgument mask, int32_t repeatTime,
                                SHMSIM_STRIDES) {
+  SHMSIM_REQUIRE_WHEN_RUN(ReducePairElem, U, T);
   SHMSIM_REDUCE(ReducePairElem, kind, pair, ReduceOrder::ORDER_ONLY_VALUE);
 }
 
@@ -23,6 +23,7 @@ template <ReduceType kind, typename T, typename U = T, bool isSetMask = true>
 __aicore__ void ReduceDataBlock(const LocalTensor<T>& dst, const LocalTensor<U>& src,
                                 shmsim::ascendc::MaskArgument mask, int32_t repeatTime,
                                 SHMSIM_STRIDES) {
+  SHMSIM_REQUIRE_WHEN_RUN(ReduceDataBlock, U, T);
   SHMSIM_REDUCE(ReduceDataBlock, kind, block, ReduceOrder::ORDER_ONLY_VALUE);
 }
 
@@ -30,6 +31,11 @@ template <ReduceType kind, typename T, typename U = T, bool isSetMask = true>
 __aicore__ void ReduceRepeat(const LocalTensor<T>& dst, const LocalTensor<U>& src,
                              shmsim::ascendc::MaskArgument mask, int32_t repeatTime, SHMSIM_STRIDES,
                              ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX) {
+  if constexpr (kind == ReduceType::SUM) {
+    SHMSIM_REQUIRE_WHEN_RUN(SumOfRepeat, U, T);
+  } else {
+    SHMSIM_REQUIRE_WHEN_RUN(ExtremeOfRepeat, U, T);
+  }
   SHMSIM_REDUCE(ReduceRepeat, kind, repeat, order);
 }
 
@@ -38,6 +44,7 @@ __aicore__ void ReduceRepeat(const LocalTensor<T>& dst, const LocalTensor<U>& sr
   template <typename T, bool isSetMask = true>                                                   \
   __aicore__ void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t repeatTime, \
                        shmsim::ascendc::MaskArgument mask, SHMSIM_STRIDES) {                     \
+    SHMSIM_REQUIRE_WHEN_RUN(Name, T, T);                                                         \
     SHMSIM_REDUCE(Name, ReduceType::kind, scope, ReduceOrder::ORDER_ONLY_VALUE);                 \
   }
 SHMSIM_OLDER_REDUCTION(PairReduceSum, SUM, pair)
@@ -51,6 +58,7 @@ SHMSIM_OLDER_REDUCTION(BlockReduceMin, MIN, block)
   __aicore__ void Name(const LocalTensor<U>& dst, const LocalTensor<T>& src,                   \
                        shmsim::ascendc::MaskArgument mask, int32_t repeatTime, SHMSIM_STRIDES, \
                        ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX) {                   \
+    SHMSIM_REQUIRE_WHEN_RUN(Name, T, U);                                                       \
     SHMSIM_REDUCE(Name, ReduceType::kind, repeat, order);                                      \
   }
 SHMSIM_WHOLE_REDUCTION(WholeReduceSum, SUM)
@@ -63,17 +71,21 @@ __aicore__ void RepeatReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>&
                                 int32_t repeatTime, shmsim::ascendc::MaskArgument mask,
                                 int32_t /*dstBlkStride*/, int32_t srcBlkStride,
                                 int32_t dstRepStride, int32_t srcRepStride) {
+  SHMSIM_REQUIRE_WHEN_RUN(RepeatReduceSum, T, T);
   SHMSIM_REDUCE(RepeatReduceSum, ReduceType::SUM, repeat, ReduceOrder::ORDER_ONLY_VALUE);
 }
 #undef SHMSIM_REDUCE
 #undef SHMSIM_STRIDES
 
-#define SHMSIM_REDUCE_ALL(Name, kind, indexed, repeats, srcRepStride)                  \
-  using namespace shmsim::ascendc;                                                     \
-  reduce({#Name, ReduceType::kind, Reduction::Scope::all,                              \
-          (indexed) ? ReduceOrder::ORDER_VALUE_INDEX : ReduceOrder::ORDER_ONLY_VALUE}, \
-         repeats, lanes_of(dst), lanes_of(src, 1, srcRepStride))
-#define SHMSIM_TENSORS const LocalTensor<T>&dst, const LocalTensor<T>&src, const LocalTensor<T>&
+#define SHMSIM_REDUCE_ALL(Name, kind, indexed, repeats, srcRepStride)               \
+  using namespace shmsim::ascendc;                                                  \
+  SHMSIM_REQUIRE_WHEN_RUN(Name, T);                                                 \
+  reduce_with_scratch(                                                              \
+      {#Name, ReduceType::kind, Reduction::Scope::all,                              \
+       (indexed) ? ReduceOrder::ORDER_VALUE_INDEX : ReduceOrder::ORDER_ONLY_VALUE}, \
+      repeats, lanes_of(dst), lanes_of(src, 1, srcRepStride), operand(scratch))
+#define SHMSIM_TENSORS \
+  const LocalTensor<T>&dst, const LocalTensor<T>&src, const LocalTensor<T>&scratch
 
 template <typename T, bool isSetMask = true>
 __aicore__ void ReduceSum(SHMSIM_TENSORS, int32_t count) {
@@ -105,12 +117,14 @@ SHMSIM_EXTREME(ReduceMin, MIN)
 template <typename T>
 __aicore__ T GetReduceRepeatSumSpr() {
   using namespace shmsim::ascendc;
+  SHMSIM_REQUIRE_WHEN_RUN(GetReduceRepeatSumSpr, T);
   return from_bits<T>(read_outcome(VectorOutcome::sum));
 }
 
 template <typename T>
 __aicore__ void GetReduceRepeatMaxMinSpr(T& value) {
   using namespace shmsim::ascendc;
+  SHMSIM_REQUIRE_WHEN_RUN(GetReduceRepeatMaxMinSpr, T);
   value = from_bits<T>(read_outcome(VectorOutcome::extreme));
 }
 
@@ -140,6 +154,7 @@ struct SumParams {
 template <typename T, int32_t reduceDim = -1, bool isReuseSource = false, bool isBasicBlock = false>
 __aicore__ void Sum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const SumParams& shape) {
   using namespace shmsim::ascendc;
+  SHMSIM_REQUIRE_WHEN_RUN(Sum, T, T);
   sum_rows(lanes_of(dst), lanes_of(src), shape.outter, shape.inner, shape.n);
 }
 

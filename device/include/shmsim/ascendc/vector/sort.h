@@ -36,6 +36,7 @@ template <typename T>
 __aicore__ void Sort32(const LocalTensor<T>& dst, const LocalTensor<T>& scores,
                        const LocalTensor<uint32_t>& indices, int32_t repeatTime) {
   using namespace shmsim::ascendc;
+  SHMSIM_REQUIRE_WHEN_RUN(Sort32, T);
   sort(lanes_of(dst), lanes_of(scores), lanes_of(indices), repeatTime, 32);
 }
 
@@ -44,6 +45,7 @@ __aicore__ void Sort(const LocalTensor<T>& dst, const LocalTensor<T>& scores,
                      const LocalTensor<uint32_t>& indices, const LocalTensor<T>& /*scratch*/,
                      int32_t repeatTime) {
   using namespace shmsim::ascendc;
+  SHMSIM_REQUIRE_WHEN_RUN(Sort, T);
   sort(lanes_of(dst), lanes_of(scores), lanes_of(indices), isFullSort ? 1 : repeatTime,
        isFullSort ? 32 * repeatTime : 32);
 }
@@ -59,6 +61,7 @@ template <typename T>
 __aicore__ void Extract(const LocalTensor<T>& scores, const LocalTensor<uint32_t>& indices,
                         const LocalTensor<T>& sorted, int32_t repeatTime) {
   using namespace shmsim::ascendc;
+  SHMSIM_REQUIRE_WHEN_RUN(Extract, T);
   split_records(lanes_of(scores), lanes_of(indices), lanes_of(sorted), 32 * repeatTime);
 }
 
@@ -66,6 +69,7 @@ template <typename T>
 __aicore__ void MrgSort(const LocalTensor<T>& dst, const MrgSortSrcList<T>& src,
                         const MrgSort4Info& info) {
   using namespace shmsim::ascendc;
+  SHMSIM_REQUIRE_WHEN_RUN(MrgSort, T);
   const uint16_t* lengths = info.elementLengths;
   merge(lanes_of(dst),
         {{lanes_of(src.src1), lanes_of(src.src2), lanes_of(src.src3), lanes_of(src.src4)},
