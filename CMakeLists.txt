@@ -22,9 +22,12 @@ find_package(PkgConfig REQUIRED)
 # One library holds every component, since a program and its kernel libraries must share a machine.
 add_library(shmsim SHARED)
 add_library(shmsim::shmsim ALIAS shmsim)
-target_link_options(shmsim PRIVATE LINKER:-Bsymbolic-functions)
-target_link_options(shmsim PRIVATE LINKER:-z,nodelete) # The machine's thread outlasts a dlclose.
+target_link_options(shmsim PRIVATE ${SHMSIM_LIBRARY_OPTIONS})
 target_link_libraries(shmsim PUBLIC shmsim_headers)
+include(tools/cmake/exports.cmake)
+
+# For the launcher, which is no simulated program, and so keeps the C library's calls.
+add_library(shmsim_insides STATIC)
 
 shmsim_add_subdirectories(proto bootstrap device runtime observers interposed tools)
 if(SHMSIM_BUILD_TESTS)

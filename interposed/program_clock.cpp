@@ -18,7 +18,6 @@ namespace {
 
 constexpr std::chrono::nanoseconds kReadingCost{20};
 
-bool clocks_stay_real = false;
 thread_local std::chrono::nanoseconds ahead_of_machine{};
 
 // Found as the library loads, and null until then. A search at the first use would call the
@@ -65,11 +64,9 @@ bool is_program(const void* code) {
 
 }  // namespace
 
-void keep_clocks_real() { clocks_stay_real = true; }
-
 // An allocator in the program, such as AddressSanitizer's, reads the clock while it holds a lock.
 bool reads_simulated_time(const void* caller) {
-  return !clocks_stay_real && simulates_clock() && is_program(caller) && !on_machine_thread();
+  return simulates_clock() && is_program(caller) && !on_machine_thread();
 }
 
 std::chrono::nanoseconds read_program_clock() {

@@ -10,9 +10,6 @@
 
 namespace shmsim {
 
-// For the tools of shmsim, which link the library but are no simulated program.
-void keep_clocks_real();
-
 // `caller` is a return address.
 bool reads_simulated_time(const void* caller);
 

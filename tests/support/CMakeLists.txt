@@ -7,6 +7,14 @@ if(SHMSIM_SANITIZE STREQUAL "address")
   target_compile_definitions(shmsim_test_support INTERFACE SHMSIM_ADDRESS_SANITIZER)
 endif()
 
+# libshmsim with nothing hidden, for the tests of its parts.
+get_property(components GLOBAL PROPERTY SHMSIM_COMPONENTS)
+add_library(shmsim_open SHARED)
+set_target_properties(shmsim_open PROPERTIES
+  OUTPUT_NAME shmsim LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+target_link_options(shmsim_open PRIVATE ${SHMSIM_LIBRARY_OPTIONS})
+target_link_libraries(shmsim_open PUBLIC shmsim_headers PRIVATE ${components})
+
 # `tools/dev sanitize` builds this target, and runs the tests with the label of the same name.
 add_custom_target(sanitized)
 function(shmsim_run_sanitized test target)
@@ -32,16 +40,17 @@ function(shmsim_fuzzer name)
   shmsim_run_sanitized(${name} ${name})
 endfunction()
 
-# shmsim_gtest(<target> [MULTI_PROCESS] [DRAIN_LATE] [SANITIZED] [ALONE] [SHARDS <count>]
-#              [TIMEOUT <seconds>])
+# shmsim_gtest(<target> [MULTI_PROCESS] [DRAIN_LATE] [SANITIZED] [ALONE] [INSIDES]
+#              [SHARDS <count>] [TIMEOUT <seconds>])
 # Links a GoogleTest executable with main(), the library and this folder, and makes it one CTest
 # test, or <count> that run side by side. DRAIN_LATE adds the same again as <target>.drain_late, in
 # which operations stay in their queues for as long as the rules allow. MULTI_PROCESS is for tests
 # that run jobs of several PEs, and gives them the label multi_process. ALONE leaves out the library
-# and the launcher, for a test that links only its own component. SANITIZED is for the tests that
-# `tools/dev sanitize` runs.
+# and the launcher, for a test that links only its own component. INSIDES is for one that calls what
+# the library hides. SANITIZED is for the tests that `tools/dev sanitize` runs.
 function(shmsim_gtest target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "ALONE;DRAIN_LATE;MULTI_PROCESS;SANITIZED" "SHARDS;TIMEOUT" "")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "ALONE;DRAIN_LATE;INSIDES;MULTI_PROCESS;SANITIZED"
+    "SHARDS;TIMEOUT" "")
   if(NOT arg_SHARDS)
     set(arg_SHARDS 1)
   endif()
@@ -50,8 +59,8 @@ function(shmsim_gtest target)
   endif()
   target_link_libraries(${target} PRIVATE shmsim_test_support GTest::gtest_main)
   if(NOT arg_ALONE)
-    target_link_libraries(${target} PRIVATE shmsim)
-    add_dependencies(${target} shmsim_launcher)
+    target_link_libraries(${target} PRIVATE $<IF:$<BOOL:${arg_INSIDES}>,shmsim_open,shmsim>)
+    add_dependencies(${target} shmsim_launcher shmsim)
   endif()
 
   set(modes 0)
@@ -81,4 +90,26 @@ function(shmsim_gtest target)
       endif()
     endforeach()
   endforeach()
+endfunction()
+
+# shmsim_scenario_test(<name> SOURCES <file>... PROGRAMS <program>... [DRAIN_LATE] [INSIDES])
+# A test that runs jobs. Each program that is no target yet is built from <program>.cpp.
+function(shmsim_scenario_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "DRAIN_LATE;INSIDES" "" "SOURCES;PROGRAMS")
+  add_executable(${name} ${arg_SOURCES})
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ON)
+  target_compile_options(${name} PRIVATE -O0)
+  foreach(program IN LISTS arg_PROGRAMS)
+    if(NOT TARGET ${program})
+      shmsim_add_executable(${program} SOURCES ${program}.cpp)
+    endif()
+    target_include_directories(${program} PRIVATE "${PROJECT_SOURCE_DIR}")
+    add_dependencies(${name} ${program})
+  endforeach()
+  foreach(option DRAIN_LATE INSIDES)
+    if(arg_${option})
+      list(APPEND options ${option})
+    endif()
+  endforeach()
+  shmsim_gtest(${name} MULTI_PROCESS ${options})
 endfunction()

@@ -15,6 +15,9 @@ endif()
 # For shmsim_add_executable. The tests' kernels take longer to compile than to run.
 set(SHMSIM_KERNEL_OPTIONS ${SHMSIM_WARNINGS} "$<$<NOT:$<CONFIG:Debug>>:-O1>")
 
+# The machine's thread outlasts a dlclose.
+set(SHMSIM_LIBRARY_OPTIONS LINKER:-Bsymbolic-functions LINKER:-z,nodelete)
+
 # What the project's own targets link: its headers by their paths from the root, and its flags.
 add_library(shmsim_internal INTERFACE)
 target_include_directories(shmsim_internal INTERFACE "${PROJECT_SOURCE_DIR}")
@@ -35,6 +38,10 @@ function(shmsim_component name)
   add_library(shmsim_${name} OBJECT ${sources})
   target_link_libraries(shmsim_${name} PUBLIC shmsim_internal ${arg_UNPARSED_ARGUMENTS})
   target_link_libraries(shmsim PRIVATE shmsim_${name})
+  set_property(GLOBAL APPEND PROPERTY SHMSIM_COMPONENTS shmsim_${name})
+  if(NOT name STREQUAL interposed)
+    target_link_libraries(shmsim_insides PRIVATE shmsim_${name})
+  endif()
   set_target_properties(shmsim_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   foreach(source IN LISTS sources)
     file(STRINGS "${source}" includes_itself REGEX "foreach_target\\.h" LIMIT_COUNT 1)

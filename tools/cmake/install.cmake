@@ -10,7 +10,6 @@ foreach(name IN ITEMS headers launcher plugin testing)
   set_target_properties(shmsim_${name} PROPERTIES EXPORT_NAME ${name})
 endforeach()
 set_target_properties(shmsim_cxx PROPERTIES EXPORT_NAME compiler)
-set_target_properties(shmsim_launcher PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
 
 install(TARGETS shmsim shmsim_headers shmsim_cxx shmsim_launcher EXPORT targets
   RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
@@ -34,5 +33,5 @@ install(FILES "${PROJECT_BINARY_DIR}/lib/pkgconfig/shmsim.pc" DESTINATION lib/pk
 
 install(DIRECTORY "${PROJECT_BINARY_DIR}/${SHMSIM_CANN_FOLDER}/" DESTINATION ${SHMSIM_CANN_FOLDER})
 install(DIRECTORY "${PROJECT_BINARY_DIR}/share/shmsim" DESTINATION share)  # For gdb.
-install(FILES README.md DESTINATION share/doc/shmsim)
+install(FILES README.md CHANGELOG.md DESTINATION share/doc/shmsim)
 install(DIRECTORY docs examples DESTINATION share/doc/shmsim PATTERN CMakeLists.txt EXCLUDE)

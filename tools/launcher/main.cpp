@@ -10,7 +10,6 @@
 #include <system_error>
 
 #include "device/os/process.h"
-#include "interposed/program_clock.h"
 #include "tools/launcher/subcommand.h"
 
 namespace shmsim::launcher {
@@ -117,7 +116,6 @@ void require_output_written() {
 
 int main(int argc, char** argv) {
   using namespace shmsim;
-  keep_clocks_real();
   try {
     const int status = launcher::dispatch(argc, argv);
     launcher::require_output_written();

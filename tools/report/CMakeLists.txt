@@ -14,7 +14,7 @@ add_library(shmsim_report STATIC ${sources})
 set_target_properties(shmsim_report PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(shmsim_report PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(shmsim_report
-  PUBLIC shmsim shmsim_internal
+  PUBLIC shmsim_internal
   PRIVATE shmsim_proto_trace Boost::headers ZLIB::ZLIB nlohmann_json::nlohmann_json)
 # clang blames us for a deprecated call inside libstdc++ 12's std::stable_sort.
 target_compile_options(shmsim_report PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)

@@ -42,13 +42,13 @@ ascendc_test(ascendc_3510_test 3510
 # The references of these kernels are apart from them, so that no Ascend C compiler has a hand in
 # both.
 ascendc_test(vector_2201_test 2201 KERNELS vector/tensor_kernels.cpp vector/mistake_kernels.cpp
-  HOST vector/image.cpp vector/mistake_test.cpp vector/tensor_test.cpp vector/walk_test.cpp)
+  HOST vector/image.cpp vector/mistake_test.cpp vector/tensor_test.cpp)
 ascendc_test(vector_3510_test 3510
   KERNELS reg/register_kernels.cpp reg/memory_kernels.cpp vector/dav_3510_kernels.cpp
   HOST reg/register_test.cpp reg/memory_test.cpp vector/dav_3510_test.cpp vector/image.cpp)
 
 add_executable(ascendc_host_test cube/lacking_types_test.cpp not_simulated_test.cpp
-  numbers/convert_test.cpp vector/refusals_test.cpp)
+  numbers/convert_test.cpp vector/refusals_test.cpp vector/walk_test.cpp)
 set_target_properties(ascendc_host_test PROPERTIES UNITY_BUILD ON)
-shmsim_gtest(ascendc_host_test)
+shmsim_gtest(ascendc_host_test INSIDES)
 add_dependencies(ascendc_host_test shmsim_cxx shmsim_plugin)

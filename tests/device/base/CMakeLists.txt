@@ -1,2 +1,2 @@
 add_executable(base_test free_space_test.cpp)
-shmsim_gtest(base_test)
+shmsim_gtest(base_test INSIDES)

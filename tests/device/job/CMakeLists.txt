@@ -1,10 +1,2 @@
-shmsim_add_executable(together SOURCES together.cpp)
-shmsim_add_executable(instances SOURCES instances.cpp)
-target_include_directories(together PRIVATE "${PROJECT_SOURCE_DIR}")
-target_include_directories(instances PRIVATE "${PROJECT_SOURCE_DIR}")
-
-add_executable(job_test ending_test.cpp jobs_test.cpp step_test.cpp)
-set_target_properties(job_test PROPERTIES UNITY_BUILD ON)
-target_compile_options(job_test PRIVATE -O0)
-add_dependencies(job_test together instances)
-shmsim_gtest(job_test MULTI_PROCESS)
+shmsim_scenario_test(job_test SOURCES ending_test.cpp hang_test.cpp jobs_test.cpp step_test.cpp
+  PROGRAMS hangs instances together)

@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "tests/device/machine/scenario.h"
+#include "tests/support/scenario.h"
 
 VECTOR_KERNEL void send_to_all(__gm__ int32_t* numbers, int32_t own, uint64_t instance) {
   aclshmemx_instance_ctx_set(instance);

@@ -5,7 +5,7 @@
 #include <string>
 #include <thread>
 
-#include "tests/device/machine/scenario.h"
+#include "tests/support/scenario.h"
 
 VECTOR_KERNEL void await_word(__gm__ int32_t* word) {
   aclshmem_signal_wait_until(word, ACLSHMEM_CMP_EQ, 1);

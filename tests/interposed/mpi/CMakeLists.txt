@@ -3,7 +3,7 @@ find_program(SHMSIM_MPIRUN_ompi mpirun.openmpi)
 find_program(SHMSIM_MPIRUN_mpich mpirun.mpich)
 
 add_executable(mpi_unlinked unlinked.cpp)
-target_link_libraries(mpi_unlinked PRIVATE shmsim shmsim_internal)
+target_link_libraries(mpi_unlinked PRIVATE shmsim_open shmsim_internal)
 add_executable(mpi_test mpi_test.cpp)
 add_dependencies(mpi_test mpi_unlinked example_all_gather launcher_stand_in)
 target_compile_options(mpi_test PRIVATE -O0)

@@ -11,7 +11,7 @@ add_executable(checker_test growth_test.cpp twins_test.cpp structures_test.cpp)
 target_compile_options(checker_test PRIVATE -O0)
 set_target_properties(checker_test PROPERTIES UNITY_BUILD ON)
 add_dependencies(checker_test checker_loops checker_twins checker_twins_950)
-shmsim_gtest(checker_test MULTI_PROCESS SHARDS 2)
+shmsim_gtest(checker_test INSIDES MULTI_PROCESS SHARDS 2)
 
 find_program(SHMSIM_MPIRUN_mpich mpirun.mpich)
 if(TARGET PkgConfig::mpich AND SHMSIM_MPIRUN_mpich)

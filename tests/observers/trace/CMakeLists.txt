@@ -10,4 +10,4 @@ target_compile_definitions(trace_test PRIVATE
   MPIRUN="$<$<BOOL:${SHMSIM_OPEN_MPIRUN}>:${SHMSIM_OPEN_MPIRUN}>")
 target_link_libraries(trace_test PRIVATE shmsim_report)
 add_dependencies(trace_test trace_relay)
-shmsim_gtest(trace_test SANITIZED MULTI_PROCESS)
+shmsim_gtest(trace_test INSIDES SANITIZED MULTI_PROCESS)

@@ -1,3 +1,3 @@
 add_executable(runtime_job_test job_test.cpp)
 target_compile_options(runtime_job_test PRIVATE -O0)
-shmsim_gtest(runtime_job_test SANITIZED MULTI_PROCESS)
+shmsim_gtest(runtime_job_test INSIDES SANITIZED MULTI_PROCESS)

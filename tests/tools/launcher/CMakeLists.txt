@@ -1,5 +1,5 @@
 add_executable(launcher_stand_in stand_in.cpp)
-target_link_libraries(launcher_stand_in PRIVATE shmsim shmsim_internal)
+target_link_libraries(launcher_stand_in PRIVATE shmsim_open shmsim_internal)
 
 add_executable(launcher_test ending_test.cpp outputs_test.cpp run_test.cpp)
 target_compile_definitions(launcher_test PRIVATE
@@ -7,4 +7,4 @@ target_compile_definitions(launcher_test PRIVATE
 add_dependencies(launcher_test launcher_stand_in trace_relay)
 set_target_properties(launcher_test PROPERTIES UNITY_BUILD ON)
 target_compile_options(launcher_test PRIVATE -O0)
-shmsim_gtest(launcher_test SANITIZED MULTI_PROCESS)
+shmsim_gtest(launcher_test INSIDES SANITIZED MULTI_PROCESS)

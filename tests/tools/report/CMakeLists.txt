@@ -8,6 +8,6 @@ target_compile_definitions(report_test PRIVATE CHROMIUM="$<$<BOOL:${SHMSIM_CHROM
 # The trace's messages come from libshmsim; linking their library would define them a second time.
 target_include_directories(report_test SYSTEM PRIVATE "${PROJECT_BINARY_DIR}")
 target_link_libraries(report_test PRIVATE shmsim_report nlohmann_json::nlohmann_json)
-shmsim_gtest(report_test SANITIZED)
+shmsim_gtest(report_test INSIDES SANITIZED)
 
 shmsim_add_subdirectories(fuzz)

@@ -45,7 +45,7 @@ void expect_lacking(const std::string& arch, const std::string& locals,
   EXPECT_EQ(errors, cases.size()) << result;
 }
 
-TEST(LackingTypes, StopTheCompilerOn2201) {
+TEST(LackingVectorTypes, StopTheCompilerOn2201) {
   expect_lacking(
       "dav-2201", "",
       {{"Add(x<bfloat16_t>(), x<bfloat16_t>(), x<bfloat16_t>(), 8);", "Add, __bf16"},
@@ -75,7 +75,7 @@ TEST(LackingTypes, StopTheCompilerOn2201) {
       })");
 }
 
-TEST(LackingTypes, StopTheCompilerOn3510) {
+TEST(LackingVectorTypes, StopTheCompilerOn3510) {
   expect_lacking(
       "dav-3510",
       "Reg::RegTensor<bfloat16_t> b; Reg::RegTensor<float> f; Reg::RegTensor<int8_t> c; "

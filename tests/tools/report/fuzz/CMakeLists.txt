@@ -9,3 +9,4 @@ add_custom_command(OUTPUT "${seed}"
 shmsim_fuzzer(trace_fuzzer SOURCES fuzzer.cpp "${seed}" COVERS shmsim_report RUNS 2000
   ARGUMENTS -max_len=1024 "-seed_inputs=${seed}")
 target_include_directories(trace_fuzzer SYSTEM PRIVATE "${PROJECT_BINARY_DIR}")
+target_link_libraries(trace_fuzzer PRIVATE shmsim_open)

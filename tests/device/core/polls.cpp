@@ -1,6 +1,6 @@
 // Polling loops as users write them. Each waits for eight flags, which PE 0 raises only once every
 // other PE is asleep, or never if the word is "never".
-#include "scenario.h"
+#include "tests/support/scenario.h"
 
 using AscendC::HardEvent;
 

@@ -1,4 +1,4 @@
-// The frame of the programs that these tests run: `program N_PES PE IP_PORT SCENARIO [WORD]`.
+// The frame of programs that tests run: `program N_PES PE IP_PORT SCENARIO [WORD]`.
 #pragma once
 
 #include <dirent.h>

@@ -1,40 +1,9 @@
-// Programs that print how long something took in simulated time.
-#include "scenario.h"
+// Programs that print how long short loads and flags took in simulated time.
+#include "tests/support/scenario.h"
 
 using AscendC::HardEvent;
 
 constexpr int kWords = 256;
-
-VECTOR_KERNEL void meet_late(__gm__ int32_t* ready, __gm__ int32_t* ticks) {
-  if (aclshmem_my_pe() == 0) {
-    for (const int64_t start = AscendC::GetSystemCycle();
-         AscendC::GetSystemCycle() < start + 50'000;) {
-    }
-    aclshmemx_signal_op(ready, 1, ACLSHMEM_SIGNAL_SET, 1);
-  } else {
-    aclshmem_signal_wait_until(ready, ACLSHMEM_CMP_EQ, 1);
-  }
-  *ticks = static_cast<int32_t>(AscendC::GetSystemCycle());
-}
-
-// The word says which PE the host holds back until the other has nothing left to do.
-void wait_ends_with_the_write(const Job& job) {
-  int32_t* ready = job.zeros(kLineWords);
-  int32_t* ticks = job.zeros(kLineWords);
-  int32_t* process = job.zeros(kLineWords);
-  Job::write(process, ::getpid());
-  aclshmem_barrier_all();
-  const pid_t peer = aclshmem_int32_g(process, 1 - job.pe);
-  if (job.word == (job.pe == 0 ? "writer" : "waiter")) {
-    wait_until_asleep(peer);
-  }
-  meet_late<<<1, nullptr, job.stream>>>(ready, ticks);
-  job.wait();
-  aclshmem_barrier_all();
-  if (job.pe == 1) {
-    std::printf("%d\n", Job::read(ticks) - aclshmem_int32_g(ticks, 0));
-  }
-}
 
 VECTOR_KERNEL void load_short_rows(__gm__ int32_t* rows, __gm__ int32_t* results) {
   const AscendC::LocalTensor<int32_t> tile(AscendC::TPosition::VECIN, 0, 8);
@@ -125,7 +94,5 @@ void shuffled_flags(const Job& job) {
 
 int main(int argc, char** argv) {
   return run_scenario(argc, argv,
-                      {{"wait_ends_with_the_write", wait_ends_with_the_write},
-                       {"short_loads", short_loads},
-                       {"shuffled_flags", shuffled_flags}});
+                      {{"short_loads", short_loads}, {"shuffled_flags", shuffled_flags}});
 }

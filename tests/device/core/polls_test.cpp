@@ -2,7 +2,7 @@
 
 #include <tuple>
 
-#include "tests/device/machine/programs.h"
+#include "tests/support/scenario_commands.h"
 
 namespace shmsim::test {
 namespace {
@@ -21,7 +21,9 @@ Result run_on_one_cpu(int pes, const Words& program) {
 
 class Polls : public testing::TestWithParam<std::string> {
  protected:
-  static Words loop(const Words& words) { return scenario("polls" + GetParam(), words); }
+  static Words loop(const Words& words) {
+    return scenario("device/core/polls" + GetParam(), words);
+  }
 };
 
 TEST_P(Polls, EightPesOf48BusyWaitingCoresSleepAndFinishOnOneCpu) {
@@ -38,8 +40,8 @@ TEST_P(Polls, ALoopThatNobodyEndsIsADeadlockAtItsLine) {
   for (const std::string& kind : kEndless) {
     const Result result = run_job(3, loop({kind, "never"}));
     EXPECT_EQ(result.status, kFoundError) << kind << result;
-    EXPECT_TRUE(
-        says(result, {marked("polls.cpp", kind), "error", "PEs 1-2, cores 0-1", "[deadlock]"}));
+    EXPECT_TRUE(says(result, {marked_line("tests/device/core/polls.cpp", kind), "error",
+                              "PEs 1-2, cores 0-1", "[deadlock]"}));
   }
 }
 

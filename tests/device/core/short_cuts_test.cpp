@@ -1,21 +1,10 @@
-#include "tests/device/machine/programs.h"
+#include "tests/support/scenario_commands.h"
 
 namespace shmsim::test {
 namespace {
 
 Result timed(int pes, const Words& words, const Words& options = {}) {
-  return run(job(pes, scenario("times", words), options));
-}
-
-TEST(Time, AWaitEndsAtTheTimeOfItsWriteWhicheverHostIsLate) {
-  const Result writer_late = timed(2, {"wait_ends_with_the_write", "writer"});
-  const Result waiter_late = timed(2, {"wait_ends_with_the_write", "waiter"});
-  ASSERT_EQ(writer_late.status, 0) << writer_late;
-  ASSERT_EQ(waiter_late.status, 0) << waiter_late;
-  // In ticks of 20 ns; the writer works for 50,000 first.
-  EXPECT_GT(std::stoi(writer_late.out), 0);
-  EXPECT_LT(std::stoi(writer_late.out), 250);
-  EXPECT_NEAR(std::stoi(waiter_late.out), std::stoi(writer_late.out), 1);
+  return run_job(pes, scenario("device/core/short_cuts", words), options);
 }
 
 // An observer sends every copy and flag down the general path, and a plain run takes a short cut.

@@ -1,0 +1,1 @@
+shmsim_scenario_test(crash_test SOURCES crash_test.cpp PROGRAMS crashes)

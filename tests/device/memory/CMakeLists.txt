@@ -1,0 +1,1 @@
+shmsim_scenario_test(memory_test SOURCES stamp_table_test.cpp writes_test.cpp PROGRAMS writes INSIDES)

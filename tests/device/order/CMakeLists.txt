@@ -1,0 +1,1 @@
+shmsim_scenario_test(luck_test SOURCES luck_test.cpp PROGRAMS luck)
