@@ -117,6 +117,7 @@ BlockedOutside::BlockedOutside(const HostCall& call, Kind kind) : announced_(mac
       ++own.collectives_entered;
     } else if (kind == Kind::bounded) {
       ++own.rendezvous_entered;
+      the<Jobs>().board().header().last_rendezvous = WallClock::now();
     }
   });
 }

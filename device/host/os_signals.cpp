@@ -42,8 +42,7 @@ Site faulting_site() {
 }
 
 [[noreturn]] void report_device_fault(int signal, const void* address, const Fiber& fiber) {
-  const std::optional<PeId> pe = this_pe() ? this_pe() : launched_as();
-  const std::string who = pe ? describe(*pe, fiber.agent->name()) : describe(*fiber.agent);
+  const std::string who = describe(*fiber.agent);
   const Site last_call = fiber.core != nullptr ? fiber.core->site() : Site();
   if (fiber.guards(address)) {
     fail(FindingKind::out_of_bounds, last_call ? last_call : faulting_site(),

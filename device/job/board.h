@@ -92,6 +92,7 @@ struct BoardHeader {
   std::int64_t confirmed_progress;
   std::atomic<std::int64_t> progress_at;  // On the wall: when any PE last did real work.
   std::atomic<std::int64_t> warned_at;    // The progress_at of the last stall that was reported.
+  std::atomic<WallClock::time_point> last_rendezvous;  // When any PE last entered one.
   SharedLock drawing;
   std::atomic<std::uint32_t> picture_round;
   std::atomic<Ending> ending;  // Written once.

@@ -90,7 +90,9 @@ bool Turns::meet() const {
   const bool settled = quiet >= patience::kSettle;
   // Who returns first must not decide who runs next. The counts can be wrong, where the calls are
   // over different sets of PEs, so this wait has an end.
-  if ((all.about_to_return && quiet < patience::kStall) || (all.rendezvous_ending && !settled)) {
+  if ((all.about_to_return && quiet < patience::kStall) ||
+      (all.rendezvous_ending &&
+       WallClock::now() - header.last_rendezvous.load() < patience::kSettle)) {
     return false;
   }
   const bool nobody_earlier =

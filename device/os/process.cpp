@@ -21,12 +21,10 @@ namespace {
 std::atomic<void (*)(int)> g_before_end = nullptr;
 std::atomic<PeId> g_number{};
 std::atomic<std::uint32_t> g_among = 0;
-bool g_is_forked = false;
 
 [[maybe_unused]] const int kIsNoPeAfterFork = ::pthread_atfork(nullptr, nullptr, [] {
   g_before_end = nullptr;
   g_among = 0;
-  g_is_forked = true;
 });
 
 std::optional<std::uint32_t> number_in(const char* variable) {
@@ -52,6 +50,13 @@ void write_all(int file, std::string_view text) {
   }
 }
 
+[[gnu::constructor]] void take_number_from_launcher() {
+  const auto pe = number_in(kPeVariable);
+  if (const auto pes = number_in(kPeCountVariable); pe && pes > 1U) {
+    count_as(PeId{*pe}, *pes, /*takes_over=*/false);
+  }
+}
+
 }  // namespace
 
 void tell_launcher(LauncherNews news) {
@@ -66,11 +71,6 @@ void tell_launcher(LauncherNews news) {
   }
 }
 
-std::optional<PeId> launched_as() {
-  const auto number = number_in(kPeVariable);
-  return number && !g_is_forked ? std::optional(PeId{*number}) : std::nullopt;
-}
-
 std::optional<PeId> this_pe() {
   return g_among != 0 ? std::optional(g_number.load()) : std::nullopt;
 }
@@ -78,9 +78,6 @@ std::optional<PeId> this_pe() {
 std::uint32_t processes_known() { return g_among; }
 
 void count_as(PeId member, std::uint32_t members, bool takes_over) {
-  if (const auto launched = launched_as(); launched && number_in(kPeCountVariable) > members) {
-    return count_as(*launched, *number_in(kPeCountVariable), false);
-  }
   if (members > g_among || (members == g_among && takes_over)) {
     g_number = member;
     g_among = members;

@@ -37,9 +37,8 @@ void tell_launcher(LauncherNews news);
 // A process that has joined no job still has its number from the launcher.
 inline constexpr const char* kPeVariable = "SHMSIM_PE";
 inline constexpr const char* kPeCountVariable = "SHMSIM_NPES";
-std::optional<PeId> launched_as();
 
-// What reports call this process, once it has joined a job: its number in the largest set of
+// What reports call this process, unless it is on its own: its number in the largest set of
 // processes that it is known to be one of, be that a job, the launcher's or MPI's.
 std::optional<PeId> this_pe();
 std::uint32_t processes_known();

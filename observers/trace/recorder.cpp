@@ -87,7 +87,7 @@ class Recorder : public Observer {
  public:
   explicit Recorder(const Settings& settings)
       : chunks_(settings.trace, variable(kRunVariable), settings.trace_limit_mib * kMiB) {
-    chunks_.identify(launched_as());
+    chunks_.identify(this_pe());
     add_group(own_group_);
   }
 

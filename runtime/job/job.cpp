@@ -55,7 +55,11 @@ Job::Job(const HostCall& call, Device& device, const Plan& plan, SetUp set_up) {
   addresses_.emplace(hall_bytes(plan.member.pes) + plan.window_bytes,
                      std::span<const std::string>());
   addresses_.reset();
-  std::vector<Fabric::Member> members = with_peers(call, [&] { return meet(call, plan); });
+  // Only PE 0 makes the file. While PEs take turns, it could not ask during the rendezvous.
+  const std::uint64_t control =
+      plan.member.pe == 0 ? on_machine(call, [&](Host&) { return control_bytes(plan.member.pes); })
+                          : 0;
+  std::vector<Fabric::Member> members = with_peers(call, [&] { return meet(plan, control); });
   const std::string trouble = on_machine(call, [&](Host& host) -> std::string {
     try {
       open(host, device, PeId{plan.member.pe}, std::move(members));
@@ -79,7 +83,7 @@ Job::Job(const HostCall& call, Device& device, const Plan& plan, SetUp set_up) {
   session_->watch_peers([this](std::uint32_t pe) { note_end_of(*membership_, PeId{pe}); });
 }
 
-std::vector<Fabric::Member> Job::meet(const HostCall& call, const Plan& plan) {
+std::vector<Fabric::Member> Job::meet(const Plan& plan, std::uint64_t control) {
   const std::uint32_t pes = plan.member.pes;
   session_.emplace(plan.where, plan.member);
   const std::string own_taken = JobAddresses::describe_taken();
@@ -96,9 +100,7 @@ std::vector<Fabric::Member> Job::meet(const HostCall& call, const Plan& plan) {
   addresses_.emplace(hall_bytes(pes) + plan.window_bytes, taken);
   bootstrap::Descriptor made;
   if (plan.member.pe == 0) {
-    made = bootstrap::create_memory_file("shmsim", on_machine(call, [&](Host&) {
-                                                     return control_bytes(pes);
-                                                   }) + addresses_->range().bytes);
+    made = bootstrap::create_memory_file("shmsim", control + addresses_->range().bytes);
   }
   file_ = session_->share(made.get());
   return members;

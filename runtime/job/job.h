@@ -49,7 +49,7 @@ class Job {
   std::optional<Disagreement> meet_hosts(Host& host, const Errand& errand);
 
  private:
-  std::vector<Fabric::Member> meet(const HostCall& call, const Plan& plan);
+  std::vector<Fabric::Member> meet(const Plan& plan, std::uint64_t control);
   void open(Host& host, Device& device, PeId self, std::vector<Fabric::Member> members);
   void close(Host& host);
   std::uint64_t file_offset(GmAddress address) const;

@@ -132,6 +132,8 @@ extern "C" ssize_t send(int socket, const void* bytes, size_t count, int flags) 
   return sent;
 }
 
+VECTOR_KERNEL void do_nothing() {}
+
 int main(int count, char** arguments) {
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
   aclshmemx_init_attr_t attributes = attributes_from(arguments);
@@ -145,6 +147,9 @@ int main(int count, char** arguments) {
     start_fast_timer();
   }
   use_device(attributes.my_pe);
+  // The first kernel opens a file that lasts as long as the process.
+  do_nothing<<<1, nullptr, nullptr>>>();
+  aclrtSynchronizeStream(nullptr);
   const int descriptors = count_descriptors();
 
   before("init");

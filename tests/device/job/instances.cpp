@@ -1,6 +1,7 @@
 // PEs that join several instances in turn: instances N_PES PE IP_PORT STEP...
 //
 //   alone, pairs, all   Join an instance of one PE, of two neighbours, or of everybody
+//   aside               PE 0 joins an instance of its own, and gathers there
 //   leave               Finalize the largest
 //   gather              Every member of the latest live one sends its number to every other
 //   hang                The last PE waits for ever, and the others of its instance finalize
@@ -68,6 +69,9 @@ int main(int argc, char** argv) {
     const std::string_view step = argv[index];
     if (step == "alone" || step == "pairs" || step == "all") {
       live.push_back(join(step == "alone" ? 1 : step == "pairs" ? 2 : pes, pe, index, argv[3]));
+    } else if (step == "aside" && pe == 0) {
+      live.push_back(join(1, pe, index, argv[3]));
+      gather(live.back(), pe);
     } else if (step == "leave") {
       const auto largest = std::max_element(live.begin(), live.end(),
                                             [](Joined a, Joined b) { return a.size < b.size; });

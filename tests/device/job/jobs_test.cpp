@@ -17,6 +17,11 @@ TEST(SeveralJobs, CarryDataInAnyOrderOfSizes) {
   }
 }
 
+// PE 0 has been in more rendezvous than its peers, so the counts say that theirs is about to end.
+TEST(SeveralJobs, TakeTurnsWhileSomeWaitInARendezvous) {
+  expect_quiet_success(run_job(2, instances({"all", "aside", "pairs", "gather"}), {"--seed", "1"}));
+}
+
 void expect_last_pe_to_hang(const Result& result) {
   EXPECT_TRUE(says(result, {marked_line("tests/device/job/instances.cpp", "await_nobody"), "error",
                             "PE 3 core 0 is waiting", "[deadlock]"}));

@@ -9,7 +9,7 @@ Result try_luck(int pes, const Words& words, const Words& options = {}) {
 
 TEST(LateDraining, AKernelThatLacksItsWaitGetsWrongData) {
   EXPECT_EQ(try_luck(1, {"missing_wait"}).out, "found 41\n");
-  EXPECT_TRUE(contains(try_luck(1, {"missing_wait"}, {"--drain-late"}).out, "found 0\n"));
+  EXPECT_EQ(try_luck(1, {"missing_wait"}, {"--drain-late"}).out, "found 1515870810\n");  // 0x5A...
   EXPECT_EQ(try_luck(1, {"missing_wait", "right"}, {"--drain-late"}).out, "found 41\n");
 }
 

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <fstream>
@@ -173,17 +174,21 @@ TWIN(unordered_threads) {
   aclrtContext context = nullptr;
   require(aclrtGetCurrentContext(&context) == 0);
   measure([&] {
-    static std::atomic<bool> done;
-    done = false;
+    static std::atomic<pid_t> thread;
+    thread = 0;
     std::thread([&] {
       void* words = nullptr;
       require(aclrtSetCurrentContext(context) == 0 &&
               aclrtMalloc(&words, kBytes, ACL_MEM_MALLOC_HUGE_FIRST) == 0 &&
               aclrtMemset(words, kBytes, 0, kBytes) == 0 && aclrtFree(words) == 0);
-      done = true;
-      done.notify_one();
+      thread = ::gettid();
+      thread.notify_one();
     }).detach();
-    done.wait(false);
+    thread.wait(0);
+    // Threads that have yet to end would count as growth.
+    while (::tgkill(::getpid(), thread, 0) == 0) {
+      std::this_thread::yield();
+    }
   });
 }
 

@@ -102,8 +102,9 @@ TEST_F(Installed, NothingLeadsBackToTheSourcesOrTheBuild) {
   const Result found =
       execute({"grep", "-rIlF", "-e", source_path(""), "-e", build_path(""), "moved tree"});
   EXPECT_EQ(found.out, "");
-  EXPECT_TRUE(
-      contains(succeed({"ldd", "moved tree/bin/shmsim"}), "moved tree/bin/../lib/libshmsim.so"));
+  for (const char* command : {"moved tree/bin/shmsim", "moved tree/bin/shmsim-c++"}) {
+    EXPECT_FALSE(contains(succeed({"ldd", command}), build_path(""))) << command;
+  }
 }
 
 TEST_F(Installed, EachCommandGivesItsVersionAndExamples) {
