@@ -150,6 +150,19 @@ void let_point_to_string(Sema& sema, clang::Decl& declaration) {
   }
 }
 
+// fp8_e4m3fn_t and its kin are classes here, and no constructor runs in another address space.
+void skip_construction(Sema& sema, clang::VarDecl& variable) {
+  const clang::QualType element = sema.Context.getBaseElementType(variable.getType());
+  if (variable.hasExternalStorage() || !(element->isDependentType() || element->isRecordType())) {
+    return;
+  }
+  const std::optional<clang::Token> next = clang::Lexer::findNextToken(
+      variable.getEndLoc(), sema.getSourceManager(), sema.getLangOpts());
+  if (next && next->isOneOf(clang::tok::semi, clang::tok::comma) && element.hasAddressSpace()) {
+    variable.addAttr(clang::LoaderUninitializedAttr::CreateImplicit(sema.Context));
+  }
+}
+
 class Buffer : public Qualifier {
   static constexpr Spelling kSpellings[] = {{ParsedAttr::AS_GNU, "shmsim_buffer"}};
 
@@ -162,6 +175,7 @@ class Buffer : public Qualifier {
     if (variable->hasLocalStorage()) {
       variable->setStorageClass(clang::SC_Static);
     }
+    skip_construction(sema, *variable);
     put_on_device(sema, declaration, attribute);
     const clang::LangAS space =
         sema.Context.getBaseElementType(variable->getType()).getAddressSpace();

@@ -73,6 +73,23 @@ struct BufferUse {
   std::map<abi::AddressSpace, std::uint64_t> ends;
 };
 
+// What the instructions ask of an operand in each buffer.
+llvm::Align alignment_in(abi::AddressSpace space) {
+  switch (space) {
+    case abi::AddressSpace::l0a:
+    case abi::AddressSpace::l0b:
+      return llvm::Align(512);
+    case abi::AddressSpace::l0c:
+      return llvm::Align(1024);
+    case abi::AddressSpace::bias:
+      return llvm::Align(64);
+    case abi::AddressSpace::fixpipe:
+      return llvm::Align(128);
+    default:
+      return llvm::Align(32);
+  }
+}
+
 std::uint64_t reserve(const llvm::GlobalVariable& array, std::vector<BufferUse>& uses) {
   unsigned number = 0;
   array.getAttribute(fact::kBuffer).getValueAsString().getAsInteger(10, number);
@@ -84,7 +101,7 @@ std::uint64_t reserve(const llvm::GlobalVariable& array, std::vector<BufferUse>&
     offset = std::max(offset, use.ends[space]);
   }
   constexpr llvm::Align kBlock = llvm::Align::Constant<32>();
-  offset = llvm::alignTo(offset, std::max(kBlock, array.getAlign().valueOrOne()));
+  offset = llvm::alignTo(offset, std::max(alignment_in(space), array.getAlign().valueOrOne()));
   for (BufferUse& use : sharers) {
     use.ends[space] = llvm::alignTo(offset + (array.isDeclaration() ? 0 : size_of(array)), kBlock);
   }
