@@ -1,3 +1,8 @@
+// The Tensor API, AscendC::Te: tensors that carry their layout, and copies and products of them.
 #pragma once
 
-#error "shmsim does not simulate the Tensor API of Ascend C; use LocalTensor and the basic API"
+#include "kernel_operator.h"
+#include "shmsim/tensor_api/copy.h"
+#include "shmsim/tensor_api/frame.h"
+#include "shmsim/tensor_api/mmad.h"
+#include "shmsim/tensor_api/squeeze.h"

@@ -46,6 +46,9 @@ ascendc_test(vector_2201_test 2201 KERNELS vector/tensor_kernels.cpp vector/mist
 ascendc_test(vector_3510_test 3510
   KERNELS reg/register_kernels.cpp reg/memory_kernels.cpp vector/dav_3510_kernels.cpp
   HOST reg/register_test.cpp reg/memory_test.cpp vector/dav_3510_test.cpp vector/image.cpp)
+ascendc_test(tensor_api_test 3510
+  KERNELS tensor_api/copy_test.cpp tensor_api/layout_test.cpp tensor_api/product_test.cpp
+  HOST tensor_api/refusals_test.cpp)
 
 add_executable(ascendc_host_test cube/lacking_types_test.cpp not_simulated_test.cpp
   numbers/convert_test.cpp vector/refusals_test.cpp vector/walk_test.cpp)

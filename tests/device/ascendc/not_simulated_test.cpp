@@ -9,7 +9,6 @@ TEST(NotSimulated, AHeaderSaysSo) {
       "",
       {{"#include <c_api/asc_simd.h>", "does not simulate the C API"},
        {"#include <lib/hccl/hccl.h>", "does not simulate HCCL"},
-       {"#include <tensor_api/tensor.h>", "does not simulate the Tensor API"},
        {"#include <tiling/tiling_api.h>", "does not simulate the high-level libraries"}},
       "");
 }
