@@ -1,10 +1,11 @@
 // Loops that make, use and destroy things. Each runs ROUNDS rounds to fill all that is bounded,
-// then as many again, and prints by how many bytes those have grown the heap and the resident
-// memory.
+// and prints by how many bytes as many more grow the heap and the resident memory.
 #include <malloc.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
+#include <climits>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -35,10 +36,20 @@ void measure(const std::function<void()>& round) {
     }
   };
   run_rounds();
-  const long resident = resident_bytes();
-  const long heap = heap_bytes();
-  run_rounds();
-  std::printf("grew %ld %ld\n", heap_bytes() - heap, resident_bytes() - resident);
+  // A bounded buffer, such as the trace's, may reach its full size at any time. A leak shows in
+  // every span that is as long as all before it, also if its table grows by doubling.
+  long heap = LONG_MAX;
+  long resident = LONG_MAX;
+  for (int span = 1; span <= 4 && heap > 1024; span *= 2) {
+    const long resident_before = resident_bytes();
+    const long heap_before = heap_bytes();
+    for (int part = 0; part < span; ++part) {
+      run_rounds();
+    }
+    heap = std::min(heap, (heap_bytes() - heap_before) / span);
+    resident = std::min(resident, (resident_bytes() - resident_before) / span);
+  }
+  std::printf("grew %ld %ld\n", heap, resident);
 }
 
 }  // namespace
