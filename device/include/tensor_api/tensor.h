@@ -3,6 +3,7 @@
 
 #include "kernel_operator.h"
 #include "shmsim/tensor_api/copy.h"
+#include "shmsim/tensor_api/extras.h"
 #include "shmsim/tensor_api/frame.h"
 #include "shmsim/tensor_api/mmad.h"
 #include "shmsim/tensor_api/squeeze.h"

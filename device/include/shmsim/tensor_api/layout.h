@@ -1,29 +1,26 @@
-// Layouts: a shape and its strides, which map coordinates to offsets in elements.
+// What the Tensor API adds to layouts: patterns, measures and slices.
 #pragma once
 
-#include "shmsim/tensor_api/modes.h"
+#include "shmsim/ascendc/layout/layout.h"
 
 namespace AscendC::Te {
 
-template <typename... Ts>
-using Shape = Std::tuple<Ts...>;
-template <typename... Ts>
-using Stride = Std::tuple<Ts...>;
-template <typename... Ts>
-using Coord = Std::tuple<Ts...>;
+using AscendC::Coord;
+using AscendC::Crd2Idx;
+using AscendC::Layout;
+using AscendC::MakeCoord;
+using AscendC::MakeLayout;
+using AscendC::MakeShape;
+using AscendC::MakeStride;
+using AscendC::Shape;
+using AscendC::Stride;
+
 template <typename... Ts>
 using Tile = Std::tuple<Ts...>;
-
-#define SHMSIM_MAKE_TUPLE(Name)                          \
-  template <typename... Ts>                              \
-  constexpr Name<Ts...> Make##Name(const Ts&... modes) { \
-    return Name<Ts...>(modes...);                        \
-  }
-SHMSIM_MAKE_TUPLE(Shape)
-SHMSIM_MAKE_TUPLE(Stride)
-SHMSIM_MAKE_TUPLE(Coord)
-SHMSIM_MAKE_TUPLE(Tile)
-#undef SHMSIM_MAKE_TUPLE
+template <typename... Ts>
+constexpr Tile<Ts...> MakeTile(const Ts&... modes) {
+  return MakeShape(modes...);
+}
 
 // NOLINTBEGIN(bugprone-reserved-identifier)
 using _0 = Std::Int<0>;
@@ -52,78 +49,9 @@ using _4096 = Std::Int<4096>;
 template <typename T>
 inline constexpr size_t NestingDepthV = shmsim::tensor_api::kDepth<T>;
 
-template <typename Place, typename Sizes, typename Steps>
-constexpr auto Crd2Idx(const Place& coord, const Sizes& shape, const Steps& stride) {
-  return shmsim::tensor_api::Offset{}(coord, shape, stride);
-}
-
-// `Info` is a tuple of the pattern and the trait, where the layout was made with them.
-template <typename Sizes, typename Steps, typename Info = Std::ignore_t>
-struct Layout {
-  static constexpr size_t depth = NestingDepthV<Sizes>;
-  static constexpr size_t rank = Std::tuple_size_v<Sizes>;
-
-  constexpr Layout(const Sizes& shape = {}, const Steps& stride = {}) : modes_(shape, stride) {}
-  // The integer types of a computed mode need not be those that the vendor's library arrives at.
-  template <typename OtherSizes, typename OtherSteps,
-            typename = Std::enable_if_t<Std::is_convertible_v<OtherSizes, Sizes> &&
-                                        Std::is_convertible_v<OtherSteps, Steps>>>
-  constexpr Layout(const Layout<OtherSizes, OtherSteps, Info>& other)
-      : modes_(other.Shape(), other.Stride()) {}
-
-#define SHMSIM_LAYOUT_PARTS(qualifier)                 \
-  constexpr auto& layout() qualifier { return *this; } \
-  template <size_t... kPath>                           \
-  constexpr auto& Get() qualifier {                    \
-    return shmsim::tensor_api::at<kPath...>(modes_);   \
-  }                                                    \
-  template <size_t... kPath>                           \
-  constexpr auto& Shape() qualifier {                  \
-    return Get<0, kPath...>();                         \
-  }                                                    \
-  template <size_t... kPath>                           \
-  constexpr auto& Stride() qualifier {                 \
-    return Get<1, kPath...>();                         \
-  }
-  SHMSIM_LAYOUT_PARTS()
-  SHMSIM_LAYOUT_PARTS(const)
-#undef SHMSIM_LAYOUT_PARTS
-
-  template <typename Place>
-  constexpr auto operator()(const Place& coord) const {
-    return Crd2Idx(coord, Shape(), Stride());
-  }
-  template <size_t... kPath>
-  constexpr auto Rank() const {
-    using namespace shmsim::tensor_api;
-    return Int<kRank<At<Sizes, kPath...>>>{};
-  }
-  template <size_t... kModes>
-  constexpr auto Size() const {
-    using namespace shmsim::tensor_api;
-    return size_of(choose<kModes...>(Shape()));
-  }
-  template <size_t... kModes>
-  constexpr auto Capacity() const {
-    using namespace shmsim::tensor_api;
-    return capacity_of(choose<kModes...>(Shape()), choose<kModes...>(Stride()));
-  }
-
- private:
-  Std::tuple<Sizes, Steps> modes_;
-};
-
 template <typename T>
-inline constexpr bool IsLayoutV = false;
-template <typename... Parts>
-inline constexpr bool IsLayoutV<Layout<Parts...>> = true;
-template <typename T>
-inline constexpr bool IsLayoutV<const T> = IsLayoutV<T>;
+inline constexpr bool IsLayoutV = is_layout_v<T>;
 
-template <typename Sizes, typename Steps>
-constexpr auto MakeLayout(const Sizes& shape, const Steps& stride) {
-  return Layout<Sizes, Steps>(shape, stride);
-}
 template <typename Sizes>
 constexpr auto MakeLayout(const Sizes& shape) {
   return MakeLayout(shape, shmsim::tensor_api::row_major(shape, _1{}));
@@ -131,11 +59,6 @@ constexpr auto MakeLayout(const Sizes& shape) {
 template <typename Pattern, typename Trait, typename Sizes, typename Steps>
 constexpr auto MakePatternLayout(const Sizes& shape, const Steps& stride) {
   return Layout<Sizes, Steps, Std::tuple<Pattern, Trait>>(shape, stride);
-}
-
-template <typename Place, typename... Parts>
-constexpr auto Crd2Idx(const Place& coord, const Layout<Parts...>& layout) {
-  return layout(coord);
 }
 
 template <size_t... kPath, typename... Ts>

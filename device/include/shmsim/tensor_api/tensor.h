@@ -90,7 +90,7 @@ class BaseTensor {
 
   template <typename Place, typename Wanted>
   constexpr auto Slice(const Place& coord, const Wanted& wanted) const {
-    auto layout = MakeSliceLayout(coord, layout_, wanted);
+    auto layout = AscendC::Te::MakeSliceLayout(coord, layout_, wanted);
     return AscendC::Te::TensorOf<EngineType, decltype(layout)>(engine_ + layout_(coord), layout);
   }
 

@@ -56,6 +56,15 @@ TEST(TensorLayout, Measures) {
   EXPECT_EQ(MakeFrameLayout<NDLayoutPtn>(1U << 20, 1U << 20)(MakeCoord(1U << 19, 0U)), 1L << 39);
 }
 
+TEST(TensorLayout, TheBasicInterfaceHasItToo) {
+  const AscendC::Layout layout =
+      AscendC::MakeLayout(AscendC::MakeShape(MakeShape(2, 4), MakeShape(3, 5)),
+                          AscendC::MakeStride(MakeStride(3, 6), MakeStride(1, 24)));
+  static_assert(AscendC::is_layout<decltype(layout)>::value);
+  EXPECT_EQ(Std::get<1>(layout.GetStride()), MakeStride(1, 24));
+  EXPECT_EQ(AscendC::Crd2Idx(AscendC::MakeCoord(7, 13), layout), 1 * 3 + 3 * 6 + 1 * 1 + 4 * 24);
+}
+
 TEST(TensorLayout, ASliceEndsWithTheWholeAndGrowsToFractals) {
   const auto rows = MakeTensor(MakeMemPtr<Location::GM, float>(0), MakeShape(10, 20));
   EXPECT_EQ(rows.Slice(MakeCoord(8, 4), MakeShape(4, 8)).Shape(), MakeShape(2U, 8U));
