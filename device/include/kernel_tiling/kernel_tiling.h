@@ -35,5 +35,3 @@ using ::Mc2CcTiling;
 using ::Mc2InitTiling;
 using ::TCubeTiling;
 }  // namespace AscendC::tiling
-#define FORMAT_ND 2
-#define FORMAT_FRACTAL_NZ 29

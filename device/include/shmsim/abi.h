@@ -206,6 +206,9 @@ const shmsim::abi::CallChain* shmsim_extend_chain(const shmsim::abi::SourceSite*
 // The running block's copy of a `[[block_local]]` variable.
 void* shmsim_block_local(const void* initial_value, uint64_t bytes, uint64_t alignment);
 
+// Reports that the running line uses what a division by zero gave.
+void shmsim_use_division_by_zero(const shmsim::abi::SourceSite* division);
+
 // These two end the run with a finding.
 [[noreturn]] void shmsim_overflow_stack(uint64_t needed_bytes);
 [[noreturn]] void shmsim_exceed_launch_bounds(const shmsim::abi::SourceSite* function,

@@ -170,6 +170,8 @@ struct dim3 {
 
 #ifdef SHMSIM_KERNEL_LANGUAGE
 
+// For the vendor's compiler this is `half`. clang's own cannot be passed to a function.
+#define __fp16 _Float16
 using float16_t = half;
 using float32_t = float;
 

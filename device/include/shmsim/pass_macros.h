@@ -1,6 +1,8 @@
 // The macros by which a file tells which of its passes is compiling it, and for which part.
 #pragma once
 
+#define __CCE__ 1
+
 #if !defined(SHMSIM_VECTOR_PASS) && !defined(SHMSIM_CUBE_PASS)
 
 #define __NPU_HOST__ 1
@@ -10,6 +12,10 @@
 
 #define __NPU_DEVICE__ 1
 #define __NPU_ARCH__ SHMSIM_ARCH
+#define __CCE_IS_AICORE__ 1
+#if SHMSIM_ARCH == 3510
+#define __DAV_C310__ 1
+#endif
 
 #if SHMSIM_ARCH == 2002
 #define __CCE_AICORE__ 200

@@ -30,7 +30,7 @@ TEST(TestingLibrary, FailsEachWrongTestAloneWithItsPeAndLine) {
       {"IsKilled", "PE 1 (2 PEs): was killed by signal 9"},
       {"Crashes", "PE 1 (2 PEs): was killed by signal 11"},
       {"Aborts", "PE 0 (2 PEs): was killed by signal 6"},
-      {"CrashesInAKernel", "PE 0 core 0 crashed: integer division by zero"},
+      {"CrashesInAKernel", "PE 0 core 0 divides an integer by zero, and uses the result"},
       {"AssertsInAKernel", "Assertion `aclshmem_my_pe() == 0' failed"},
       {"Throws", "PE 0 (1 PE): out of luck"},
       {"HangsInAKernel", "PE 1 core 0 is running count_for_ever"},

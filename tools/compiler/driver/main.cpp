@@ -67,6 +67,9 @@ Arguments language_flags(const std::string& prefix, const Request& request) {
   if ((request.kernel_flags & abi::kNoUbForSpills) != 0) {
     flags.emplace_back("-D__ASC_DISABLE_VF_STACK_RESERVED__");
   }
+  if (request.builds_operator) {
+    flags.emplace_back("-DSHMSIM_OPERATOR_BUILD");
+  }
   flags.push_back("-DSHMSIM_ARCH=" + std::to_string(static_cast<unsigned>(request.arch)));
   return flags;
 }
@@ -82,6 +85,7 @@ Arguments plugin_flags(const std::string& prefix, const Request& request) {
   add("flags=" + std::to_string(request.kernel_flags));
   add("relocatable", request.relocatable);
   add("simt", request.pure_simt);
+  add(request.only_core + "_only", !request.only_core.empty());
   add("large_stack", request.asks_for_large_stack);
   add("no_inference", !request.infer_kernel_type);
   for (const std::string& flag : request.device_flags) {

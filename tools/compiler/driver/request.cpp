@@ -141,6 +141,9 @@ class Parser {
       arch_ = arch_named(*name);
     } else if (auto old_name = value_of("--cce-aicore-arch")) {
       arch_ = arch_named(*old_name);
+      request_.only_core = old_name->ends_with("-vec")    ? "vector"
+                           : old_name->ends_with("-cube") ? "cube"
+                                                          : "";
     } else if (auto soc = value_of("--npu-soc")) {
       soc_ = arch_named(*soc);
     } else if (auto syncs = switch_named("--cce-auto-sync")) {
@@ -242,6 +245,7 @@ class Parser {
 
   void read_preprocessor_option(const Arg& argument) {
     const std::string value = argument.getValue();
+    request_.builds_operator |= value.starts_with("ORIG_DTYPE_");
     const bool after_ours = argument.getOption().matches(OPT_I) && holds_openshmem(value);
     const std::string name = after_ours ? "isystem" : argument.getOption().getName().str();
     if (side_ != Side::both) {

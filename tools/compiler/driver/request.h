@@ -27,10 +27,12 @@ struct Request {
   Files files;
   abi::Arch arch = abi::Arch::dav_2201;
   std::uint32_t kernel_flags = abi::kAutoSync | abi::kFlushCacheAtExit;
+  std::string only_core;  // "vector" or "cube", if the arch names one.
   bool relocatable = false;
   bool pure_simt = false;
   bool infer_kernel_type = true;
   bool asks_for_large_stack = false;
+  bool builds_operator = false;  // It has the macros of the vendor's operator framework.
   bool has_inputs = false;
   bool plain_c = false;  // Build files make bisheng their C compiler too.
   bool names_optimization = false;

@@ -7,6 +7,7 @@
 #include <clang/Sema/ParsedAttr.h>
 #include <clang/Sema/Sema.h>
 
+#include "tools/compiler/frontend/brackets.h"
 #include "tools/compiler/frontend/lending.h"
 #include "tools/compiler/frontend/sides.h"
 #include "tools/compiler/lowering/lowering.h"
@@ -95,11 +96,13 @@ class Kernel : public Qualifier {
 };
 
 class Device : public Qualifier {
-  static constexpr Spelling kSpellings[] = {{ParsedAttr::AS_GNU, "shmsim_device"}};
+  static constexpr Spelling kSpellings[] = {{ParsedAttr::AS_GNU, "shmsim_device"},
+                                            {ParsedAttr::AS_Keyword, kDeviceKeyword}};
 
   void apply(Sema& sema, clang::Decl& declaration, const ParsedAttr& attribute) const override {
     if (const auto* function = llvm::dyn_cast<clang::FunctionDecl>(&declaration)) {
       lend_c_library(*function);
+      keep_twins_on_host(*function);
       // A constant at namespace scope counts as host code, and may be initialised by this.
       if (function->isConstexpr() && !function->hasAttr<clang::CUDAHostAttr>()) {
         declaration.addAttr(clang::CUDAHostAttr::CreateImplicit(sema.Context));
@@ -112,6 +115,18 @@ class Device : public Qualifier {
 
  public:
   Device() : Qualifier(kSpellings, ParsedAttr::AT_CUDADevice) {}
+};
+
+class Host : public Qualifier {
+  static constexpr Spelling kSpellings[] = {{ParsedAttr::AS_Keyword, kHostKeyword}};
+
+  void apply(Sema& sema, clang::Decl& declaration, const ParsedAttr& attribute) const override {
+    declaration.dropAttr<clang::CUDAHostAttr>();
+    declaration.addAttr(clang::CUDAHostAttr::Create(sema.Context, attribute.getRange()));
+  }
+
+ public:
+  Host() : Qualifier(kSpellings, ParsedAttr::AT_CUDAHost) {}
 };
 
 class GlobalMemory : public Qualifier {
@@ -262,6 +277,7 @@ using Register = clang::ParsedAttrInfoRegistry::Add<Attribute>;
 
 const Register<Kernel> kKernel("shmsim_kernel", "");
 const Register<Device> kDevice("shmsim_device", "");
+const Register<Host> kHost(kHostKeyword, "");
 const Register<GlobalMemory> kGlobalMemory("shmsim_gm", "");
 const Register<Buffer> kBuffer("shmsim_buffer", "");
 const Register<BlockLocal> kBlockLocal("shmsim_block_local", "");

@@ -1,6 +1,9 @@
 #include "tools/compiler/frontend/device_pass.h"
 
 #include <clang/AST/Attr.h>
+#include <clang/AST/GlobalDecl.h>
+#include <clang/CodeGen/CGFunctionInfo.h>
+#include <clang/CodeGen/CodeGenABITypes.h>
 #include <clang/CodeGen/CodeGenAction.h>
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Lex/HeaderSearchOptions.h>
@@ -11,6 +14,7 @@
 
 #include "tools/compiler/frontend/host_pass.h"
 #include "tools/compiler/frontend/lending.h"
+#include "tools/compiler/frontend/skipped_code.h"
 
 namespace shmsim::compiler {
 namespace {
@@ -199,6 +203,9 @@ void attach_facts(llvm::GlobalObject& object, const clang::NamedDecl& declaratio
   if (declaration.getLocation().isValid() &&
       !context.getSourceManager().isInSystemHeader(declaration.getLocation())) {
     add(fact::kUser);
+  } else if (object.isDeclaration() && llvm::isa<llvm::Function>(object)) {
+    const clang::SourceManager& sources = context.getSourceManager();
+    add(fact::kHeader, sources.getFilename(sources.getExpansionLoc(declaration.getLocation())));
   }
   if (declaration.getAsFunction() != nullptr && is_cxx_algorithm(*declaration.getAsFunction())) {
     add(fact::kAlgorithm);
@@ -219,17 +226,44 @@ void attach_facts(llvm::GlobalObject& object, const clang::NamedDecl& declaratio
   }
 }
 
+// What it takes to launch a kernel that the host's pass may not have seen.
+void attach_launch_facts(llvm::Function& kernel, const clang::FunctionDecl& declaration,
+                         clang::CodeGenerator& generator) {
+  if (declaration.isExternallyVisible() &&
+      declaration.getTemplateSpecializationKind() != clang::TSK_ImplicitInstantiation) {
+    kernel.addFnAttr(fact::kStub,
+                     generator.GetMangledName({&declaration, clang::KernelReferenceKind::Stub}));
+  }
+  const clang::ASTContext& context = declaration.getASTContext();
+  const clang::CodeGen::CGFunctionInfo& call = clang::CodeGen::arrangeFreeFunctionType(
+      generator.CGM(),
+      context.getCanonicalType(declaration.getType()).castAs<clang::FunctionProtoType>());
+  unsigned index = 0;
+  for (const auto& [type, passing] : call.arguments()) {
+    if (passing.isIndirect()) {
+      const std::string bytes = std::to_string(context.getTypeSizeInChars(type).getQuantity());
+      kernel.addParamAttr(index, llvm::Attribute::get(kernel.getContext(), fact::kObject, bytes));
+    }
+    const auto* pieces = passing.isDirect() && passing.getCanBeFlattened()
+                             ? llvm::dyn_cast_or_null<llvm::StructType>(passing.getCoerceToType())
+                             : nullptr;
+    index += pieces != nullptr ? pieces->getNumElements() : passing.isIgnore() ? 0 : 1;
+  }
+}
+
 class DeviceAction : public clang::EmitLLVMOnlyAction {
  public:
   DeviceAction(llvm::LLVMContext& context, clang::CompilerInstance& host)
       : EmitLLVMOnlyAction(&context), host_(host) {}
 
   bool tested_core_type() const { return tested_core_type_; }
+  bool skipped_kernel() const { return skipped_.names_kernel; }
 
  private:
   bool BeginSourceFileAction(clang::CompilerInstance& compiler) override {
     compiler.getPreprocessor().addPPCallbacks(
         std::make_unique<PassWatcher>(compiler.getSourceManager(), host_, tested_core_type_));
+    watch_skipped_code(compiler.getPreprocessor(), skipped_);
     return EmitLLVMOnlyAction::BeginSourceFileAction(compiler);
   }
 
@@ -239,6 +273,10 @@ class DeviceAction : public clang::EmitLLVMOnlyAction {
       for (llvm::GlobalObject& object : generator.GetModule()->global_objects()) {
         if (const clang::Decl* declaration = generator.GetDeclForMangledName(object.getName())) {
           attach_facts(object, *llvm::cast<clang::NamedDecl>(declaration));
+          if (declaration->hasAttr<clang::CUDAGlobalAttr>() && !object.isDeclaration()) {
+            attach_launch_facts(llvm::cast<llvm::Function>(object), *declaration->getAsFunction(),
+                                generator);
+          }
         }
       }
     }
@@ -247,6 +285,7 @@ class DeviceAction : public clang::EmitLLVMOnlyAction {
 
   clang::CompilerInstance& host_;
   bool tested_core_type_ = false;
+  SkippedCode skipped_;
 };
 
 void report(clang::CompilerInstance& compiler, const Problem& problem) {
@@ -285,7 +324,8 @@ std::optional<DevicePass> run_device_pass(clang::CompilerInstance& host, CoreKin
     return std::nullopt;
   }
   Problems problems;
-  DevicePass pass{lower_device_code(*module, core, options, problems), action.tested_core_type()};
+  DevicePass pass{lower_device_code(*module, core, options, problems), action.tested_core_type(),
+                  action.skipped_kernel()};
   for (const Problem& problem : problems) {
     report(host, problem);
   }

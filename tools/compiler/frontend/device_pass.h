@@ -12,6 +12,7 @@ namespace shmsim::compiler {
 struct DevicePass {
   DeviceCode code;
   bool tested_core_type;  // If not, the other core type's pass would give the same code.
+  bool skipped_kernel;
 };
 
 // Preprocessor flags for one side, each "NAME=value" with the option's name and no dash.

@@ -45,8 +45,9 @@ class BodySkipper : public clang::ASTConsumer {
 
 std::unique_ptr<clang::ASTConsumer> begin_host_pass(clang::CompilerInstance& compiler) {
   set_host_pass(compiler.getLangOpts(), true);
-  // Only a device pass sees every use.
-  for (const char* group : {"unused-function", "unused-variable", "unused-private-field"}) {
+  // Only a device pass sees every use and every body.
+  for (const char* group : {"unused-function", "unused-variable", "unused-private-field",
+                            "undefined-inline", "undefined-internal"}) {
     compiler.getDiagnostics().setSeverityForGroup(clang::diag::Flavor::WarningOrError, group,
                                                   clang::diag::Severity::Ignored);
   }

@@ -10,6 +10,7 @@
 #include "tools/compiler/frontend/lending.h"
 #include "tools/compiler/frontend/locals.h"
 #include "tools/compiler/frontend/sides.h"
+#include "tools/compiler/frontend/skipped_code.h"
 
 namespace shmsim::compiler {
 namespace {
@@ -52,17 +53,21 @@ class RepeatFilter : public clang::DiagnosticConsumer {
 struct Job {
   Options options;
   SideFlags flags;
+  SkippedCode skipped;  // By the host's pass.
   std::vector<DeviceCode> device_code;
 };
 
 class DeviceCompiler : public clang::ASTConsumer {
  public:
   DeviceCompiler(clang::CompilerInstance& host, std::shared_ptr<Job> job)
-      : host_(host), job_(std::move(job)) {}
+      : host_(host), job_(std::move(job)) {
+    watch_skipped_code(host.getPreprocessor(), job_->skipped);
+  }
 
   void HandleTranslationUnit(clang::ASTContext& /*context*/) override {
+    const bool is_needed = kernel_was_declared() || job_->options.relocatable;
     if (host_.getDiagnostics().hasErrorOccurred() ||
-        !(kernel_was_declared() || job_->options.relocatable)) {
+        !(is_needed || job_->skipped.names_kernel || job_->skipped.is_for_device)) {
       return;
     }
     std::optional<DevicePass> vector = run(CoreKind::vector);
@@ -71,6 +76,9 @@ class DeviceCompiler : public clang::ASTConsumer {
     }
     std::optional<DevicePass> cube;
     if (needs_cube_pass(*vector) && !(cube = run(CoreKind::cube))) {
+      return;
+    }
+    if (!is_needed && vector->code.kernels.empty() && (!cube || cube->code.kernels.empty())) {
       return;
     }
     job_->device_code.push_back(std::move(vector->code));
@@ -88,9 +96,10 @@ class DeviceCompiler : public clang::ASTConsumer {
     if (job_->options.relocatable) {
       return job_->options.arch != abi::Arch::dav_2002 && !job_->options.pure_simt;
     }
-    return vector.tested_core_type && llvm::any_of(vector.code.kernels, [](const auto& kernel) {
-             return kernel.second.uses_cube();
-           });
+    const auto& kernels = vector.code.kernels;
+    return vector.tested_core_type && job_->options.arch != abi::Arch::dav_2002 &&
+           (kernels.empty() || vector.skipped_kernel ||
+            llvm::any_of(kernels, [](const auto& kernel) { return kernel.second.may_use_cube(); }));
   }
 
   clang::CompilerInstance& host_;
@@ -119,6 +128,11 @@ class Plugin : public clang::PluginASTAction {
     }
     options.relocatable = llvm::is_contained(arguments, "relocatable");
     options.pure_simt = llvm::is_contained(arguments, "simt");
+    if (llvm::is_contained(arguments, "vector_only")) {
+      options.only_core = CoreKind::vector;
+    } else if (llvm::is_contained(arguments, "cube_only")) {
+      options.only_core = CoreKind::cube;
+    }
     options.infer_kernel_type = !llvm::is_contained(arguments, "no_inference");
     options.optimize = compiler.getCodeGenOpts().OptimizationLevel > 0;
     if (options.arch == abi::Arch::dav_2201 && options.optimize &&

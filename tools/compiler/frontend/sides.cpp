@@ -7,6 +7,7 @@
 #include <clang/Sema/SemaConsumer.h>
 #include <clang/Sema/TemplateInstCallback.h>
 
+#include "tools/compiler/frontend/brackets.h"
 #include "tools/compiler/frontend/host_pass.h"
 #include "tools/compiler/frontend/lending.h"
 
@@ -90,6 +91,30 @@ bool may_be_virtual(const clang::Sema& sema, const FunctionDecl& function) {
          (method->getParent()->getNumBases() != 0 && says_override(sema, function));
 }
 
+llvm::SmallVector<FunctionDecl*> members_named_like(const FunctionDecl& function) {
+  llvm::SmallVector<FunctionDecl*> members;
+  if (llvm::isa<clang::CXXMethodDecl>(function) && !function.isOutOfLine()) {
+    for (clang::NamedDecl* found : function.getDeclContext()->lookup(function.getDeclName())) {
+      if (!llvm::isa<clang::UsingShadowDecl>(found) && found->getAsFunction() != nullptr) {
+        members.push_back(found->getAsFunction());
+      }
+    }
+  }
+  return members;
+}
+
+// The vendor's template libraries leave the qualifier off some members that their kernels call.
+bool is_shared_member(clang::Sema& sema, const FunctionDecl& function) {
+  return llvm::isa<clang::CXXMethodDecl>(function) && function.isInlined() &&
+         !function.isOutOfLine() && !function.isConstexpr() &&
+         !sema.getSourceManager().isInSystemHeader(function.getLocation()) &&
+         !may_be_virtual(sema, function) &&
+         llvm::none_of(members_named_like(function), [&](const FunctionDecl* other) {
+           return sema.CUDA().IdentifyTarget(other) == CUDAFunctionTarget::Device &&
+                  other->getNumParams() == function.getNumParams();
+         });
+}
+
 Side side_of(clang::Sema& sema, FunctionDecl& function) {
   if (clang::isLambdaCallOperator(&function)) {
     return side_of_lambda(sema, function);
@@ -104,7 +129,8 @@ Side side_of(clang::Sema& sema, FunctionDecl& function) {
       (function.isConstexpr() && may_be_virtual(sema, function))) {
     return CUDAFunctionTarget::Host;
   }
-  return llvm::isa<clang::CXXDeductionGuideDecl>(function) || is_lent_by_cxx_library(function)
+  return llvm::isa<clang::CXXDeductionGuideDecl>(function) || is_lent_by_cxx_library(function) ||
+                 is_shared_member(sema, function)
              ? Side(CUDAFunctionTarget::HostDevice)
              : std::nullopt;
 }
@@ -166,6 +192,7 @@ class SideAssigner : public clang::SemaConsumer {
 
  private:
   void on_token(clang::Sema& sema, const clang::Token& token) {
+    brackets_.read(sema.getPreprocessor(), const_cast<clang::Token&>(token));
     // `operator<<<T>` holds no launch, so the token after the keyword is read as plain C++.
     language_.CUDA = !token.is(clang::tok::kw_operator) || !precedes_chevrons(sema, token);
     if (token.is(clang::tok::eof)) {
@@ -184,6 +211,7 @@ class SideAssigner : public clang::SemaConsumer {
   }
 
   clang::LangOptions& language_;
+  BracketReader brackets_;
   clang::AttributeFactory factory_;
   clang::AttributePool pool_{factory_};
 };
@@ -192,6 +220,15 @@ class SideAssigner : public clang::SemaConsumer {
 
 std::unique_ptr<clang::ASTConsumer> assign_sides(clang::CompilerInstance& compiler) {
   return std::make_unique<SideAssigner>(compiler.getLangOpts());
+}
+
+void keep_twins_on_host(const FunctionDecl& device_function) {
+  for (FunctionDecl* member : members_named_like(device_function)) {
+    if (is_implicitly_shared(*member) && !member->isConstexpr() && member->isUserProvided() &&
+        member->getNumParams() == device_function.getNumParams()) {
+      member->dropAttr<clang::CUDADeviceAttr>();
+    }
+  }
 }
 
 void assign_side(clang::Sema& sema, FunctionDecl& function) {

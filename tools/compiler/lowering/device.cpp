@@ -16,6 +16,7 @@
 #include <llvm/Transforms/Scalar/SimplifyCFG.h>
 
 #include "tools/compiler/lowering/accesses.h"
+#include "tools/compiler/lowering/divisions.h"
 #include "tools/compiler/lowering/kernels.h"
 #include "tools/compiler/lowering/launch_bounds.h"
 #include "tools/compiler/lowering/linkage.h"
@@ -135,6 +136,7 @@ void instrument(llvm::Function& function, const LoopPlanner& planner, LoopExtras
   for (llvm::Instruction* mark : stack_marks) {
     lower_stack_mark(*mark, sites, registers);
   }
+  guard_divisions(function, sites);
 }
 
 }  // namespace
@@ -156,6 +158,7 @@ DeviceCode lower_device_code(llvm::Module& module, CoreKind core, const Options&
   const bool has_warp_calls = mark_warp_callers(module);
   if (options.optimize) {
     forget_dereferenceability(module);
+    llvm::for_each(module, freeze_quotients);
     inline_and_promote(module);
   } else if (has_warp_calls) {
     inline_marked_functions(module);

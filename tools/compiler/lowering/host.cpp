@@ -4,6 +4,7 @@
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
+#include "tools/compiler/lowering/kernels.h"
 #include "tools/compiler/lowering/linkage.h"
 #include "tools/compiler/lowering/sites.h"
 
@@ -27,27 +28,22 @@ std::string signature_of(llvm::StringRef symbol) {
 // How a kernel's arguments travel: one field each, holding the object itself where the calling
 // convention passes its address.
 struct Packing {
-  explicit Packing(const llvm::Function& stub) {
+  explicit Packing(const llvm::Function& kernel) {
     llvm::SmallVector<llvm::Type*> fields;
-    for (const llvm::Argument& argument : stub.args()) {
+    for (const llvm::Argument& argument : kernel.args()) {
       llvm::Type* object = object_behind(argument);
       indirect.push_back(object != nullptr);
       fields.push_back(object != nullptr ? object : argument.getType());
     }
-    type = llvm::StructType::get(stub.getContext(), fields, /*isPacked=*/true);
+    type = llvm::StructType::get(kernel.getContext(), fields, /*isPacked=*/true);
   }
 
-  // clang's stub announces each argument by its address and size.
   static llvm::Type* object_behind(const llvm::Argument& argument) {
-    for (const llvm::User* user : argument.users()) {
-      const auto* call = llvm::dyn_cast<llvm::CallBase>(user);
-      if (call != nullptr && call->getCalledOperand()->getName() == "cudaSetupArgument") {
-        return llvm::ArrayType::get(
-            llvm::Type::getInt8Ty(argument.getContext()),
-            llvm::cast<llvm::ConstantInt>(call->getArgOperand(1))->getZExtValue());
-      }
-    }
-    return nullptr;
+    const llvm::Attribute size =
+        argument.getParent()->getAttributes().getParamAttr(argument.getArgNo(), fact::kObject);
+    return size.isValid() ? llvm::ArrayType::get(llvm::Type::getInt8Ty(argument.getContext()),
+                                                 std::stoull(size.getValueAsString().str()))
+                          : nullptr;
   }
 
   llvm::StructType* type;
@@ -98,6 +94,20 @@ llvm::Function* emit_entry(llvm::Function& kernel, const Packing& packing) {
       ->setAttributes(kernel.getAttributes().removeFnAttributes(kernel.getContext()));
   builder.CreateRetVoid();
   return entry;
+}
+
+// For a kernel whose body the host's pass has not seen. It may have seen a declaration.
+llvm::Function* add_stub(llvm::Function& kernel) {
+  llvm::Module& module = *kernel.getParent();
+  const llvm::StringRef name = kernel.getFnAttribute(fact::kStub).getValueAsString();
+  llvm::Function* stub = module.getFunction(name);
+  if (stub == nullptr) {
+    stub = llvm::Function::createWithDefaultAttr(kernel.getFunctionType(), kernel.getLinkage(), 0,
+                                                 name, &module);
+    stub->setAttributes(kernel.getAttributes().removeFnAttributes(kernel.getContext()));
+    stub->setUWTableKind(kernel.getUWTableKind());
+  }
+  return stub;
 }
 
 void rewrite_stub(llvm::Function& stub, const Packing& packing, llvm::Constant* record) {
@@ -171,9 +181,15 @@ class JoinPass : public llvm::PassInfoMixin<JoinPass> {
  private:
   void connect_kernels(llvm::Module& module, std::map<std::string, llvm::Function*>& stubs) const {
     SiteRecords sites(module);
-    for (const auto& [symbol, info] : device_code_.front().kernels) {
-      if (auto stub = stubs.extract(signature_of(symbol))) {
-        connect(*stub.mapped(), symbol, info, sites);
+    Kernels all = device_code_.front().kernels;
+    all.insert(device_code_.back().kernels.begin(), device_code_.back().kernels.end());
+    for (const auto& [symbol, info] : all) {
+      const CoreKind core =
+          seen_by(device_code_.front(), symbol) ? CoreKind::vector : CoreKind::cube;
+      llvm::Function* kernel = module.getFunction(symbol + suffix_of(core).str());
+      auto stub = stubs.extract(signature_of(symbol));
+      if (stub || (kernel != nullptr && kernel->hasFnAttribute(fact::kStub))) {
+        connect(stub ? *stub.mapped() : *add_stub(*kernel), Packing(*kernel), symbol, info, sites);
       }
     }
     for (const auto& [signature, stub] : stubs) {
@@ -186,33 +202,41 @@ class JoinPass : public llvm::PassInfoMixin<JoinPass> {
     }
   }
 
+  static const KernelInfo* seen_by(const DeviceCode& code, const std::string& symbol) {
+    const auto found = code.kernels.find(symbol);
+    return found != code.kernels.end() ? &found->second : nullptr;
+  }
+
   llvm::Constant* entry_of(llvm::Module& module, const std::string& symbol, CoreKind core,
                            const Packing& packing) const {
     llvm::Function* kernel = module.getFunction(symbol + suffix_of(core).str());
     if (kernel == nullptr) {
-      module.getContext().emitError("kernel '" + signature_of(symbol) +
-                                    "' does not exist in the cube pass");
+      module.getContext().emitError("kernel '" + signature_of(symbol) + "' does not exist in the " +
+                                    suffix_of(core).drop_front() + " pass");
       return llvm::ConstantPointerNull::get(llvm::PointerType::get(module.getContext(), 0));
     }
     llvm::Function* entry = emit_entry(*kernel, packing);
     return options_.pure_simt ? emit_simt_entry(*entry) : entry;
   }
 
-  void connect(llvm::Function& stub, const std::string& symbol, const KernelInfo& info,
-               SiteRecords& sites) const {
+  void connect(llvm::Function& stub, const Packing& packing, const std::string& symbol,
+               const KernelInfo& info, SiteRecords& sites) const {
     llvm::Module& module = *stub.getParent();
-    const Packing packing(stub);
-    llvm::Constant* vector = entry_of(module, symbol, CoreKind::vector, packing);
-    llvm::Constant* cube = info.uses_cube() && device_code_.size() > 1
-                               ? entry_of(module, symbol, CoreKind::cube, packing)
-                               : vector;
+    const abi::KernelType type =
+        type_of(seen_by(device_code_.front(), symbol), seen_by(device_code_.back(), symbol));
+    const bool has_cube_code = uses_cube(type) && device_code_.size() > 1;
+    llvm::Constant* cube =
+        entry_of(module, symbol, has_cube_code ? CoreKind::cube : CoreKind::vector, packing);
+    llvm::Constant* vector = has_cube_code && uses_vector(type)
+                                 ? entry_of(module, symbol, CoreKind::vector, packing)
+                                 : cube;
     const auto word = [&](auto value) {
       return Builder(module.getContext()).getInt32(static_cast<std::uint32_t>(value));
     };
     rewrite_stub(
         stub, packing,
         emit_record(module, "shmsim.kernel",
-                    {word(abi::kVersion), word(options_.arch), word(info.type), word(info.flags),
+                    {word(abi::kVersion), word(options_.arch), word(type), word(info.flags),
                      word(info.static_ub_bytes), sites.get(info.place), vector, cube}));
     // Files that an ordinary compiler built know the kernel as a plain function.
     if (!stub.isDiscardableIfUnused() && module.getNamedValue(symbol) == nullptr) {

@@ -50,26 +50,40 @@ DeclaredTypes take_declared_types(llvm::Module& module, Problems& problems) {
 }
 
 // The vendor's compiler infers a type from the instructions that a kernel needs. Here the calls
-// stand for them. A kernel that tells the core types apart, or that uses SHMEM, stays mixed.
-KernelType inferred_type(const Reached& reached) {
-  const auto calls = [&](std::initializer_list<llvm::StringRef> prefixes) {
-    return llvm::any_of(reached, [&](const llvm::GlobalObject* global) {
-      const auto* function = llvm::dyn_cast<llvm::Function>(global);
-      return function != nullptr && !function->hasFnAttribute(fact::kUser) &&
-             llvm::any_of(prefixes, [&](llvm::StringRef prefix) {
-               return unqualified(name_of(*function)).starts_with(prefix);
-             });
-    });
-  };
-  if (calls({"aclshmem", "shmem", "Mmad", "LoadData", "Fixpipe", "CrossCore"}) ||
-      !calls({"DataCopy"})) {
-    return KernelType::mix_1_2;
+// stand for them.
+std::uint8_t work_of(const llvm::Function& function) {
+  static const llvm::Regex meets_own_kind("::(sync_cores|soft_core_barrier)$|barrier(_all)?_vec$");
+  static const llvm::Regex meets_any_kind("_cross_core_flag$|shmem_(barrier|sync)(_all)?$");
+  static const llvm::Regex copies("^AscendC::DataCopy|^shmsim::shmem::.*(transfer|with_signal)");
+  const llvm::StringRef name = name_of(function);
+  const llvm::StringRef header = function.getFnAttribute(fact::kHeader).getValueAsString();
+  if (function.hasFnAttribute(fact::kUser)) {
+    return 0;
   }
-  return calls({"SyncAll"}) ? KernelType::mix_0_1 : KernelType::vector_only;
+  if (header.contains("shmsim/ascendc/cube/")) {
+    return kCubeWork;
+  }
+  if (header.contains("shmsim/ascendc/vector/") || header.ends_with("_copy.h") ||
+      copies.match(name)) {
+    return kVectorWork;
+  }
+  return meets_own_kind.match(name)   ? kMeetsOwnKind
+         : meets_any_kind.match(name) ? kMeetsAnyKind
+                                      : 0;
 }
 
-KernelType type_of(const llvm::Function& kernel, const DeclaredTypes& declared, bool alone,
-                   const Options& options) {
+std::uint8_t work_in(const llvm::Function& kernel) {
+  std::uint8_t work = 0;
+  for (const llvm::GlobalObject* global : reachable_from(kernel)) {
+    if (const auto* function = llvm::dyn_cast<llvm::Function>(global)) {
+      work |= work_of(*function);
+    }
+  }
+  return work;
+}
+
+std::optional<KernelType> stated_type(const llvm::Function& kernel, const DeclaredTypes& declared,
+                                      const Options& options) {
   if (options.arch == abi::Arch::dav_2002) {
     return KernelType::unified;
   }
@@ -79,15 +93,13 @@ KernelType type_of(const llvm::Function& kernel, const DeclaredTypes& declared, 
   if (kernel.hasFnAttribute(fact::kKernelType)) {
     return static_cast<KernelType>(kernel.getFnAttributeAsParsedInteger(fact::kKernelType));
   }
-  const Reached reached = reachable_from(kernel);
-  for (const llvm::GlobalObject* global : reached) {
+  for (const llvm::GlobalObject* global : reachable_from(kernel)) {
     if (auto found = declared.find(llvm::dyn_cast<llvm::Function>(global));
         found != declared.end()) {
       return found->second;
     }
   }
-  const bool infers = alone && options.infer_kernel_type && options.arch == abi::Arch::dav_2201;
-  return infers ? inferred_type(reached) : KernelType::mix_1_2;
+  return std::nullopt;
 }
 
 // What a kernel's calls do with the top of UB on dav-3510.
@@ -121,9 +133,36 @@ bool needs_library_ub(const llvm::Function& function, abi::Arch arch) {
              : arch == abi::Arch::dav_2201 && on_2201.match(name_of(function));
 }
 
-bool KernelInfo::uses_cube() const {
+bool uses_cube(KernelType type) {
   return type != KernelType::vector_only && type != KernelType::mix_0_1 &&
          type != KernelType::unified;
+}
+
+bool uses_vector(KernelType type) {
+  return type != KernelType::cube_only && type != KernelType::mix_1_0;
+}
+
+bool KernelInfo::may_use_cube() const {
+  return type ? uses_cube(*type) : only_core != CoreKind::vector;
+}
+
+KernelType type_of(const KernelInfo* on_vector, const KernelInfo* on_cube) {
+  const KernelInfo& first = on_vector != nullptr ? *on_vector : *on_cube;
+  const KernelInfo& last = on_cube != nullptr ? *on_cube : *on_vector;
+  if (first.type || last.type) {
+    return first.type ? *first.type : *last.type;
+  }
+  const std::uint8_t work = first.work | last.work;
+  const bool meets = (work & (kMeetsOwnKind | kMeetsAnyKind)) != 0;
+  if (on_vector == nullptr || first.only_core == CoreKind::cube) {
+    return meets ? KernelType::mix_1_0 : KernelType::cube_only;
+  }
+  const bool is_for_vector = first.is_inferred && (first.work & kVectorWork) != 0 &&
+                             (work & (kCubeWork | kMeetsAnyKind)) == 0;
+  if (on_cube == nullptr || first.only_core == CoreKind::vector || is_for_vector) {
+    return meets ? KernelType::mix_0_1 : KernelType::vector_only;
+  }
+  return KernelType::mix_1_2;
 }
 
 Reached reachable_from(const llvm::Function& function) {
@@ -157,8 +196,14 @@ Kernels describe_kernels(llvm::Module& module, const Options& options, Problems&
     if (options.arch == abi::Arch::dav_3510) {
       flags |= options.pure_simt ? abi::kStartsThreads : ub_flags_of(kernel);
     }
-    kernels[kernel.getName().str()] = {place_of(kernel), type_of(kernel, declared, alone, options),
-                                       flags};
+    const std::optional<KernelType> type = stated_type(kernel, declared, options);
+    kernels[kernel.getName().str()] = {
+        .place = place_of(kernel),
+        .type = type,
+        .only_core = options.only_core,
+        .is_inferred = alone && options.infer_kernel_type && options.arch == abi::Arch::dav_2201,
+        .work = type ? std::uint8_t{0} : work_in(kernel),
+        .flags = flags};
   }
   return kernels;
 }

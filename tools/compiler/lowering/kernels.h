@@ -13,6 +13,11 @@ using Kernels = std::map<std::string, KernelInfo>;
 // Also removes the calls that stand for KERNEL_TASK_TYPE_DEFAULT.
 Kernels describe_kernels(llvm::Module& module, const Options& options, Problems& problems);
 
+// From what each core type's pass has seen of a kernel; null if it has not seen the kernel at all.
+abi::KernelType type_of(const KernelInfo* on_vector, const KernelInfo* on_cube);
+bool uses_cube(abi::KernelType type);
+bool uses_vector(abi::KernelType type);
+
 // Whether a call of Ascend C writes in the part of UB that --cce-disable-asc-reserved-ubuf frees.
 bool needs_library_ub(const llvm::Function& function, abi::Arch arch);
 

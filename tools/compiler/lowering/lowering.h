@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,11 @@ inline constexpr llvm::StringLiteral kName = "shmsim_name";  // Qualified, witho
 inline constexpr llvm::StringLiteral kUser = "shmsim_user";  // Not from a system or shmsim header.
 inline constexpr llvm::StringLiteral kDeviceOnly = "shmsim_device";
 inline constexpr llvm::StringLiteral kKernel = "shmsim_kernel";
+inline constexpr llvm::StringLiteral kHeader =
+    "shmsim_header";                                         // That declares a library's function.
+inline constexpr llvm::StringLiteral kStub = "shmsim_stub";  // What other files launch it by.
+inline constexpr llvm::StringLiteral kObject =
+    "shmsim_object";  // Bytes behind a kernel's parameter.
 inline constexpr llvm::StringLiteral kKernelType = "shmsim_type";  // An abi::KernelType.
 inline constexpr llvm::StringLiteral kStartTogether = "shmsim_schedmode_1";
 inline constexpr llvm::StringLiteral kBuffer = "shmsim_buffer";  // An abi::AddressSpace.
@@ -39,17 +45,18 @@ inline constexpr llvm::StringLiteral kVendorObject = "shmsim_vendor_object";
 inline constexpr llvm::StringLiteral kArrays = "shmsim_arrays";
 }  // namespace fact
 
+enum class CoreKind : std::uint8_t { vector, cube };
+
 struct Options {
   abi::Arch arch = abi::Arch::dav_2201;
   std::uint32_t kernel_flags = abi::kAutoSync | abi::kFlushCacheAtExit;
+  std::optional<CoreKind> only_core;  // The arch names one, as dav-c220-vec does.
   bool relocatable = false;  // -dc: device functions and variables are shared between files.
   bool pure_simt = false;
   bool infer_kernel_type = true;
   bool optimize = false;
   bool keep_debug_info = false;
 };
-
-enum class CoreKind : std::uint8_t { vector, cube };
 
 // Appended to the names of device functions.
 constexpr llvm::StringRef suffix_of(CoreKind core) {
@@ -70,13 +77,25 @@ struct Problem {
 };
 using Problems = std::vector<Problem>;
 
+// What a kernel's calls stand for on a card, as a set.
+enum Work : std::uint8_t {
+  kVectorWork = 1U << 0,
+  kCubeWork = 1U << 1,
+  kMeetsOwnKind = 1U << 2,
+  kMeetsAnyKind = 1U << 3,
+};
+
+// As one pass sees it.
 struct KernelInfo {
   Place place;
-  abi::KernelType type;
+  std::optional<abi::KernelType> type;  // If it is declared, or follows from the chip.
+  std::optional<CoreKind> only_core;
+  bool is_inferred = false;
+  std::uint8_t work = 0;
   std::uint32_t flags = 0;
   std::uint32_t static_ub_bytes = 0;
 
-  bool uses_cube() const;
+  bool may_use_cube() const;
 };
 
 // The device code of one file for one core type.

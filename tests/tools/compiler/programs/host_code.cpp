@@ -140,7 +140,7 @@ const auto kSecond = [] { return next_number(); }();
 
 double fused(double a, double b, double c) { return a * b + c; }
 
-#ifdef __NPU_DEVICE__
+#if defined(__NPU_DEVICE__) && defined(WITH_KERNEL)
 __global__ __vector__ void makes_the_device_passes_run(__gm__ float* x) { *x = std::sqrt(*x); }
 #elif defined(__NPU_HOST__) && defined(WITH_KERNEL)
 __global__ __vector__ void makes_the_device_passes_run(__gm__ float* x);
