@@ -113,6 +113,9 @@ class Core {
   // function. Its loads and stores count as the vector pipe's, and are announced as they happen.
   // Operations that it issues execute at once.
   void run_on_vector_pipe(const char* name, WorkKind scalar_work, FunctionRef<void()> body);
+  // The same in two steps. False if the core has no such pipe or is on it; then do not leave.
+  bool enter_vector_pipe(const char* name, WorkKind scalar_work);
+  void leave_vector_pipe();
 
   // ---- Order between pipes ----
 

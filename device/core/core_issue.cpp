@@ -110,18 +110,30 @@ void Core::shorten_budget(std::int64_t instructions) {
 }
 
 void Core::run_on_vector_pipe(const char* name, WorkKind scalar_work, FunctionRef<void()> body) {
+  if (enter_vector_pipe(name, scalar_work)) {
+    body();
+    leave_vector_pipe();
+  } else if (has(Pipe::vector)) {
+    body();
+  }
+}
+
+bool Core::enter_vector_pipe(const char* name, WorkKind scalar_work) {
   CoreParts& parts = *parts_;
   if (!has(Pipe::vector) || parts.on_vector_pipe) {
-    return has(Pipe::vector) ? body() : void();
+    return false;
   }
   spend(parts.issue_time);
   parts.pipes.finish(Pipe::vector);
   parts.pipes.take_from_scalar(Pipe::vector);
   parts.polls.note_progress();
   parts.on_vector_pipe = {name, scalar_work};
-  body();
+  return true;
+}
+
+void Core::leave_vector_pipe() {
   now();
-  parts.on_vector_pipe.reset();
+  parts_->on_vector_pipe.reset();
 }
 
 void Core::set_flag_in_full(Pipe from, Pipe to, EventId id) {

@@ -59,6 +59,11 @@ bool is_alone() {
                                          const Access& access) {
   const GmAddress address{access.extent.start};
   const AgentKind kind = agent.name().kind;
+  if (raw(address) / kAbsentPeerBit == 1 && access.extent.bytes() != 0) {
+    fail(FindingKind::bad_pe, operation.site,
+         fmt::format("{} {} through a pointer that aclshmem_ptr gave for a PE outside the job",
+                     describe(agent), access.writes() ? "writes" : "reads"));
+  }
   if (kind == AgentKind::host || kind == AgentKind::stream || access.extent.bytes() == 0 ||
       operation.work.kind == WorkKind::prefetch ||
       (agent.core() != nullptr && agent.core()->launch().called_directly) ||

@@ -9,6 +9,7 @@
 #include "shmsim/ascendc/cube/load_image.h"
 #include "shmsim/ascendc/data_copy.h"
 #include "shmsim/ascendc/dump.h"
+#include "shmsim/ascendc/intrinsics.h"
 #include "shmsim/ascendc/layout/layout.h"
 #include "shmsim/ascendc/layout_copy.h"
 #include "shmsim/ascendc/not_simulated.h"

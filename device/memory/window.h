@@ -26,6 +26,10 @@ struct Window {
   std::uint64_t offset(GmAddress address) const { return (address - range.start) % stride; }
 };
 
+// Kernels ask for the address on "their" peer before they test whether there is one. That gives an
+// address which no memory can have, so that only its use is a fault.
+inline constexpr std::uint64_t kAbsentPeerBit = std::uint64_t{1} << 60;
+
 // Null for host memory. For the machine's thread only.
 const Window* window_at(GmAddress address);
 

@@ -36,7 +36,11 @@ foreach(place IN ITEMS ${CMAKE_SYSTEM_PROCESSOR}-linux runtime)
   shmsim_link_to(${SHMSIM_CANN_FOLDER}/include ${SHMSIM_CANN_FOLDER}/${place}/include)
   shmsim_link_to(${SHMSIM_CANN_FOLDER}/lib64 ${SHMSIM_CANN_FOLDER}/${place}/lib64)
 endforeach()
-shmsim_link_to(${SHMSIM_CANN_FOLDER}/bin ${SHMSIM_CANN_FOLDER}/compiler/ccec_compiler/bin)
+foreach(place IN ITEMS compiler/ccec_compiler tools/bisheng_compiler tools/ccec_compiler
+                       ${CMAKE_SYSTEM_PROCESSOR}-linux/ccec_compiler)
+  shmsim_link_to(${SHMSIM_CANN_FOLDER}/bin ${SHMSIM_CANN_FOLDER}/${place}/bin)
+endforeach()
+shmsim_link_to(${SHMSIM_CANN_FOLDER}/lib64 ${SHMSIM_CANN_FOLDER}/${CMAKE_SYSTEM_PROCESSOR}-linux/devlib)
 shmsim_link_to(${SHMSIM_CANN_FOLDER}/include ${SHMSIM_CANN_FOLDER}/shmem/include)
 shmsim_link_to(${SHMSIM_CANN_FOLDER}/lib64 ${SHMSIM_CANN_FOLDER}/shmem/lib)
 

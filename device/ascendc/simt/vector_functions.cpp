@@ -17,6 +17,16 @@ void run_simd_function(Closure body) {
                                      [&] { body.call(body.object); });
 }
 
+Scope enter_simd_scope() {
+  Core& core = Core::current();
+  if (core.enter_vector_pipe("SIMD vector function", WorkKind::cycles)) {
+    return Scope::outermost;
+  }
+  return core.has(Pipe::vector) ? Scope::nested : Scope::skipped;
+}
+
+void leave_simd_scope() { Core::current().leave_vector_pipe(); }
+
 void run_threads(dim3 shape, Closure body) {
   run_threads_of(Core::current(), shape, [&] { body.call(body.object); });
 }

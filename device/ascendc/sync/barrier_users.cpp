@@ -5,15 +5,21 @@
 #include <array>
 
 #include "device/settings/settings.h"
+#include "shmsim/ascendc/cross_core.h"
 
 namespace shmsim::ascendc {
 namespace {
 
 struct BarrierUses {
   std::array<Site, 2> last;  // By user.
+  bool has_address = false;
 };
 
 }  // namespace
+
+void note_flag_address() { Core::current().state<BarrierUses>().has_address = true; }
+
+bool has_flag_address(Core& core) { return core.state<BarrierUses>().has_address; }
 
 void note_barrier_user(Core& core, BarrierUser user) {
   if (!settings().check) {

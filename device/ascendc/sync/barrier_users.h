@@ -10,4 +10,7 @@ enum class BarrierUser : std::uint8_t { sync_all, shmem };
 
 void note_barrier_user(Core& core, BarrierUser user);
 
+// Whether the block has said where those flags are.
+bool has_flag_address(Core& core);
+
 }  // namespace shmsim::ascendc

@@ -181,6 +181,14 @@ void reduce_all(Core& core, Operation& operation, ReduceType kind, const Repeats
   });
 }
 
+// On dav-2201 the scalar unit fetches the sum of a count from a register and stores it, between
+// flags of the call's own.
+void pass_through_scalar_unit(Core& core) {
+  core.order(Pipe::vector, Pipe::scalar);
+  core.order(Pipe::scalar, Pipe::vector);
+  core.order(Pipe::scalar, Pipe::mte3);
+}
+
 // Reduces each group of lanes in each repeat. Before dav-3510, an empty group writes nothing.
 void reduce_groups(Core& core, Operation& operation, ReduceType kind, std::uint32_t group,
                    const Terms& terms, const Layout& layout, std::uint64_t start,
@@ -260,6 +268,9 @@ void reduce_with_scratch(const Reduction& reduction, const Repeats& repeats, con
   terms.stream.announce(operation, AccessMode::read, walk);
   if (scope == Scope::all) {
     reduce_all(*core, operation, kind, repeats, terms, layout, start, scratch);
+    if (kind == ReduceType::SUM && joining_of(*core, repeats, terms) == Joining::in_order) {
+      pass_through_scalar_unit(*core);
+    }
   } else {
     reduce_groups(*core, operation, kind, group, terms, layout, start, result.repeat_stride);
   }

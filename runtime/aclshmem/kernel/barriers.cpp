@@ -16,10 +16,6 @@
 namespace shmsim::shmem {
 namespace {
 
-struct FftsConfig {
-  bool set = false;
-};
-
 // The first vector core of each launch that is gathering for a barrier.
 struct Gathering {
   const Launch* launch;
@@ -51,7 +47,7 @@ Cores check_form(const Caller& caller, Cores cores) {
 
 // The vendor's compiler sets the address itself unless it is told not to, so a plain run is silent.
 void check_ffts_config(const Caller& caller) {
-  if (settings().check && !caller.on_950() && !caller.core().state<FftsConfig>().set) {
+  if (settings().check && !caller.on_950() && !ascendc::has_flag_address(caller.core())) {
     caller.report(FindingKind::api_misuse, Gravity::harmless, []() -> Complaint {
       return {
           "in a kernel that has not called util_set_ffts_config",
@@ -102,8 +98,6 @@ void meet_by_rdma(Instance& instance, Team& team, const Attendee& attendee, bool
   }
   team.meeting.attend(attendee);
 }
-
-void set_ffts_config(uint64_t /*config*/) { Core::current().state<FftsConfig>().set = true; }
 
 void barrier(aclshmem_team_t handle, Cores cores) {
   const Caller caller;

@@ -73,8 +73,9 @@ void* peer_pointer(Engine engine, const void* symmetric, int pe) {
   const Heap* heap = instance.heap_holding(address);
   const auto peer = static_cast<PeId>(pe);
   if (raw(peer) >= instance.pes()) {
-    caller.report(FindingKind::bad_pe, Gravity::fault, [&] { return caller.no_such_pe(pe); });
-  } else if (heap == nullptr && peer != instance.self()) {
+    return to_pointer(GmAddress{raw(address) | kAbsentPeerBit});
+  }
+  if (heap == nullptr && peer != instance.self()) {
     caller.report(FindingKind::not_symmetric, Gravity::fault,
                   [&] { return caller.not_symmetric(address, "pointer"); });
   } else if (engine == Engine::mte && !instance.on_this_server(peer)) {

@@ -99,12 +99,16 @@ void start_relayed_transfer(const Transfer& transfer, int relay_pe, Staging stag
   start_transfer_by(Engine::udma, transfer, staging);
 }
 
-void start_rdma_write(void* on_peer, const void* from, uint64_t bytes, int pe) {
+void start_rdma(Direction direction, const void* on_peer, const void* here, uint64_t bytes,
+                int pe) {
   const Caller caller;
   const Heap& heap = caller.instance().device_heap();
   const GmAddress symmetric = heap.own().start + (gm_address(on_peer) - heap.base(caller.peer(pe)));
+  const Side remote = {raw(symmetric)};
+  const Side local = {raw(gm_address(here))};
+  const bool puts = direction == Direction::put;
   start_transfer_by(Engine::rdma,
-                    {Direction::put, {raw(symmetric)}, {raw(gm_address(from))}, {1, bytes}, pe},
+                    {direction, puts ? remote : local, puts ? local : remote, {1, bytes}, pe},
                     caller.configured(Engine::rdma));
 }
 

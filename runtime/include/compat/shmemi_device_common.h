@@ -40,7 +40,58 @@ ACLSHMEM_DEVICE void aclshmemi_roce_write(__gm__ T* on_peer, __gm__ T* src, uint
                                           shmsim::shmem::Ub<uint64_t> /*doorbell*/,
                                           shmsim::shmem::Ub<uint32_t> /*head*/,
                                           uint32_t /*sync_id*/) {
-  shmsim::shmem::start_rdma_write(on_peer, src, bytes, pe);
+  shmsim::shmem::start_rdma(shmsim::shmem::Direction::put, on_peer, src, bytes, pe);
+}
+template <typename T>
+ACLSHMEM_DEVICE void aclshmemi_roce_read(__gm__ T* dst, __gm__ T* on_peer, uint32_t pe,
+                                         uint32_t /*queue*/, uint64_t bytes,
+                                         shmsim::shmem::Ub<uint64_t> /*doorbell*/,
+                                         shmsim::shmem::Ub<uint32_t> /*head*/,
+                                         uint32_t /*sync_id*/) {
+  shmsim::shmem::start_rdma(shmsim::shmem::Direction::get, on_peer, dst, bytes, pe);
+}
+ACLSHMEM_DEVICE void aclshmemi_roce_quiet(uint32_t pe, uint32_t /*queue*/,
+                                          shmsim::shmem::Ub<uint64_t> /*doorbell*/,
+                                          shmsim::shmem::Ub<uint32_t> /*head*/,
+                                          uint32_t /*sync_id*/) {
+  shmsim::shmem::quiet_peer(shmsim::shmem::Engine::rdma, pe);
+}
+
+// Copies between UB and any PE's GM, of rows or of so many bytes.
+template <typename T>
+ACLSHMEM_DEVICE void aclshmemi_copy_gm2ub(shmsim::shmem::Ub<T> dst, shmsim::shmem::Gm<T> src,
+                                          const AscendC::DataCopyExtParams& rows) {
+  AscendC::DataCopyPad(dst, src, rows, AscendC::DataCopyPadExtParams<T>());
+}
+template <typename T>
+ACLSHMEM_DEVICE void aclshmemi_copy_ub2gm(shmsim::shmem::Gm<T> dst, shmsim::shmem::Ub<T> src,
+                                          const AscendC::DataCopyExtParams& rows) {
+  AscendC::DataCopyPad(dst, src, rows);
+}
+template <typename T>
+ACLSHMEM_DEVICE void aclshmemi_copy_gm2ub(shmsim::shmem::Ub<T> dst, shmsim::shmem::Gm<T> src,
+                                          uint32_t bytes) {
+  aclshmemi_copy_gm2ub(dst, src, AscendC::DataCopyExtParams(1, bytes, 0, 0, 0));
+}
+template <typename T>
+ACLSHMEM_DEVICE void aclshmemi_copy_ub2gm(shmsim::shmem::Gm<T> dst, shmsim::shmem::Ub<T> src,
+                                          uint32_t bytes) {
+  aclshmemi_copy_ub2gm(dst, src, AscendC::DataCopyExtParams(1, bytes, 0, 0, 0));
+}
+template <typename T, typename Size>
+ACLSHMEM_DEVICE void aclshmemi_copy_gm2ub(__ubuf__ T* dst, __gm__ T* src, const Size& size) {
+  AscendC::GlobalTensor<T> global;
+  global.SetGlobalBuffer(src);
+  const uint32_t offset = reinterpret_cast<uint64_t>(dst);
+  aclshmemi_copy_gm2ub(AscendC::LocalTensor<T>(AscendC::TPosition::VECIN, offset, 0), global, size);
+}
+template <typename T, typename Size>
+ACLSHMEM_DEVICE void aclshmemi_copy_ub2gm(__gm__ T* dst, __ubuf__ T* src, const Size& size) {
+  AscendC::GlobalTensor<T> global;
+  global.SetGlobalBuffer(dst);
+  const uint32_t offset = reinterpret_cast<uint64_t>(src);
+  aclshmemi_copy_ub2gm(global, AscendC::LocalTensor<T>(AscendC::TPosition::VECOUT, offset, 0),
+                       size);
 }
 
 // Transfers of bytes through the configured buffer, which may keep the GM sides out of L2.

@@ -115,6 +115,31 @@ TEST(SecureC, ACopyThatDoesNotFitClearsItsDestination) {
   EXPECT_EQ(std::string(text, 4), std::string("\0\0-d", 4));
 }
 
+TEST(SecureC, StringsThatDoNotFitAreRefused) {
+  char text[6] = "";
+  EXPECT_EQ(strcpy_s(text, sizeof text, "abc"), EOK);
+  EXPECT_EQ(strncat_s(text, sizeof text, "defg", 2), EOK);
+  EXPECT_STREQ(text, "abcde");
+  EXPECT_EQ(strcat_s(text, sizeof text, "f"), ERANGE_AND_RESET);
+  EXPECT_STREQ(text, "");
+  EXPECT_EQ(sprintf_s(text, sizeof text, "%d", 12345), 5);
+  EXPECT_EQ(sprintf_s(text, sizeof text, "%s", std::string(6, 'x').c_str()), -1);
+  EXPECT_EQ(snprintf_s(text, sizeof text, 2, "%s", std::string(3, 'x').c_str()), -1);
+  EXPECT_STREQ(text, "xx");
+}
+
+TEST(SecureC, ScanningTakesTheSizeOfEachString) {
+  char version[6] = "";
+  char word[3] = "";
+  int number = 0;
+  const char* format = "%99[^/]/%*d %s %d";
+  EXPECT_EQ(sscanf_s("9.0.1/5  ab 42", format, version, 6, word, 3, &number), 3);
+  EXPECT_EQ(version + std::string(word) + std::to_string(number), "9.0.1ab42");
+  EXPECT_EQ(sscanf_s("9.0.1/5 ab x", format, version, 6, word, 3, &number), 2);
+  EXPECT_EQ(sscanf_s("9.0.1/5 abc 1", format, version, 6, word, 3, &number), -1);
+  EXPECT_EQ(sscanf_s("", "%d", &number), -1);
+}
+
 TEST(SecureC, OnlyAMoveMayOverlap) {
   char text[] = "abcd";
   EXPECT_EQ(memmove_s(text + 1, 3, text, 2), EOK);

@@ -31,7 +31,8 @@ endfunction()
 
 set(either_arch copy/copy_test.cpp core/atomic_test.cpp core/leftovers_test.cpp core/refusals_test.cpp
   core/scalar_test.cpp cube/boundary_test.cpp cube/load_test.cpp cube/product_test.cpp
-  queue/queue_test.cpp sync/cross_core_test.cpp vector/boundaries_test.cpp)
+  queue/queue_test.cpp sync/cross_core_test.cpp vector/boundaries_test.cpp
+  core/intrinsics_test.cpp)
 ascendc_test(ascendc_2002_test 2002
   KERNELS core/refusals_test.cpp cube/enhanced_copy_test.cpp vector/dav_2002_test.cpp)
 ascendc_test(ascendc_2201_test 2201

@@ -95,6 +95,9 @@ namespace {
 #define RDMA_FORMS(F, ...)                                                             \
   F(kRun, 2, aclshmemi_roce_write(static_cast<Element*>(aclshmem_roce_ptr(dst, right)), src, right, 0, \
                                   2 * kCount, scratch_tensor<uint64_t>(32), scratch_tensor<uint32_t>(32), 0)) \
+  F(kRun, 2, aclshmemi_roce_read(dst, static_cast<Element*>(aclshmem_roce_ptr(src, left)), left, 0, \
+                                 2 * kCount, scratch_tensor<uint64_t>(32), scratch_tensor<uint32_t>(32), 0); \
+    aclshmemi_roce_quiet(left, 0, scratch_tensor<uint64_t>(32), scratch_tensor<uint32_t>(32), 0)) \
   RDMA_WAY(F, aclshmemx_roce_put_nbi, right)                                           \
   RDMA_WAY(F, aclshmemx_roce_get_nbi, left)
 // clang-format on
@@ -207,6 +210,38 @@ SHMSIM_TEST(Pointers, ReachThePeersCopyInEitherHeap, pes(3)) {
     EXPECT_EQ(aclshmem_ptr(&pe, 0), nullptr);
     aclshmemx_free(slots, side);
   }
+}
+
+// Each core takes the peer of its own number, and every second block of that one's memory.
+ACLSHMEM_GLOBAL_VECTOR void fetch_from_own_peer(__gm__ int32_t* packed, __gm__ int32_t* lines,
+                                                int peers) {
+  const int peer = AscendC::GetBlockIdx();
+  auto* remote = static_cast<__gm__ int32_t*>(aclshmem_ptr(lines, peer));
+  auto* tile = reinterpret_cast<__ubuf__ int32_t*>(get_imm(0));
+  if (peer < peers) {
+    aclshmemi_copy_gm2ub(tile, remote, AscendC::DataCopyExtParams(2, 32, 32, 0, 0));
+    AscendC::PipeBarrier<PIPE_ALL>();
+    aclshmemi_copy_ub2gm(packed + 16 * peer, tile, 64);
+  }
+}
+
+SHMSIM_TEST(Pointers, ToAPeBeyondTheJobMayGoUnused, pes(2)) {
+  std::vector<int32_t> values(32, -1);
+  std::fill_n(values.begin(), 8, pe.id());
+  std::fill_n(values.begin() + 16, 8, pe.id());
+  const auto lines = pe.symmetric(values);
+  const auto packed = pe.device<int32_t>(32);
+  fetch_from_own_peer<<<4, nullptr, pe.stream()>>>(packed.data(), lines.data(), 2);
+  pe.wait_all();
+  std::vector<int32_t> expected(16, 0);
+  expected.resize(32, 1);
+  EXPECT_EQ(packed.read(), expected);
+}
+
+SHMSIM_TEST(Pointers, ToAPeBeyondTheJobAreAnErrorOnceFollowed, pes(1).expect_finding("bad-pe")) {
+  fetch_from_own_peer<<<2, nullptr, pe.stream()>>>(pe.device<int32_t>(32).data(),
+                                                   pe.symmetric<int32_t>(32).data(), 2);
+  pe.wait();
 }
 
 }  // namespace

@@ -68,6 +68,7 @@ inline constexpr bool kSimulated = false;
 namespace AscendC {
 
 inline constexpr int32_t ONE_BLK_SIZE = 32;
+inline constexpr int32_t ONE_BLOCK_SIZE = 32;
 inline constexpr int32_t DEFAULT_C0_SIZE = 32;
 inline constexpr int32_t ONE_BYTE_BIT_SIZE = 8;
 inline constexpr int32_t BLOCK_CUBE = 16;
@@ -83,6 +84,13 @@ inline constexpr int32_t DEFAULT_DATA_COPY_STRIDE = 0;
 
 template <typename T>
 using PrimT = T;
+
+template <typename T>
+struct SizeOfBits {
+  static constexpr int value = shmsim::ascendc::kElementBits<T>;
+};
+template <typename T>
+struct SizeOfBits<const T> : SizeOfBits<T> {};
 
 constexpr Hardware GetPhyType(TPosition position) {
   return shmsim::ascendc::hardware_of(position, shmsim::ascendc::kArch == 2002);

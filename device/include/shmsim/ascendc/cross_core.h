@@ -8,6 +8,7 @@ namespace shmsim::ascendc {
 
 __aicore__ void set_cross_core_flag(uint32_t mode, pipe_t pipe, uint32_t id);
 __aicore__ void wait_cross_core_flag(uint32_t mode, pipe_t pipe, uint32_t id);
+__aicore__ void note_flag_address();
 __aicore__ void sync_cores(bool vector_only, pipe_t trigger);
 
 // These meet in a workspace in GM, and leave out cube cores.
@@ -29,8 +30,8 @@ __aicore__ inline void ffts_cross_core_sync(pipe_t pipe, uint64_t message) {
 __aicore__ inline void wait_flag_dev(uint64_t id) {
   shmsim::ascendc::wait_cross_core_flag(0, PIPE_S, id);
 }
-// A card keeps its cross-core flags at this address. The simulated ones need none.
-__aicore__ inline void set_ffts_base_addr(uint64_t) {}
+// A card keeps its cross-core flags at this address. Here it only counts that one was given.
+__aicore__ inline void set_ffts_base_addr(uint64_t) { shmsim::ascendc::note_flag_address(); }
 
 namespace AscendC {
 

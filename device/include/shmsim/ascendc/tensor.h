@@ -4,7 +4,14 @@
 #include "shmsim/abi.h"
 #include "shmsim/ascendc/basics.h"
 
+// Programs that give their tensors no shapes define it as 0.
+#ifndef K_MAX_SHAPE_DIM
+#define K_MAX_SHAPE_DIM 8
+#endif
+
 namespace shmsim::ascendc {
+
+constexpr int kShapeRoom = K_MAX_SHAPE_DIM > 0 ? K_MAX_SHAPE_DIM : 1;
 
 // The next plain access to this element stands for the tensor's own, and is synchronised like it.
 __aicore__ void name_element(Operand element, uint32_t bytes);
@@ -32,14 +39,12 @@ enum class CacheMode : uint8_t {
 };
 enum CacheRwMode { READ = 1, WRITE = 2, RW = 3 };
 
-inline constexpr int K_MAX_SHAPE_DIM = 8;
-
 struct ShapeInfo {
   __aicore__ ShapeInfo() {}
   __aicore__ ShapeInfo(uint8_t dimensions, const uint32_t sizes[], uint8_t originalDimensions,
                        const uint32_t originalSizes[], DataFormat format)
       : shapeDim(dimensions), originalShapeDim(originalDimensions), dataFormat(format) {
-    for (int axis = 0; axis < K_MAX_SHAPE_DIM; ++axis) {
+    for (int axis = 0; axis < shmsim::ascendc::kShapeRoom; ++axis) {
       shape[axis] = axis < dimensions ? sizes[axis] : 0;
       originalShape[axis] = axis < originalDimensions ? originalSizes[axis] : 0;
     }
@@ -51,8 +56,8 @@ struct ShapeInfo {
   uint8_t shapeDim = 0;
   uint8_t originalShapeDim = 0;
   DataFormat dataFormat = DataFormat::ND;
-  uint32_t shape[K_MAX_SHAPE_DIM];
-  uint32_t originalShape[K_MAX_SHAPE_DIM];
+  uint32_t shape[shmsim::ascendc::kShapeRoom];
+  uint32_t originalShape[shmsim::ascendc::kShapeRoom];
 };
 
 __aicore__ inline uint64_t GetShapeSize(const ShapeInfo& info) {
@@ -131,6 +136,11 @@ class LocalTensor {
     address_ = base[offset].address_;
   }
 
+  __aicore__ void InitBuffer(uint32_t address, uint32_t count) {
+    address_.bufferAddr = address;
+    address_.bufferEnd = 0;
+    SetSize(count);
+  }
   __aicore__ void SetAddr(const TBuffAddr& address) { address_ = address; }
   __aicore__ TBufHandle GetBufferHandle() const { return address_.bufferHandle; }
   __aicore__ int32_t GetPosition() const { return address_.logicPos; }

@@ -49,6 +49,12 @@ __aicore__ inline void read_tiling(T& into, const __gm__ void* from) {
   ::shmsim::ascendc::read_tiling(name##_copy, from);    \
   const Type(*name)[count] = &name##_copy
 
+// With L2_CACHE_HINT, a program defines `g_opSystemRunCfg`, where a card's runtime notes how far
+// the uncached view of GM is from the cached one. Here a tensor carries its hint itself.
+struct OpSystemRunCfg {
+  uint64_t l2Cacheoffset;
+};
+
 __aicore__ inline __gm__ uint8_t* GetSysWorkSpacePtr() {
   return shmsim::ascendc::system_workspace();
 }

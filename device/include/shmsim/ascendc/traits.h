@@ -65,6 +65,9 @@ using std::true_type;
 using std::tuple;
 using std::void_t;
 
+template <typename T, typename U>
+using IsSame = is_same<T, U>;
+
 template <size_t value>
 using Int = integral_constant<size_t, value>;
 

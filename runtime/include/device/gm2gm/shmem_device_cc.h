@@ -2,12 +2,11 @@
 // do not complete SDMA, RDMA or UDMA.
 #pragma once
 
+#include "shmsim/ascendc/cross_core.h"
 #include "shmsim/shmem/calls.h"
 
 // At the start of a kernel with barriers, with the host's util_get_ffts_config().
-ACLSHMEM_DEVICE void util_set_ffts_config(uint64_t config) {
-  shmsim::shmem::set_ffts_config(config);
-}
+ACLSHMEM_DEVICE void util_set_ffts_config(uint64_t config) { set_ffts_base_addr(config); }
 
 // For every cube and vector core of a mixed kernel.
 ACLSHMEM_DEVICE void aclshmem_barrier(aclshmem_team_t team) {

@@ -70,7 +70,8 @@ __aicore__ void complete_transfer(const Transfer& transfer);
 __aicore__ void start_element_transfer(const Transfer& transfer);  // Rows of one element.
 __aicore__ void start_transfer_by(Engine engine, const Transfer& transfer, Staging staging);
 __aicore__ void start_relayed_transfer(const Transfer& transfer, int relay_pe, Staging staging);
-__aicore__ void start_rdma_write(void* on_peer, const void* from, uint64_t bytes, int pe);
+__aicore__ void start_rdma(Direction direction, const void* on_peer, const void* here,
+                           uint64_t bytes, int pe);
 __aicore__ void put_value(void* symmetric, uint64_t bits, uint32_t bytes, int pe);
 __aicore__ uint64_t get_value(const void* symmetric, uint32_t bytes, int pe);
 __aicore__ void copy_value_out(void* to, uint64_t bits, uint32_t bytes, Staging staging);
@@ -144,7 +145,6 @@ __aicore__ uint64_t update_atomically(AtomicCall call, const void* symmetric, in
 
 enum class Cores : uint8_t { all, vector };
 
-__aicore__ void set_ffts_config(uint64_t config);
 __aicore__ void barrier(aclshmem_team_t team, Cores cores);
 __aicore__ void soft_core_barrier();
 // A null team is one that the caller is not in.

@@ -4,7 +4,7 @@
 #include "shmsim/ascendc/cube/mmad.h"
 #include "shmsim/ascendc/data_copy.h"
 
-enum class pad_t : uint8_t { PAD_NONE };
+enum pad_t : uint8_t { PAD_NONE };
 
 namespace AscendC {
 

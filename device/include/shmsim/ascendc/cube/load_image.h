@@ -141,6 +141,14 @@ __aicore__ inline void SetFmatrix(uint16_t height, uint16_t width, const uint8_t
                                   FmatrixMode side) {
   shmsim::ascendc::set_feature_map(side, {height, width, pads[0], pads[1], pads[2], pads[3]});
 }
+__aicore__ inline void Load3DSetFMatrixCal(uint16_t height, uint16_t width,
+                                           const uint8_t pads[PAD_SIZE]) {
+  SetFmatrix(height, width, pads, FmatrixMode::FMATRIX_LEFT);
+}
+__aicore__ inline void Load3DSetFMatrixBCal(uint16_t height, uint16_t width,
+                                            const uint8_t pads[PAD_SIZE]) {
+  SetFmatrix(height, width, pads, FmatrixMode::FMATRIX_RIGHT);
+}
 template <typename T>
 __aicore__ inline void SetLoadDataPaddingValue(T value) {
   shmsim::ascendc::set_image_padding(shmsim::ascendc::to_bits(value));

@@ -1,0 +1,34 @@
+// The compiler's own calls take pointers, whose qualifiers say which memory they lead to.
+#pragma once
+
+#include "shmsim/ascendc/tensor.h"
+
+namespace shmsim::ascendc {
+
+template <typename T>
+__aicore__ inline AscendC::GlobalTensor<T> tensor_at(const __gm__ void* pointer) {
+  AscendC::GlobalTensor<T> tensor;
+  tensor.SetGlobalBuffer(static_cast<__gm__ T*>(const_cast<__gm__ void*>(pointer)));
+  return tensor;
+}
+
+// Such a tensor has no known end.
+#define SHMSIM_POINTER(qualifier, position)                                            \
+  template <typename T>                                                                \
+  __aicore__ inline AscendC::LocalTensor<T> tensor_at(const qualifier void* pointer) { \
+    return {AscendC::TPosition::position,                                              \
+            static_cast<uint32_t>(reinterpret_cast<uint64_t>(pointer)), 0};            \
+  }
+SHMSIM_POINTER(__ubuf__, VECCALC)
+SHMSIM_POINTER(__cbuf__, A1)
+SHMSIM_POINTER(__ca__, A2)
+SHMSIM_POINTER(__cb__, B2)
+SHMSIM_POINTER(__cc__, CO1)
+#undef SHMSIM_POINTER
+
+template <typename Pointer>
+__aicore__ inline Operand operand_at(Pointer pointer) {
+  return operand(tensor_at<uint8_t>(pointer));
+}
+
+}  // namespace shmsim::ascendc
