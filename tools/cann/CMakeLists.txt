@@ -30,6 +30,7 @@ foreach(folder IN LISTS SHMSIM_HEADER_FOLDERS)
     shmsim_link_to(${folder}/${header} ${SHMSIM_CANN_FOLDER}/include/${header})
   endforeach()
 endforeach()
+include(header_paths.cmake)
 
 # The other places where build files look. The folder is SHMEM_HOME_PATH too.
 foreach(place IN ITEMS ${CMAKE_SYSTEM_PROCESSOR}-linux runtime)
