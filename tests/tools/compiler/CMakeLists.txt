@@ -1,5 +1,5 @@
 add_executable(compiler_test dialect_test.cpp driver_test.cpp encoding_test.cpp hooks_test.cpp
-  host_code_test.cpp language_test.cpp limits_test.cpp linking_test.cpp outputs_test.cpp)
+  host_code_test.cpp lacks_test.cpp language_test.cpp limits_test.cpp linking_test.cpp outputs_test.cpp)
 set_target_properties(compiler_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_definitions(compiler_test PRIVATE SHMSIM_CLANG="${SHMSIM_LLVM}/bin/clang++")
 shmsim_gtest(compiler_test SHARDS 2)

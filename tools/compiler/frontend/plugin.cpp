@@ -7,6 +7,7 @@
 #include "tools/compiler/frontend/attributes.h"
 #include "tools/compiler/frontend/device_pass.h"
 #include "tools/compiler/frontend/host_pass.h"
+#include "tools/compiler/frontend/lacks.h"
 #include "tools/compiler/frontend/lending.h"
 #include "tools/compiler/frontend/locals.h"
 #include "tools/compiler/frontend/sides.h"
@@ -151,6 +152,7 @@ class Plugin : public clang::PluginASTAction {
     compiler.getFrontendOpts().SkipFunctionBodies = is_for_host;
     consumers.push_back(is_for_host ? begin_host_pass(compiler) : start_lending());
     consumers.push_back(assign_sides(compiler));
+    consumers.push_back(watch_lookups());
     if (is_for_device) {
       consumers.push_back(annotate_locals());
     }
@@ -158,6 +160,7 @@ class Plugin : public clang::PluginASTAction {
       kernel_was_declared() = false;
       clang::DiagnosticsEngine& diagnostics = compiler.getDiagnostics();
       diagnostics.setClient(new RepeatFilter(diagnostics.takeClient()));
+      reword_lacks(compiler);
       compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back(
           [job = job_](llvm::PassBuilder& pipeline) {
             join_with_host(pipeline, job->device_code, job->options);
