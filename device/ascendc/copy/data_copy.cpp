@@ -13,10 +13,6 @@ constexpr std::uint64_t kLongestShortLoad = 512;
 constexpr std::uint32_t kMaxBursts = 4095;
 constexpr std::uint32_t kMaxBurstBytes = (1U << 21) - 1;
 
-struct PadValue {
-  std::optional<std::uint64_t> bits;
-};
-
 void issue_in_loops(Core& core, RowCopy& copy, const Operand& to, const LoopModeParams& loops) {
   copy.planes = loops.loop1Size;
   copy.to.plane_stride = static_cast<std::int64_t>(loops.loop1DstStride);

@@ -17,6 +17,11 @@ struct LoopModes {
   std::array<LoopModeParams, 2> by_direction = {{{1, 1}, {1, 1}}};
 };
 
+// For the copies from GM to UB.
+struct PadValue {
+  std::optional<std::uint64_t> bits;
+};
+
 // For the 3D forms of LoadData.
 struct ImageModes {
   std::array<FeatureMap, 2> maps;  // By FmatrixMode.

@@ -3,6 +3,7 @@
 
 #include "shmsim/simt/conversions.h"
 #include "shmsim/simt/integers.h"
+#include "shmsim/simt/line_flush.h"
 #include "simt_api/device_atomic_functions.h"
 #include "simt_api/device_sync_functions.h"
 #include "simt_api/device_warp_functions.h"
@@ -37,7 +38,6 @@ template <typename T>
 __aicore__ inline void asc_stwt(__gm__ T* address, shmsim::simt::Pointee<T*> value) {
   *address = value;
 }
-__aicore__ inline void asc_dcci_single(__gm__ void*) {}
 __aicore__ inline void asc_dcci_entire(__gm__ void*) {}
 
 __aicore__ inline unsigned __isGlobal(const void* pointer) {

@@ -40,6 +40,10 @@ ascendc_test(ascendc_2201_test 2201
 ascendc_test(ascendc_3510_test 3510
   KERNELS ${either_arch} simt/numbers_test.cpp simt/threads_test.cpp)
 
+set(c_api c_api/copy_test.cpp c_api/cube_test.cpp c_api/mistakes_test.cpp)
+ascendc_test(c_api_2201_test 2201 KERNELS ${c_api} c_api/vector_test.cpp)
+ascendc_test(c_api_3510_test 3510 KERNELS ${c_api} c_api/register_test.cpp)
+
 # The references of these kernels are apart from them, so that no Ascend C compiler has a hand in
 # both.
 ascendc_test(vector_2201_test 2201 KERNELS vector/tensor_kernels.cpp vector/mistake_kernels.cpp
@@ -56,3 +60,4 @@ add_executable(ascendc_host_test cube/lacking_types_test.cpp not_simulated_test.
 set_target_properties(ascendc_host_test PROPERTIES UNITY_BUILD ON)
 shmsim_gtest(ascendc_host_test INSIDES)
 add_dependencies(ascendc_host_test shmsim_cxx shmsim_plugin)
+target_sources(ascendc_host_test PRIVATE c_api/refusals_test.cpp)

@@ -7,8 +7,7 @@ namespace {
 TEST(NotSimulated, AHeaderSaysSo) {
   expect_refusals(
       "",
-      {{"#include <c_api/asc_simd.h>", "does not simulate the C API"},
-       {"#include <lib/hccl/hccl.h>", "does not simulate HCCL"},
+      {{"#include <lib/hccl/hccl.h>", "does not simulate HCCL"},
        {"#include <tiling/tiling_api.h>", "does not simulate the high-level libraries"}},
       "");
 }

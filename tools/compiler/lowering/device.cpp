@@ -20,6 +20,7 @@
 #include "tools/compiler/lowering/kernels.h"
 #include "tools/compiler/lowering/launch_bounds.h"
 #include "tools/compiler/lowering/linkage.h"
+#include "tools/compiler/lowering/loop_turns.h"
 #include "tools/compiler/lowering/loops.h"
 #include "tools/compiler/lowering/refusals.h"
 #include "tools/compiler/lowering/stacks.h"
@@ -152,6 +153,7 @@ DeviceCode lower_device_code(llvm::Module& module, CoreKind core, const Options&
   place_buffers(module, kernels, problems);
   lower_address_space_casts(module);
   lower_built_in_variables(module);
+  lower_loop_turns(module, problems);
   const LoopExtras extras = {.hash_block_locals = lower_block_locals(module) || options.relocatable,
                              .yield_thread = options.arch == abi::Arch::dav_3510};
 
