@@ -208,7 +208,7 @@ class LackFilter : public clang::DiagnosticConsumer {
     explain_by_macro(*sema, sources.getFileLoc(error.getLocation()));
   }
 
-  // The use of a macro can read as anything, so its whole line is searched.
+  // A macro with arguments can read as anything, so the error's whole line is searched.
   void explain_by_macro(clang::Sema& sema, clang::SourceLocation location) {
     const clang::SourceManager& sources = sema.getSourceManager();
     const clang::SourceLocation start =
@@ -223,7 +223,7 @@ class LackFilter : public clang::DiagnosticConsumer {
         const clang::IdentifierInfo& name =
             sema.getASTContext().Idents.get(token.getRawIdentifier());
         const bool is_users = name.hadMacroDefinition() || name.getFETokenInfo() != nullptr;
-        if (!is_users) {
+        if (!is_users && is_called(sema, token.getLocation())) {
           report_if_listed(sources, token.getLocation(), LackingNames::kMacro, name.getName());
         }
       }
