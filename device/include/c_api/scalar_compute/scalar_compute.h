@@ -12,16 +12,12 @@
 
 namespace shmsim::ascendc::c_api::calls {
 
-__aicore__ inline int64_t asc_popc(uint64_t value) { return AscendC::GetBitCount<1>(value); }
-__aicore__ inline int64_t asc_zero_bits_cnt(uint64_t value) {
-  return AscendC::GetBitCount<0>(value);
-}
-__aicore__ inline int64_t asc_ffs(uint64_t value) { return AscendC::GetSFFValue<1>(value); }
-__aicore__ inline int64_t asc_ffz(uint64_t value) { return AscendC::GetSFFValue<0>(value); }
-__aicore__ inline int64_t asc_clz(uint64_t value) { return AscendC::CountLeadingZero(value); }
-__aicore__ inline int64_t asc_sflbits(int64_t value) {
-  return AscendC::CountBitsCntSameAsSignBit(value);
-}
+__aicore__ inline int64_t asc_popc(uint64_t value) { return bcnt1(value); }
+__aicore__ inline int64_t asc_zero_bits_cnt(uint64_t value) { return bcnt0(value); }
+__aicore__ inline int64_t asc_ffs(uint64_t value) { return sff1(value); }
+__aicore__ inline int64_t asc_ffz(uint64_t value) { return sff0(value); }
+__aicore__ inline int64_t asc_clz(uint64_t value) { return clz(value); }
+__aicore__ inline int64_t asc_sflbits(int64_t value) { return sflbits(value); }
 
 __aicore__ inline uint64_t asc_set_nthbit(uint64_t bits, int64_t index) {
   return bits | uint64_t{1} << (index & 63);

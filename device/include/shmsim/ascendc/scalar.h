@@ -56,3 +56,13 @@ __aicore__ inline U GetScalarBitcodeValue(T value) {
 }
 
 }  // namespace AscendC
+
+// The compiler's own spellings.
+__aicore__ inline int64_t bcnt0(uint64_t value) { return AscendC::GetBitCount<0>(value); }
+__aicore__ inline int64_t bcnt1(uint64_t value) { return AscendC::GetBitCount<1>(value); }
+__aicore__ inline int64_t sff0(uint64_t value) { return AscendC::GetSFFValue<0>(value); }
+__aicore__ inline int64_t sff1(uint64_t value) { return AscendC::GetSFFValue<1>(value); }
+__aicore__ inline int64_t clz(uint64_t value) { return AscendC::CountLeadingZero(value); }
+__aicore__ inline int64_t sflbits(int64_t value) {
+  return AscendC::CountBitsCntSameAsSignBit(value);
+}

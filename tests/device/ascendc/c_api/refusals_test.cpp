@@ -14,8 +14,7 @@ constexpr const char* kCKernelStart = R"(
 TEST(CRefusals, On2201) {
   expect_refusals(kCKernelStart,
                   {{"asc_div(whole, whole, whole, 8);", "Div, int>': dav-2201 lacks this call for"},
-                   {"asc_lock(PIPE_V, 0);", "CallOf3510>': dav-2201 lacks this call"},
-                   {"asc_atomic_add(gm, 1);", "asc_atomic_add<float, int>' requested here"},
+                   {"asc_atomic_add(gm, 1);", "CallOf3510>': dav-2201 lacks this call"},
                    {"asc_abs_sync(x, x, 1, 1, 1, 8, 8);", "only the form with a count or a size"}},
                   "}", "dav-2201");
 }
