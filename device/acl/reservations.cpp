@@ -5,7 +5,7 @@
 
 #include "device/acl/context.h"
 #include "device/acl/memory.h"
-#include "device/memory/window.h"
+#include "device/memory/global_memory.h"
 #include "device/order/attachments.h"
 #include "device/os/sparse_memory.h"
 
@@ -74,7 +74,7 @@ aclError aclrtMemMapSelectedLink(void* reserved, size_t bytes, void* existing, u
     const GmAddress target = unaliased(gm_address(existing));
     require(window_at(target) != nullptr, ACL_ERROR_RT_PARAM_INVALID, "{} is not in device memory",
             existing);
-    add_alias({gm_address(reserved), bytes}, target);
+    the<GlobalMemory>().aliases.push_back({{gm_address(reserved), bytes}, target});
     reservation.mapped = true;
   });
 }
@@ -82,7 +82,8 @@ aclError aclrtMemMapSelectedLink(void* reserved, size_t bytes, void* existing, u
 aclError aclrtUnmapMem(void* reserved) {
   return call(SHMSIM_HOST_CALL, [&](Host&) {
     reservation_at(reserved, true).mapped = false;
-    remove_alias(gm_address(reserved));
+    std::erase_if(the<GlobalMemory>().aliases,
+                  [&](const auto& alias) { return alias.range.start == gm_address(reserved); });
   });
 }
 

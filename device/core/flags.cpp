@@ -95,10 +95,7 @@ void Flags::report_unused_sets() {
 
 void Flags::reset() {
   for (const auto& [from, to] : made_) {
-    for (Flag& flag : pair(from, to)) {
-      flag.gate.reset();
-      flag.balance = 0;
-    }
+    pair(from, to) = {};
   }
   locks_.reset();
 }

@@ -38,18 +38,16 @@ Pipes::Record& Pipes::add_record(Pipe pipe) {
     advance(pipe, 0);
   }
   ++queued_;
-  return queue.emplace_back(
-      Record{sequence_++, core_.agent().mark(), core_.site(), nullptr, nullptr, {}, nullptr});
+  return queue.emplace_back(Record{sequence_++, core_.agent().mark(), core_.site()});
 }
 
 void Pipes::enqueue(const Operation& operation, std::function<void(Port&)> effect) {
   Record& record = add_record(operation.pipe);
-  record.operation = std::make_unique<Operation>(operation);
-  record.effect = std::move(effect);
-}
-
-void Pipes::enqueue_step(Pipe pipe, std::function<void(Agent&)> step) {
-  add_record(pipe).step = std::move(step);
+  record.is_operation = true;
+  record.step = [this, own = operation, effect = std::move(effect)](Agent& agent) mutable {
+    agent.spend(the<Chaos>().short_delay());
+    perform(agent, core_.device(), own, effect);
+  };
 }
 
 void Pipes::wait_at_shut_gate(Pipe pipe, const GateWait& wait) {
@@ -79,8 +77,8 @@ std::list<Pipes::Record>::iterator Pipes::choose_record(Pipe pipe) {
     return queue.begin();
   }
   std::size_t copies = 0;
-  for (auto next = queue.begin(); next != queue.end() && next->operation && copies < kReorderWindow;
-       ++next) {
+  for (auto next = queue.begin();
+       next != queue.end() && next->is_operation && copies < kReorderWindow; ++next) {
     ++copies;
   }
   return std::next(queue.begin(), copies > 1 ? static_cast<long>(chaos.below(copies)) : 0);
@@ -98,12 +96,7 @@ bool Pipes::advance(Pipe pipe, PipeSet asking) {
     chosen->wait->gate->pass(agent, chosen->wait->edge, chosen->site);
   } else {
     agent.follow(chosen->issued, Edge::issue, chosen->site);
-    if (chosen->operation) {
-      agent.spend(the<Chaos>().short_delay());
-      perform(agent, core_.device(), *chosen->operation, chosen->effect);
-    } else {
-      chosen->step(agent);
-    }
+    chosen->step(agent);
   }
   queue.erase(chosen);
   --queued_;
@@ -182,9 +175,7 @@ void Pipes::stall(FunctionRef<bool()> ready, const GateWait* own_wait) {
 }
 
 void Pipes::clear() {
-  for (auto& queue : queues_) {
-    queue.clear();
-  }
+  queues_ = {};
   queued_ = 0;
 }
 

@@ -52,7 +52,7 @@ class Pipes {
     if (is_empty(pipe)) [[likely]] {
       reached(take_from_scalar(pipe));
     } else {
-      enqueue_step(pipe, std::move(reached));
+      add_record(pipe).step = std::move(reached);
     }
   }
   // The scalar pipe waits here and now.
@@ -88,19 +88,15 @@ class Pipes {
     std::uint64_t sequence;
     Milestone issued;
     Site site;
-    // One of the three.
-    std::unique_ptr<Operation> operation;
-    std::function<void(Agent&)> step;
-    std::optional<GateWait> wait;
-
-    std::function<void(Port&)> effect;  // Of the operation.
+    std::function<void(Agent&)> step = {};  // Unless it waits.
+    std::optional<GateWait> wait = {};
+    bool is_operation = false;
   };
   using PipeSet = std::uint32_t;
 
   void follow_scalar(Pipe pipe);
   void wait_at_shut_gate(Pipe pipe, const GateWait& wait);
   Record& add_record(Pipe pipe);
-  void enqueue_step(Pipe pipe, std::function<void(Agent&)> step);
   bool advance(Pipe pipe, PipeSet asking);
   bool open(const GateWait& wait, PipeSet asking);
   std::list<Record>::iterator choose_record(Pipe pipe);

@@ -256,7 +256,7 @@ void PollDetector::park(Retry retry) {
   };
   const Site site = core_.site();  // The loop's, as only its hook parks.
   repeats_to_ignore_ = 0;
-  if (the<Parking>().park(core_.now(), {site, words}, watches_, retry) == Parking::Waking::retry) {
+  if (the<Parking>().park(core_.now(), {site, words}, watches_, retry)) {
     core_.agent().advance_to(retry.time);
   } else {
     stop();

@@ -9,7 +9,6 @@
 #include "device/findings/finding_text.h"
 #include "device/host/host_threads.h"
 #include "device/memory/global_memory.h"
-#include "device/order/parking.h"
 #include "device/order/scheduler.h"
 #include "device/os/process.h"
 
@@ -90,7 +89,7 @@ std::string describe_watches(std::span<const Watch> watches) {
 }
 
 void add_fiber(Picture& picture, const Fiber& fiber) {
-  if (fiber.state != Fiber::State::blocked) {
+  if (!fiber.is_blocked()) {
     if (fiber.core != nullptr) {
       add(picture, *fiber.agent, Role::running, fiber.core->site(),
           fmt::format("running {}", fiber.core->launch().name()));
@@ -103,7 +102,7 @@ void add_fiber(Picture& picture, const Fiber& fiber) {
       reason.derived  ? Role::derived
       : is_users_core ? Role::core
                       : Role::host,
-      reason.site, reason.words(), describe_watches(the<Parking>().watches_of(fiber)));
+      reason.site, reason.words(), describe_watches(fiber.watches));
 }
 
 void add_host(Picture& picture, const HostThread& thread) {

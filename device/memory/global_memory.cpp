@@ -116,15 +116,6 @@ std::optional<Time> GlobalMemory::compare(const Watch& watch) {
 
 const Window* window_at(GmAddress address) { return the<GlobalMemory>().window_at(address); }
 
-void add_alias(GmRange alias, GmAddress target) {
-  the<GlobalMemory>().aliases.push_back({alias, target});
-}
-
-void remove_alias(GmAddress start) {
-  std::erase_if(the<GlobalMemory>().aliases,
-                [&](auto& alias) { return alias.range.start == start; });
-}
-
 GmAddress unaliased(GmAddress address) { return the<GlobalMemory>().unaliased(address); }
 
 const Allocation* allocation_at(GmAddress address) {

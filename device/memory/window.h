@@ -35,8 +35,6 @@ const Window* window_at(GmAddress address);
 
 // An alias is a range outside all windows that is a second name for part of one. Operations and
 // ports take either name; the rest of the machine, and its observers, see only the window's.
-void add_alias(GmRange alias, GmAddress target);
-void remove_alias(GmAddress start);
 GmAddress unaliased(GmAddress address);
 
 }  // namespace shmsim

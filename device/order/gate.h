@@ -53,12 +53,6 @@ class Gate {
     return time;
   }
 
-  void reset() {
-    oldest_.reset();
-    later_.clear();
-    tickets_ = passed_ = 0;
-  }
-
  private:
   // The sets that no wait has taken yet. There is hardly ever more than one.
   std::optional<Milestone> oldest_;

@@ -1,5 +1,4 @@
 #include "device/order/parking.h"
-#include "device/order/scheduler.h"
 
 #include <algorithm>
 
@@ -13,28 +12,28 @@ std::optional<Time> Parking::first_change(std::span<const Watch> watches) const 
   return change;
 }
 
-Parking::Waking Parking::park(Time time, const WaitReason& reason, std::span<const Watch> watches,
-                              Retry retry) {
+bool Parking::park(Time time, const WaitReason& reason, std::span<const Watch> watches,
+                   Retry retry) {
   if (first_change(watches)) {
-    return Waking::changed;
+    return false;
   }
   Fiber& fiber = *the<Scheduler>().running();
   fiber.heed_interruption();
-  Parked parked{&fiber, watches, retry};
-  parked_.push_back(&parked);
+  fiber.watches = watches;
+  fiber.retry = retry;
+  parked_.push_back(&fiber);
   with_retry_ += retry.time != kNever ? 1 : 0;
   the<Scheduler>().block(time, reason);
+  const bool retries = fiber.retries;
   forget(fiber);
-  return parked.waking;
+  return retries;
 }
 
-void Parking::forget(const Fiber& fiber) {
-  const auto found = std::find_if(parked_.begin(), parked_.end(),
-                                  [&](const Parked* parked) { return parked->fiber == &fiber; });
-  if (found != parked_.end()) {
-    with_retry_ -= (*found)->retry.time != kNever ? 1 : 0;
-    parked_.erase(found);
-  }
+void Parking::forget(Fiber& fiber) {
+  std::erase(parked_, &fiber);
+  with_retry_ -= std::exchange(fiber.retry, {}).time != kNever ? 1 : 0;
+  fiber.watches = {};
+  fiber.retries = false;
 }
 
 void Parking::abandon(Fiber& fiber) {
@@ -42,60 +41,45 @@ void Parking::abandon(Fiber& fiber) {
   the<Scheduler>().abandon(fiber);
 }
 
-void Parking::wake(Parked& parked, Waking why, Time time) {
-  parked.waking = why;
-  the<Scheduler>().wake(*parked.fiber, time);
-}
-
 void Parking::wake_changed() {
   suspect_ = false;
-  for (Parked* parked : parked_) {
-    if (const auto change = parked->is_blocked() ? first_change(parked->watches) : std::nullopt) {
-      parked->fiber->polling_until = Time::min();
-      wake(*parked, Waking::changed, *change);
+  for (Fiber* fiber : parked_) {
+    if (const auto change = fiber->is_blocked() ? first_change(fiber->watches) : std::nullopt) {
+      fiber->polling_until = Time::min();
+      the<Scheduler>().wake(*fiber, *change);
     }
   }
 }
 
 bool Parking::any_watch(FunctionRef<bool(const Watch&)> test) const {
-  return std::ranges::any_of(parked_, [&](const Parked* parked) {
-    return parked->is_blocked() && std::ranges::any_of(parked->watches, test);
+  return std::ranges::any_of(parked_, [&](const Fiber* fiber) {
+    return fiber->is_blocked() && std::ranges::any_of(fiber->watches, test);
   });
 }
 
 Time Parking::next_retry() const {
   Time next = kNever;
   for (std::size_t i = 0; with_retry_ > 0 && i < parked_.size(); ++i) {
-    if (parked_[i]->is_blocked()) {
-      next = std::min(next, parked_[i]->retry.time);
-    }
+    next = parked_[i]->is_blocked() ? std::min(next, parked_[i]->retry.time) : next;
   }
   return next;
 }
 
 void Parking::retry_if(FunctionRef<bool(const Retry&)> is_due) {
-  for (Parked* parked : parked_) {
-    if (parked->is_blocked() && is_due(parked->retry)) {
-      wake(*parked, Waking::retry, parked->retry.time);
+  for (Fiber* fiber : parked_) {
+    if (fiber->is_blocked() && is_due(fiber->retry)) {
+      fiber->retries = true;
+      the<Scheduler>().wake(*fiber, fiber->retry.time);
     }
   }
 }
 
 WallClock::time_point Parking::next_wall_deadline() const {
   auto next = WallClock::time_point::max();
-  for (const Parked* parked : parked_) {
-    next = parked->is_blocked() ? std::min(next, parked->retry.wall_deadline.value_or(next)) : next;
+  for (const Fiber* fiber : parked_) {
+    next = fiber->is_blocked() ? std::min(next, fiber->retry.wall_deadline.value_or(next)) : next;
   }
   return next;
-}
-
-std::span<const Watch> Parking::watches_of(const Fiber& fiber) const {
-  for (const Parked* parked : parked_) {
-    if (parked->fiber == &fiber) {
-      return parked->watches;
-    }
-  }
-  return {};
 }
 
 }  // namespace shmsim

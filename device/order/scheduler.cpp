@@ -40,7 +40,7 @@ Fiber& Scheduler::spawn(const Agent& agent, Time time, std::function<void()> bod
 }
 
 void Scheduler::wake(Fiber& fiber, Time time) {
-  if (fiber.state == Fiber::State::blocked) {
+  if (fiber.is_blocked()) {
     fiber.time = std::max(fiber.time, time);
     make_ready(fiber);
   }

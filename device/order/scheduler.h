@@ -31,9 +31,13 @@ struct Fiber : Coroutine {
   const Agent* agent = nullptr;
   Core* core = nullptr;
   const WaitReason* reason = nullptr;  // While it is blocked.
-  Time polling_until = Time::min();    // Up to here it only repeats the turns of a poll.
-  bool interrupted = false;            // It may not wait any more.
+  std::span<const Watch> watches;      // These two while it is parked.
+  Retry retry;
+  bool retries = false;              // Why it was woken from there.
+  Time polling_until = Time::min();  // Up to here it only repeats the turns of a poll.
+  bool interrupted = false;          // It may not wait any more.
 
+  bool is_blocked() const { return state == State::blocked; }
   // Before each wait.
   void heed_interruption() const {
     if (interrupted) [[unlikely]] {
@@ -105,9 +109,7 @@ class Scheduler : public Part<Scheduler> {
     std::uint64_t sequence;
     Fiber* fiber;
 
-    bool operator>(const Ready& other) const {
-      return time != other.time ? time > other.time : sequence > other.sequence;
-    }
+    auto operator<=>(const Ready&) const = default;
   };
 
   bool is_prompt(const Fiber& fiber) const {

@@ -26,8 +26,7 @@ bool WaitList::wait_for(Agent& waiter, const WaitReason& reason, Duration timeou
                        WallClock::now() + std::chrono::ceil<WallClock::duration>(on_wall)};
   while (!ready()) {
     waiters_.push_back(the<Scheduler>().running());
-    if (the<Parking>().park(waiter.now(), reason, {}, deadline) == Parking::Waking::retry &&
-        !ready()) {
+    if (the<Parking>().park(waiter.now(), reason, {}, deadline) && !ready()) {
       waiter.advance_to(deadline.time);
       return false;
     }

@@ -2,10 +2,12 @@
 // Nothing spins: a fiber parks, and a PE with nothing to run sleeps.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "device/base/function_ref.h"
+#include "device/base/patience.h"
 #include "device/base/site.h"
 #include "device/base/units.h"
 #include "device/order/agent.h"
@@ -22,6 +24,18 @@ struct WaitReason {
   FunctionRef<std::string()> words;
   // The wait only reflects another one in this process, as when a host synchronises a stream.
   bool derived = false;
+};
+
+struct Watch {
+  GmRange range;
+  std::vector<std::byte> seen;
+};
+
+// When a fiber goes on although nothing has changed. That is allowed only once no PE can still
+// write earlier in simulated time, which the meeting of idle PEs decides.
+struct Retry {
+  Time time = kNever;
+  std::optional<WallClock::time_point> wall_deadline = std::nullopt;  // For a wait's own timeout.
 };
 
 // For conditions inside one process.
