@@ -9,6 +9,7 @@
 #include <set>
 #include <utility>
 
+#include "device/base/abridged.h"
 #include "device/base/text_file.h"
 
 namespace shmsim {
@@ -60,7 +61,7 @@ const SourceLocation& frame_of(const SourceLocation& where, std::size_t index) {
 // "in 'send', called from here", at the caller of a frame.
 Note call_of(const SourceLocation& where, std::size_t frame) {
   return {where.callers[frame],
-          fmt::format("in '{}'{}", frame_of(where, frame).function, kCalledFromHere)};
+          fmt::format("in '{}'{}", abridged(frame_of(where, frame).function), kCalledFromHere)};
 }
 
 std::string note_line(const Note& note) {

@@ -75,7 +75,7 @@ bool Suppressions::Rule::matches(const SourceLocation& where) const {
   const auto fits = [&](const SourceLocation& frame) {
     return (glob(file, frame.file) || glob("*/" + file, frame.file)) &&
            (glob(function, frame.function) || glob("*::" + function, frame.function) ||
-            glob(function + "<*", frame.function));
+            glob(function + "<*", frame.function) || glob("*::" + function + "<*", frame.function));
   };
   return fits(where) || std::ranges::any_of(where.callers, fits);
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "device/core/launch.h"
 #include "observers/checker/undefined.h"
 
 namespace shmsim::checker {
@@ -106,8 +107,13 @@ void Accesses::add(const Touch& unrecorded, const Interval& interval, Role role)
   record.begun = ledger.outward(interval.begun);
   record.done = ledger.outward(interval.done);
   record.agent_index = static_cast<std::uint16_t>(std::exchange(agent.index, 0));
-  record.origin = ledger.intern({operation.site, operation.name, agent});
-  record.stream = static_cast<std::uint16_t>(core != nullptr ? core->stream : 0);
+  // An engine's work may outlive its kernel, so only a pipe's is surely the running launch's.
+  const Launch* launch = agent.kind == AgentKind::pipe ? core->running : nullptr;
+  record.origin =
+      launch != nullptr && !launch->internal
+          ? ledger.intern({operation.site, operation.name, agent, launch->name(), launch->site})
+          : ledger.intern({operation.site, operation.name, agent});
+  record.launch = core != nullptr ? core->launch : LaunchTag{};
   record.traits.role = role;
   record.traits.of_core = core != nullptr;
   record.traits.cached = in_gm && operation.cached;

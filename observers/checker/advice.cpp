@@ -30,7 +30,7 @@ std::optional<std::uint32_t> stream_of(const Party& party) {
   if (party.origin.agent.kind == AgentKind::host) {
     return std::nullopt;
   }
-  return party.record.traits.of_core ? party.record.stream : party.origin.agent.index;
+  return party.record.traits.of_core ? party.record.launch.stream : party.origin.agent.index;
 }
 
 // For the host's own put or get, which returns before it has run.

@@ -142,7 +142,8 @@ void Checker::on_host_return(Agent& host) { MessageOrder::assume_sent(actor(host
 void Checker::on_kernel_begin(Agent& stream, const Launch& launch) {
   Clock clock = actor(stream).clock();
   clock.move_to(0, 0);
-  kernels_[&launch] = {std::move(clock), stream.name().index};
+  const std::uint32_t number = launch.internal ? 0 : reporter_.count_launch();
+  kernels_[&launch] = {std::move(clock), {stream.name().index, number}};
 }
 
 void Checker::on_kernel_end(Agent& stream, const Launch& launch) {
@@ -166,7 +167,7 @@ void Checker::on_block_begin(Core& core) {
   CoreState& state = state_of(core);
   const Kernel& kernel = kernels_.at(&core.launch());
   state.running = &core.launch();
-  state.stream = kernel.stream;
+  state.launch = kernel.tag;
   order_.begin_block(core, state, kernel.start);
 }
 

@@ -63,7 +63,7 @@ class Checker : public Observer {
  private:
   struct Kernel {
     Clock start;
-    std::uint32_t stream;
+    LaunchTag tag;
     Clock ended_blocks = {};
   };
   struct Post {

@@ -18,7 +18,7 @@ struct CoreState {
   Core& core;
   Actor& scalar_unit;
   BufferKeys& buffers;
-  std::uint32_t stream = 0;
+  LaunchTag launch = {};
   const Launch* running = nullptr;
   ScalarCache cache = {};
   Polls polls = {};

@@ -22,7 +22,8 @@ struct StoredOrigin {
   AgentName agent;
   std::optional<PeId> pe;
   bool by_host_call;
-  // Then the packed place and the call, each with its terminator.
+  // Then the packed place, the call, the kernel and the place of its launch, each with its
+  // terminator.
 };
 
 struct Letter {
@@ -185,8 +186,8 @@ void Ledger::take_over(Span slots, std::uint64_t label, Clock& clock) {
 }
 
 std::size_t Ledger::SourceHash::operator()(const Source& source) const {
-  return source.site.hash() * 31 + reinterpret_cast<std::uintptr_t>(source.operation) +
-         raw(source.agent.pipe);
+  return (source.site.hash() * 31 + source.launch.hash()) * 31 +
+         reinterpret_cast<std::uintptr_t>(source.operation) + raw(source.agent.pipe);
 }
 
 OriginId Ledger::intern(const Source& source) {
@@ -196,7 +197,8 @@ OriginId Ledger::intern(const Source& source) {
                             source.agent.pipe == Pipe::scalar && source.site.callee() == nullptr;
     const char* call = source.site.callee() != nullptr ? source.site.callee() : source.operation;
     id = store({source.site.locate(), own_access ? "" : call, source.agent, this_pe(),
-                source.agent.kind == AgentKind::pipe && source.site.in_host_code()});
+                source.agent.kind == AgentKind::pipe && source.site.in_host_code(),
+                source.kernel != nullptr ? source.kernel : "", source.launch.locate()});
   }
   return id;
 }
@@ -216,7 +218,8 @@ void Ledger::forget(const Ledger& other) { borrowed_origins_.erase(other.id()); 
 
 // Each instance of a loop lends the same origins again, so equal ones are stored once.
 OriginId Ledger::store(const Origin& origin) {
-  const std::string text = pack(origin.where) + '\0' + origin.call + '\0';
+  const std::string text = pack(origin.where) + '\0' + origin.call + '\0' + origin.kernel + '\0' +
+                           pack(origin.launched_at) + '\0';
   const AgentName& agent = origin.agent;
   OriginId& id = stored_origins_[text + fmt::format("{} {} {} {}", raw(agent.kind),
                                                     raw(agent.core_type), raw(agent.pipe),
@@ -239,7 +242,8 @@ Origin Ledger::origin(OriginId id) {
     text += part.size() + 1;
     return part;
   };
-  return {unpack_location(next()), next(), stored->agent, stored->pe, stored->by_host_call};
+  return {unpack_location(next()), next(), stored->agent,          stored->pe,
+          stored->by_host_call,    next(), unpack_location(next())};
 }
 
 void Ledger::complain(const Complaint& complaint) {

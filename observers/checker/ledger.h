@@ -37,6 +37,8 @@ struct Source {
   Site site;
   const char* operation;
   AgentName agent;  // Without its index, which each record has.
+  const char* kernel = nullptr;
+  Site launch = {};
 
   bool operator==(const Source&) const = default;
 };
@@ -48,6 +50,8 @@ struct Origin {
   AgentName agent;
   std::optional<PeId> pe;
   bool by_host_call = false;  // Its site is in host code, even if a core carries it out.
+  std::string kernel = {};    // Empty unless a pipe does it for a kernel of the program.
+  SourceLocation launched_at = {};
 };
 
 // A write found an unordered read that may yet prove to be a poll. The reader's process decides.

@@ -78,6 +78,14 @@ struct SignalHistory {
   std::uint8_t outdated_for : 3 = 0;  // Those since one replaced it, that one included.
 };
 
+// The low bits of a stream's number, and of a launch's among those of its process.
+struct [[gnu::packed]] LaunchTag {
+  static constexpr std::uint32_t kNumbers = 1 << 13;
+
+  std::uint32_t stream : 11 = 0;
+  std::uint32_t number : 13 = 0;
+};
+
 // Epochs are in the numbering of the ledger that holds the record.
 struct Record {
   Span span;
@@ -95,9 +103,9 @@ struct Record {
   std::uint32_t whole_bytes = 0;
   // Only for wording, and so only the low bits. Origins would multiply if they held these.
   std::uint16_t agent_index = 0;
-  std::uint16_t stream = 0;  // For the work of a kernel.
   Traits traits;
   SignalHistory history;
+  LaunchTag launch;  // For the work of a kernel.
 
   // Only waits still look at it.
   bool outdated() const { return history.outdated_for != 0; }

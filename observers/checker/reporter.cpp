@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "device/base/abridged.h"
 #include "device/findings/finding_text.h"
 #include "observers/checker/advice.h"
 #include "observers/checker/phrases.h"
@@ -251,11 +252,46 @@ Note Reporter::memory_note(Space space, const Party& party, const Party* other, 
                                     range(other->record.whole()))};
 }
 
+// With one launch so far, the callers have said it all.
+void Reporter::add_launches(const Party& party, const Party* other,
+                            std::vector<Note>& notes) const {
+  const auto number_of = [&](const Party& of) {
+    // PEs launch about equally often, so the bits that a record lacks are those of this one's
+    // count.
+    const std::uint32_t ahead = (of.record.launch.number - launches_) % LaunchTag::kNumbers;
+    const bool is_earlier =
+        ahead > LaunchTag::kNumbers / 2 && launches_ + ahead > LaunchTag::kNumbers;
+    return launches_ + ahead - (is_earlier ? LaunchTag::kNumbers : 0);
+  };
+  const auto add = [&](const Party& of, const std::string& subject) {
+    if (!of.origin.kernel.empty() && (launches_ > 1 || number_of(of) > 1)) {
+      notes.push_back(
+          {of.origin.launched_at, fmt::format("{} in launch {}, of '{}'", subject, number_of(of),
+                                              abridged(of.origin.kernel))});
+    }
+  };
+  if (other != nullptr && other->origin.kernel == party.origin.kernel &&
+      number_of(*other) == number_of(party)) {
+    return add(party, "both are");
+  }
+  for (const Party* each : {&party, other}) {
+    if (each != nullptr) {
+      add(*each, fmt::format("the {} of {} is", each->noun(), each->owner()));
+    }
+  }
+}
+
 Finding Reporter::word(const Conflict& conflict) const {
   const Party current(*conflict.ledger, conflict.current);
   const Party other(*conflict.ledger, conflict.other);
   Wording wording = word_cause(conflict, current, other);
   const bool alone = conflict.cause == Cause::awaited_while_dirty;
+  const bool current_leads = alone || wording.finding.where == current.origin.where;
+  add_launches(current_leads ? current : other,
+               alone           ? nullptr
+               : current_leads ? &other
+                               : &current,
+               wording.finding.notes);
   wording.finding.notes.push_back(
       memory_note(conflict.space, current, alone ? nullptr : &other, conflict.current.span));
   wording.finding.notes.push_back(wording.step);
@@ -288,6 +324,7 @@ void Reporter::report_unwritten(const Touch& read, Span keys, OriginId undefined
                 {finding.where, "padding is random unless isPad is true or SetPadValue has run"});
           }
         }
+        add_launches(reader, nullptr, finding.notes);
         finding.notes.push_back(memory_note(read.access->space, reader, nullptr, keys));
         finding.notes.push_back(missing_step(
             finding.where, read.access->space == Space::gm

@@ -26,6 +26,7 @@ class Reporter {
   // A free or a finalize does not come after an access to its memory.
   void report_still_in_use(Ledger& ledger, const Record& access, const HostCall& call);
   void report_concurrent_posts(const Agent& queue, const Agent& poster, Site site, Site earlier);
+  std::uint32_t count_launch() { return ++launches_; }
   void forget(const Ledger& ledger);  // It is about to go.
 
  private:
@@ -34,9 +35,11 @@ class Reporter {
   void report_once(const Key& key, FunctionRef<Finding()> word);
 
   Note memory_note(Space space, const Party& party, const Party* other, Span keys) const;
+  void add_launches(const Party& party, const Party* other, std::vector<Note>& notes) const;
   Finding word(const Conflict& conflict) const;
 
   const MemoryMap& memory_;
+  std::uint32_t launches_ = 0;
   std::map<Key, Finding> worded_;
 };
 

@@ -30,6 +30,7 @@ struct Output {
 
 constexpr const char* kFolderFlag = "--output";
 constexpr const char* kJobFlag = "--job";
+constexpr const char* kKernelFlag = "--kernel";
 constexpr std::size_t kMarkedBytes = 16 * kMiB;  // The profiles first name every core of the job.
 constexpr std::array kOutputs = {
     Output{"--html", "report.html", "Write one page that works offline", report_tool::write_page,
@@ -104,7 +105,8 @@ int report_on_trace(const Arguments& arguments) {
   const std::vector<Wanted> wanted = wanted_outputs(arguments);
   require_nothing_lost(wanted, arguments.operands[0]);
   const report_tool::Trace trace = report_tool::read_trace(
-      arguments.operands[0], number_after(kJobFlag, arguments, 1, UINT32_MAX));
+      arguments.operands[0], number_after(kJobFlag, arguments, 1, UINT32_MAX),
+      arguments.flags.contains(kKernelFlag) ? arguments.flags.at(kKernelFlag) : "");
 
   NewFiles new_files;
   if (arguments.flags.contains(kFolderFlag)) {
@@ -134,6 +136,7 @@ Subcommand report_command() {
     flags.push_back({output.flag, "FILE", output.help});
   }
   flags.push_back({kFolderFlag, "FOLDER", "Write all four into a folder"});
+  flags.push_back({kKernelFlag, "NAME", "Show only the time in which this kernel runs"});
   flags.push_back({kJobFlag, "N", "Of several jobs that were started by hand, show this one"});
   return {.name = "report",
           .summary = "Show where the time of a recorded run went",

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 #include "device/findings/finding_text.h"
 
@@ -77,11 +78,22 @@ void Assembler::add(const wire::Chunk& chunk) {
   for (const wire::Label& label : chunk.labels()) {
     numbering.labels.push_back(share(label));
   }
+  // A tally has no time, but a chunk ends where a kernel does.
+  std::set<std::uint32_t> tracks_in_focus;
   for (const wire::Event& event : chunk.events()) {
+    if (focus_ != nullptr) {
+      if (!is_in_focus(event, numbering)) {
+        continue;
+      }
+      tracks_in_focus.insert(event.track());
+    }
     add_event(event, numbering);
     add_traffic(event, process);
   }
   for (const wire::Tally& tally : chunk.tallies()) {
+    if (focus_ != nullptr && !tracks_in_focus.contains(tally.track())) {
+      continue;
+    }
     Track& track = trace_.tracks[raw(lookup(numbering.tracks, tally.track()))];
     Cost& cost = track.costs[lookup(numbering.labels, tally.label())];
     cost.count += tally.count();
@@ -91,6 +103,18 @@ void Assembler::add(const wire::Chunk& chunk) {
     add_finding(finding);
   }
   process.ended |= chunk.last();
+}
+
+// The kernel before or after may touch a period at a single moment, so scopes go by their names.
+bool Assembler::is_in_focus(const wire::Event& event, const Numbering& numbering) const {
+  const Track& track = trace_.tracks[raw(lookup(numbering.tracks, event.track()))];
+  if (event.kind() == wire::Event::BEGIN || event.kind() == wire::Event::END) {
+    return focus_->includes(trace_[lookup(numbering.labels, event.label())]);
+  }
+  const Time start(duration_of(event.start()));
+  const Time end = start + duration_of(event.duration());
+  // A track is out of work from its last kernel on, and it matters who ends that.
+  return focus_->includes(track, event.kind() == wire::Event::HANDOVER ? end : start, end);
 }
 
 // The reports add up durations over all tracks, and no such sum may overflow.
@@ -274,6 +298,8 @@ Trace Assembler::finish() {
       counted(scope.duration());
     }
   }
+  trace_.periods =
+      focus_ != nullptr ? focus_->periods() : std::vector<Period>{{Time{}, trace_.end}};
   return std::move(trace_);
 }
 

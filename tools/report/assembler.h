@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "proto/trace.pb.h"
+#include "tools/report/focus.h"
 #include "tools/report/trace.h"
 
 namespace shmsim::report_tool {
@@ -22,6 +23,8 @@ inline void expect(bool condition, const char* otherwise) {
 
 class Assembler {
  public:
+  explicit Assembler(const Focus* focus = nullptr) : focus_(focus) {}
+
   void add(const trace::wire::Chunk& chunk);  // Throws Damage.
   Trace finish();                             // So does this.
 
@@ -42,6 +45,7 @@ class Assembler {
     std::uint32_t index;
   };
 
+  bool is_in_focus(const trace::wire::Event& event, const Numbering& numbering) const;
   Duration counted(Duration duration);
   LabelId share(const trace::wire::Label& label);
   void add_event(const trace::wire::Event& event, const Numbering& numbering);
@@ -51,6 +55,7 @@ class Assembler {
   void sort_tracks_by_pe();
   void name_processes();
 
+  const Focus* focus_;
   Trace trace_;
   Duration total_{};
   std::map<std::uint32_t, Numbering> numberings_;

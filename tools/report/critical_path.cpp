@@ -40,16 +40,20 @@ const Span* last_wait(std::span<const Span> history, Time by) {
   return found == history.rend() ? nullptr : &*found;
 }
 
-Point last_point(const Trace& trace) {
-  Point last;
+// For each period.
+std::vector<Point> last_points(const Trace& trace) {
+  std::vector<Point> points(trace.periods.size());
   for (std::uint32_t id = 0; id < trace.tracks.size(); ++id) {
     for (const Span& span : trace.tracks[id].spans) {
-      if (span.end > last.time) {
-        last = {TrackId{id}, span.end};
+      const auto period = static_cast<std::size_t>(
+          std::ranges::lower_bound(trace.periods, span.end, {}, &Period::end) -
+          trace.periods.begin());
+      if (period < points.size() && span.end > points[period].time) {
+        points[period] = {TrackId{id}, span.end};
       }
     }
   }
-  return last;
+  return points;
 }
 
 // Where operations overlap, the time goes to the later one.
@@ -65,17 +69,12 @@ void charge_operations(CriticalPath& path, std::span<const Span> spans, const St
   }
 }
 
-}  // namespace
-
-CriticalPath find_critical_path(const Trace& trace) {
-  CriticalPath path;
+void follow_back(CriticalPath& path, const Trace& trace, Point point, Time start) {
   std::set<const Span*> taken;  // Only a trace that contradicts itself leads round in a circle.
-  Point point = last_point(trace);
-  path.total = point.time.time_since_epoch();
-  while (point.track != kNoTrack) {
+  while (point.track != kNoTrack && point.time > start) {
     const std::span<const Span> history = history_of(trace, point);
     const Span* wait = last_wait(history, point.time);
-    const Stretch stretch{point.track, wait ? wait->end : Time{}, point.time};
+    const Stretch stretch{point.track, std::max(wait ? wait->end : start, start), point.time};
     if (stretch.start < stretch.end) {
       path.stretches.push_back(stretch);
       charge_operations(path, wait ? std::span(wait, std::to_address(history.end())) : history,
@@ -87,6 +86,18 @@ CriticalPath find_critical_path(const Trace& trace) {
     // A wait whose cause is not in the trace stays on the path.
     point =
         wait->cause != kNoTrack ? Point{wait->cause, wait->end} : Point{point.track, wait->start};
+  }
+}
+
+}  // namespace
+
+CriticalPath find_critical_path(const Trace& trace) {
+  CriticalPath path;
+  const std::vector<Point> ends = last_points(trace);
+  for (std::size_t period = ends.size(); period-- > 0;) {
+    const Time start = trace.periods[period].start;
+    path.total += std::max(ends[period].time, start) - start;
+    follow_back(path, trace, ends[period], start);
   }
   std::ranges::reverse(path.stretches);
   path.other = path.total;

@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <cstring>
 #include <fstream>
+#include <utility>
 
 #include "device/base/function_ref.h"
 #include "observers/trace/format.h"
@@ -82,7 +83,8 @@ std::string unfinished_processes(const Trace& trace) {
   return names;
 }
 
-Trace read_open_trace(std::istream& file, std::optional<std::uint32_t> job) {
+Trace read_open_trace(std::istream& file, std::optional<std::uint32_t> job,
+                      const std::string& kernel) {
   const trace::Header header = read_header(file);
   // Which processes belong together is known only at the end, and mostly they all do.
   Assembler assembler;
@@ -96,19 +98,25 @@ Trace read_open_trace(std::istream& file, std::optional<std::uint32_t> job) {
   if (chosen > jobs.size()) {
     throw std::runtime_error(fmt::format("has no job {}, but only {}", chosen, jobs.size()));
   }
-  if (jobs.size() > 1) {
+  const auto read_again = [&](const Focus* focus) {
     file.clear();
     if (!file.seekg(sizeof header)) {
-      throw std::runtime_error("holds several jobs, and cannot be read a second time");
+      throw std::runtime_error("cannot be read a second time, as a part of it needs");
     }
-    assembler = {};
+    assembler = Assembler(focus);
     read_frames(file, header, [&](const trace::wire::Chunk& chunk) {
       if (jobs[chosen - 1].contains(chunk.process())) {
         assembler.add(chunk);
       }
     });
+    return assembler.finish();
+  };
+  Trace trace = jobs.size() > 1 ? read_again(nullptr) : assembler.finish();
+  if (!kernel.empty()) {
+    const Focus focus(std::exchange(trace, {}), kernel);
+    trace = read_again(&focus);
+    trace.gaps.push_back(focus.description());
   }
-  Trace trace = assembler.finish();
   if (jobs.size() > 1) {
     trace.gaps.push_back(fmt::format(
         "This is job {} of {} that were started by hand and ran side by side; --job shows another.",
@@ -132,13 +140,14 @@ Trace read_open_trace(std::istream& file, std::optional<std::uint32_t> job) {
 
 }  // namespace
 
-Trace read_trace(const std::string& path, std::optional<std::uint32_t> job) {
+Trace read_trace(const std::string& path, std::optional<std::uint32_t> job,
+                 const std::string& kernel) {
   try {
     std::ifstream file(path, std::ios::binary);
     if (!file) {
       throw std::runtime_error(fmt::format("cannot be opened: {}", std::strerror(errno)));
     }
-    Trace trace = read_open_trace(file, job);
+    Trace trace = read_open_trace(file, job, kernel);
     struct stat status{};
     if (::stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode)) {
       trace.written = status.st_mtim;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "device/base/abridged.h"
 #include "tools/report/quotes.h"
 #include "tools/report/words.h"
 
@@ -53,8 +54,7 @@ std::string headline(const Trace& trace) {
     return "No events";
   }
   return fmt::format("{} on {} {} of {}: {} of simulated time, {} events", trace.program, count,
-                     count == 1 ? "PE" : "PEs", trace.chip, time_text(trace.end.time_since_epoch()),
-                     trace.events);
+                     count == 1 ? "PE" : "PEs", trace.chip, time_text(trace.shown()), trace.events);
 }
 
 std::string l2_sentence(const Trace& trace) {
@@ -94,8 +94,8 @@ Table kernel_table(const Trace& trace) {
                {"on"}}};
   for (const auto& [name, launches] : kernels) {
     const Stretch& longest = launches.longest;
-    table.rows.push_back({{name, std::to_string(launches.count), time_text(launches.total),
-                           time_text(launches.total / launches.count),
+    table.rows.push_back({{abridged(name), std::to_string(launches.count),
+                           time_text(launches.total), time_text(launches.total / launches.count),
                            time_text(longest.end - longest.start), full_name(trace, longest.track)},
                           longest,
                           ratio(launches.total, trace.cycle)});

@@ -44,6 +44,11 @@ struct Span {
   bool works() const { return kind == SpanKind::operation || kind == SpanKind::accesses; }
 };
 
+struct Period {
+  Time start;
+  Time end;
+};
+
 struct Cost {
   std::uint64_t count = 0;  // Operations.
   Duration busy{};
@@ -91,6 +96,14 @@ struct Trace {
   const Track& operator[](TrackId id) const { return tracks[raw(id)]; }
   const Label& operator[](LabelId id) const { return labels[raw(id)]; }
 
+  Duration shown() const {
+    Duration sum{};
+    for (const Period& period : periods) {
+      sum += period.end - period.start;
+    }
+    return sum;
+  }
+
   std::string program;
   std::string chip;
   Duration cycle{1};
@@ -103,12 +116,15 @@ struct Trace {
   std::vector<RecordedFinding> findings;
   std::uint64_t events = 0;
   Time end{};
+  std::vector<Period> periods;    // The time that is shown, in order: all of it, or one kernel's.
   std::timespec written{};        // When the file was last written to, if that is known.
   std::vector<std::string> gaps;  // Sentences on what the trace lacks.
 };
 
 // Of several jobs that were started by hand it reads one, counted from 1: by default the last.
+// Given the name of a kernel, it leaves out all other work; see focus.h.
 // Throws std::runtime_error for a file that is missing, foreign, damaged or of another version.
-Trace read_trace(const std::string& path, std::optional<std::uint32_t> job = std::nullopt);
+Trace read_trace(const std::string& path, std::optional<std::uint32_t> job = std::nullopt,
+                 const std::string& kernel = {});
 
 }  // namespace shmsim::report_tool

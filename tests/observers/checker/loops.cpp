@@ -38,9 +38,11 @@ void measure(const std::function<void()>& round) {
   run_rounds();
   // A bounded buffer, such as the trace's, may reach its full size at any time. A leak shows in
   // every span that is as long as all before it, also if its table grows by doubling.
+  // Several PEs would not agree on when to stop.
+  const int longest_span = std::atoi(std::getenv("SHMSIM_NPES")) == 1 ? 4 : 1;
   long heap = LONG_MAX;
   long resident = LONG_MAX;
-  for (int span = 1; span <= 4 && heap > 1024; span *= 2) {
+  for (int span = 1; span <= longest_span && heap > 1024; span *= 2) {
     const long resident_before = resident_bytes();
     const long heap_before = heap_bytes();
     for (int part = 0; part < span; ++part) {

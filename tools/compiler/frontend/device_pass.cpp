@@ -197,7 +197,12 @@ void attach_facts(llvm::GlobalObject& object, const clang::NamedDecl& declaratio
   policy.AnonymousTagLocations = false;
   std::string name;
   llvm::raw_string_ostream stream(name);
-  declaration.printQualifiedName(stream, policy);
+  // Only its arguments tell the launches of a kernel's instances apart.
+  if (declaration.hasAttr<clang::CUDAGlobalAttr>()) {
+    declaration.getNameForDiagnostic(stream, policy, /*Qualified=*/true);
+  } else {
+    declaration.printQualifiedName(stream, policy);
+  }
   add(fact::kName, name);
 
   if (declaration.getLocation().isValid() &&
