@@ -15,9 +15,7 @@ std::shared_ptr<Agent> Agent::create(AgentName name, Device* device, Core* core)
   return std::shared_ptr<Agent>(new Agent(AgentId{made++}, name, device, core));
 }
 
-Agent::~Agent() {
-  announce(&Observer::on_agent_end, *this);
-}
+Agent::~Agent() { announce(&Observer::on_agent_end, *this); }
 
 Milestone Agent::observed_mark() {
   Milestone milestone{done_, this, nullptr};

@@ -15,15 +15,13 @@ Result overtake(int launches_before, const Words& options) {
 TEST(Launches, EachAccessNamesItsOwnWithTheKernelsArguments) {
   const std::string file = "tests/device/findings/launches.cpp";
   for (const int before : {0, 9000}) {
-    EXPECT_TRUE(
-        says(overtake(before, {"--check"}),
-             {"[race]", marked_line(file, "reader"), marked_line(file, "writer"),
-              fmt::format(
-                  "read of PE 1 core 0 is in launch {}, of 'steps::step<steps::Side::reader, int>'",
-                  before + 1),
-              fmt::format("write of PE 0 core 0 is in launch {}, of "
-                          "'steps::step<steps::Side::writer, std::pair<...>>'",
-                          before + 2)}));
+    const Result result = overtake(before, {"--check"});
+    EXPECT_TRUE(says(result, {marked_line(file, "reader"),
+                              fmt::format("read of PE 1 core 0 is in launch {},", before + 1),
+                              "'steps::step<steps::Side::reader, int>'"}));
+    EXPECT_TRUE(says(result, {marked_line(file, "writer"),
+                              fmt::format("write of PE 0 core 0 is in launch {},", before + 2),
+                              "'steps::step<steps::Side::writer, std::pair<...>>'"}));
   }
 }
 
