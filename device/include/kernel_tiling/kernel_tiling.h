@@ -4,6 +4,7 @@
 #include <stdint.h>
 
 #include "shmsim/ascendc/data_type_codes.h"
+#include "shmsim/ascendc/library/tilings.h"
 
 // Opaque room for the vendor's collective library, which tilings carry even where it is not used.
 struct Mc2InitTiling {

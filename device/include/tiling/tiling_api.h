@@ -1,3 +1,4 @@
+// What host code calls to plan the high-level calls.
 #pragma once
 
-#error "shmsim does not simulate the high-level libraries, or the host code that tiles for them"
+#include "shmsim/ascendc/library/host_tiling.h"

@@ -55,6 +55,8 @@ ascendc_test(tensor_api_test 3510
   KERNELS tensor_api/copy_test.cpp tensor_api/layout_test.cpp tensor_api/product_test.cpp
   HOST tensor_api/refusals_test.cpp)
 
+add_subdirectory(library)
+
 add_executable(ascendc_host_test cube/lacking_types_test.cpp not_simulated_test.cpp
   numbers/convert_test.cpp vector/refusals_test.cpp vector/walk_test.cpp)
 set_target_properties(ascendc_host_test PROPERTIES UNITY_BUILD ON)

@@ -7,7 +7,6 @@
 #include "shmsim/ascendc/vector/fill.h"
 #include "shmsim/ascendc/vector/limits.h"
 #include "shmsim/ascendc/vector/operators.h"
-#include "shmsim/ascendc/vector/quantize.h"
 #include "shmsim/ascendc/vector/rearrange.h"
 #include "shmsim/ascendc/vector/reduce.h"
 #include "shmsim/ascendc/vector/sort.h"

@@ -121,31 +121,6 @@ __aicore__ void compare(AscendC::CMPMODE mode, const Repeats& repeats, const Vec
 __aicore__ void select(AscendC::SELMODE mode, const Repeats& repeats, const Vector& result,
                        const Vector& choices, const Vector& first, const Vector& second);
 
-// Element (r, c) has the parameter at r / rows_each * row_stride + c / columns_each % period.
-struct Parameters {
-  Vector values;
-  uint32_t period = 1;
-  uint32_t columns_each = 1;
-  uint32_t rows_each = 1;
-  uint32_t row_stride = 0;
-};
-
-// Rows of source * scale + offset. Each step rounds to the working type.
-struct Scaling {
-  const char* name;
-  Vector result;
-  Vector source;
-  Parameters scale;
-  Parameters offset;
-  ElementType working;
-  uint32_t columns;
-  uint32_t rows = 1;
-  uint32_t source_pitch = 0;  // In elements.
-  uint32_t result_pitch = 0;
-  AscendC::RoundMode rounding = AscendC::RoundMode::CAST_RINT;
-};
-__aicore__ void scale_rows(const Scaling& scaling);
-
 // ---- Reductions ----
 
 struct Reduction {
