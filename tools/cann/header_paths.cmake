@@ -59,7 +59,8 @@ shmsim_stands_for(kernel_operator.h adv_api/sort kernel_operator_topk_intf sort 
   sort_utils_constants topk topk_utils topk_utils_constants)
 shmsim_stands_for(kernel_operator.h adv_api/transpose confusion_transpose
   kernel_operator_confusion_transpose_intf transdata transdata_common)
-shmsim_stands_for(kernel_operator.h adv_api/utils init_global_memory types)
+shmsim_stands_for(kernel_operator.h adv_api/utils init_global_memory)
+shmsim_stands_for(graph/tensor.h adv_api/utils types)
 shmsim_stands_for(kernel_operator.h basic_api/core_mng/roc kernel_operator_cube_group_intf
   kernel_operator_group_barrier_intf)
 shmsim_stands_for(kernel_operator.h basic_api kernel_base_types kernel_basic_intf kernel_common
@@ -140,14 +141,14 @@ shmsim_stands_for(tiling/tiling_api.h adv_api tiling_api)
 shmsim_stands_for(tiling/tiling_api.h adv_api/transpose confusion_transpose_tiling
   confusion_transpose_tiling_intf transdata_tiling)
 
-shmsim_stands_for(kernel_tiling/kernel_tiling.h adv_api/activation logsoftmax_tilingdata
+shmsim_stands_for(tiling/tiling_api.h adv_api/activation logsoftmax_tilingdata
   softmax_tilingdata)
-shmsim_stands_for(kernel_tiling/kernel_tiling.h adv_api/normalization batchnorm_tilingdata
+shmsim_stands_for(tiling/tiling_api.h adv_api/normalization batchnorm_tilingdata
   deepnorm_tilingdata groupnorm_tilingdata layernorm_grad_beta_tilingdata layernorm_grad_tilingdata
   layernorm_tilingdata rmsnorm_tilingdata)
-shmsim_stands_for(kernel_tiling/kernel_tiling.h adv_api/pad pad_tilingdata)
-shmsim_stands_for(kernel_tiling/kernel_tiling.h adv_api/sort topk_tilingdata)
-shmsim_stands_for(kernel_tiling/kernel_tiling.h adv_api/transpose confusion_transpose_tilingdata)
+shmsim_stands_for(tiling/tiling_api.h adv_api/pad pad_tilingdata)
+shmsim_stands_for(tiling/tiling_api.h adv_api/sort topk_tilingdata)
+shmsim_stands_for(tiling/tiling_api.h adv_api/transpose confusion_transpose_tilingdata)
 
 # The vendor's compiler also searches these folders, and knows adv_api as lib too.
 function(shmsim_respell folder as)

@@ -3,30 +3,6 @@
 
 #include <stdint.h>
 
-#include "shmsim/ascendc/data_type_codes.h"
-
-// `ge::DT_FLOAT` cannot be written while the name is a macro, as it is for an operator's kernel.
-#undef DT_FLOAT
-#undef DT_FLOAT16
-#undef DT_INT8
-#undef DT_INT32
-#undef DT_UINT8
-#undef DT_INT16
-#undef DT_UINT16
-#undef DT_UINT32
-#undef DT_INT64
-#undef DT_UINT64
-#undef DT_DOUBLE
-#undef DT_BOOL
-#undef DT_BF16
-#undef DT_INT4
-#undef DT_HIFLOAT8
-#undef DT_FLOAT8_E5M2
-#undef DT_FLOAT8_E4M3FN
-#undef DT_FLOAT8_E8M0
-#undef DT_FLOAT4_E2M1
-#undef DT_FLOAT4_E1M2
-
 namespace ge {
 
 enum DataType {

@@ -51,7 +51,8 @@ TEST(Softmax, LeavesThePaddingOutOfItsStatistics) {
 
 BENCH_KERNEL(Shaped, const uint32_t axes[] = {2, 8, 32}; LocalTensor<half> x = h(0);
              x.SetShapeInfo({3, axes}); SoftMax(h(1), x, SoftMaxTiling{});
-             SoftMax<half, false, false, true>(h(3), h(4), h(5), h(2), SoftMaxTiling{}, {16, 32, 16, 32}););
+             SoftMax<half, false, false, true>(h(3), h(4), h(5), h(2), SoftMaxTiling{},
+                                               {16, 32, 16, 32}););
 
 TEST(Softmax, TakesTheTensorsShapeAndTheNzFormat) {
   Bench bench;

@@ -4,12 +4,11 @@
 // lay the scratch out; those fields stay 0.
 #pragma once
 
-#include <securec.h>
-
 #include <cstdint>
 
 #include "graph/tensor.h"
 #include "register/tilingdata_base.h"
+#include "securec.h"
 #include "shmsim/ascendc/library/scratch_sizes.h"
 #include "shmsim/ascendc/library/settings.h"
 #include "shmsim/ascendc/library/tilings.h"
