@@ -86,6 +86,12 @@ bool is_lent_by_cxx_library(const clang::FunctionDecl& function) {
          (!header.empty() && header != "new" && (method == nullptr || method->isStatic()));
 }
 
+bool assigns_tuple(const clang::FunctionDecl& function) {
+  return (function.getOverloadedOperator() == clang::OO_Equal ||
+          (function.getIdentifier() != nullptr && function.getName() == "_M_assign")) &&
+         cxx_header_of(function) == "tuple";
+}
+
 bool is_cxx_algorithm(const clang::FunctionDecl& function) {
   const llvm::StringRef header = cxx_header_of(function);
   return !function.isConstexpr() &&

@@ -16,6 +16,8 @@ namespace shmsim::compiler {
 std::unique_ptr<clang::ASTConsumer> start_lending();
 
 bool is_lent_by_cxx_library(const clang::FunctionDecl& function);
+// AscendC::Std::tuple is the library's, whose assignments are constexpr only from C++20 on.
+bool assigns_tuple(const clang::FunctionDecl& function);
 // Lent like the others, but the vendor's compiler has none of these.
 bool is_cxx_algorithm(const clang::FunctionDecl& function);
 

@@ -122,6 +122,9 @@ Side side_of(clang::Sema& sema, FunctionDecl& function) {
   if (const Side earlier = side_of_earlier_declaration(sema, function)) {
     return earlier;
   }
+  if (!is_host_pass(sema.getLangOpts()) && assigns_tuple(function)) {
+    return CUDAFunctionTarget::HostDevice;
+  }
   if (is_called_by_implicit_members(function)) {
     return std::nullopt;
   }

@@ -33,6 +33,24 @@ TEST(TensorRefusals, NameTheRule) {
       "}");
 }
 
+// The other tests are C++20, in which more of the library is constexpr.
+TEST(TensorRefusals, SpareAssignmentsInCxx17) {
+  const TemporaryDirectory folder;
+  const std::string source = std::string(kTensorKernelStart) + R"(
+      Shape<long, long> shape;
+      shape = MakeShape(1, 2);
+      shape = {3L, 4L};
+      long rows = 0;
+      Std::tie(rows, Std::ignore) = shape;
+      auto tensor = t<L::L1, half>();
+      tensor = t<L::L1, half>();
+    })";
+  const Result result =
+      run({{build_path("bin/shmsim-c++"), "--npu-arch=dav-3510", "-std=c++17", "-c", "-o",
+            folder / "kernel.o", folder.write("kernel.asc", source)}});
+  EXPECT_EQ(result.status, 0) << result;
+}
+
 TEST(TensorRefusals, OnlyThe950HasIt) {
   expect_refusals(kTensorKernelStart,
                   {{"Copy(MakeCopy(CopyGM2L1{}), t<L::L1, half>(), t<L::GM, half>());",
