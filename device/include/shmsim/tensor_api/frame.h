@@ -100,15 +100,15 @@ struct Image : Frame<kFormat, 1> {
 
 }  // namespace shmsim::tensor_api
 
-namespace AscendC::Te {
-
-#define SHMSIM_PATTERN(Name, ...)         \
-  struct Name##LayoutPtn {                \
-    static constexpr auto frame() {       \
-      using namespace shmsim::tensor_api; \
-      return __VA_ARGS__{};               \
-    }                                     \
-  };
+#define SHMSIM_PATTERN(Name, ...)                  \
+  namespace shmsim::tensor_api {                   \
+  using Name##Frame = __VA_ARGS__;                 \
+  }                                                \
+  namespace AscendC::Te {                          \
+  struct Name##LayoutPtn {                         \
+    using Frame = shmsim::tensor_api::Name##Frame; \
+  };                                               \
+  }
 SHMSIM_PATTERN(ND, RowMajor)
 SHMSIM_PATTERN(DN, Transposed<RowMajor>)
 SHMSIM_PATTERN(NDExt, NestedRowMajor<Format::nd, 1>)
@@ -125,6 +125,8 @@ SHMSIM_PATTERN(NCHW, Image<Format::dn, 1, 2, 4>)
 SHMSIM_PATTERN(NHWC, Image<Format::nd, 3, 1, 4>)
 SHMSIM_PATTERN(NC1HWC0, Image<Format::nz, 1, 2, 5>)
 #undef SHMSIM_PATTERN
+
+namespace AscendC::Te {
 
 // The bytes of a block, counted twice for 4-bit types, and the elements in it.
 template <typename T = void>
@@ -147,9 +149,6 @@ struct LayoutTraitDefault : LayoutTrait<T, Std::Int<kC0>> {};
 
 namespace shmsim::tensor_api {
 
-template <typename Pattern>
-using FrameOf = decltype(Pattern::frame());
-
 // A trait is a constant, a type with a C0_ELEMENT, a type of elements, or nothing.
 template <typename Pattern, typename Trait, typename = void>
 inline constexpr size_t kC0Of = AscendC::Te::LayoutTraitDefault<Trait>::C0_ELEMENT;
@@ -159,7 +158,7 @@ inline constexpr size_t kC0Of<Pattern, Trait, std::void_t<decltype(Trait::C0_ELE
 template <typename Pattern, typename T, T kC0>
 inline constexpr size_t kC0Of<Pattern, std::integral_constant<T, kC0>> = kC0;
 template <typename Pattern>
-inline constexpr size_t kC0Of<Pattern, AscendC::Std::ignore_t> = FrameOf<Pattern>::kDefaultC0;
+inline constexpr size_t kC0Of<Pattern, AscendC::Std::ignore_t> = Pattern::Frame::kDefaultC0;
 
 // A batch is (count, matrix).
 template <typename Shape>
@@ -216,16 +215,15 @@ namespace AscendC::Te {
 // One size more than the pattern has comes first, and makes a batch.
 template <typename Pattern, typename Trait = Std::ignore_t, typename First, typename... Rest>
 constexpr auto MakeFrameLayout(const First& first, const Rest&... rest) {
-  using namespace shmsim::tensor_api;
-  using C0 = Int<kC0Of<Pattern, Trait>>;
-  if constexpr (FrameOf<Pattern>::kSizes == 2 && sizeof...(Rest) == 2) {
+  using C0 = Std::Int<shmsim::tensor_api::kC0Of<Pattern, Trait>>;
+  if constexpr (Pattern::Frame::kSizes == 2 && sizeof...(Rest) == 2) {
     const auto one = MakeFrameLayout<Pattern, Trait>(rest...);
     return MakePatternLayout<Pattern, LayoutTrait<Std::ignore_t, C0>>(
         MakeShape(first, one.Shape()), MakeStride(one.Size(), one.Stride()));
   } else {
-    static_assert(FrameOf<Pattern>::kSizes == 1 + sizeof...(Rest),
+    static_assert(Pattern::Frame::kSizes == 1 + sizeof...(Rest),
                   "MakeFrameLayout has the wrong number of sizes for this pattern");
-    const auto modes = FrameOf<Pattern>::build(C0{}, first, rest...);
+    const auto modes = Pattern::Frame::build(C0{}, first, rest...);
     return MakePatternLayout<Pattern, LayoutTrait<Std::ignore_t, C0>>(Std::get<0>(modes),
                                                                       Std::get<1>(modes));
   }

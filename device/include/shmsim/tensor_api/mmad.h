@@ -97,13 +97,13 @@ struct MmadOperation {
   template <typename Trait, const Trait& kTrait, typename C, typename A, typename B, typename Bias>
   __aicore__ static void Mmad(const C& c, const A& a, const B& b, const Bias& bias,
                               const MmadParams& params) {
-    using namespace shmsim::tensor_api;
-    static_assert(kIsIn<Bias, Location::BIAS> && Std::is_same_v<Value<Bias>, Value<C>>,
+    static_assert(shmsim::tensor_api::kIsIn<Bias, Location::BIAS> &&
+                      Std::is_same_v<shmsim::tensor_api::Value<Bias>, shmsim::tensor_api::Value<C>>,
                   "Mmad takes a bias in the bias table, of the type of its result");
-    shmsim::ascendc::MmadCall call = product_of<kTrait>(c, a, b, params);
+    shmsim::ascendc::MmadCall call = shmsim::tensor_api::product_of<kTrait>(c, a, b, params);
     call.params.cmatrixSource = true;
     call.params.cmatrixInitVal = false;
-    call.bias_address = operand_of(bias).address;
+    call.bias_address = shmsim::tensor_api::operand_of(bias).address;
     shmsim::ascendc::multiply_matrices(call);
   }
 

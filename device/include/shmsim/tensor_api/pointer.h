@@ -91,6 +91,9 @@ struct HardwareMemPtr {
   Pointer pointer_;
 };
 
+template <typename Pointer>
+using GetAttributeElementType = shmsim::tensor_api::Plain<Std::remove_pointer_t<Pointer>>;
+
 // The address is in bytes.
 template <typename Memory, typename T, typename Address,
           Std::enable_if_t<Std::is_convertible_v<Address, uint64_t>, int> = 0>

@@ -21,7 +21,7 @@ constexpr auto frame_of() {
                   "the layout has no pattern; make it with MakeFrameLayout or MakePatternLayout");
     return RowMajor{};
   } else {
-    return Pattern::frame();
+    return typename Pattern::Frame{};
   }
 }
 template <typename Tensor>

@@ -73,8 +73,22 @@ struct CopyOneElement {
   }
 };
 
+// The same, with traits that keep the argument themselves.
+struct CopyKeptElement {};
+
 }  // namespace
 }  // namespace shmsim::test::copies
+
+template <>
+struct AscendC::Te::CopyTraits<shmsim::test::copies::CopyKeptElement> {
+  __aicore__ constexpr CopyTraits with(int index) const { return {index}; }
+  template <typename To, typename From>
+  __aicore__ void CopyUnpack(const To& to, const From& from) const {
+    to[kept] = from[kept];
+  }
+
+  int kept = 0;
+};
 
 template <>
 struct AscendC::Te::CopyTraits<shmsim::test::copies::CopyOneElement>
@@ -90,15 +104,17 @@ __global__ __vector__ void copy_by_own_atom(int32_t* gm) {
   const auto atom = MakeCopy(CopyOneElement{});
   atom.Call(to, from, MakeCoord(0, 1));
   Copy(atom.with(MakeCoord(1, 0)), to, from);
+  Copy(MakeCopy(CopyKeptElement{}).with(3), to, from);
 }
 
 TEST(TensorCopy, AProgramAddsAnOperation) {
   DeviceArray<int32_t> gm({1, 2, 3, 4, 0, 0, 0, 0});
   copy_by_own_atom<<<1, 0, nullptr>>>(gm.data());
-  EXPECT_EQ(gm.read(), (std::vector{1, 2, 3, 4, 0, 2, 3, 0}));
+  EXPECT_EQ(gm.read(), (std::vector{1, 2, 3, 4, 0, 2, 3, 4}));
 }
 
-// A vector core turns ND into NZ on the way to L1, and the cube core hands that back as it lies.
+// A vector core turns ND into NZ on the way to L1, and the cube core hands that back as it lies,
+// after it has filled the last two blocks of each fractal.
 __global__ __mix__(1, 1) void copy_through_l1(half* out, half* in) {
   const auto rows = MakeFrameLayout<NDExtLayoutPtn>(16, 32);
   const auto fractals = MakeFrameLayout<NZLayoutPtn, half>(16, 32);
@@ -113,7 +129,9 @@ __global__ __mix__(1, 1) void copy_through_l1(half* out, half* in) {
     AscendC::CrossCoreWaitFlag<4, PIPE_MTE3>(1);
     Copy(MakeCopy(CopyUB2GM{}), MakeTensor(MakeMemPtr(out), fractals), back);
   } else {
-    AscendC::CrossCoreWaitFlag<4, PIPE_MTE1>(0);
+    AscendC::CrossCoreWaitFlag<4, PIPE_MTE2>(0);
+    create_cbuf_matrix(l1.Data().Get() + 14 * 16, 2 | 2 << 16 | 14L << 32, 7);
+    drain();
     Copy(MakeCopy(CopyL12UB{}), back, l1);
     AscendC::CrossCoreSetFlag<4, PIPE_MTE1>(1);
   }
@@ -123,7 +141,7 @@ TEST(TensorCopy, BetweenUbAndL1) {
   const auto values = random_values<half>(512, -1000, 1000);
   std::vector<half> expected(512);
   for (int at = 0; at < 512; ++at) {
-    expected[at % 32 / 16 * 256 + at / 32 * 16 + at % 16] = values[at];
+    expected[at % 32 / 16 * 256 + at / 32 * 16 + at % 16] = at / 32 < 14 ? values[at] : half(7);
   }
   DeviceArray in(values);
   DeviceArray<half> out(512);

@@ -68,18 +68,16 @@ struct Layout {
   }
   template <size_t... kPath>
   constexpr auto Rank() const {
-    using namespace shmsim::tensor_api;
-    return Int<kRank<At<Sizes, kPath...>>>{};
+    return Std::Int<shmsim::tensor_api::kRank<shmsim::tensor_api::At<Sizes, kPath...>>>{};
   }
   template <size_t... kModes>
   constexpr auto Size() const {
-    using namespace shmsim::tensor_api;
-    return size_of(choose<kModes...>(Shape()));
+    return shmsim::tensor_api::size_of(shmsim::tensor_api::choose<kModes...>(Shape()));
   }
   template <size_t... kModes>
   constexpr auto Capacity() const {
-    using namespace shmsim::tensor_api;
-    return capacity_of(choose<kModes...>(Shape()), choose<kModes...>(Stride()));
+    return shmsim::tensor_api::capacity_of(shmsim::tensor_api::choose<kModes...>(Shape()),
+                                           shmsim::tensor_api::choose<kModes...>(Stride()));
   }
 
  private:
