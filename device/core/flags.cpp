@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "device/core/core_parts.h"
+#include "device/settings/settings.h"
 
 namespace shmsim {
 
@@ -16,6 +17,17 @@ Flags::Pair& Flags::pair(Pipe from, Pipe to) {
 }
 
 Flags::Flag& Flags::flag(Pipe from, Pipe to, EventId id) {
+  // What compiled code reads from a variable that nothing has set. The vendor's matmul library
+  // names a flag by such a variable, and its compiler then picks an id.
+  constexpr EventId kUnset{~std::uint32_t{0}};
+  if (id == kUnset) {
+    if (settings().check) {
+      core_.report(FindingKind::uninitialized, Gravity::harmless, [] {
+        return "uses event id -1, as a variable that nothing has set gives here; it is taken as 0";
+      });
+    }
+    id = EventId{0};
+  }
   if (raw(id) >= kEventIds) {
     core_.fail(FindingKind::api_misuse,
                fmt::format("uses event id {}, but a pair of pipes has only ids 0 to {}", raw(id),

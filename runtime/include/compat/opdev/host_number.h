@@ -16,7 +16,19 @@ struct HostNumber {
   HostNumber(const Value& number)
       : val(static_cast<uint16_t>(encode_element(kType, static_cast<double>(number)))) {}
 
-  operator float() const { return static_cast<float>(decode_element(kType, val)); }
+  // Reference products do this for every term, so normal numbers are widened in place.
+  operator float() const {
+    const uint32_t exponent = val >> 10 & 31;
+    if (kType == ElementType::float16 && (exponent == 0 || exponent == 31)) {
+      return static_cast<float>(decode_element(kType, val));
+    }
+    const uint32_t bits = kType == ElementType::float16
+                              ? (val & 0x8000U) << 16 | (((val & 0x7FFFU) << 13) + (112U << 23))
+                              : uint32_t{val} << 16;
+    float number;
+    __builtin_memcpy(&number, &bits, sizeof number);
+    return number;
+  }
   float toFloat() const { return *this; }
 
 // Two numbers of this type give a rounded one; any other pair works as floats.

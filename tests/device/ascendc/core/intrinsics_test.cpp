@@ -128,6 +128,23 @@ TEST(Intrinsics, OnlyTheSumOfACountHasFlagsOfItsOwn) {
   }
 }
 
+__global__ __vector__ void flag_by_number(int32_t* gm, int32_t id) {
+  const LocalTensor<int32_t> tile(TPosition::VECCALC, 0, 8);
+  DataCopy(tile, global(gm), 8);
+  set_flag(PIPE_MTE2, PIPE_MTE3, id);
+  wait_flag(PIPE_MTE2, PIPE_MTE3, id);
+  DataCopy(global(gm + 8), tile, 8);
+}
+
+TEST(Intrinsics, AnEventIdThatNothingHasSetIsOnlyAWarning) {
+  for (const int32_t id : {-1, 8}) {
+    const Result result =
+        run_alone([&](int32_t* gm) { flag_by_number<<<1, 0, nullptr>>>(gm, id); }, true);
+    EXPECT_EQ(result.status, id == -1 ? 0 : 66) << result;
+    EXPECT_TRUE(contains(result.err, "uses event id")) << result;
+  }
+}
+
 #endif
 
 }  // namespace
