@@ -13,7 +13,6 @@
 #include "shmsim/ascendc/layout/layout.h"
 #include "shmsim/ascendc/layout_copy.h"
 #include "shmsim/ascendc/library.h"
-#include "shmsim/ascendc/not_simulated.h"
 #include "shmsim/ascendc/pipe.h"
 #include "shmsim/ascendc/scalar.h"
 #include "shmsim/ascendc/scalar_memory.h"

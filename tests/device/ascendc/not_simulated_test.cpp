@@ -5,7 +5,7 @@ namespace shmsim::test {
 namespace {
 
 TEST(NotSimulated, AHeaderSaysSo) {
-  expect_refusals("", {{"#include <lib/hccl/hccl.h>", "does not simulate HCCL"}}, "");
+  expect_refusals("", {{"#include <lib/hccl/hccl.h>", "shmsim lacks the header"}}, "");
 }
 
 constexpr const char* kKernelStart = R"(
@@ -20,9 +20,7 @@ constexpr const char* kKernelStart = R"(
 TEST(NotSimulated, ANameSaysSo) {
   expect_refusals(
       kKernelStart,
-      {{"Conv2D(x, x, 8);", "'Conv2D<void>' is unavailable: shmsim does not simulate it"},
-       {"Gemm<float, true>(x, x);", "'Gemm<float, true>' is unavailable: shmsim does not"},
-       {"MatmulType<TPosition::GM, CubeFormat::ND, half> a;", "the high-level Matmul class"},
+      {{"MatmulType<TPosition::GM, CubeFormat::ND, half> a;", "the high-level Matmul class"},
        {"LoadData3DParamsV1<half> params;", "does not simulate LoadData3DParamsV1"},
        {"sizeof(cooperative_groups::thread_block_tile<64>);", "tiles of more than one warp"}},
       "}");

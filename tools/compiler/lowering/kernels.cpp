@@ -54,7 +54,8 @@ DeclaredTypes take_declared_types(llvm::Module& module, Problems& problems) {
 std::uint8_t work_of(const llvm::Function& function) {
   static const llvm::Regex meets_own_kind("::(sync_cores|soft_core_barrier)$|barrier(_all)?_vec$");
   static const llvm::Regex meets_any_kind("_cross_core_flag$|shmem_(barrier|sync)(_all)?$");
-  static const llvm::Regex copies("^AscendC::DataCopy|^shmsim::shmem::.*(transfer|with_signal)");
+  static const llvm::Regex copies(
+      "^AscendC::DataCopy|::c_api::copy_|^shmsim::shmem::.*(transfer|with_signal)");
   const llvm::StringRef name = name_of(function);
   const llvm::StringRef header = function.getFnAttribute(fact::kHeader).getValueAsString();
   if (function.hasFnAttribute(fact::kUser)) {

@@ -1,3 +1,0 @@
-#pragma once
-
-#error "shmsim does not simulate HCCL; use SHMEM for communication"
