@@ -4,6 +4,7 @@
 
 #include "device/ascendc/copy/tensor_copy.h"
 #include "device/ascendc/core/modes.h"
+#include "device/ascendc/service/requests.h"
 #include "device/os/leftovers.h"
 
 namespace shmsim::ascendc {
@@ -130,6 +131,9 @@ __attribute__((noinline)) void copy_rows_in(Core& core, Operand to, Operand from
 
 void copy_bytes(Operand to, Operand from, std::uint64_t bytes) {
   Core& core = Core::current();
+  if (server_copies(core, to, from, bytes, [=](Operand gm) { copy_bytes(to, gm, bytes); })) {
+    return;
+  }
   RowCopy copy = copy_between(core, "DataCopy", chip_table::DataCopy, to, from);
   copy.row_bytes = round_down(bytes, kBlockBytes);
   issue_bursts(core, copy, to);
@@ -141,6 +145,13 @@ void copy_blocks(Operand to, Operand from, const Bursts& bursts) {
 
 void copy_to_sub_block(Operand to, Operand from, const Bursts& bursts, std::uint32_t sub_block) {
   Core& core = Core::current();
+  const std::int64_t span =
+      bursts.count == 0 ? 0
+                        : bursts.count * (bursts.length + bursts.source_gap) - bursts.source_gap;
+  if (server_copies(core, to, from, blocks_to_bytes(span),
+                    [=](Operand gm) { copy_blocks(to, gm, bursts); })) {
+    return;
+  }
   RowCopy copy = copy_between(core, "DataCopy", chip_table::DataCopy, to, from, sub_block);
   const std::int64_t unit = burst_unit(core, copy.to.place.space);
   set_rows(copy, bursts.count, bursts.length * unit, blocks_to_bytes(bursts.source_gap),

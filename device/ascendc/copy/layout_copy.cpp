@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "device/ascendc/copy/tensor_copy.h"
+#include "device/ascendc/service/requests.h"
 
 namespace shmsim::ascendc {
 namespace {
@@ -238,6 +239,14 @@ void issue_slice(Core& core, RowCopy copy, const Operand& to, const Slice& targe
 void copy_to_nz(Operand to, Operand from, const ToNz& copy) {
   Core& core = Core::current();
   const AscendC::Nd2NzParams& shape = copy.shape;
+  const std::uint64_t span = shape.ndNum * shape.nValue == 0
+                                 ? 0
+                                 : (shape.ndNum - 1) * shape.srcNdMatrixStride +
+                                       (shape.nValue - 1) * shape.srcDValue + shape.dValue;
+  if (server_copies(core, to, from, span * copy.element_bytes,
+                    [=](Operand gm) { copy_to_nz(to, gm, copy); })) {
+    return;
+  }
   const RowCopy like = copy_between(
       core, "DataCopy", copy.column_major ? chip_table::DataCopyFromDn : chip_table::DataCopyIntoNz,
       to, from);
@@ -258,6 +267,15 @@ void copy_to_nz(Operand to, Operand from, const ToNz& copy) {
                             static_cast<std::int64_t>(shape.srcDValue * size), block,
                             packed ? block : std::int64_t{shape.dstNzNStride} * block,
                             std::int64_t{shape.dstNzC0Stride} * block});
+  }
+}
+
+void copy_padded_to_nz(Operand to, Operand from, const Bursts& rows, const ToNz& copy) {
+  Core& core = Core::current();
+  if (core.has(Space::ub)) {
+    ask_server_to_copy(
+        core, [&](Operand gm) { copy_padded_out(gm, from, rows, PaddingMode::Normal); },
+        [=](Operand gm) { copy_to_nz(to, gm, copy); });
   }
 }
 

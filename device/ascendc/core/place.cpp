@@ -23,8 +23,7 @@ void reach_across_pair(Core& core, const char* call, Place& to, Space from,
         FindingKind::unsupported,
         fmt::format("calls {} from {} to {}, which {}", call, name_of(from), name_of(to.space),
                     has_link ? "needs a __mix__ kernel that has the other core"
-                             : "this chip does only through the Matmul class, and shmsim does not "
-                               "simulate that"));
+                             : "this chip does only in a kernel that has registered a Matmul"));
   }
 }
 

@@ -12,6 +12,7 @@ std::atomic<std::uint64_t> chosen_key = kNoKey;
 
 struct SystemWorkspace {
   std::uint8_t* start = nullptr;
+  std::uint8_t* users_part = nullptr;  // As the kernel's parameter has it.
 };
 
 }  // namespace
@@ -28,9 +29,19 @@ std::uint64_t tiling_key() {
 }
 
 void set_system_workspace(std::uint8_t* workspace) {
-  Core::current().state<SystemWorkspace>().start = workspace;
+  SystemWorkspace& system = Core::current().state<SystemWorkspace>();
+  if (workspace == nullptr || workspace != system.users_part) {
+    system.start = workspace;
+  }
 }
 
 std::uint8_t* system_workspace() { return Core::current().state<SystemWorkspace>().start; }
 
 }  // namespace shmsim::ascendc
+
+void* shmsim_adopt_workspace(void* whole) {
+  auto& system = shmsim::Core::current().state<shmsim::ascendc::SystemWorkspace>();
+  system.start = static_cast<std::uint8_t*>(whole);
+  system.users_part = whole != nullptr ? system.start + AscendC::RESERVED_WORKSPACE : nullptr;
+  return system.users_part;
+}

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "device/ascendc/queue/pipe_state.h"
+#include "device/ascendc/service/requests.h"
 #include "device/ascendc/sync/pipes.h"
 #include "device/core/usable_ub.h"
 #include "shmsim/ascendc/control.h"
@@ -63,6 +64,23 @@ void check_fits(Core& core, Space space, Region region) {
   }
 }
 
+// The vector cores that a cube core serves take their buffers from the top of its L1, side by side
+// unless they share one.
+Region borrow_l1(Core& core, PipeState& pipe, std::uint32_t bytes) {
+  const bool is_shared = pipe.l1_buffers_to_share != 0;
+  pipe.l1_buffers_to_share -= is_shared ? 1 : 0;
+  std::uint32_t& taken = pipe.next[raw(Space::l1)];
+  taken += bytes * (is_shared ? 1 : core.registers().sub_block_count);
+  if (taken > core.capacity(Space::l1)) {
+    core.fail(FindingKind::out_of_bounds,
+              fmt::format("runs out of L1: the TSCM buffers of its pair would take {} bytes of {}",
+                          taken, core.capacity(Space::l1)));
+  }
+  const std::uint32_t start = core.capacity(Space::l1) - taken;
+  lent_l1_start(core) = std::min(lent_l1_start(core), start);
+  return {start + (is_shared ? 0 : core.registers().sub_block_index * bytes), bytes};
+}
+
 }  // namespace
 
 PipeState* Pipes::find(PipeId id) {
@@ -119,6 +137,9 @@ Region take_region(PipeId id, AscendC::TPosition position, std::uint32_t bytes) 
   Core& core = Core::current();
   PipeState& pipe = pipe_named(core, id);
   const Space space = space_of(core, position);
+  if (space == Space::l1 && is_client(core)) {
+    return borrow_l1(core, pipe, bytes);
+  }
   const Region region = {pipe.next[raw(space)], bytes};
   pipe.next[raw(space)] = region.end();
   core.state<GivenOut>().ends[raw(space)] = region.end();
@@ -128,6 +149,11 @@ Region take_region(PipeId id, AscendC::TPosition position, std::uint32_t bytes) 
                 [] { return fmt::format("asks a TPipe for more than {} buffers", kMaxBuffers); });
   }
   return region;
+}
+
+void share_l1_buffers(std::uint32_t count) {
+  Core& core = Core::current();
+  current_pipe_state(core).l1_buffers_to_share = is_client(core) ? count : 0;
 }
 
 Region untaken_region(AscendC::TPosition position) {

@@ -30,6 +30,8 @@ struct PipeState {
   void* object = nullptr;
   std::uint32_t buffers = 0;
   std::array<std::uint32_t, kSpaceCount> next{};
+  Region matmul_l1 = {};
+  std::uint32_t l1_buffers_to_share = 0;
   std::array<std::array<std::uint8_t, kPipeCount>, kPipeCount> events{};  // A bit for each id.
 };
 

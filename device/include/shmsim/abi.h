@@ -209,6 +209,9 @@ void* shmsim_block_local(const void* initial_value, uint64_t bytes, uint64_t ali
 // Reports that the running line uses what a division by zero gave.
 void shmsim_use_division_by_zero(const shmsim::abi::SourceSite* division);
 
+// Takes a kernel's __kfc_workspace__ for the system's, and returns the part that is the program's.
+void* shmsim_adopt_workspace(void* whole);
+
 // These two end the run with a finding.
 [[noreturn]] void shmsim_overflow_stack(uint64_t needed_bytes);
 [[noreturn]] void shmsim_exceed_launch_bounds(const shmsim::abi::SourceSite* function,

@@ -50,7 +50,7 @@
 #define __biasbuf__ SHMSIM_BUFFER(6)
 #define __fbuf__ SHMSIM_BUFFER(7)
 #define __ssbuf__ SHMSIM_BUFFER(8)
-#define __kfc_workspace__
+#define __kfc_workspace__ SHMSIM_NOTE("shmsim_workspace")
 #define GM_ADDR __gm__ uint8_t*
 
 #define __host_aicore__ __host__ __aicore__

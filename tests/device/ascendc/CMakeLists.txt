@@ -57,6 +57,15 @@ ascendc_test(tensor_api_test 3510
 
 add_subdirectory(library)
 
+foreach(arch 2201 3510)
+  ascendc_test(matmul_${arch}_test ${arch}
+    KERNELS matmul/cube_test.cpp matmul/served_test.cpp matmul/tiling_test.cpp)
+  if(NOT SHMSIM_SANITIZE)
+    add_test(NAME matmul_${arch}_test.check COMMAND matmul_${arch}_test --gtest_brief=1)
+    set_tests_properties(matmul_${arch}_test.check PROPERTIES ENVIRONMENT SHMSIM_CHECK=1)
+  endif()
+endforeach()
+
 add_executable(ascendc_host_test cube/lacking_types_test.cpp not_simulated_test.cpp
   numbers/convert_test.cpp vector/refusals_test.cpp vector/walk_test.cpp)
 set_target_properties(ascendc_host_test PROPERTIES UNITY_BUILD ON)

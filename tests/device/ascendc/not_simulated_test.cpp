@@ -20,8 +20,7 @@ constexpr const char* kKernelStart = R"(
 TEST(NotSimulated, ANameSaysSo) {
   expect_refusals(
       kKernelStart,
-      {{"MatmulType<TPosition::GM, CubeFormat::ND, half> a;", "the high-level Matmul class"},
-       {"LoadData3DParamsV1<half> params;", "does not simulate LoadData3DParamsV1"},
+      {{"LoadData3DParamsV1<half> params;", "does not simulate LoadData3DParamsV1"},
        {"sizeof(cooperative_groups::thread_block_tile<64>);", "tiles of more than one warp"}},
       "}");
 }
@@ -31,7 +30,6 @@ TEST(NotSimulated, AFormOfACallSaysSo) {
   expect_refusals(
       kKernelStart,
       {{"GetTPipePtr()->InitSpmBuffer(64);", "does not simulate SPM buffers"},
-       {"DataCopyPad(x, x, DataCopyParams(), Nd2NzParams());", "DataCopyPad from UB to L1"},
        {"AscendDequant<float, float, float, kOffset, AscendQuantPolicy::PER_TOKEN>(x, x, x, x, "
         "{});",
         "the offset of AscendDequant is reserved"}},

@@ -3,6 +3,7 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 
+#include "tools/compiler/lowering/hooks.h"
 #include "tools/compiler/lowering/lowering.h"
 
 namespace shmsim::compiler {
@@ -96,6 +97,14 @@ LocalArrays read_arrays(llvm::Instruction& note, llvm::StringRef numbers) {
   return arrays;
 }
 
+void adopt_workspace(llvm::Instruction& note) {
+  Builder builder(&note);
+  llvm::Value* parameter = note.getOperand(0);
+  llvm::Value* whole = builder.CreateLoad(builder.getPtrTy(), parameter);
+  builder.CreateStore(call_hook(builder, "shmsim_adopt_workspace", builder.getPtrTy(), {whole}),
+                      parameter);
+}
+
 void take_locals_of(llvm::Function& function, std::vector<LocalArrays>& found) {
   llvm::SmallPtrSet<const llvm::Value*, 16> vendor_objects;
   for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
@@ -108,6 +117,8 @@ void take_locals_of(llvm::Function& function, std::vector<LocalArrays>& found) {
       llvm::getConstantStringInfo(instruction.getOperand(1), text);
       if (text == fact::kVendorObject) {
         vendor_objects.insert(instruction.getOperand(0));
+      } else if (text == fact::kWorkspace && function.hasFnAttribute(fact::kKernel)) {
+        adopt_workspace(instruction);
       } else if (text.consume_front(fact::kArrays) &&
                  ArrayUse(*instruction.getOperand(0)).needs_memory()) {
         found.push_back(read_arrays(instruction, text));

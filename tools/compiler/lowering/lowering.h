@@ -43,6 +43,7 @@ inline constexpr llvm::StringLiteral kMostRegisters = "shmsim_most_registers";
 // column at which the scope ends, and then by the size of each array in the variable.
 inline constexpr llvm::StringLiteral kVendorObject = "shmsim_vendor_object";
 inline constexpr llvm::StringLiteral kArrays = "shmsim_arrays";
+inline constexpr llvm::StringLiteral kWorkspace = "shmsim_workspace";  // On a parameter.
 }  // namespace fact
 
 enum class CoreKind : std::uint8_t { vector, cube };

@@ -144,6 +144,7 @@ struct Dma {
 };
 
 __aicore__ void copy_to_nz(Operand to, Operand from, const ToNz& copy);
+__aicore__ void copy_padded_to_nz(Operand to, Operand from, const Bursts& rows, const ToNz& copy);
 __aicore__ void copy_from_nz(Operand to, Operand from, AscendC::Nz2NdParamsFull shape,
                              uint32_t element_bytes);
 __aicore__ void copy_slice(Operand to, Operand from, const Slice& target, const Slice& source,
@@ -237,11 +238,12 @@ __aicore__ inline void DataCopy(const LocalTensor<T>& to, const GlobalTensor<T>&
 // The simulated NDDMA has no cache to go stale.
 __aicore__ inline void NdDmaDci() {}
 
+// From UB to L1 by way of GM: rows go out as DataCopyPad writes them, and come in as NZ.
 template <typename T, typename Params>
-__aicore__ inline void DataCopyPad(const LocalTensor<T>&, const LocalTensor<T>&, const Params&,
-                                   const Nd2NzParams&) {
-  static_assert(shmsim::ascendc::kSimulated<T>,
-                "shmsim does not simulate DataCopyPad from UB to L1, which needs the Matmul class");
+__aicore__ inline void DataCopyPad(const LocalTensor<T>& to, const LocalTensor<T>& from,
+                                   const Params& rows, const Nd2NzParams& shape) {
+  using namespace shmsim::ascendc;
+  copy_padded_to_nz(operand(to), operand(from), bursts_of(rows), {shape, sizeof(T), false, false});
 }
 
 }  // namespace AscendC

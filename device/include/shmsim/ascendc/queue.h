@@ -32,7 +32,7 @@ constexpr Route route_to(AscendC::TPosition position) {
 
 namespace AscendC {
 
-// Hints to the vendor's compiler, which change no result.
+// Apart from scmBlockGroup these are hints to the vendor's compiler, which change no result.
 struct TQueConfig {
   bool nd2nz = false;
   bool nz2nd = false;
@@ -96,8 +96,11 @@ class TQueBind {
   __aicore__ void FreeAllEvent() { shmsim::ascendc::settle_queue(id_); }
 
   // Pools give a queue its buffers through these two.
-  __aicore__ void InitStartBufHandle(TBufHandle, uint8_t, uint32_t) {
+  __aicore__ void InitStartBufHandle(TBufHandle, uint8_t count, uint32_t) {
     id_ = shmsim::ascendc::open_queue(id_, {from, to}, depth);
+    if constexpr (to == TPosition::TSCM) {
+      shmsim::ascendc::share_l1_buffers(is_shared_by_pair(config) ? count : 0);
+    }
   }
   template <typename Pool>
   __aicore__ void InitBufHandle(Pool*, uint32_t, TBufHandle, uint32_t address, uint32_t bytes) {
@@ -105,6 +108,9 @@ class TQueBind {
   }
 
  private:
+  static constexpr bool is_shared_by_pair(int64_t mask) { return (mask & 4) != 0; }
+  static constexpr bool is_shared_by_pair(const TQueConfig* all) { return all->scmBlockGroup; }
+
   shmsim::ascendc::QueueId id_{};
 };
 

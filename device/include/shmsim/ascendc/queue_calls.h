@@ -33,6 +33,8 @@ __aicore__ void close_pipe(PipeId pipe, bool drain);
 __aicore__ void reset_pipe(PipeId pipe);
 __aicore__ void* current_pipe();
 __aicore__ Region take_region(PipeId pipe, AscendC::TPosition position, uint32_t bytes);
+// Both vector cores that a Matmul serves get the same place for their next buffers in L1.
+__aicore__ void share_l1_buffers(uint32_t count);
 __aicore__ Region untaken_region(AscendC::TPosition position);
 __aicore__ int32_t free_event(PipeId pipe, AscendC::HardEvent event, bool take);
 __aicore__ void release_event(PipeId pipe, AscendC::HardEvent event, int32_t id);

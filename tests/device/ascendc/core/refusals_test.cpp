@@ -55,7 +55,7 @@ REFUSED(DepthwiseCopy, __aicore__, "an enhanced DataCopy that the chip does not 
 
 REFUSED(CopyIntoL0, __cube__, "has no DataCopy from GM to L0A", DataCopy(L0A(half), GM(half), 16))
 REFUSED(CopyL1ToUb, __cube__, "has no DataCopy from L1 to UB", DataCopy(UB(half), L1(half), 16))
-REFUSED(CopyUbToL1, __vector__, "through the Matmul class", DataCopy(L1(half), UB(half), 16))
+REFUSED(CopyUbToL1, __vector__, "has registered a Matmul", DataCopy(L1(half), UB(half), 16))
 REFUSED(PaddedCopyIntoL1, __cube__, "has no DataCopyPad from GM to L1",
         DataCopyPad(L1(half), GM(half), DataCopyExtParams(1, 4, 0, 0, 0), {}))
 REFUSED(BytesOutOfNz, __vector__, "for elements of 8 bits",

@@ -1,0 +1,3 @@
+#pragma once
+
+#include "shmsim/ascendc/matmul/config.h"
