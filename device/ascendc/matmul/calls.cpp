@@ -25,9 +25,9 @@ void refuse(const char* text, std::int64_t first, std::int64_t second) {
   Core::current().fail(FindingKind::api_misuse, fmt::format(fmt::runtime(text), first, second));
 }
 
-void complain(const char* text) {
+void complain(const char* text, std::int64_t first, std::int64_t second) {
   Core::current().report(FindingKind::api_misuse, Gravity::fault,
-                         [&] { return std::string(text); });
+                         [&] { return fmt::format(fmt::runtime(text), first, second); });
 }
 
 void order(pipe_t before, pipe_t after) {

@@ -9,7 +9,7 @@ namespace shmsim::ascendc::matmul {
 // ---- Faults. The text completes "PE 1 core 0 ...", and has a {} for each number. ----
 
 [[noreturn]] __aicore__ void refuse(const char* text, int64_t first = 0, int64_t second = 0);
-__aicore__ void complain(const char* text);
+__aicore__ void complain(const char* text, int64_t first = 0, int64_t second = 0);
 
 // ---- One core ----
 

@@ -38,7 +38,11 @@ template <typename Tiling>
 constexpr int64_t choose_l1_steps(Tiling& tiling, int64_t a_bytes, int64_t b_bytes, int64_t room) {
   const int64_t k_blocks = pieces(tiling.singleCoreK, tiling.baseK);
   const int64_t pairs = room / most(a_bytes + b_bytes, 1);
-  const int64_t step = most(least(k_blocks, pairs / 2), 1);
+  int64_t step = 1;
+  while (4 * step <= pairs) {
+    step *= 2;
+  }
+  step = 2 * k_blocks <= pairs ? k_blocks : least(step, k_blocks);
   tiling.stepM = tiling.stepN = 1;
   tiling.stepKa = tiling.stepKb = step;
   tiling.depthA1 = tiling.depthB1 = pairs < 2 ? 1 : 2 * step;

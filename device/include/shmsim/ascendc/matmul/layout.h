@@ -28,9 +28,14 @@ struct Layout {
   int32_t l0c_halves = 1;
 };
 
-__aicore__ inline void require_room(const char* text, int64_t bytes, int64_t room) {
+// Programs edit some fields of the host's tiling, and count on the vendor's choice of the others.
+// So the product goes on with fewer buffers where it can.
+__aicore__ inline void check_room(const char* text, int64_t bytes, int64_t buffers, int64_t room) {
   if (bytes > room) {
-    refuse(text, bytes, room);
+    refuse(text, bytes * most(buffers, 1), room);
+  }
+  if (bytes * buffers > room) {
+    complain(text, bytes * buffers, room);
   }
 }
 
@@ -54,19 +59,19 @@ __aicore__ inline void check_tiling(const Job& job) {
   const Factor& b = job.factors[kB];
   const int64_t a_bytes = a.bytes(int64_t{t.baseM} * t.baseK);
   const int64_t b_bytes = b.bytes(t.baseN * b.stored(t.baseK));
-  require_room(
-      "has a Matmul tiling whose baseM, baseK and dbL0A need {} bytes of L0A, which has {}",
-      a_bytes * most(t.dbL0A, 1), ASC_L0A_SIZE);
-  require_room(
-      "has a Matmul tiling whose baseN, baseK and dbL0B need {} bytes of L0B, which has {}",
-      b_bytes * most(t.dbL0B, 1), ASC_L0B_SIZE);
-  require_room(
-      "has a Matmul tiling whose baseM, baseN and dbL0C need {} bytes of L0C, which has {}",
-      sizeof(float) * t.baseM * t.baseN * most(t.dbL0C, 1), ASC_L0C_SIZE);
-  require_room(
-      "has a Matmul tiling whose depthA1 and depthB1 need {} bytes of L1, which has {}",
-      (a.stays_in_l1 ? 0 : a_bytes * t.depthA1) + (b.stays_in_l1 ? 0 : b_bytes * t.depthB1),
-      AscendC::Impl::L1_SIZE);
+  const int64_t c_bytes = sizeof(float) * t.baseM * t.baseN;
+  check_room("has a Matmul tiling whose baseM, baseK and dbL0A need {} bytes of L0A, which has {}",
+             a_bytes, t.dbL0A, ASC_L0A_SIZE);
+  check_room("has a Matmul tiling whose baseN, baseK and dbL0B need {} bytes of L0B, which has {}",
+             b_bytes, t.dbL0B, ASC_L0B_SIZE);
+  check_room("has a Matmul tiling whose baseM, baseN and dbL0C need {} bytes of L0C, which has {}",
+             c_bytes, t.dbL0C, ASC_L0C_SIZE);
+  const int64_t l1_bytes =
+      (a.stays_in_l1 ? 0 : a_bytes * t.depthA1) + (b.stays_in_l1 ? 0 : b_bytes * t.depthB1);
+  if (l1_bytes > AscendC::Impl::L1_SIZE) {
+    complain("has a Matmul tiling whose depthA1 and depthB1 need {} bytes of L1, which has {}",
+             l1_bytes, AscendC::Impl::L1_SIZE);
+  }
 }
 
 // `blocks` is how many base blocks the factor may keep.
@@ -125,8 +130,10 @@ constexpr Layout layout_for(const Job& job, Region room) {
 __aicore__ inline Layout reserve_l1(const Job& job) {
   const Region room = shared_l1(layout_for(job, {0, UINT32_MAX}).end);
   const Layout layout = layout_for(job, room);
-  require_room("needs {} bytes of L1 for a Matmul, and its other buffers leave {}",
-               layout.end - room.start, room.bytes);
+  if (layout.end - room.start > room.bytes) {
+    refuse("needs {} bytes of L1 for a Matmul, and its other buffers leave {}",
+           layout.end - room.start, room.bytes);
+  }
   return layout;
 }
 
