@@ -150,6 +150,12 @@ shmsim_stands_for(tiling/tiling_api.h adv_api/pad pad_tilingdata)
 shmsim_stands_for(tiling/tiling_api.h adv_api/sort topk_tilingdata)
 shmsim_stands_for(tiling/tiling_api.h adv_api/transpose confusion_transpose_tilingdata)
 
+shmsim_stands_for(adv_api/matmul/matmul.h adv_api/matmul constant_tiling matmul_client tiling)
+shmsim_stands_for(adv_api/matmul/matmul.h lib/matrix/matmul matmul tiling)
+shmsim_stands_for(shmsim/ascendc/matmul/config.h adv_api/matmul matmul_config)
+shmsim_stands_for(adv_api/matmul/matmul_tiling.h adv_api/matmul bmm_tiling matmul_tiling_base
+  matmul_tilingdata)
+
 # The vendor's compiler also searches these folders, and knows adv_api as lib too.
 function(shmsim_respell folder as)
   file(GLOB_RECURSE headers RELATIVE "${home}/include/${folder}" "${home}/include/${folder}/*.h")

@@ -1,3 +1,10 @@
 #pragma once
 
-#include "adv_api/matmul/matmul_tiling_base.h"
+// The vendor's header brings these, and programs rely on that.
+#include <iostream>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "shmsim/ascendc/matmul/host_tiling.h"

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "shmsim/ascendc/matmul/host_tiling.h"

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "shmsim/ascendc/matmul/constant_tiling.h"

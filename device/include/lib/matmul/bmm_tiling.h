@@ -1,3 +1,0 @@
-#pragma once
-
-#include "adv_api/matmul/bmm_tiling.h"
