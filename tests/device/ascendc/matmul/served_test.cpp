@@ -94,10 +94,13 @@ __global__ __mix__(1, 2) void multiply(Arguments in, Way way) {
   if (way >= Way::kept) {
     mm.SetWorkspace(own_part(in.workspace));
   }
-  if (way >= Way::ahead) {
+  if (way > Way::kept) {
     mm.Iterate<false>();
   }
-  for (int index = 0; way >= Way::ahead ? index < 4 : mm.Iterate(); ++index) {
+  const auto has_tile = [&](int index) {
+    return way < Way::ahead ? mm.Iterate() : way > Way::kept ? index < 4 : mm.Iterate<false>();
+  };
+  for (int index = 0; has_tile(index); ++index) {
     const int row = in.tiling.iterateOrder == 0 ? index % 2 : index / 2;
     const int column = in.tiling.iterateOrder == 0 ? index / 2 : index % 2;
     const int m = row == 0 ? 32 : kM - 32;

@@ -99,9 +99,14 @@ class Session {
   }
 
   // Tiles on their way to UB are all computed ahead if there is a workspace to keep them in, and
-  // otherwise as they are asked for.
+  // otherwise as they are asked for. Further calls only count the tiles off.
   __aicore__ bool iterate_ahead(bool accumulates, bool ends_in_ub) {
+    Tile counted;
+    if (is_walking_ && is_ahead_) {
+      return is_walking_ = walk_.advance(job(), counted);
+    }
     begin();
+    is_walking_ = walk_.advance(job(), counted);
     ahead_ = {job(), {}, {}, {}, accumulates, false};
     const uint32_t tiles = count_tiles(job());
     if (workspace_.address != 0 && ends_in_ub && !letter_.is_joint && !accumulates) {
@@ -306,7 +311,7 @@ class Session {
   }
 
   __aicore__ bool next_tile() {
-    if (!is_walking_) {
+    if (!is_walking_ || is_ahead_) {
       begin();
     }
     is_walking_ = kRole != Role::idle && walk_.advance(job(), tile_);
