@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "graph/types.h"
 #include "kernel_tiling/kernel_tiling.h"
 #include "register/tilingdata_base.h"
 #include "tiling/platform/platform_ascendc.h"
