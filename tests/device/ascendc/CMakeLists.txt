@@ -61,8 +61,8 @@ foreach(arch 2201 3510)
   ascendc_test(matmul_${arch}_test ${arch}
     KERNELS matmul/cube_test.cpp matmul/served_test.cpp matmul/tiling_test.cpp)
   if(NOT SHMSIM_SANITIZE)
-    add_test(NAME matmul_${arch}_test.check COMMAND matmul_${arch}_test --gtest_brief=1)
-    set_tests_properties(matmul_${arch}_test.check PROPERTIES ENVIRONMENT SHMSIM_CHECK=1)
+    add_test(NAME matmul_${arch}_test.checked COMMAND matmul_${arch}_test --gtest_brief=1)
+    set_tests_properties(matmul_${arch}_test.checked PROPERTIES ENVIRONMENT SHMSIM_CHECK=1)
   endif()
 endforeach()
 
