@@ -210,6 +210,37 @@ TEST(Matmul, NeedsNoTilingIfThatIsConstant) {
   plain.c.expect(plain.product);
 }
 
+constexpr MatmulConfig kLongRows = GetNormalConfig(true);
+
+TEST(Matmul, ReadsRowsThatAreTooFarApartForOneCopy) {
+  constexpr int kStride = 66000;
+  const Grid a = Grid::random(3, kStride, 1), b = Grid::random(40, 16, 2);
+  const Stored left(a, ElementType::float16), right(b, ElementType::float16);
+  const Stored c(Grid(3, 16), ElementType::float32);
+  Arguments in = {tiling_of(3, 16, 40), left.data(), right.data(), c.data()};
+  in.tiling.Ka = kStride;
+  launch<MatmulImpl<InGm<half>, InGm<half>, InGm<float>, InGm<float>, kLongRows>>(in);
+  c.expect(times(a.part(0, 0, 3, 40), b));
+}
+
+TEST(Matmul, KeepsWithinItsBoundOnRoundedSums) {
+  constexpr int kDepth = 1000;
+  Grid a = Grid::random(20, kDepth, 1, -9999, 9999), b = Grid::random(kDepth, 20, 2, -9999, 9999);
+  const Stored left(a, ElementType::float32), right(b, ElementType::float32);
+  const DeviceArray<float> c(20 * 20);
+  launch<MatmulImpl<InGm<float>, InGm<float>, InGm<float>>>(
+      {tiling_of(20, 20, kDepth), left.data(), right.data(), reinterpret_cast<uint8_t*>(c.data())});
+  const Grid exact = times(a, b);
+  for (Grid* factor : {&a, &b}) {
+    factor->for_each([&](int i, int j) { (*factor)(i, j) = std::abs((*factor)(i, j)); });
+  }
+  const Grid magnitudes = times(a, b);
+  const std::vector<float> found = c.read();
+  exact.for_each([&](int i, int j) {
+    EXPECT_NEAR(found[20 * i + j], exact(i, j), (kDepth + 1) * 0x1p-24 * magnitudes(i, j));
+  });
+}
+
 // A is read from one row further on, and C goes out through ReLU.
 __aicore__ void copy_next_rows(const LocalTensor<int8_t>& to, const void* gm, int row, int column,
                                int m, int k, uint64_t stride, uint64_t shift) {

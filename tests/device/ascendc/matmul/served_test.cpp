@@ -210,6 +210,60 @@ TEST(ServedMatmul, ReadsFromUbAndL1) {
   }
 }
 
+// The first product stays in L1, and is then multiplied by the transpose of the top of B.
+__global__ __mix__(1, 2) void multiply_twice(Arguments in, TCubeTiling next) {
+  using InL1 = MatmulType<TPosition::TSCM, CubeFormat::NZ, half>;
+  TPipe pipe;
+  Matmul<InGm<half>, InGm<half>, InL1, InGm<float>> first;
+  Matmul<InL1, InGm<half>, InGm<float>> second;
+  REGIST_MATMUL_OBJ(&pipe, GetSysWorkSpacePtr(), first, &in.tiling, second, &next);
+  TSCM<TPosition::GM> queue;
+  pipe.InitBuffer(queue, 1, kM * kN * sizeof(half));
+  const LocalTensor<half> between = queue.AllocTensor<half>();
+  set_up(first, in);
+  first.IterateAll(between);
+  second.SetTensorA(between);
+  second.SetTensorB(as<half>(in.b), true);
+  second.IterateAll(own_part(in.c));
+  queue.FreeTensor(between);
+}
+
+TEST(ServedMatmul, KeepsAResultInL1) {
+  Job job;
+  multiply_twice<<<kCores / 2, 0, nullptr>>>(job.in, tiling_of(kM, kN, kN));
+  job.c.expect(times(job.product, job.b.part(0, 0, kN, kN).transposed()));
+}
+
+constexpr MatmulConfig kOneBias = GetMMConfig<MatmulConfigMode::CONFIG_NORM>(
+    MatmulBatchParams{true, BatchMode::BATCH_LESS_THAN_L1, false});
+
+// The rows of the first two vector cores are a batch of two for one of them.
+__global__ __mix__(1, 1) void multiply_batch_to_ub(Arguments in, bool by_workspace) {
+  using Stack = MatmulType<TPosition::GM, CubeFormat::ND, half, false, LayoutMode::NORMAL>;
+  using Out = MatmulType<TPosition::VECIN, CubeFormat::ND, float, false, LayoutMode::NORMAL>;
+  TPipe pipe;
+  Matmul<Stack, Stack, Out, InGm<float>, kOneBias> mm;
+  REGIST_MATMUL_OBJ(&pipe, GetSysWorkSpacePtr(), mm, &in.tiling);
+  set_up(mm, in);
+  const LocalTensor<float> both(TPosition::VECIN, 0, 2 * kM * kN);
+  if (by_workspace) {
+    mm.SetWorkspace(as<float>(in.workspace));
+    mm.IterateNBatch<false>(1, 2, 1, false);
+    mm.GetBatchTensorC<false>(both, 2, 1);
+  } else {
+    mm.IterateBatch(both, 2, 1, true);
+  }
+  DataCopy(as<float>(in.c), both, 2 * kM * kN);
+}
+
+TEST(ServedMatmul, DeliversABatchToUb) {
+  for (const bool by_workspace : {false, true}) {
+    Job job;
+    multiply_batch_to_ub<<<1, 0, nullptr>>>(job.in, by_workspace);
+    job.c.expect(job.product.part(0, 0, 2 * kM, kN));
+  }
+}
+
 using Shared = MatmulType<TPosition::GM, CubeFormat::ND, half, false, LayoutMode::NONE, true>;
 constexpr MatmulConfig kDualMaster =
     GetNormalConfig(false, false, false, BatchMode::BATCH_LESS_THAN_L1, true, IterateOrder::UNDEF,
