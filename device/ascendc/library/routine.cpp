@@ -159,4 +159,12 @@ void Routine::run(const Effort& effort, std::function<void(std::byte*)> effect) 
   core_->barrier(Pipe::vector);
 }
 
+void use_scratch(const Call& call, const ScratchNeed& need, const Vector& source) {
+  Routine routine(call);
+  if (routine && !routine.has_registers()) {
+    routine.reads(source, {line_of(1), true});
+    routine.run({0, 0, need}, [](std::byte*) {});
+  }
+}
+
 }  // namespace shmsim::ascendc::library

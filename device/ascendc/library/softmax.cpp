@@ -132,6 +132,7 @@ void softmax(const Call& call, const Softmax& job) {
   const Rows& rows = job.shape.rows;
   routine.require(job.kind != Kind::flash_v3 || (rows.columns >= 512 && rows.columns % 64 == 0),
                   "rows that are not a multiple of 64 elements long, and at least 512");
+  routine.require(job.means == 8, "a splitMeanCnt that is not 8");
   const Tile source = routine.reads(job.source, operands.data());
   const std::array earlier = {operands.reads_statistic(job.earlier.sum),
                               operands.reads_statistic(job.earlier.max),

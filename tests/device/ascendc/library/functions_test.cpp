@@ -117,6 +117,17 @@ void expect_formulas() {
 TEST(Functions, OfFloatsAreWithinOneUnit) { expect_formulas<float>(); }
 TEST(Functions, OfHalvesAreWithinOneUnit) { expect_formulas<half>(); }
 
+BENCH_KERNEL(Overflowing, AscendCUtils::SetOverflow(0); Cosh(h(1), h(0), 1);
+             AscendCUtils::SetOverflow(1); Cosh(h(2), h(0), 1););
+
+TEST(Functions, SaturateIfTheCoreDoes) {
+  Bench bench;
+  bench.put<half>(0, {20});
+  bench.run<Overflowing>();
+  EXPECT_EQ(bench.get<half>(1, 1)[0], 65504);
+  EXPECT_EQ(bench.get<half>(2, 1)[0], INFINITY);
+}
+
 BENCH_KERNEL(OfIntegers, Power(slot<int32_t>(2), slot<int32_t>(0), slot<int32_t>(1), 6);
              Xor(slot<int16_t>(5), slot<int16_t>(3), slot<int16_t>(4), 64);
              ReduceXorSum(slot<int16_t>(6), slot<int16_t>(3), slot<int16_t>(4), 64););

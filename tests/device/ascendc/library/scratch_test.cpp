@@ -24,6 +24,11 @@ namespace {
   X(false, "gives SoftMax rows of 12 elements of float", SoftMax(f(1), f(0), SoftMaxTiling{}, {2, 12, 2, 12})) \
   X(false, "gives TopK a k that is not between 1 and the length of a row",                       \
     TopK(f(1), slot<int32_t>(2), f(0), {}, {}, 9, {}, {1, 32, 8}))                               \
+  X(false, "gives Sort a scratch tensor of 256 bytes, but it needs at least 512",                \
+    Sort<float, true>(f(1), f(0), slot<uint32_t>(2), slot<float>(3, 64), 2))                     \
+  X(false, "gives Sum a scratch tensor of 16 bytes", Sum(f(1), f(0), scratch(16), {1, 72, 72}))  \
+  X(false, "gives Broadcast a scratch tensor of 16 bytes", const uint32_t to[] = {8, 16};        \
+    const uint32_t from[] = {8, 1}; Broadcast<float, 2, 1>(f(1), f(0), to, from, scratch(16)))   \
   X(false, "[out-of-bounds]", Sigmoid(f(1), f(0), 1 << 20))                                      \
   X(true, "uses UB that holds the program's data as scratch",                                    \
     Tanh(f(1), f(0), slot<uint8_t>(2), 64); Abs(f(3), f(2), 64))                                 \

@@ -73,6 +73,24 @@ struct PhiloxRandomParams {
 
 #define SHMSIM_TENSORS const LocalTensor<T>&dst, const LocalTensor<T>&src
 
+// A column grows to one block in the scratch, and from there to longer rows.
+#define SHMSIM_BROADCAST(room, Name, ...)                                           \
+  template <typename T, int32_t dim, int32_t axis, bool = false>                    \
+  __aicore__ void Name(SHMSIM_TENSORS, const uint32_t* dstShape,                    \
+                       const uint32_t* srcShape __VA_ARGS__) {                      \
+    using namespace shmsim::ascendc;                                                \
+    if (dim == 2 && srcShape[0] > 1 && srcShape[1] == 1 &&                          \
+        dstShape[1] * sizeof(T) > ONE_BLK_SIZE) {                                   \
+      library::use_scratch({"Broadcast", room}, library::kOneBlock, lanes_of(src)); \
+    }                                                                               \
+    BroadcastTiling tiling{dim};                                                    \
+    Broadcast(dst, src, dstShape, srcShape, &tiling);                               \
+  }
+SHMSIM_BROADCAST(Vector{}, Broadcast, )
+SHMSIM_BROADCAST(Vector{}, BroadCast, )
+SHMSIM_BROADCAST(lanes_of(scratch), Broadcast, , const LocalTensor<uint8_t>& scratch)
+SHMSIM_BROADCAST(lanes_of(scratch), BroadCast, , const LocalTensor<uint8_t>& scratch)
+
 #define SHMSIM_TRANSPOSE(SCRATCH, room, Name)                                             \
   template <typename T>                                                                   \
   __aicore__ void Name(SHMSIM_TENSORS, SCRATCH() TransposeType type,                      \
@@ -176,6 +194,7 @@ __aicore__ void PhiloxRandom(const LocalTensor<T>& dst, const PhiloxKey& key,
 #undef SHMSIM_SELECT
 #undef SHMSIM_OTHERS
 #undef SHMSIM_TRANSPOSE
+#undef SHMSIM_BROADCAST
 #undef SHMSIM_TENSORS
 
 }  // namespace AscendC

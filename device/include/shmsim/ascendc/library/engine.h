@@ -21,6 +21,9 @@ struct Rows {
   uint32_t pitch = 0;
 };
 
+// For a call that an engine of the basic calls then carries out on `source`.
+__aicore__ void use_scratch(const Call& call, const ScratchNeed& need, const Vector& source);
+
 // ---- Element by element ----
 
 // clang-format off
@@ -68,6 +71,7 @@ struct Softmax {
   Vector own_max{};      // Of these columns alone.
   uint32_t round = 1;
   float alpha = 0;
+  uint32_t means = 8;  // Of each row.
 };
 
 __aicore__ void softmax(const Call& call, const Softmax& softmax);

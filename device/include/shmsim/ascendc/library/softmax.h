@@ -165,7 +165,8 @@ SHMSIM_BOTH_TYPES(SHMSIM_FLASH, )
                    isUpdate                                                                       \
                        ? library::Statistics{lanes_of(inSum), lanes_of(inMax), lanes_of(inMean)}  \
                        : library::Statistics{},                                                   \
-                   library::lanes_if<isUpdate>(expMax), {}, params.loopCnt, params.alpha);        \
+                   library::lanes_if<isUpdate>(expMax), {}, params.loopCnt, params.alpha,         \
+                   params.splitMeanCnt);                                                          \
   }                                                                                               \
   template <typename T, bool = false, bool isNZ = false>                                          \
   __aicore__ void SoftmaxGrad(const LocalTensor<T>& dst, const LocalTensor<T>& grad,              \

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "shmsim/ascendc/chip_table/vector.h"
+#include "shmsim/ascendc/control.h"
 #include "shmsim/ascendc/tensor.h"
 #include "shmsim/ascendc/vector/engine.h"
 
@@ -178,6 +179,11 @@ struct AscendCUtils {
     }
   }
   __aicore__ static void ResetMask() { AscendC::ResetMask(); }
+  // 1 is the INF/NaN mode, and 0 saturation.
+  __aicore__ static void SetOverflow(uint64_t mode) {
+    constexpr auto kBit = static_cast<uint32_t>(SaturationMode::FLOAT);
+    shmsim::ascendc::set_control_bits(kBit, kBit, mode);
+  }
 };
 
 template <SpecialPurposeReg>

@@ -55,18 +55,6 @@ __aicore__ void Broadcast(const LocalTensor<T>& dst, const LocalTensor<T>& src,
   broadcast(lanes_of(dst), lanes_of(src), shapes);
 }
 
-#define SHMSIM_STATIC_BROADCAST(Name)                                          \
-  template <typename T, int32_t dim, int32_t axis, bool isReuseSource = false> \
-  __aicore__ void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src,   \
-                       const uint32_t* dstShape, const uint32_t* srcShape,     \
-                       const LocalTensor<uint8_t>& /*scratch*/ = {}) {         \
-    BroadcastTiling tiling{dim};                                               \
-    Broadcast(dst, src, dstShape, srcShape, &tiling);                          \
-  }
-SHMSIM_STATIC_BROADCAST(Broadcast)
-SHMSIM_STATIC_BROADCAST(BroadCast)
-#undef SHMSIM_STATIC_BROADCAST
-
 // ---- Transposing ----
 
 enum class TransposeType : uint8_t {

@@ -145,23 +145,4 @@ __aicore__ void GetReduceMaxMinCount(T& value, Index&... index) {
   GetReduceRepeatMaxMinSpr(value, index...);
 }
 
-struct SumParams {
-  uint32_t outter = 1;
-  uint32_t inner;
-  uint32_t n;
-};
-
-template <typename T, int32_t reduceDim = -1, bool isReuseSource = false, bool isBasicBlock = false>
-__aicore__ void Sum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const SumParams& shape) {
-  using namespace shmsim::ascendc;
-  SHMSIM_REQUIRE_WHEN_RUN(Sum, T, T);
-  sum_rows(lanes_of(dst), lanes_of(src), shape.outter, shape.inner, shape.n);
-}
-
-template <typename T, int32_t reduceDim = -1, bool isReuseSource = false, bool isBasicBlock = false>
-__aicore__ void Sum(const LocalTensor<T>& dst, const LocalTensor<T>& src,
-                    const LocalTensor<uint8_t>&, const SumParams& shape) {
-  Sum(dst, src, shape);
-}
-
 }  // namespace AscendC

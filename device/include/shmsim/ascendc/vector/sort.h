@@ -1,6 +1,7 @@
 // Sorting and merging of scores with their indices.
 #pragma once
 
+#include "shmsim/ascendc/library/engine.h"
 #include "shmsim/ascendc/vector/operands.h"
 
 namespace AscendC {
@@ -42,10 +43,14 @@ __aicore__ void Sort32(const LocalTensor<T>& dst, const LocalTensor<T>& scores,
 
 template <typename T, bool isFullSort>
 __aicore__ void Sort(const LocalTensor<T>& dst, const LocalTensor<T>& scores,
-                     const LocalTensor<uint32_t>& indices, const LocalTensor<T>& /*scratch*/,
+                     const LocalTensor<uint32_t>& indices, const LocalTensor<T>& scratch,
                      int32_t repeatTime) {
   using namespace shmsim::ascendc;
   SHMSIM_REQUIRE_WHEN_RUN(Sort, T);
+  if (isFullSort && repeatTime > 1) {
+    library::use_scratch({"Sort", lanes_of(scratch)}, library::need_for_sorting(32 * repeatTime),
+                         lanes_of(scores));
+  }
   sort(lanes_of(dst), lanes_of(scores), lanes_of(indices), isFullSort ? 1 : repeatTime,
        isFullSort ? 32 * repeatTime : 32);
 }
