@@ -49,6 +49,16 @@ __aicore__ inline void read_tiling(T& into, const __gm__ void* from) {
   ::shmsim::ascendc::read_tiling(name##_copy, from);    \
   const Type(*name)[count] = &name##_copy
 
+// Makes a constant of a tiling whose bytes are known at compile time.
+template <typename T>
+constexpr T convert_from_bytes(const uint8_t* bytes) {
+  uint8_t copy[sizeof(T)] = {};
+  for (size_t i = 0; i < sizeof(T); ++i) {
+    copy[i] = bytes[i];
+  }
+  return __builtin_bit_cast(T, copy);
+}
+
 // With L2_CACHE_HINT, a program defines `g_opSystemRunCfg`, where a card's runtime notes how far
 // the uncached view of GM is from the cached one. Here a tensor carries its hint itself.
 struct OpSystemRunCfg {

@@ -141,6 +141,14 @@ struct Factoring {
   int32_t factors[2];
 };
 
+SCALAR_TEST(Tiling, BecomesAConstantFromItsBytes) {
+  constexpr uint8_t kBytes[] = {1, 2, 0, 0, 3, 0, 0, 0, 255, 255, 255, 255};
+  constexpr auto kTiling = convert_from_bytes<Factoring>(kBytes);
+  CHECK(kTiling.length, 513);
+  CHECK(kTiling.factors[0], 3);
+  CHECK(kTiling.factors[1], -1);
+}
+
 __global__ __vector__ void read_tiling(uint8_t* tiling, int32_t* out) {
   REGISTER_TILING_DEFAULT(Factoring);
   GET_TILING_DATA(whole, tiling);
