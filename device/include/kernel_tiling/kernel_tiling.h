@@ -6,6 +6,9 @@
 #include "shmsim/ascendc/data_type_codes.h"
 #include "shmsim/ascendc/library/tilings.h"
 
+// Programs declare these ahead of this header, so they must be defined in this namespace.
+namespace AscendC::tiling {
+
 // Opaque room for the vendor's collective library, which tilings carry even where it is not used.
 struct Mc2InitTiling {
   uint8_t reserved[64];
@@ -31,8 +34,8 @@ struct TCubeTiling {
   int32_t BatchNum, mxTypePara;
 };
 
-namespace AscendC::tiling {
-using ::Mc2CcTiling;
-using ::Mc2InitTiling;
-using ::TCubeTiling;
 }  // namespace AscendC::tiling
+
+using AscendC::tiling::Mc2CcTiling;
+using AscendC::tiling::Mc2InitTiling;
+using AscendC::tiling::TCubeTiling;

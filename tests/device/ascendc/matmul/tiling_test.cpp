@@ -1,6 +1,11 @@
 // The host's tilings, against the limits that the vendor documents for a TCubeTiling.
 #include "tests/device/ascendc/matmul/matrices.h"
 
+// Programs repeat this declaration, which an alias of that name would clash with.
+namespace AscendC::tiling {
+struct TCubeTiling;
+}
+
 namespace shmsim::test::tilings {
 namespace {
 
