@@ -5,6 +5,9 @@
 #include "shmsim/ascendc/scalar.h"
 #include "shmsim/tensor_api/frame.h"
 
+using __fp8e4m3 = fp8_e4m3fn_t;
+using __fp4e2m1x2 = fp4x2_e2m1_t;
+
 namespace AscendC {
 
 // With the empty pack, a program's own template of the same name is the better match.

@@ -22,7 +22,6 @@ constexpr Tile<Ts...> MakeTile(const Ts&... modes) {
   return MakeShape(modes...);
 }
 
-// NOLINTBEGIN(bugprone-reserved-identifier)
 using _0 = Std::Int<0>;
 using _1 = Std::Int<1>;
 using _2 = Std::Int<2>;
@@ -44,7 +43,6 @@ using _512 = Std::Int<512>;
 using _1024 = Std::Int<1024>;
 using _2048 = Std::Int<2048>;
 using _4096 = Std::Int<4096>;
-// NOLINTEND(bugprone-reserved-identifier)
 
 template <typename T>
 inline constexpr size_t NestingDepthV = shmsim::tensor_api::kDepth<T>;
