@@ -44,14 +44,23 @@ TEST_F(Installed, LanguageAscBuildsAProjectForCannAndRebuildsItAfterAnEdit) {
     write("asc/kernels/offset.h", "constexpr int kOffset = 0;");
     in_environment("rm -rf build; cmake -S asc -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -G '" +
                    generator + "'; cmake --build build");
-    EXPECT_EQ(succeed({"build/demo"}), "result 7084\n");  // 2 * 3510 + 64.
+    EXPECT_EQ(succeed({"build/demo"}), "result 7087\n");  // 2 * 3510 + 3 + 64.
     write("asc/kernels/offset.h", "constexpr int kOffset = 100;");
     in_environment("cmake --build build");
-    EXPECT_EQ(succeed({"build/demo"}), "result 7184\n");
+    EXPECT_EQ(succeed({"build/demo"}), "result 7187\n");
   }
   for (const char* file : {"asc/kernels/arch.asc", "asc/kernels/threads.cpp", "asc/main.cpp"}) {
     expect_clangd_to_accept(file);
   }
+}
+
+TEST_F(Installed, LanguageAscRefusesTheMacroThatMovesAKernelsWorkspace) {
+  write("workspace/CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.16)
+project(workspace NONE)
+find_package(ASC REQUIRED)
+ascendc_compile_definitions(kernels HAVE_WORKSPACE HAVE_TILING))");
+  EXPECT_TRUE(contains(in_environment("! cmake -S workspace -B build 2>&1"),
+                       "shmsim lacks HAVE_WORKSPACE"));
 }
 
 TEST_F(Installed, HostCodeBuildsByEachWayThatBuildFilesHave) {
