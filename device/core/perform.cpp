@@ -1,6 +1,7 @@
 #include "device/core/perform.h"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include "device/core/core_parts.h"
 #include "device/core/device.h"
@@ -79,6 +80,23 @@ bool is_alone() {
          {{{}, "missing step: copy the data to memory from aclrtMalloc or aclshmem_malloc"}});
 }
 
+// Behind a pinned block's last page lies the rest of this process, the machine included.
+[[gnu::noinline]] void check_pinned_write(const Agent& agent, const Operation& operation,
+                                          const Extent& extent) {
+  const Allocation* block = allocation_at(GmAddress{extent.start});
+  if (block == nullptr || block->kind != AllocationKind::pinned || extent.bytes() == 0) {
+    return;
+  }
+  const std::uint64_t end = raw(block->range.end());
+  if (extent.end() > round_up(end, static_cast<std::uint64_t>(::getpagesize()))) {
+    fail(FindingKind::out_of_bounds, operation.site,
+         fmt::format("{} writes {} bytes past the end of a pinned block in {}", describe(agent),
+                     extent.end() - end, operation.name),
+         {{block->call.site.locate(),
+           fmt::format("{} allocated its {} bytes here", block->call.name, block->range.bytes)}});
+  }
+}
+
 }  // namespace
 
 void find_homes(const Agent& agent, Operation& operation) {
@@ -90,6 +108,9 @@ void find_homes(const Agent& agent, Operation& operation) {
         check_far_access(agent, operation, access);
       } else if (access.home.kind == Home::Kind::host) [[unlikely]] {
         check_host_access(agent, operation, access);
+        if (access.writes()) {
+          check_pinned_write(agent, operation, access.extent);
+        }
       } else if (Device::several_exist()) [[unlikely]] {
         check_peer_access(agent, operation, access);
       }

@@ -1,6 +1,7 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <numeric>
 
@@ -94,6 +95,27 @@ TEST_F(Acl, AWrongFreeIsRefusedAndReported) {
   for (const char* text : {"error: the address given to aclrtFreeHost must be freed by aclrtFree",
                            "is not the start of its block", "it was freed before"}) {
     EXPECT_TRUE(contains(result.err, text)) << result;
+  }
+}
+
+TEST_F(Acl, AWritePastThePagesOfAPinnedBlockIsStoppedBeforeItLands) {
+  constexpr std::size_t kBytes = 4 * kMiB;
+  const std::map<std::string, std::function<void(void*)>> writes = {
+      {"aclrtMemcpy",
+       [](void* to) {
+         aclrtMemcpy(to, kBytes, allocate(kBytes), kBytes, ACL_MEMCPY_DEVICE_TO_HOST);
+       }},
+      {"aclrtMemsetAsync", [](void* to) {
+         aclrtMemsetAsync(to, kBytes, 0, kBytes, nullptr);
+         aclrtSynchronizeDevice();
+       }}};
+  for (const auto& write : writes) {
+    const Result result = in_child([&] { write.second(pinned({0})); });
+    EXPECT_EQ(result.status, 66) << result;
+    EXPECT_TRUE(contains(result.err, "writes 4194300 bytes past the end of a pinned block in " +
+                                         write.first + " [out-of-bounds]"))
+        << result;
+    EXPECT_TRUE(contains(result.err, "aclrtMallocHost allocated its 4 bytes here")) << result;
   }
 }
 
