@@ -168,7 +168,7 @@ static __inline__ int sscanf_s(const char* text, const char* format, ...) {
     if (end < 0) {
       break;
     }
-    if ((is_string || kind == 'c') && (size_t)(end - first + is_string) > room) {
+    if ((is_string || kind == 'c') && (size_t)end - (size_t)first + (size_t)is_string > room) {
       assigned = -1;
     } else if (kind == 'n') {
       *(int*)target = (int)(text - start) + end;

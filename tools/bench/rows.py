@@ -114,7 +114,9 @@ class Groups:
         ours = wall_seconds(run.shmsim(2, "copy_sweep", 0, 100))
         yield Row("The copies and launches of `cmo`, 2 PEs", ours, 2, bare, "two bare loops")
         if self._cmo:
-            job = run.job(2, self._cmo, "{npes}", "{pe}", "{ipport}", "{npes}", 0, 0, "int")
+            arguments = "{npes}", "{pe}", "{ipport}", "{npes}", 0, 0, "int"
+            known = "--suppressions", Path(__file__).resolve().with_name("cmo.suppressions")
+            job = run.job(2, self._cmo, *arguments, options=known)
             yield Row("`cmo` itself, 2 PEs", wall_seconds(job), 2, bare, "two bare loops")
 
     def launch(self) -> Iterator[Row]:

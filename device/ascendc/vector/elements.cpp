@@ -65,7 +65,7 @@ void compute_lanes(const Arithmetic& arithmetic, Lane* result, const Lane* first
   }
   if (arithmetic.flags & kDropsNan) {
     for (Lane& value : results) {
-      value = value == value ? value : 0;
+      value = __builtin_isnan(static_cast<double>(value)) ? 0 : value;
     }
   }
 }

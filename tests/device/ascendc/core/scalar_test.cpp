@@ -24,7 +24,8 @@ SCALAR_TEST(Scalars, KnowTheSizeOfUbAndCanIdle) {
   CHECK(GetRuntimeUBSize(), 248 * 1024);
   const int64_t before = GetSystemCycle();
   Nop<1650>();  // A microsecond, which has 1000 ticks.
-  CHECK((GetSystemCycle() - before + 50) / 100, 10);
+  const int64_t hundreds = (GetSystemCycle() - before + 50) / 100;
+  CHECK(hundreds, 10);
 }
 
 #endif

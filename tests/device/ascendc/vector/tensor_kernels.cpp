@@ -225,11 +225,12 @@ IMAGE_KERNEL(operators) {
   ub<float>(kOut + 1) = a - b;
   ub<float>(kOut + 2) = a / b;
   ub<uint16_t>(kOut + 3) = ub<uint16_t>(kBits) | ub<uint16_t>(kInts);
+  const auto same = a;
   bits[0] = a < b;
   bits[64] = a > b;
-  bits[128] = a <= a;
+  bits[128] = a <= same;
   bits[192] = a >= b;
-  bits[256] = a == a;
+  bits[256] = a == same;
   bits[320] = a != b;
   Compares(bits[384], ub<int32_t>(kOffsets), 148, CMPMODE::EQ, 64);
 }
