@@ -17,16 +17,6 @@ void run_simd_function(Closure body) {
                                      [&] { body.call(body.object); });
 }
 
-Scope enter_simd_scope() {
-  Core& core = Core::current();
-  if (core.enter_vector_pipe("SIMD vector function", WorkKind::cycles)) {
-    return Scope::outermost;
-  }
-  return core.has(Pipe::vector) ? Scope::nested : Scope::skipped;
-}
-
-void leave_simd_scope() { Core::current().leave_vector_pipe(); }
-
 void run_threads(dim3 shape, Closure body) {
   run_threads_of(Core::current(), shape, [&] { body.call(body.object); });
 }
@@ -39,6 +29,21 @@ uint64_t core_cycles() {
 }
 
 }  // namespace shmsim::simt
+
+shmsim::abi::SimdScope shmsim_enter_simd() {
+  using shmsim::abi::SimdScope;
+  shmsim::Core& core = shmsim::Core::current();
+  if (core.enter_vector_pipe("SIMD vector function", shmsim::WorkKind::cycles)) {
+    return SimdScope::outermost;
+  }
+  return core.has(shmsim::Pipe::vector) ? SimdScope::nested : SimdScope::skipped;
+}
+
+void shmsim_leave_simd(shmsim::abi::SimdScope scope) {
+  if (scope == shmsim::abi::SimdScope::outermost) {
+    shmsim::Core::current().leave_vector_pipe();
+  }
+}
 
 void shmsim_run_simt_kernel(shmsim::abi::KernelEntry thread, const void* arguments) {
   shmsim::Core& core = shmsim::Core::current();

@@ -142,6 +142,9 @@ struct Loop {
   uint32_t flags;
 };
 
+// Code for the vector pipe is skipped on a core without one, and may be inside other such code.
+enum class SimdScope : uint32_t { skipped, nested, outermost };
+
 enum AccessFlag : uint32_t {
   kViaTensor = 1U << 0,    // GetValue and its kin, which automatic synchronisation covers.
   kBypassCache = 1U << 1,  // Goes to GM without the scalar cache.
@@ -216,6 +219,10 @@ void* shmsim_adopt_workspace(void* whole);
 [[noreturn]] void shmsim_overflow_stack(uint64_t needed_bytes);
 [[noreturn]] void shmsim_exceed_launch_bounds(const shmsim::abi::SourceSite* function,
                                               uint32_t threads, uint32_t most);
+
+// Between these two, the kernel's code runs on the vector pipe.
+shmsim::abi::SimdScope shmsim_enter_simd(void);
+void shmsim_leave_simd(shmsim::abi::SimdScope scope);
 
 // The entry of a pure SIMT kernel hands the code of one thread to this.
 void shmsim_run_simt_kernel(shmsim::abi::KernelEntry thread, const void* arguments);

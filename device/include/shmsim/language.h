@@ -64,7 +64,7 @@
 #define SHMSIM_NOTE(...)
 #endif
 
-#define __simd_vf__ __aicore__
+#define __simd_vf__ __aicore__ SHMSIM_NOTE("shmsim_simd_entry")
 #define __simd_callee__ __aicore__
 #define __simt_vf__ __aicore__ SHMSIM_NOTE("shmsim_thread_entry")
 #define __simt_callee__ __aicore__

@@ -23,6 +23,7 @@
 #include "tools/compiler/lowering/loop_turns.h"
 #include "tools/compiler/lowering/loops.h"
 #include "tools/compiler/lowering/refusals.h"
+#include "tools/compiler/lowering/simd_functions.h"
 #include "tools/compiler/lowering/stacks.h"
 #include "tools/compiler/lowering/variables.h"
 #include "tools/compiler/lowering/warps.h"
@@ -154,6 +155,7 @@ DeviceCode lower_device_code(llvm::Module& module, CoreKind core, const Options&
   lower_address_space_casts(module);
   lower_built_in_variables(module);
   lower_loop_turns(module, problems);
+  move_simd_functions_to_vector_pipe(module);
   const LoopExtras extras = {.hash_block_locals = lower_block_locals(module) || options.relocatable,
                              .yield_thread = options.arch == abi::Arch::dav_3510};
 

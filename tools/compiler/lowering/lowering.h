@@ -35,6 +35,7 @@ inline constexpr llvm::StringLiteral kStartTogether = "shmsim_schedmode_1";
 inline constexpr llvm::StringLiteral kBuffer = "shmsim_buffer";  // An abi::AddressSpace.
 inline constexpr llvm::StringLiteral kBlockLocal = "shmsim_block_local";
 inline constexpr llvm::StringLiteral kAlgorithm = "shmsim_algorithm";       // Of the C++ library.
+inline constexpr llvm::StringLiteral kSimdEntry = "shmsim_simd_entry";      // A __simd_vf__.
 inline constexpr llvm::StringLiteral kThreadEntry = "shmsim_thread_entry";  // A __simt_vf__.
 inline constexpr llvm::StringLiteral kMostThreads = "shmsim_most_threads";
 inline constexpr llvm::StringLiteral kMostRegisters = "shmsim_most_registers";

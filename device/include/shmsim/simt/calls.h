@@ -30,12 +30,7 @@ enum class Special : uint8_t {
 
 enum class Memory : uint8_t { global, ub, local };
 
-enum class Scope : uint8_t { skipped, nested, outermost };
-
 __aicore__ void run_simd_function(Closure body);
-// The same for a block of code. Only an outermost one is left.
-__aicore__ Scope enter_simd_scope();
-__aicore__ void leave_simd_scope();
 __aicore__ void run_threads(dim3 shape, Closure body);
 __aicore__ void wait_for_block();
 __aicore__ uint64_t core_cycles();

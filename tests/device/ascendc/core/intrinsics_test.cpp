@@ -17,11 +17,21 @@ static_assert(SizeOfBits<int4b_t>::value == 4 && SizeOfBits<const half>::value =
 
 #if SHMSIM_ARCH == 3510
 
+__simd_vf__ inline void triple(__ubuf__ int32_t* values) {
+  Reg::RegTensor<int32_t> lanes;
+  const Reg::MaskReg all = Reg::CreateMask<int32_t>();
+  Reg::LoadAlign(lanes, values);
+  Reg::Muls(lanes, lanes, 3, all);
+  Reg::StoreAlign(values, lanes, all);
+}
+
 __global__ __vector__ void add_in_scope(int32_t* data) {
   const LocalTensor<int32_t> tile(TPosition::VECCALC, 0, 64);
   auto* values = reinterpret_cast<__ubuf__ int32_t*>(tile.GetPhyAddr());
   DataCopy(tile, global(data), 64);
   hand_over(PIPE_MTE2, PIPE_V);
+  triple(values);
+  pipe_barrier(PIPE_V);
   __VEC_SCOPE__ {
     Reg::RegTensor<int32_t> lanes;
     Reg::UnalignReg pending;
@@ -34,12 +44,14 @@ __global__ __vector__ void add_in_scope(int32_t* data) {
   DataCopy(global(data), tile, 64);
 }
 
-TEST(Intrinsics, AVectorScopeRunsOnTheVectorPipe) {
+TEST(Intrinsics, AVectorScopeAndAVectorFunctionCalledByNameRunOnTheVectorPipe) {
   DeviceArray data(std::vector<int32_t>(64, 1));
   add_in_scope<<<1, 0, nullptr>>>(data.data());
-  std::vector<int32_t> expected(64, 1);
-  std::fill_n(expected.begin(), 3, 101);
+  std::vector<int32_t> expected(64, 3);
+  std::fill_n(expected.begin(), 3, 103);
   EXPECT_EQ(data.read(), expected);
+  const Result checked = run_alone([](int32_t* gm) { add_in_scope<<<1, 0, nullptr>>>(gm); }, true);
+  EXPECT_EQ(checked.status, 0) << checked;
 }
 
 #else

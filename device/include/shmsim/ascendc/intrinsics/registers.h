@@ -2,32 +2,27 @@
 #pragma once
 
 #include "shmsim/ascendc/reg/memory.h"
-#include "shmsim/simt/calls.h"
 
-namespace shmsim::simt {
+namespace shmsim::ascendc {
 
 // While it lives, the kernel's code runs on the vector pipe.
 class SimdScope {
  public:
-  __aicore__ SimdScope() : scope_(enter_simd_scope()) {}
+  __aicore__ SimdScope() : scope_(shmsim_enter_simd()) {}
   SimdScope(const SimdScope&) = delete;
   SimdScope& operator=(const SimdScope&) = delete;
-  __aicore__ ~SimdScope() {
-    if (scope_ == Scope::outermost) {
-      leave_simd_scope();
-    }
-  }
+  __aicore__ ~SimdScope() { shmsim_leave_simd(scope_); }
 
-  __aicore__ bool is_skipped() const { return scope_ == Scope::skipped; }
+  __aicore__ bool is_skipped() const { return scope_ == abi::SimdScope::skipped; }
 
  private:
-  Scope scope_;
+  abi::SimdScope scope_;
 };
 
-}  // namespace shmsim::simt
+}  // namespace shmsim::ascendc
 
-#define __VEC_SCOPE__                                                            \
-  if (const ::shmsim::simt::SimdScope shmsim_scope; shmsim_scope.is_skipped()) { \
+#define __VEC_SCOPE__                                                               \
+  if (const ::shmsim::ascendc::SimdScope shmsim_scope; shmsim_scope.is_skipped()) { \
   } else
 
 enum PostUpdate_t { POST_UPDATE };
