@@ -1,6 +1,7 @@
 // What host code asks about the chip when it plans a launch.
 #pragma once
 
+#include <algorithm>  // Programs count on the vendor's header to bring it along.
 #include <cstdint>
 
 enum class NpuArch : uint32_t {
