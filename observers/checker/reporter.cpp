@@ -263,8 +263,10 @@ void Reporter::add_launches(const Party& party, const Party* other,
         ahead > LaunchTag::kNumbers / 2 && launches_ + ahead > LaunchTag::kNumbers;
     return launches_ + ahead - (is_earlier ? LaunchTag::kNumbers : 0);
   };
+  const bool several =
+      std::max({launches_, number_of(party), other != nullptr ? number_of(*other) : 0}) > 1;
   const auto add = [&](const Party& of, const std::string& subject) {
-    if (!of.origin.kernel.empty() && (launches_ > 1 || number_of(of) > 1)) {
+    if (!of.origin.kernel.empty() && several) {
       notes.push_back(
           {of.origin.launched_at, fmt::format("{} in launch {}, of '{}'", subject, number_of(of),
                                               abridged(of.origin.kernel))});

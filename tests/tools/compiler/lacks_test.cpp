@@ -45,7 +45,7 @@ std::string errors_in(const std::string& source, const char* list = kLackingList
 TEST(Lacks, EachNameGetsOneLine) {
   EXPECT_EQ(errors_in(R"(#include "kernel_operator.h"
 template <typename T>
-__aicore__ void late(AscendC::LocalTensor<T> x) { Perch(x); }
+__aicore__ void late(AscendC::LocalTensor<T> x) { Perch<T>(x); }
 __global__ __vector__ void kernel() {
   AscendC::LocalTensor<half> x;
   AscendC::Hoot<half, 3>(x, x);

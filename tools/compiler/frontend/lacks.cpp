@@ -1,5 +1,6 @@
 #include "tools/compiler/frontend/lacks.h"
 
+#include <clang/Basic/DiagnosticSema.h>
 #include <clang/Lex/HeaderSearchOptions.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Sema/Sema.h>
@@ -136,13 +137,11 @@ const clang::DeclContext* owner_in(const clang::Diagnostic& error) {
   return nullptr;
 }
 
-// The rest of the line from a place on.
-llvm::StringRef text_at(const clang::SourceManager& sources, clang::SourceLocation location) {
-  const auto [file, offset] = sources.getDecomposedLoc(location);
-  return sources.getBufferData(file).substr(offset).split('\n').first;
+llvm::StringRef name_at(const clang::SourceManager& sources, clang::SourceLocation location) {
+  const auto [file, offset] = sources.getDecomposedSpellingLoc(location);
+  return sources.getBufferData(file).substr(offset).take_while(
+      [](char character) { return llvm::isAlnum(character) || character == '_'; });
 }
-
-bool is_in_name(char character) { return llvm::isAlnum(character) || character == '_'; }
 
 std::optional<FailedLookup> failed_lookup_in(const clang::Diagnostic& error, llvm::StringRef text) {
   const llvm::Regex failure(
@@ -152,11 +151,8 @@ std::optional<FailedLookup> failed_lookup_in(const clang::Diagnostic& error, llv
   if (!failure.match(text, &parts)) {
     return std::nullopt;
   }
-  const clang::SourceManager& sources = error.getSourceManager();
   const llvm::StringRef name =
-      parts[3].empty()
-          ? text_at(sources, sources.getSpellingLoc(error.getLocation())).take_while(is_in_name)
-          : parts[3];
+      parts[3].empty() ? name_at(error.getSourceManager(), error.getLocation()) : parts[3];
   return FailedLookup{name.str(), owner_in(error), error.getLocation()};
 }
 
@@ -171,7 +167,7 @@ class LackFilter : public clang::DiagnosticConsumer {
     if (level >= clang::DiagnosticsEngine::Error && diagnostic.getLocation().isValid()) {
       explain(diagnostic);
     }
-    if (reported_.empty()) {
+    if (reported_.empty() && !warns_of_lacking_template(diagnostic)) {
       printer_->HandleDiagnostic(level, diagnostic);
     }
     NumWarnings = printer_->getNumWarnings();
@@ -181,6 +177,15 @@ class LackFilter : public clang::DiagnosticConsumer {
   void finish() override { printer_->finish(); }
 
  private:
+  // In a template, this warning comes long before the error for the same name.
+  bool warns_of_lacking_template(const clang::Diagnostic& warning) {
+    if (warning.getID() != clang::diag::ext_adl_only_template_id) {
+      return false;
+    }
+    const clang::SourceManager& sources = warning.getSourceManager();
+    return !names().find(name_at(sources, warning.getLocation())).empty();
+  }
+
   void explain(const clang::Diagnostic& error) {
     llvm::SmallString<256> text;
     error.FormatDiagnostic(text);
