@@ -172,6 +172,9 @@ static __inline__ int sscanf_s(const char* text, const char* format, ...) {
       assigned = -1;
     } else if (kind == 'n') {
       *(int*)target = (int)(text - start) + end;
+    } else if (is_string) {  // The format's own width may be more than the buffer has.
+      snprintf((char*)target, room, "%.*s", end - first, text + first);
+      ++assigned;
     } else if (kind != 0) {
       snprintf(piece, sizeof piece, "%.*s", (int)length, format);
       assigned += sscanf(text, piece, target);

@@ -70,6 +70,12 @@ SparseMemory map_guarded_stack() try {
 
 }  // namespace
 
+void forget_frames(std::span<const std::byte> stack) {
+  if (&__asan_unpoison_memory_region != nullptr) {
+    __asan_unpoison_memory_region(stack.data(), stack.size());
+  }
+}
+
 struct Coroutine::Contexts {
   context::fiber own;
   context::fiber scheduler;
@@ -86,9 +92,7 @@ bool Coroutine::guards(const void* address) const {
 
 void Coroutine::prepare(std::function<void()> body) {
   body_ = std::move(body);
-  if (&__asan_unpoison_memory_region != nullptr) {  // Of functions that never returned.
-    __asan_unpoison_memory_region(stack().data(), stack().size());
-  }
+  forget_frames(stack());  // Of functions that never returned.
   // Built over the old context, not assigned to it: that would unwind through kernel code.
   std::construct_at(&contexts_->own, std::allocator_arg, BorrowedStack{stack()},
                     [this](context::fiber&& scheduler) {

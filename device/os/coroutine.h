@@ -19,6 +19,9 @@ struct ResumePoint {
   const void* frame_pointer;
 };
 
+// Has AddressSanitizer, if it runs, drop its guards there.
+void forget_frames(std::span<const std::byte> stack);
+
 class Coroutine {
  public:
   // Far above the 192 KiB that a card can have: unoptimised host code and the simulator's own

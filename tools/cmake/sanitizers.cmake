@@ -32,3 +32,5 @@ add_library(shmsim::plugin MODULE IMPORTED)
 set_property(TARGET shmsim::compiler PROPERTY IMPORTED_LOCATION "${SHMSIM_PLAIN_BUILD}/bin/shmsim-c++")
 set_property(TARGET shmsim::plugin PROPERTY IMPORTED_LOCATION
   "${SHMSIM_PLAIN_BUILD}/lib/shmsim/compiler.so")
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+file(CREATE_LINK "${SHMSIM_PLAIN_BUILD}/bin/shmsim-c++" "${PROJECT_BINARY_DIR}/bin/shmsim-c++" SYMBOLIC)

@@ -7,6 +7,8 @@
 #include <cstring>
 #include <limits>
 
+#include "device/os/coroutine.h"
+
 namespace shmsim::simt {
 namespace {
 
@@ -126,6 +128,7 @@ void ThreadBlock::resume(Thread& thread) {
     std::memcpy(thread.context, thread.frames.data(), thread.frames.size());
   }
   thread.context = context::jump_fcontext(thread.context, this).fctx;
+  forget_frames({static_cast<std::byte*>(thread.context), top});  // All threads share the stack.
   if (thread.state != State::ended) {
     thread.deciding = registers_->deciding;
     thread.card_stack_used = registers_->card_stack_used;
