@@ -255,7 +255,10 @@ Note Reporter::memory_note(Space space, const Party& party, const Party* other, 
 // With one launch so far, the callers have said it all.
 void Reporter::add_launches(const Party& party, const Party* other,
                             std::vector<Note>& notes) const {
-  const auto number_of = [&](const Party& of) {
+  const auto number_of = [&](const Party& of) -> std::uint32_t {
+    if (of.origin.kernel.empty()) {
+      return 0;
+    }
     // PEs launch about equally often, so the bits that a record lacks are those of this one's
     // count.
     const std::uint32_t ahead = (of.record.launch.number - launches_) % LaunchTag::kNumbers;
