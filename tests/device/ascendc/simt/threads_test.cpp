@@ -4,6 +4,7 @@
 #include "simt_api/asc_simt.h"
 #include "simt_api/cooperative_groups.h"
 #include "tests/device/ascendc/device_array.h"
+#include "utils/debug/asc_time.h"
 
 namespace shmsim::test {
 namespace {
@@ -130,6 +131,23 @@ __global__ __vector__ void older_spelling(__gm__ int* results) {
     const int thread = static_cast<int>(AscendC::GetThreadIdx<0>());
     results[thread] = AscendC::Add(thread, 5);
   });
+}
+
+// One store of one thread takes less than a cycle.
+__simt_vf__ inline void time_stores(__gm__ int* results) {
+  const uint64_t before = clock();
+  for (int store = 0; store < 1000; ++store) {
+    *static_cast<volatile __gm__ int*>(results + threadIdx.x) = store;
+  }
+  results[threadIdx.x] = clock() > before ? 1 : 0;
+}
+
+__global__ __vector__ void timed_threads(__gm__ int* results) {
+  asc_vf_call<time_stores>(dim3(kThreads), results);
+}
+
+TEST(Simt, AThreadsClockMovesWithItsWork) {
+  expect_results([](int* results) { timed_threads<<<1>>>(results); }, [](int) { return 1; });
 }
 
 TEST(Simt, RunsTheOlderSpelling) {
