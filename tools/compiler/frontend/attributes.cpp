@@ -288,7 +288,7 @@ const Register<ImplicitSide> kImplicitSide(kSideAttribute, "");
 }  // namespace
 
 bool& kernel_was_declared() {
-  static bool declared = false;
+  static thread_local bool declared = false;
   return declared;
 }
 

@@ -2,10 +2,12 @@
 
 #include <clang/AST/Attr.h>
 #include <clang/AST/GlobalDecl.h>
+#include <clang/Basic/Stack.h>
 #include <clang/CodeGen/CGFunctionInfo.h>
 #include <clang/CodeGen/CodeGenABITypes.h>
 #include <clang/CodeGen/CodeGenAction.h>
 #include <clang/CodeGen/ModuleBuilder.h>
+#include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Lex/HeaderSearchOptions.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
@@ -63,7 +65,7 @@ void apply_flag(clang::CompilerInvocation& invocation, llvm::StringRef flag, boo
 void set_device_language(clang::LangOptions& language) {
   using clang::LangOptions;
   set_host_pass(language, false);
-  language.CUDAIsDevice = true;
+  language.CUDA = language.CUDAIsDevice = true;
   // The lowering turns these zeros into something less convenient.
   language.setTrivialAutoVarInit(LangOptions::TrivialAutoVarInitKind::Zero);
   language.FastMath = language.FiniteMathOnly = language.UnsafeFPMath = false;
@@ -114,13 +116,16 @@ std::shared_ptr<clang::CompilerInvocation> device_invocation(clang::CompilerInst
   return invocation;
 }
 
-// Notices whether the code asks which core type it is for, and tells the host's dependency file of
-// the headers that this pass reads.
+using Headers = std::vector<std::pair<std::string, clang::SrcMgr::CharacteristicKind>>;
+
+// Notices whether the code asks which core type it is for, and which headers this pass reads.
 class PassWatcher : public clang::PPCallbacks {
  public:
-  PassWatcher(const clang::SourceManager& sources, clang::CompilerInstance& host,
-              bool& tested_core_type)
-      : sources_(sources), host_(host), tested_core_type_(tested_core_type) {}
+  PassWatcher(const clang::CompilerInstance& compiler, Headers& headers, bool& tested_core_type)
+      : sources_(compiler.getSourceManager()),
+        language_(compiler.getLangOpts()),
+        headers_(headers),
+        tested_core_type_(tested_core_type) {}
 
   void MacroExpands(const clang::Token& name, const clang::MacroDefinition& /*definition*/,
                     clang::SourceRange /*range*/, const clang::MacroArgs* /*arguments*/) override {
@@ -152,8 +157,7 @@ class PassWatcher : public clang::PPCallbacks {
                         clang::SourceLocation /*at*/) override {
     const clang::OptionalFileEntryRef entry = sources_.getFileEntryRefForID(file);
     if (reason == LexedFileChangeReason::EnterFile && entry) {
-      host_.getPreprocessor().getPPCallbacks()->HasInclude({}, entry->getName(), false, entry,
-                                                           kind);
+      headers_.emplace_back(entry->getName(), kind);
     }
   }
 
@@ -172,14 +176,15 @@ class PassWatcher : public clang::PPCallbacks {
   // `#if __DAV_CUBE__` expands nothing in the vector pass.
   void note_undefined_names(clang::SourceRange condition) {
     const llvm::StringRef text = clang::Lexer::getSourceText(sources_.getExpansionRange(condition),
-                                                             sources_, host_.getLangOpts());
+                                                             sources_, language_);
     if (text.contains("__DAV_") && !in_prelude(condition.getBegin())) {
       tested_core_type_ = true;
     }
   }
 
   const clang::SourceManager& sources_;
-  clang::CompilerInstance& host_;
+  const clang::LangOptions& language_;
+  Headers& headers_;
   bool& tested_core_type_;
 };
 
@@ -256,41 +261,14 @@ void attach_launch_facts(llvm::Function& kernel, const clang::FunctionDecl& decl
   }
 }
 
-class DeviceAction : public clang::EmitLLVMOnlyAction {
+class Brake : public clang::ASTConsumer {
  public:
-  DeviceAction(llvm::LLVMContext& context, clang::CompilerInstance& host)
-      : EmitLLVMOnlyAction(&context), host_(host) {}
+  explicit Brake(std::function<bool()> is_pulled) : is_pulled_(std::move(is_pulled)) {}
 
-  bool tested_core_type() const { return tested_core_type_; }
-  bool skipped_kernel() const { return skipped_.names_kernel; }
+  bool HandleTopLevelDecl(clang::DeclGroupRef /*group*/) override { return !is_pulled_(); }
 
  private:
-  bool BeginSourceFileAction(clang::CompilerInstance& compiler) override {
-    compiler.getPreprocessor().addPPCallbacks(
-        std::make_unique<PassWatcher>(compiler.getSourceManager(), host_, tested_core_type_));
-    watch_skipped_code(compiler.getPreprocessor(), skipped_);
-    return EmitLLVMOnlyAction::BeginSourceFileAction(compiler);
-  }
-
-  void EndSourceFileAction() override {
-    if (!getCompilerInstance().getDiagnostics().hasErrorOccurred()) {
-      clang::CodeGenerator& generator = *getCodeGenerator();
-      for (llvm::GlobalObject& object : generator.GetModule()->global_objects()) {
-        if (const clang::Decl* declaration = generator.GetDeclForMangledName(object.getName())) {
-          attach_facts(object, *llvm::cast<clang::NamedDecl>(declaration));
-          if (declaration->hasAttr<clang::CUDAGlobalAttr>() && !object.isDeclaration()) {
-            attach_launch_facts(llvm::cast<llvm::Function>(object), *declaration->getAsFunction(),
-                                generator);
-          }
-        }
-      }
-    }
-    EmitLLVMOnlyAction::EndSourceFileAction();
-  }
-
-  clang::CompilerInstance& host_;
-  bool tested_core_type_ = false;
-  SkippedCode skipped_;
+  std::function<bool()> is_pulled_;
 };
 
 void report(clang::CompilerInstance& compiler, const Problem& problem) {
@@ -306,35 +284,100 @@ void report(clang::CompilerInstance& compiler, const Problem& problem) {
 
 }  // namespace
 
-std::optional<DevicePass> run_device_pass(clang::CompilerInstance& host, CoreKind core,
-                                          const Options& options, const SideFlags& flags) {
-  clang::CompilerInstance compiler;
-  compiler.setInvocation(device_invocation(host));
-  define_pass_macros(compiler.getPreprocessorOpts(), core);
+class DevicePass::Action : public clang::EmitLLVMOnlyAction {
+ public:
+  Action(llvm::LLVMContext& context, DevicePass& pass) : EmitLLVMOnlyAction(&context), pass_(pass) {}
+
+  bool is_abandoned() const { return pass_.order_.is_abandoned(pass_.turn_); }
+  bool tested_core_type() const { return tested_core_type_; }
+  bool skipped_kernel() const { return skipped_.names_kernel; }
+
+ private:
+  bool BeginSourceFileAction(clang::CompilerInstance& compiler) override {
+    compiler.getPreprocessor().addPPCallbacks(
+        std::make_unique<PassWatcher>(compiler, pass_.headers_, tested_core_type_));
+    watch_skipped_code(compiler.getPreprocessor(), skipped_);
+    return EmitLLVMOnlyAction::BeginSourceFileAction(compiler);
+  }
+
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
+                                                        llvm::StringRef file) override {
+    std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
+    consumers.push_back(std::make_unique<Brake>([this] { return is_abandoned(); }));
+    consumers.push_back(EmitLLVMOnlyAction::CreateASTConsumer(compiler, file));
+    return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
+  }
+
+  void EndSourceFileAction() override {
+    if (!getCompilerInstance().getDiagnostics().hasErrorOccurred() && !is_abandoned()) {
+      clang::CodeGenerator& generator = *getCodeGenerator();
+      for (llvm::GlobalObject& object : generator.GetModule()->global_objects()) {
+        if (const clang::Decl* declaration = generator.GetDeclForMangledName(object.getName())) {
+          attach_facts(object, *llvm::cast<clang::NamedDecl>(declaration));
+          if (declaration->hasAttr<clang::CUDAGlobalAttr>() && !object.isDeclaration()) {
+            attach_launch_facts(llvm::cast<llvm::Function>(object), *declaration->getAsFunction(),
+                                generator);
+          }
+        }
+      }
+    }
+    EmitLLVMOnlyAction::EndSourceFileAction();
+  }
+
+  DevicePass& pass_;
+  bool tested_core_type_ = false;
+  SkippedCode skipped_;
+};
+
+DevicePass::DevicePass(clang::CompilerInstance& host, CoreKind core, const Options& options,
+                       const SideFlags& flags, DiagnosticOrder& order)
+    : host_(host), order_(order), invocation_(device_invocation(host)) {
+  define_pass_macros(invocation_->getPreprocessorOpts(), core);
   for (const std::string& flag : flags.host) {
-    apply_flag(compiler.getInvocation(), flag, /*adds=*/false);
+    apply_flag(*invocation_, flag, /*adds=*/false);
   }
   for (const std::string& flag : flags.device) {
-    apply_flag(compiler.getInvocation(), flag, /*adds=*/true);
+    apply_flag(*invocation_, flag, /*adds=*/true);
   }
-  compiler.createDiagnostics(new clang::ForwardingDiagnosticConsumer(host.getDiagnosticClient()));
-  compiler.setFileManager(&host.getFileManager());
-  compiler.setVerboseOutputStream(llvm::nulls());
+  thread_ = llvm::thread(std::optional<unsigned>(clang::DesiredStackSize),
+                         [this, core, options] { run(core, options); });
+}
 
-  // The action is never destroyed, and neither is its context: the process is about to end.
-  auto& action = *new DeviceAction(*new llvm::LLVMContext, host);
+DevicePass::~DevicePass() {
+  if (thread_.joinable()) {
+    order_.set(turn_, DiagnosticOrder::Turn::abandoned);
+    thread_.join();
+  }
+}
+
+void DevicePass::run(CoreKind core, const Options& options) {
+  // None of these is ever destroyed: the process is about to end.
+  auto& compiler = *new clang::CompilerInstance;
+  auto& action = *new Action(*new llvm::LLVMContext, *this);
+  compiler.setInvocation(invocation_);
+  compiler.createDiagnostics(order_.in_turn(turn_, host_.getDiagnosticClient()).release());
+  compiler.setVerboseOutputStream(std::make_unique<llvm::raw_null_ostream>());
   compiler.ExecuteAction(action);
   llvm::Module* module = action.takeModule().release();
-  if (module == nullptr || compiler.getDiagnostics().hasErrorOccurred()) {
-    return std::nullopt;
+  if (module != nullptr && !compiler.getDiagnostics().hasErrorOccurred() &&
+      !action.is_abandoned()) {
+    result_ = {lower_device_code(*module, core, options, problems_), action.tested_core_type(),
+               action.skipped_kernel()};
   }
-  Problems problems;
-  DevicePass pass{lower_device_code(*module, core, options, problems), action.tested_core_type(),
-                  action.skipped_kernel()};
-  for (const Problem& problem : problems) {
-    report(host, problem);
+}
+
+std::optional<PassResult> DevicePass::finish() {
+  order_.set(turn_, DiagnosticOrder::Turn::leading);
+  thread_.join();
+  // This is how the host's dependency file learns of a header.
+  for (const auto& [name, kind] : headers_) {
+    host_.getPreprocessor().getPPCallbacks()->HasInclude(
+        {}, name, false, host_.getFileManager().getOptionalFileRef(name), kind);
   }
-  return problems.empty() ? std::optional(std::move(pass)) : std::nullopt;
+  for (const Problem& problem : problems_) {
+    report(host_, problem);
+  }
+  return problems_.empty() ? std::move(result_) : std::nullopt;
 }
 
 }  // namespace shmsim::compiler

@@ -19,13 +19,13 @@ struct FailedLookup {
   clang::SourceLocation location;
 };
 
-// The pass that is running. clang holds back the error for a name while it looks for a correction,
+// This thread's pass. clang holds back the error for a name while it looks for a correction,
 // and may report the effects first, so those names are noted when the search starts.
 struct RunningPass {
   clang::Sema* sema = nullptr;
   std::vector<FailedLookup> held_back;
 };
-RunningPass running_pass;
+thread_local RunningPass running_pass;
 
 class LookupWatcher : public clang::ExternalSemaSource {
  public:

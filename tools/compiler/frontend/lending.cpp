@@ -9,7 +9,7 @@ namespace shmsim::compiler {
 namespace {
 
 std::vector<clang::FunctionDecl*>& unlent_functions() {
-  static std::vector<clang::FunctionDecl*> functions;
+  static thread_local std::vector<clang::FunctionDecl*> functions;
   return functions;
 }
 

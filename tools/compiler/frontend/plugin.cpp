@@ -1,8 +1,7 @@
-// The plugin's entry. clang compiles a file for the host; once that has parsed, the plugin compiles
-// it for each core type that needs it, and the results join the host's module before optimisation.
+// The plugin's entry. clang compiles a file for the host. Beside that, the plugin compiles it for
+// each core type that needs it, and the results join the host's module before optimisation.
 #include <clang/Frontend/FrontendPluginRegistry.h>
 #include <clang/Frontend/MultiplexConsumer.h>
-#include <llvm/ADT/StringSet.h>
 
 #include "tools/compiler/frontend/attributes.h"
 #include "tools/compiler/frontend/device_pass.h"
@@ -16,46 +15,41 @@
 namespace shmsim::compiler {
 namespace {
 
-// Most code is seen by every pass, but each warning should be printed once.
-class RepeatFilter : public clang::DiagnosticConsumer {
- public:
-  explicit RepeatFilter(std::unique_ptr<clang::DiagnosticConsumer> printer)
-      : printer_(std::move(printer)) {}
-
-  void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
-                        const clang::Diagnostic& diagnostic) override {
-    if (level != clang::DiagnosticsEngine::Note) {
-      repeated_ = !seen_.insert(key_of(diagnostic)).second;
-    }
-    if (!repeated_) {
-      DiagnosticConsumer::HandleDiagnostic(level, diagnostic);
-      printer_->HandleDiagnostic(level, diagnostic);
-    }
-  }
-  void EndSourceFile() override { printer_->EndSourceFile(); }
-  void finish() override { printer_->finish(); }
-
- private:
-  static llvm::SmallString<256> key_of(const clang::Diagnostic& diagnostic) {
-    llvm::SmallString<256> key;
-    diagnostic.FormatDiagnostic(key);
-    if (diagnostic.getLocation().isValid()) {
-      key += diagnostic.getLocation().printToString(diagnostic.getSourceManager());
-    }
-    return key;
-  }
-
-  std::unique_ptr<clang::DiagnosticConsumer> printer_;
-  llvm::StringSet<> seen_;
-  bool repeated_ = false;
-};
-
 // What the driver asked for, and what came of it.
 struct Job {
   Options options;
   SideFlags flags;
   SkippedCode skipped;  // By the host's pass.
+  DiagnosticOrder diagnostics;
   std::vector<DeviceCode> device_code;
+};
+
+// Tells, from the text of each of the user's files as it is opened, which passes are likely to be
+// needed. A wrong guess costs time and nothing else.
+class Forecaster : public clang::PPCallbacks {
+ public:
+  Forecaster(const clang::SourceManager& sources, std::function<void(CoreKind)> expect)
+      : sources_(sources), expect_(std::move(expect)) {}
+
+  void LexedFileChanged(clang::FileID file, LexedFileChangeReason reason,
+                        clang::SrcMgr::CharacteristicKind kind, clang::FileID /*previous*/,
+                        clang::SourceLocation /*at*/) override {
+    if (reason != LexedFileChangeReason::EnterFile || kind != clang::SrcMgr::C_User) {
+      return;
+    }
+    const llvm::StringRef text = sources_.getBufferData(file);
+    if (text.contains("<<<") || text.contains("__global__")) {
+      expect_(CoreKind::vector);
+    }
+    if (text.contains("ASCEND_IS_AIC") || text.contains("g_coreType")) {
+      expect_(CoreKind::vector);
+      expect_(CoreKind::cube);
+    }
+  }
+
+ private:
+  const clang::SourceManager& sources_;
+  std::function<void(CoreKind)> expect_;
 };
 
 class DeviceCompiler : public clang::ASTConsumer {
@@ -63,20 +57,28 @@ class DeviceCompiler : public clang::ASTConsumer {
   DeviceCompiler(clang::CompilerInstance& host, std::shared_ptr<Job> job)
       : host_(host), job_(std::move(job)) {
     watch_skipped_code(host.getPreprocessor(), job_->skipped);
+    host.getPreprocessor().addPPCallbacks(std::make_unique<Forecaster>(
+        host.getSourceManager(), [this](CoreKind core) { start(core); }));
   }
 
   void HandleTranslationUnit(clang::ASTContext& /*context*/) override {
+    collect_device_code();
+    passes_.clear();
+  }
+
+ private:
+  void collect_device_code() {
     const bool is_needed = kernel_was_declared() || job_->options.relocatable;
     if (host_.getDiagnostics().hasErrorOccurred() ||
         !(is_needed || job_->skipped.names_kernel || job_->skipped.is_for_device)) {
       return;
     }
-    std::optional<DevicePass> vector = run(CoreKind::vector);
+    std::optional<PassResult> vector = start(CoreKind::vector).finish();
     if (!vector) {
       return;
     }
-    std::optional<DevicePass> cube;
-    if (needs_cube_pass(*vector) && !(cube = run(CoreKind::cube))) {
+    std::optional<PassResult> cube;
+    if (needs_cube_pass(*vector) && !(cube = start(CoreKind::cube).finish())) {
       return;
     }
     if (!is_needed && vector->code.kernels.empty() && (!cube || cube->code.kernels.empty())) {
@@ -88,12 +90,12 @@ class DeviceCompiler : public clang::ASTConsumer {
     }
   }
 
- private:
-  std::optional<DevicePass> run(CoreKind core) {
-    return run_device_pass(host_, core, job_->options, job_->flags);
+  DevicePass& start(CoreKind core) {
+    return passes_.try_emplace(core, host_, core, job_->options, job_->flags, job_->diagnostics)
+        .first->second;
   }
 
-  bool needs_cube_pass(const DevicePass& vector) const {
+  bool needs_cube_pass(const PassResult& vector) const {
     if (job_->options.relocatable) {
       return job_->options.arch != abi::Arch::dav_2002 && !job_->options.pure_simt;
     }
@@ -105,6 +107,7 @@ class DeviceCompiler : public clang::ASTConsumer {
 
   clang::CompilerInstance& host_;
   std::shared_ptr<Job> job_;
+  std::map<CoreKind, DevicePass> passes_;
 };
 
 class Plugin : public clang::PluginASTAction {
@@ -159,7 +162,7 @@ class Plugin : public clang::PluginASTAction {
     if (is_for_host) {
       kernel_was_declared() = false;
       clang::DiagnosticsEngine& diagnostics = compiler.getDiagnostics();
-      diagnostics.setClient(new RepeatFilter(diagnostics.takeClient()));
+      diagnostics.setClient(job_->diagnostics.without_repeats(diagnostics.takeClient()).release());
       reword_lacks(compiler);
       compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back(
           [job = job_](llvm::PassBuilder& pipeline) {

@@ -23,6 +23,7 @@
 #include "tools/compiler/lowering/loop_turns.h"
 #include "tools/compiler/lowering/loops.h"
 #include "tools/compiler/lowering/refusals.h"
+#include "tools/compiler/lowering/short_loops.h"
 #include "tools/compiler/lowering/simd_functions.h"
 #include "tools/compiler/lowering/stacks.h"
 #include "tools/compiler/lowering/variables.h"
@@ -78,6 +79,7 @@ void inline_and_promote(llvm::Module& module) {
   tidy.addPass(llvm::SROAPass(llvm::SROAOptions::PreserveCFG));
   tidy.addPass(llvm::InstSimplifyPass());
   tidy.addPass(llvm::SimplifyCFGPass(llvm::SimplifyCFGOptions().speculateBlocks(false)));
+  tidy.addPass(ShortLoopUnroller());
   llvm::ModuleInlinerWrapperPass inliner;
   inliner.getPM().addPass(llvm::createCGSCCToFunctionPassAdaptor(std::move(tidy)));
   llvm::ModulePassManager passes;
