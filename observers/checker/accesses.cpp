@@ -116,6 +116,8 @@ void Accesses::add(const Touch& unrecorded, const Interval& interval, Role role)
   record.launch = core != nullptr ? core->launch : LaunchTag{};
   record.traits.role = role;
   record.traits.of_core = core != nullptr;
+  record.traits.by_engine = core != nullptr && agent.kind != AgentKind::pipe;
+  record.traits.bound = role == Role::read && !in_gm && touch.access->loose;
   record.traits.cached = in_gm && operation.cached;
   const bool may_wait = agent.kind == AgentKind::host || operation.spins;
   record.traits.signal = role == Role::read

@@ -28,6 +28,11 @@ void learn_from(Actor& poller, const Conflict& sighting, Site site) {
   }
   const Span landed = seen.span.within(sighting.current.span)
                           .widened(seen.traits.cached ? kCacheLineBytes : kIndivisibleBytes);
+  // Nothing of it is still on its way, so it has read its source too.
+  if (seen.traits.by_engine && landed.covers(seen.whole())) {
+    const Epoch done = ledger.inward(seen.done);
+    poller.clock_to_change().raise(done.process, done.lane, {&done.tick, 1});
+  }
   ledger.shadow().visit(landed, [&](Piece& piece) {
     piece.amend(
         [&](const Record& record) { return !record.traits.witnessed && lands_with(record, seen); },

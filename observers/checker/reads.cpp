@@ -58,6 +58,9 @@ bool stands_in_for(const Touch& touch, const Piece& piece, const Record& duplica
 
 void judge_write(const Touch& touch, const Piece& piece, const Record& write,
                  const CachedLine* line, bool is_poll, Reading& reading) {
+  if (touch.record.strays_into(write)) {
+    return;
+  }
   if (write.traits.clobbers && !touch.record.traits.staged && !touch.access->loose) {
     reading.stale.push_back(touch.conflict_with(write, piece.span, Cause::clobbered));
   } else if (touch.comes_after(write)) {

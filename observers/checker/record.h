@@ -65,6 +65,8 @@ struct Traits {
   bool signal : 1 = false;     // A library's signal, or a look at one word that may wait for it.
   bool staged : 1 = false;     // A library left the bytes in its staging buffer,
   bool clobbers : 1 = false;   // over data of the program.
+  bool by_engine : 1 = false;  // By a queue of SDMA, RDMA or UDMA, which works in order.
+  bool bound : 1 = false;      // A read that may need only the start of its bytes.
 
   bool operator==(const Traits&) const = default;
 };
@@ -125,6 +127,10 @@ struct Record {
   Span whole() const {
     const std::uint32_t before = static_cast<std::uint32_t>(span.begin) - whole_begin;
     return Span{span.begin - before, span.begin - before + whole_bytes}.hull(span);
+  }
+  // A register is loaded whole, so the last load of a buffer may run on into the next one.
+  bool strays_into(const Record& write) const {
+    return traits.bound && write.whole().begin > whole().begin && write.whole().end >= whole().end;
   }
   void set_whole(const Span& bounds) {
     whole_begin = static_cast<std::uint32_t>(bounds.begin);

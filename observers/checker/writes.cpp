@@ -98,7 +98,8 @@ void Writes::write(const Touch& touch, Piece& piece) {
 void Writes::judge_overlap(const Touch& touch, const Piece& piece, const Record& old) {
   if ((old.traits.role == Role::atomic && touch.record.traits.role == Role::atomic) ||
       (!old.writes() && old.traits.signal && touch.record.traits.signal) ||
-      (touch.access->scratch && old.writes() && old.traits.staged)) {
+      (touch.access->scratch && old.writes() && old.traits.staged) ||
+      old.strays_into(touch.record)) {
     return;
   }
   if (!touch.comes_after(old)) {

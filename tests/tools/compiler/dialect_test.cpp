@@ -138,6 +138,44 @@ TEST_F(Dialect, ReportsADivisionByZeroOnlyOnceItsResultIsUsed) {
   }
 }
 
+TEST_F(Dialect, TakesATemplatesOwnConstantAsATemplateArgument) {
+  EXPECT_EQ(run_program(R"(
+    struct Trait { int factor; };
+    template <const Trait& kTrait> struct Scaler { int by = kTrait.factor; };
+    template <const Trait& kTrait> __aicore__ int scaled(int value) {
+      const Trait* volatile trait = &kTrait;
+      return value * trait->factor * Scaler<kTrait>().by;
+    }
+    template <typename T> __aicore__ int by_nine(T* value) {
+      static constexpr Trait kTrait = {3};
+      return scaled<kTrait>(*(int*)value);
+    }
+    template <typename T> struct Other {
+      __aicore__ int by_four(T value) {
+        static constexpr Trait kTrait = {2};
+        static constexpr Trait kOwn = {sizeof(T)};
+        return scaled<kTrait>(int(value)) + scaled<kOwn>(100);
+      }
+    };
+    __global__ __vector__ void kernel(int* words) {
+      unsigned five = 5;
+      words[0] = by_nine(&five);
+      words[1] = Other<char>().by_four(1) + Other<short>().by_four(2);
+    }
+    void launch(int* words) { kernel<<<1>>>(words); })"),
+            "45 512");
+}
+
+TEST_F(Dialect, LeavesRoomForAProgramsOwnCeil) {
+  write("a.asc", R"(
+    #include "kernel_operator.h"
+    using namespace AscendC;
+    static_assert(Ceil(9, 4U) == 3 && Ceil(int64_t{1} << 40, int64_t{2}) == int64_t{1} << 39);
+    template <typename T, typename U> constexpr T Ceil(T, U) { return 77; }
+    static_assert(Ceil(size_t{9}, 4) == 77);)");
+  build({"-fsyntax-only", "a.asc"});
+}
+
 TEST_F(Dialect, HasDataTypesAsMacrosOnlyInAnOperatorsBuild) {
   write("a.asc", R"(
     #include "kernel_tiling/kernel_tiling.h"

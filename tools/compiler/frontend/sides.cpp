@@ -10,6 +10,7 @@
 #include "tools/compiler/frontend/brackets.h"
 #include "tools/compiler/frontend/host_pass.h"
 #include "tools/compiler/frontend/lending.h"
+#include "tools/compiler/frontend/template_constants.h"
 
 namespace shmsim::compiler {
 namespace {
@@ -156,9 +157,11 @@ class InstantiationWatcher : public clang::TemplateInstantiationCallback {
 
   void initialize(const clang::Sema& /*sema*/) override {}
   void finalize(const clang::Sema& /*sema*/) override {}
-  void atTemplateBegin(const clang::Sema& /*sema*/, const Context& context) override {
-    if (context.Kind == Context::TemplateInstantiation) {
-      emit_only_if_called(context.Entity);
+  void atTemplateBegin(const clang::Sema& sema, const Context& context) override {
+    auto* function = llvm::dyn_cast_or_null<FunctionDecl>(context.Entity);
+    if (context.Kind == Context::TemplateInstantiation && function != nullptr) {
+      emit_only_if_called(function);
+      hoist_constants(const_cast<clang::Sema&>(sema), *function);
     }
   }
   void atTemplateEnd(const clang::Sema& /*sema*/, const Context& /*context*/) override {}

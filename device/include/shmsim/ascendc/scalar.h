@@ -5,10 +5,11 @@
 
 namespace AscendC {
 
-template <typename T, typename U>
-constexpr auto Ceil(T value, U unit) -> decltype(value / unit % unit) {
+template <typename T, typename = decltype(T() % T())>
+constexpr T Ceil(T value, T unit) {
   return unit == 0 ? 0 : (value + unit - 1) / unit;
 }
+constexpr uint32_t Ceil(uint32_t value, uint32_t unit) { return Ceil<uint32_t>(value, unit); }
 constexpr int32_t CeilDivision(int32_t value, int32_t unit) { return Ceil(value, unit); }
 constexpr uint32_t DivCeil(uint32_t value, uint32_t unit) { return Ceil(value, unit); }
 constexpr uint32_t AlignUp(uint32_t value, uint32_t unit) { return Ceil(value, unit) * unit; }

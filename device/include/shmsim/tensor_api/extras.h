@@ -13,11 +13,11 @@ namespace AscendC {
 // With the empty pack, a program's own template of the same name is the better match.
 template <typename T, typename U, typename... None>
 constexpr auto CeilDiv(T value, U unit, None...) {
-  return Ceil(value, unit);
+  return Ceil<decltype(value / unit)>(value, unit);
 }
 template <typename T, typename U, typename... None>
 constexpr auto CeilAlign(T value, U unit, None...) {
-  return Ceil(value, unit) * unit;
+  return Ceil<decltype(value / unit)>(value, unit) * unit;
 }
 
 template <typename T>

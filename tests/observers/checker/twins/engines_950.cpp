@@ -52,3 +52,36 @@ TWIN(atomics_set_and_fetch_a_flag) {
   Job job(run);
   fetch_until_set<<<1, nullptr, job.stream>>>(static_cast<int32_t*>(aclshmem_malloc(64)), job.zeros(), job.zeros(), run.faulty);
 }
+
+// twin answer_shows_that_the_source_was_read
+KERNEL ask_and_reuse(Words asked, Words question, Words answered, bool faulty) {
+  if (me() == 1) {
+    if (!faulty) aclshmem_signal_wait_until(asked, ACLSHMEM_CMP_NE, 0);
+    return aclshmemx_signal_op(answered, 1, kSet, 0);
+  }
+  aclshmemx_udma_put_nbi(asked, question, ub_words(), 1, 1);
+  aclshmem_signal_wait_until(answered, ACLSHMEM_CMP_EQ, 1);
+  aclshmem_int32_p(question, 0, 0);  // error: pipe-hazard
+  aclshmemx_udma_quiet(1);
+}
+TWIN(answer_shows_that_the_source_was_read) {
+  Job job(run, ACLSHMEM_DATA_OP_UDMA);
+  ask_and_reuse<<<1, nullptr, job.stream>>>(job.zeros(), job.samples() + 1, job.zeros(), run.faulty);
+}
+
+// twin register_load_runs_into_the_next_buffer: -n 1
+__simd_vf__ inline void load_register(__ubuf__ int32_t* from) {
+  AscendC::Reg::RegTensor<int32_t> lanes;
+  AscendC::Reg::LoadAlign(lanes, from);
+}
+KERNEL load_beside_a_copy(Words data, bool faulty) {
+  AscendC::GlobalTensor<int32_t> source;
+  source.SetGlobalBuffer(data);
+  AscendC::LocalTensor<int32_t> next(AscendC::TPosition::VECIN, 1024, 64);
+  load_register(reinterpret_cast<__ubuf__ int32_t*>(faulty ? 1024 : 1024 - 128));
+  AscendC::DataCopy(next, source, 64);  // error: pipe-hazard
+}
+TWIN(register_load_runs_into_the_next_buffer) {
+  Job job(run);
+  load_beside_a_copy<<<1, nullptr, job.stream>>>(job.samples(), run.faulty);
+}
