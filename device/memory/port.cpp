@@ -65,6 +65,17 @@ bool try_shared_copy(const Place& target, GmRange piece, const Place& source, Gm
 
 }  // namespace
 
+void Port::warm(Space space, const Extent& extent) const {
+  constexpr std::uint64_t kHostLineBytes = 64;
+  extent.for_each_row([&](std::uint64_t start) {
+    const std::byte* row = space == Space::gm ? memory_.place_of(GmAddress{start}).data
+                                              : local(space, LocalAddress(start));
+    for (std::uint64_t at = 0; at < extent.row_bytes; at += kHostLineBytes) {
+      __builtin_prefetch(row + at, 0, 2);
+    }
+  });
+}
+
 void Port::read(void* into, GmAddress from, std::uint64_t bytes) {
   from = memory_.unaliased(from);
   const Place place = memory_.place_of(from);

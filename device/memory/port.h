@@ -25,6 +25,9 @@ class Port {
     return buffers_[raw(space)] + raw(address);
   }
 
+  // Asks the host's caches for bytes that will be used in short, scattered pieces.
+  void warm(Space space, const Extent& extent) const;
+
   // A GM address may also be any host address.
   void read(void* into, GmAddress from, std::uint64_t bytes);
   void write(GmAddress to, const void* from, std::uint64_t bytes);

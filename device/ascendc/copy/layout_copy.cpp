@@ -51,20 +51,28 @@ struct NzCopy {
         std::memset(bytes_at(port, to + (start - to.address)), 0, whole.row_bytes);
       });
     }
+    port.warm(from.space, source());
     column_major ? move_columns(port) : move_rows(port);
   }
 
+  // Several rows at a time, so that each tile is written in runs.
   void move_rows(Port& port) const {
-    std::vector<std::byte> line(tiles() * kBlockBytes);
-    for (std::uint32_t row = 0; row < rows; ++row) {
-      read_bytes(port, line.data(), from + row * line_stride, row_bytes());
-      std::byte* block = bytes_at(port, to + row * row_stride);
-      if (block_bytes != kBlockBytes) {
-        std::memcpy(block, line.data(), block_bytes);
-        continue;
+    constexpr std::uint32_t kRowsAtOnce = 16;
+    const std::uint64_t pitch = tiles() * kBlockBytes;
+    static std::vector<std::byte> lines;  // Effects run one at a time.
+    lines.assign(kRowsAtOnce * pitch, {});
+    for (std::uint32_t first = 0; first < rows; first += kRowsAtOnce) {
+      const std::uint32_t count = std::min(kRowsAtOnce, rows - first);
+      for (std::uint32_t row = 0; row < count; ++row) {
+        read_bytes(port, &lines[row * pitch], from + (first + row) * line_stride, row_bytes());
       }
-      for (std::uint64_t at = 0; at < line.size(); at += kBlockBytes, block += tile_stride) {
-        std::memcpy(block, &line[at], kBlockBytes);
+      for (std::uint32_t tile = 0; tile < tiles(); ++tile) {
+        std::byte* block = bytes_at(port, to + (first * row_stride + tile * tile_stride));
+        for (std::uint32_t row = 0; row < count; ++row, block += row_stride) {
+          const std::byte* line = &lines[row * pitch + tile * kBlockBytes];
+          block_bytes == kBlockBytes ? std::memcpy(block, line, kBlockBytes)
+                                     : std::memcpy(block, line, block_bytes);
+        }
       }
     }
   }

@@ -42,6 +42,8 @@ struct Factor {
 
   std::uint32_t width() const { return fractal_columns(bits_of(type)); }
   std::size_t stride() const { return std::size_t{layout.columns} * width(); }
+  std::size_t floats_per_tile() const { return round_up(stride(), kSquareSide) * kFractalRows; }
+  bool is_made_of_squares() const { return bits_of(type) == 16 && lines_per_tile == kFractalRows; }
   std::uint64_t scale_bytes_per_tile() const {
     return ceil_div(depth, kScaleFractalDepth) * kBlockBytes;
   }
@@ -67,6 +69,9 @@ float to_float(ElementType type, std::uint8_t bits) {
 
 void decode(ElementType type, float* into, const std::byte* from, std::uint64_t count) {
   const std::uint32_t bits = bits_of(type);
+  if (type == ElementType::float16 && count == kSquareFloats) {
+    return widen_square_of_halves(into, from);
+  }
   if (bits > 8) {
     convert({ElementType::float32, type}, into, from, count);
     return;
@@ -81,6 +86,16 @@ void saturate(std::span<float> sums) {
   for (float& sum : sums) {
     sum = std::isnan(sum) ? 0 : std::clamp(sum, -FLT_MAX, FLT_MAX);
   }
+}
+
+// Aligned, so that no vector of it lies across two of the host's cache lines.
+struct alignas(64) Line {
+  float values[kSquareSide];
+};
+
+float* room_for(std::size_t floats, std::vector<Line>& lines) {
+  lines.resize(std::max(lines.size(), floats / kSquareSide));
+  return reinterpret_cast<float*>(lines.data());
 }
 
 struct Multiplication {
@@ -154,7 +169,42 @@ struct Multiplication {
     }
   }
 
+  // Lines past the matrix become zeros, as leftovers may be slow to multiply.
+  void decode_squares(Port& port, float* squares, std::uint32_t tile) const {
+    const auto place_of = [&](std::size_t line, std::size_t step) {
+      return squares + step / kSquareSide * kSquareFloats + line * kSquareSide + step % kSquareSide;
+    };
+    constexpr std::uint32_t kNarrowest = fractal_columns(32);
+    if (a.is_made_of_squares()) {
+      for (std::uint32_t column = 0; column < a.layout.columns; ++column) {
+        decode(a.type, squares + column * kSquareFloats,
+               bytes_at(port, a.place + a.layout.offset(tile, column)), kSquareFloats);
+      }
+    } else {
+      const std::uint32_t width = a.width();
+      decode_tile(port, a, tile, [&](std::uint32_t line, std::uint32_t first, const float* values) {
+        for (std::uint32_t at = 0; at < width; at += kNarrowest) {
+          std::copy_n(values + at, kNarrowest, place_of(line, first + at));
+        }
+      });
+    }
+    for (std::size_t line = m - tile * kFractalRows; line < kFractalRows; ++line) {
+      for (std::size_t step = 0; step < a.depth; step += kSquareSide) {
+        std::fill_n(place_of(line, step), kSquareSide, 0.0F);
+      }
+    }
+  }
+
   void decode_panel(Port& port, float* panel, std::uint32_t tile) const {
+    if (b.is_made_of_squares()) {
+      std::array<std::byte, kFractalBytes> turned;
+      for (std::uint32_t column = 0; column < b.layout.columns; ++column) {
+        transpose_fractal_of_shorts(turned.data(),
+                                    bytes_at(port, b.place + b.layout.offset(tile, column)));
+        decode(b.type, panel + column * kSquareFloats, turned.data(), kSquareFloats);
+      }
+      return;
+    }
     if (sparse_indices) {
       std::fill_n(panel, 2 * b.stride() * kResultColumns, 0.0F);
     }
@@ -178,12 +228,11 @@ struct Multiplication {
     }
   }
 
-  void add_integers(std::byte* sums, const float* left, const float* panel,
-                    std::uint32_t rows) const {
+  void add_integers(std::byte* sums, const float* left, const float* panel) const {
     static std::vector<float> part;
     for (std::size_t first = 0; first < a.depth; first += kExactDepth) {
-      part.assign(rows * kResultColumns, 0);
-      multiply_panel(part.data(), left + first, a.stride(), panel + first * kResultColumns, rows,
+      part.assign(a.layout.rows * kSquareFloats, 0);
+      multiply_panel(part.data(), left + first * kFractalRows, a.floats_per_tile(), panel + first * kResultColumns, a.layout.rows,
                      std::min<std::size_t>(kExactDepth, a.depth - first));
       auto* whole = reinterpret_cast<std::int32_t*>(sums);
       for (std::size_t at = 0; at < part.size(); ++at) {
@@ -195,27 +244,21 @@ struct Multiplication {
 
   // Effects run one at a time, so the scratch arrays can be shared.
   void operator()(Port& port) const {
-    static std::vector<float> left;
-    static std::vector<float> panel;
-    left.resize(std::max(left.size(), a.layout.rows * kFractalRows * a.stride()));
-    panel.resize(std::max(panel.size(), 2 * b.stride() * kResultColumns));
-    const std::size_t stride = a.stride();
-    const std::size_t width = a.width();
+    static std::vector<Line> left_lines;
+    static std::vector<Line> panel_lines;
+    float* left = room_for(a.layout.rows * a.floats_per_tile(), left_lines);
+    float* panel = room_for(2 * b.floats_per_tile(), panel_lines);
     for (std::uint32_t tile = 0; tile < a.layout.rows; ++tile) {
-      decode_tile(port, a, tile, [&](std::uint32_t line, std::uint32_t first, const float* values) {
-        std::copy_n(values, width, &left[(tile * kFractalRows + line) * stride + first]);
-      });
+      decode_squares(port, left + tile * a.floats_per_tile(), tile);
     }
-    const std::uint32_t rows = round_up(m, kMultiplyRows);
-    std::fill(left.data() + m * stride, left.data() + rows * stride, 0.0F);
     for (std::uint32_t tile = 0; tile < b.layout.rows; ++tile) {
       std::byte* sums = bytes_at(port, c + tile * panel_bytes());
-      decode_panel(port, panel.data(), tile);
+      decode_panel(port, panel, tile);
       start_panel(port, sums, tile);
       if (is_integer) {
-        add_integers(sums, left.data(), panel.data(), rows);
+        add_integers(sums, left, panel);
       } else {
-        multiply_panel(reinterpret_cast<float*>(sums), left.data(), stride, panel.data(), rows,
+        multiply_panel(reinterpret_cast<float*>(sums), left, a.floats_per_tile(), panel, a.layout.rows,
                        a.depth);
       }
       if (saturates) {

@@ -1,5 +1,12 @@
 #include "device/ascendc/cube/multiply.h"
 
+#include <algorithm>
+
+#include "device/ascendc/numbers/convert.h"
+
+// Only here do the widest vectors pay for their build time.
+#undef HWY_DISABLED_TARGETS
+#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL)
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "device/ascendc/cube/multiply.cpp"
 #include <hwy/foreach_target.h>
@@ -10,52 +17,64 @@ namespace shmsim::ascendc::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-constexpr std::size_t kColumns = 16;
-using Tag = hn::CappedTag<float, kColumns / 2>;
-using Vector = hn::Vec<Tag>;
+using Tag = hn::CappedTag<float, kSquareSide>;
+constexpr std::size_t kLanes = hn::MaxLanes(Tag());
 
-HWY_INLINE void accumulate(float factor, Vector first, Vector second, Vector& left, Vector& right) {
-  const Vector all = hn::Set(Tag(), factor);
-  left = hn::MulAdd(all, first, left);
-  right = hn::MulAdd(all, second, right);
-}
+// A block of sums stays in registers: enough to hide the latency of a multiply-add, and few enough
+// to fit.
+constexpr std::size_t kVectors = kLanes == kSquareSide ? 1 : 2;
+constexpr std::size_t kRows = kLanes == kSquareSide ? 16 : 4;
 
-// Four rows by two vectors: eight sums in flight hide the latency of a multiply-add.
-HWY_INLINE void multiply_block(float* c, const float* a, std::size_t a_stride, const float* b,
-                               std::uint32_t depth) {
+HWY_INLINE void multiply_block(float* c, const float* a, const float* b, std::uint32_t depth) {
   const Tag tag;
-  const std::size_t lanes = hn::Lanes(tag);
-  Vector left0 = hn::LoadU(tag, c), right0 = hn::LoadU(tag, c + lanes);
-  Vector left1 = hn::LoadU(tag, c + kColumns), right1 = hn::LoadU(tag, c + kColumns + lanes);
-  Vector left2 = hn::LoadU(tag, c + 2 * kColumns),
-         right2 = hn::LoadU(tag, c + 2 * kColumns + lanes);
-  Vector left3 = hn::LoadU(tag, c + 3 * kColumns),
-         right3 = hn::LoadU(tag, c + 3 * kColumns + lanes);
-  for (std::size_t step = 0; step < depth; ++step, b += kColumns) {
-    const Vector first = hn::LoadU(tag, b);
-    const Vector second = hn::LoadU(tag, b + lanes);
-    accumulate(a[step], first, second, left0, right0);
-    accumulate(a[a_stride + step], first, second, left1, right1);
-    accumulate(a[2 * a_stride + step], first, second, left2, right2);
-    accumulate(a[3 * a_stride + step], first, second, left3, right3);
-  }
-  const auto store = [&](std::size_t row, Vector left, Vector right) HWY_ATTR {
-    hn::StoreU(left, tag, c + row * kColumns);
-    hn::StoreU(right, tag, c + row * kColumns + lanes);
+  hn::Vec<Tag> sums[kRows * kVectors];
+  const auto place_of = [c](std::size_t sum) {
+    return c + sum / kVectors * kSquareSide + sum % kVectors * kLanes;
   };
-  store(0, left0, right0);
-  store(1, left1, right1);
-  store(2, left2, right2);
-  store(3, left3, right3);
+#pragma GCC unroll 16
+  for (std::size_t sum = 0; sum < std::size(sums); ++sum) {
+    sums[sum] = hn::LoadU(tag, place_of(sum));
+    // The cores take turns, so C has left the host's caches since the last step.
+    __builtin_prefetch(place_of(sum) + kSquareFloats);
+  }
+  for (std::uint32_t first = 0; first < depth; first += kSquareSide, a += kSquareFloats) {
+    const std::size_t steps = std::min(kSquareSide, depth - first);
+    for (std::size_t step = 0; step < steps; ++step, b += kSquareSide) {
+#pragma GCC unroll 16
+      for (std::size_t sum = 0; sum < std::size(sums); ++sum) {
+        sums[sum] = hn::MulAdd(hn::Set(tag, a[sum / kVectors * kSquareSide + step]),
+                               hn::LoadU(tag, b + sum % kVectors * kLanes), sums[sum]);
+      }
+    }
+  }
+#pragma GCC unroll 16
+  for (std::size_t sum = 0; sum < std::size(sums); ++sum) {
+    hn::StoreU(sums[sum], tag, place_of(sum));
+  }
 }
 
 void multiply_blocks(float* c, const float* a, std::size_t a_stride, const float* b,
-                     std::uint32_t rows, std::uint32_t depth) {
-  for (std::size_t row = 0; row < rows; row += kMultiplyRows) {
-    for (std::size_t column = 0; column < kColumns; column += 2 * hn::Lanes(Tag())) {
-      multiply_block(c + row * kColumns + column, a + row * a_stride, a_stride, b + column, depth);
+                     std::uint32_t squares, std::uint32_t depth) {
+  for (; squares != 0; --squares, c += kSquareFloats, a += a_stride) {
+    for (std::size_t at = 0; at < kSquareFloats; at += kRows * kSquareSide) {
+      for (std::size_t column = 0; column < kSquareSide; column += kVectors * kLanes) {
+        multiply_block(c + at + column, a + at, b + column, depth);
+      }
     }
   }
+}
+
+void widen_square(float* into, const std::byte* halves) {
+#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3
+  const hn::Rebind<hwy::float16_t, Tag> narrow;
+  for (std::size_t at = 0; at < kSquareFloats; at += kLanes) {
+    const auto* from = reinterpret_cast<const hwy::float16_t*>(halves) + at;
+    hn::StoreU(hn::PromoteTo(Tag(), hn::LoadU(narrow, from)), Tag(), into + at);
+  }
+#else
+  // Where the CPU has no such instruction, Highway turns infinities into numbers.
+  convert({ElementType::float32, ElementType::float16}, into, halves, kSquareFloats);
+#endif
 }
 
 }  // namespace shmsim::ascendc::HWY_NAMESPACE
@@ -67,8 +86,12 @@ HWY_AFTER_NAMESPACE();
 namespace shmsim::ascendc {
 
 void multiply_panel(float* c, const float* a, std::size_t a_stride, const float* b,
-                    std::uint32_t rows, std::uint32_t depth) {
-  SHMSIM_FOR_THIS_HOST(multiply_blocks)(c, a, a_stride, b, rows, depth);
+                    std::uint32_t squares, std::uint32_t depth) {
+  SHMSIM_FOR_THIS_HOST(multiply_blocks)(c, a, a_stride, b, squares, depth);
+}
+
+void widen_square_of_halves(float* into, const std::byte* halves) {
+  SHMSIM_FOR_THIS_HOST(widen_square)(into, halves);
 }
 
 }  // namespace shmsim::ascendc

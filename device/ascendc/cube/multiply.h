@@ -6,11 +6,16 @@
 
 namespace shmsim::ascendc {
 
-inline constexpr std::uint32_t kMultiplyRows = 4;
+// A is kept in squares of this side, each row-major. Those of one row of squares follow each other.
+inline constexpr std::uint32_t kSquareSide = 16;
+inline constexpr std::uint32_t kSquareFloats = kSquareSide * kSquareSide;
 
-// Adds A x B to a panel of C. B and C are row-major with 16 columns, A is row-major with rows
-// `a_stride` apart. `rows` is a multiple of kMultiplyRows. Each sum runs in order of depth.
+// Adds A x B to a panel of C. B and C are row-major with 16 columns. A has `squares` rows of
+// squares, `a_stride` floats apart. Each sum runs in order of depth.
 void multiply_panel(float* c, const float* a, std::size_t a_stride, const float* b,
-                    std::uint32_t rows, std::uint32_t depth);
+                    std::uint32_t squares, std::uint32_t depth);
+
+// Quicker than convert(), as it need not keep the bits of a NaN.
+void widen_square_of_halves(float* into, const std::byte* halves);
 
 }  // namespace shmsim::ascendc

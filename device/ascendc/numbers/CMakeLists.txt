@@ -1,6 +1,6 @@
 find_package(hwy REQUIRED GLOBAL)
 
-# Hot loops are compiled for the baseline and for AVX2. More targets would only add build time.
+# Hot loops are compiled for the baseline and for AVX2. More targets mostly add build time.
 # Only the headers are used: see host_target.h.
 add_library(shmsim_highway INTERFACE)
 target_include_directories(shmsim_highway SYSTEM INTERFACE
