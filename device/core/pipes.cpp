@@ -175,8 +175,9 @@ void Pipes::stall(FunctionRef<bool()> ready, const GateWait* own_wait) {
 }
 
 void Pipes::clear() {
-  queues_ = {};
-  queued_ = 0;
+  if (std::exchange(queued_, 0) != 0) {
+    queues_ = {};
+  }
 }
 
 }  // namespace shmsim

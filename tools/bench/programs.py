@@ -103,6 +103,14 @@ def wall_seconds(*commands: Command) -> float:
         return time.monotonic() - began
 
 
+def cpu_seconds_of_run(command: Command) -> float:
+    """In user and kernel mode, of all its processes."""
+    before = os.times()
+    finish(start(command))
+    after = os.times()
+    return after.children_user + after.children_system - before.children_user - before.children_system
+
+
 @contextmanager
 def busy_cpus() -> Iterator[None]:
     """Other processes compute on every CPU, as a build beside the tests would."""

@@ -1,6 +1,9 @@
 """The rows of the benchmark's table: what each measures, beside what, and its target."""
 
+import random
 import statistics
+import struct
+import tempfile
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -13,6 +16,7 @@ from programs import (
     as_ordinary_user,
     busy_cpus,
     cpu_seconds,
+    cpu_seconds_of_run,
     look_while_held,
     memory_bytes,
     reported_seconds,
@@ -63,10 +67,11 @@ class Row:
 class Groups:
     """Each public method measures one group of rows."""
 
-    def __init__(self, programs: Programs, rounds: int, cmo: Path | None) -> None:
+    def __init__(self, programs: Programs, rounds: int, cmo: Path | None, fused: Path | None) -> None:
         self._programs = programs
         self._rounds = rounds
         self._cmo = cmo
+        self._fused = fused
 
     def _medians(self, measure: Measure, *commands: Command) -> Iterator[float]:
         """The sides take turns, so that a slow spell of the machine falls on all of them."""
@@ -118,6 +123,23 @@ class Groups:
             known = "--suppressions", Path(__file__).resolve().with_name("cmo.suppressions")
             job = run.job(2, self._cmo, *arguments, options=known)
             yield Row("`cmo` itself, 2 PEs", wall_seconds(job), 2, bare, "two bare loops")
+
+    def fused(self) -> Iterator[Row]:
+        if not self._fused:
+            return
+        run = self._programs
+        pes, m, n, k = 8, 4096, 4096, 2048
+        line = struct.pack(f"{k}e", *(random.Random(at).uniform(-1, 1) for at in range(k)))
+        with tempfile.TemporaryDirectory() as folder:
+            for pe in range(pes):
+                Path(folder, f"rank_{pe}_a.bin").write_bytes(line * m)
+                Path(folder, f"rank_{pe}_b.bin").write_bytes(line * n)
+            ours, native = self._medians(
+                cpu_seconds_of_run,
+                run.job(pes, self._fused, "{npes}", "{pe}", "{ipport}", m, n, k, folder),
+                [run.build / "tools/bench/sgemm", m, n, k, pes],
+            )
+        yield Row("`matmul_allreduce`, 8 PEs: CPU time", ours, 1.8, native, "OpenBLAS")
 
     def launch(self) -> Iterator[Row]:
         (ours,) = self._medians(reported_seconds, self._programs.shmsim(1, "launch", 0, 2000))

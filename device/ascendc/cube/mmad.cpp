@@ -232,7 +232,8 @@ struct Multiplication {
     static std::vector<float> part;
     for (std::size_t first = 0; first < a.depth; first += kExactDepth) {
       part.assign(a.layout.rows * kSquareFloats, 0);
-      multiply_panel(part.data(), left + first * kFractalRows, a.floats_per_tile(), panel + first * kResultColumns, a.layout.rows,
+      multiply_panel(part.data(), left + first * kFractalRows, a.floats_per_tile(),
+                     panel + first * kResultColumns, a.layout.rows,
                      std::min<std::size_t>(kExactDepth, a.depth - first));
       auto* whole = reinterpret_cast<std::int32_t*>(sums);
       for (std::size_t at = 0; at < part.size(); ++at) {
@@ -258,8 +259,8 @@ struct Multiplication {
       if (is_integer) {
         add_integers(sums, left, panel);
       } else {
-        multiply_panel(reinterpret_cast<float*>(sums), left, a.floats_per_tile(), panel, a.layout.rows,
-                       a.depth);
+        multiply_panel(reinterpret_cast<float*>(sums), left, a.floats_per_tile(), panel,
+                       a.layout.rows, a.depth);
       }
       if (saturates) {
         saturate({reinterpret_cast<float*>(sums), m * kResultColumns});

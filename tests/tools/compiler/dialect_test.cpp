@@ -117,6 +117,17 @@ TEST_F(Dialect, GivesAKernelWithoutATypeThatOfItsArchOrOfItsWork) {
             "2 0");
 }
 
+TEST_F(Dialect, TakesAKernelsTypeFromItsOlderAttributes) {
+  EXPECT_EQ(run_program(kCountCores + std::string(R"(
+    __global__ __aicore__ __attribute__((aic)) void on_cube(int* words) { count(words); }
+    __global__ __aicore__ __attribute__((aiv)) void on_vector(int* words) { count(words); }
+    void launch(int* words) {
+      on_cube<<<2>>>(words);
+      on_vector<<<3>>>(words);
+    })")),
+            "2 3");
+}
+
 TEST_F(Dialect, ReportsADivisionByZeroOnlyOnceItsResultIsUsed) {
   write_main();
   write("a.asc", R"(#include <stdlib.h>
@@ -164,6 +175,25 @@ TEST_F(Dialect, TakesATemplatesOwnConstantAsATemplateArgument) {
     }
     void launch(int* words) { kernel<<<1>>>(words); })"),
             "45 512");
+}
+
+TEST_F(Dialect, FindsKernelInstancesThatOnlyTheLibraryAsksFor) {
+  EXPECT_EQ(run_program(R"(
+    #include <functional>
+    #include <thread>
+    #include "acl/acl.h"
+    template <typename T> __global__ __vector__ void kernel(int* word) { *word = sizeof(T); }
+    void launch(int* words) {
+      const auto start = [](auto value, int* word) {
+        aclrtSetDevice(0);
+        kernel<decltype(value)><<<1>>>(word);
+        aclrtSynchronizeDevice();
+      };
+      const std::function<void(short, int*)> erased = start;
+      erased(0, words);
+      std::thread(start, 0L, words + 1).join();
+    })"),
+            "2 8");
 }
 
 TEST_F(Dialect, LeavesRoomForAProgramsOwnCeil) {

@@ -222,7 +222,8 @@ class BlockLocal : public Qualifier {
 };
 
 class KernelType : public Qualifier {
-  // The first six are in the order of abi::KernelType.
+  // Each six are in the order of abi::KernelType.
+  static constexpr std::ptrdiff_t kTypes = 6;
   static constexpr Spelling kSpellings[] = {
       {ParsedAttr::AS_GNU, "shmsim_vector_only"},
       {ParsedAttr::AS_GNU, "shmsim_cube_only"},
@@ -230,6 +231,8 @@ class KernelType : public Qualifier {
       {ParsedAttr::AS_GNU, "shmsim_mix_1_0"},
       {ParsedAttr::AS_GNU, "shmsim_mix_1_1"},
       {ParsedAttr::AS_GNU, "shmsim_mix_1_2"},
+      {ParsedAttr::AS_GNU, "aiv"},
+      {ParsedAttr::AS_GNU, "aic"},
       {ParsedAttr::AS_CXX11, "bisheng::shmsim_mix_0_1"},
       {ParsedAttr::AS_CXX11, "bisheng::shmsim_mix_1_0"},
       {ParsedAttr::AS_CXX11, "bisheng::shmsim_mix_1_1"},
@@ -240,7 +243,8 @@ class KernelType : public Qualifier {
     const Spelling* found = llvm::find_if(kSpellings, [&](const Spelling& spelling) {
       return attribute.getAttrName()->getName() == spelling.NormalizedFullName;
     });
-    annotate(sema, declaration, fact::kKernelType + "=" + llvm::Twine(found - kSpellings));
+    annotate(sema, declaration,
+             fact::kKernelType + "=" + llvm::Twine((found - kSpellings) % kTypes));
   }
 
  public:

@@ -175,8 +175,8 @@ class PassWatcher : public clang::PPCallbacks {
 
   // `#if __DAV_CUBE__` expands nothing in the vector pass.
   void note_undefined_names(clang::SourceRange condition) {
-    const llvm::StringRef text = clang::Lexer::getSourceText(sources_.getExpansionRange(condition),
-                                                             sources_, language_);
+    const llvm::StringRef text =
+        clang::Lexer::getSourceText(sources_.getExpansionRange(condition), sources_, language_);
     if (text.contains("__DAV_") && !in_prelude(condition.getBegin())) {
       tested_core_type_ = true;
     }
@@ -286,7 +286,8 @@ void report(clang::CompilerInstance& compiler, const Problem& problem) {
 
 class DevicePass::Action : public clang::EmitLLVMOnlyAction {
  public:
-  Action(llvm::LLVMContext& context, DevicePass& pass) : EmitLLVMOnlyAction(&context), pass_(pass) {}
+  Action(llvm::LLVMContext& context, DevicePass& pass)
+      : EmitLLVMOnlyAction(&context), pass_(pass) {}
 
   bool is_abandoned() const { return pass_.order_.is_abandoned(pass_.turn_); }
   bool tested_core_type() const { return tested_core_type_; }

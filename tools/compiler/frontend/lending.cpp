@@ -51,13 +51,31 @@ llvm::StringRef cxx_header_of(const clang::FunctionDecl& function) {
   return sources.isInSystemHeader(function.getLocation()) && folder.contains("/c++/") ? name : "";
 }
 
-class CLibraryWatcher : public clang::ASTConsumer {
+// Parts of the names of headers.
+constexpr const char* kRunCallables[] = {"func",           "invoke",    "thread",    "future",
+                                         "mutex",          "condition", "_ptr",      "refwrap",
+                                         "predefined_ops", "variant",   "stop_token"};
+
+class LibraryWatcher : public clang::ASTConsumer {
  public:
-  CLibraryWatcher() { unlent_functions().clear(); }
+  LibraryWatcher() { unlent_functions().clear(); }
 
   bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
     llvm::for_each(group, note);
     return true;
+  }
+
+  // A device pass reads host code only to find the instances of kernels. Of the C++ library, only
+  // what runs a program's callable can lead to one.
+  bool shouldSkipFunctionBody(clang::Decl* declaration) override {
+    const clang::FunctionDecl* function = declaration->getAsFunction();
+    if (function == nullptr || function->hasAttr<clang::CUDADeviceAttr>()) {
+      return false;
+    }
+    const llvm::StringRef header = cxx_header_of(*function);
+    return !header.empty() && llvm::none_of(kRunCallables, [&](llvm::StringRef part) {
+      return header.contains(part);
+    });
   }
 
  private:
@@ -75,7 +93,7 @@ class CLibraryWatcher : public clang::ASTConsumer {
 
 }  // namespace
 
-std::unique_ptr<clang::ASTConsumer> start_lending() { return std::make_unique<CLibraryWatcher>(); }
+std::unique_ptr<clang::ASTConsumer> start_lending() { return std::make_unique<LibraryWatcher>(); }
 
 // The program's own declarations in namespace std count too, as they must agree with the library's.
 bool is_lent_by_cxx_library(const clang::FunctionDecl& function) {

@@ -12,7 +12,7 @@
 
 namespace shmsim::compiler {
 
-// Watches the headers of one pass.
+// Watches the headers of one pass, and spares it most of what is not lent.
 std::unique_ptr<clang::ASTConsumer> start_lending();
 
 bool is_lent_by_cxx_library(const clang::FunctionDecl& function);

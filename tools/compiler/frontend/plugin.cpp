@@ -152,7 +152,7 @@ class Plugin : public clang::PluginASTAction {
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
     const bool is_for_device = compiler.getLangOpts().CUDAIsDevice;
     const bool is_for_host = generates_code_ && !is_for_device;
-    compiler.getFrontendOpts().SkipFunctionBodies = is_for_host;
+    compiler.getFrontendOpts().SkipFunctionBodies = is_for_host || is_for_device;
     consumers.push_back(is_for_host ? begin_host_pass(compiler) : start_lending());
     consumers.push_back(assign_sides(compiler));
     consumers.push_back(watch_lookups());

@@ -6,6 +6,11 @@
 namespace shmsim::test {
 namespace {
 
+constexpr uint8_t kPadLists[] = {9, 1, 2, 3, 4};
+static_assert(LoadData3DParamsV2<int8_t>(kPadLists + 1, 1, 1, 32, 32, 16, 0, 0, 1, 1, 1, 1, 1, 1,
+                                         false, false, 0)
+                  .padList[3] == 4);
+
 using namespace AscendC;
 
 // A 3 by 2 window, with a stride of 2 across, over a 5 by 6 map of 32 channels padded with 3s.

@@ -4,6 +4,19 @@
 #include "shmsim/ascendc/chip_table/cube.h"
 #include "shmsim/ascendc/tensor.h"
 
+namespace shmsim::ascendc {
+
+// Programs give these as an array, a pointer or a list in braces.
+struct Pads {
+  constexpr Pads(uint8_t left = 0, uint8_t right = 0, uint8_t top = 0, uint8_t bottom = 0)
+      : left(left), right(right), top(top), bottom(bottom) {}
+  constexpr Pads(const uint8_t* four) : Pads(four[0], four[1], four[2], four[3]) {}
+
+  uint8_t left, right, top, bottom;
+};
+
+}  // namespace shmsim::ascendc
+
 namespace AscendC {
 
 inline constexpr int32_t PAD_SIZE = 4;
@@ -27,13 +40,13 @@ using LoadDataRepeatParam = LoadDataRepeatParamWithStride;
 template <typename T>
 struct LoadData3DParamsV2 {
   constexpr LoadData3DParamsV2() {}
-  constexpr LoadData3DParamsV2(const uint8_t (&pads)[PAD_SIZE], uint16_t height, uint16_t width,
+  constexpr LoadData3DParamsV2(shmsim::ascendc::Pads pads, uint16_t height, uint16_t width,
                                uint16_t channels, uint16_t kSize, uint16_t mSize, uint16_t kStart,
                                uint16_t mStart, uint8_t stepW, uint8_t stepH, uint8_t windowW,
                                uint8_t windowH, uint8_t dilationW, uint8_t dilationH,
                                bool transpose, bool smallK, T value, bool wideWindow = false,
                                bool tallWindow = false, bool rightMap = false)
-      : padList{pads[0], pads[1], pads[2], pads[3]},
+      : padList{pads.left, pads.right, pads.top, pads.bottom},
         l1H(height),
         l1W(width),
         channelSize(channels),
