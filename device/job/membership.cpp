@@ -71,7 +71,14 @@ const Window& Membership::map(Window window, int file, std::uint64_t offset) {
   return *windows_.emplace_back(&the<GlobalMemory>().map(window, file, offset));
 }
 
+// A relay may be slow, and meanwhile its PE would pass for idle. So a watcher that answers to the
+// same board as this process is told there.
 void Membership::tell_of_write(PeId watcher, Time time) {
+  Board& board = the<Jobs>().board();
+  const Home& home = member(watcher).home;
+  if (home.links != &links_ && !Board::is_retired(board.slot(home.pe))) {
+    return the<Turns>().tell_of_write(board, home.pe, time);
+  }
   the<Turns>().tell_of_write(board_, watcher, time);
 }
 

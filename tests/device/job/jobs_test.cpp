@@ -22,6 +22,15 @@ TEST(SeveralJobs, TakeTurnsWhileSomeWaitInARendezvous) {
   expect_quiet_success(run_job(2, instances({"all", "aside", "pairs", "gather"}), {"--seed", "1"}));
 }
 
+// On one CPU, whatever a thread has yet to pass on is late.
+TEST(SeveralJobs, WakeEachOtherWithoutPassingForIdle) {
+  Words command = job(2, instances({"all", "pairs", "gather"}), {"--seed", "1"});
+  command.insert(command.begin(), {"taskset", "-c", std::to_string(::sched_getcpu())});
+  for (int run = 0; run < 20; ++run) {
+    expect_quiet_success(Process(command).finish());
+  }
+}
+
 void expect_last_pe_to_hang(const Result& result) {
   EXPECT_TRUE(says(result, {marked_line("tests/device/job/instances.cpp", "await_nobody"), "error",
                             "PE 3 core 0 is waiting", "[deadlock]"}));
