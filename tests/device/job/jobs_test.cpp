@@ -24,8 +24,9 @@ TEST(SeveralJobs, TakeTurnsWhileSomeWaitInARendezvous) {
 
 // On one CPU, whatever a thread has yet to pass on is late.
 TEST(SeveralJobs, WakeEachOtherWithoutPassingForIdle) {
-  Words command = job(2, instances({"all", "pairs", "gather"}), {"--seed", "1"});
-  command.insert(command.begin(), {"taskset", "-c", std::to_string(::sched_getcpu())});
+  Command command = job(2, instances({"all", "pairs", "gather"}), {"--seed", "1"});
+  command.arguments.insert(command.arguments.begin(),
+                           {"taskset", "-c", std::to_string(::sched_getcpu())});
   for (int run = 0; run < 20; ++run) {
     expect_quiet_success(Process(command).finish());
   }

@@ -5,6 +5,7 @@
 
 #include "tools/compiler/frontend/attributes.h"
 #include "tools/compiler/frontend/device_pass.h"
+#include "tools/compiler/frontend/forecast.h"
 #include "tools/compiler/frontend/host_pass.h"
 #include "tools/compiler/frontend/lacks.h"
 #include "tools/compiler/frontend/lending.h"
@@ -24,41 +25,18 @@ struct Job {
   std::vector<DeviceCode> device_code;
 };
 
-// Tells, from the text of each of the user's files as it is opened, which passes are likely to be
-// needed. A wrong guess costs time and nothing else.
-class Forecaster : public clang::PPCallbacks {
- public:
-  Forecaster(const clang::SourceManager& sources, std::function<void(CoreKind)> expect)
-      : sources_(sources), expect_(std::move(expect)) {}
-
-  void LexedFileChanged(clang::FileID file, LexedFileChangeReason reason,
-                        clang::SrcMgr::CharacteristicKind kind, clang::FileID /*previous*/,
-                        clang::SourceLocation /*at*/) override {
-    if (reason != LexedFileChangeReason::EnterFile || kind != clang::SrcMgr::C_User) {
-      return;
-    }
-    const llvm::StringRef text = sources_.getBufferData(file);
-    if (text.contains("<<<") || text.contains("__global__")) {
-      expect_(CoreKind::vector);
-    }
-    if (text.contains("ASCEND_IS_AIC") || text.contains("g_coreType")) {
-      expect_(CoreKind::vector);
-      expect_(CoreKind::cube);
-    }
-  }
-
- private:
-  const clang::SourceManager& sources_;
-  std::function<void(CoreKind)> expect_;
-};
-
 class DeviceCompiler : public clang::ASTConsumer {
  public:
   DeviceCompiler(clang::CompilerInstance& host, std::shared_ptr<Job> job)
       : host_(host), job_(std::move(job)) {
     watch_skipped_code(host.getPreprocessor(), job_->skipped);
-    host.getPreprocessor().addPPCallbacks(std::make_unique<Forecaster>(
-        host.getSourceManager(), [this](CoreKind core) { start(core); }));
+    const Forecast forecast = forecast_for(host);
+    if (forecast.has_kernels) {
+      start(CoreKind::vector);
+    }
+    if (forecast.has_kernels && forecast.has_cube_code) {
+      start(CoreKind::cube);
+    }
   }
 
   void HandleTranslationUnit(clang::ASTContext& /*context*/) override {

@@ -1,13 +1,15 @@
 // The steps that device code goes through.
 //
 // It is instrumented after inlining, so that variables on the stack cost nothing, but before any
-// optimisation that could merge, move or invent an access to GM or UB. The host's pipeline then
-// optimises the instrumented code.
+// optimisation that could merge, move or invent an access to GM or UB. The instrumented code is
+// optimised here too, while the other passes run, and the host's pipeline only generates its code.
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/AttributeMask.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/MC/TargetRegistry.h>
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Target/TargetMachine.h>
 #include <llvm/Transforms/IPO/AlwaysInliner.h>
 #include <llvm/Transforms/IPO/GlobalDCE.h>
 #include <llvm/Transforms/IPO/Inliner.h>
@@ -53,19 +55,47 @@ void forget_dereferenceability(llvm::Module& module) {
   }
 }
 
-void run_passes(llvm::Module& module, llvm::ModulePassManager passes) {
+using PassMaker = llvm::function_ref<llvm::ModulePassManager(llvm::PassBuilder&)>;
+
+void run_passes(llvm::Module& module, PassMaker make, llvm::TargetMachine* target = nullptr) {
   llvm::LoopAnalysisManager loops;
   llvm::FunctionAnalysisManager functions;
   llvm::CGSCCAnalysisManager components;
   llvm::ModuleAnalysisManager modules;
-  llvm::PassBuilder builder;
+  llvm::PassBuilder builder(target);
   builder.registerModuleAnalyses(modules);
   builder.registerCGSCCAnalyses(components);
   builder.registerFunctionAnalyses(functions);
   builder.registerLoopAnalyses(loops);
   builder.crossRegisterProxies(loops, functions, components, modules);
+  llvm::ModulePassManager passes = make(builder);
   passes.addPass(llvm::GlobalDCEPass());
   passes.run(module, modules);
+}
+
+void run_passes(llvm::Module& module, llvm::ModulePassManager passes) {
+  run_passes(module, [&](llvm::PassBuilder& /*builder*/) { return std::move(passes); });
+}
+
+void optimize(llvm::Module& module) {
+  std::string error;
+  const std::unique_ptr<llvm::TargetMachine> target(
+      llvm::TargetRegistry::lookupTarget(module.getTargetTriple(), error)
+          ->createTargetMachine(module.getTargetTriple(), "", "", {}, llvm::Reloc::PIC_));
+  const auto usual = [](llvm::PassBuilder& builder) {
+    return builder.buildPerModuleDefaultPipeline(llvm::OptimizationLevel::O2);
+  };
+  run_passes(module, usual, target.get());
+  for (llvm::Function& function : module) {
+    if (!function.isDeclaration() && !function.hasOptNone()) {
+      function.addFnAttr(fact::kOptimized);
+      function.removeFnAttr(llvm::Attribute::AlwaysInline);
+      function.removeFnAttr(llvm::Attribute::OptimizeForSize);
+      function.removeFnAttr(llvm::Attribute::MinSize);
+      function.addFnAttr(llvm::Attribute::NoInline);
+      function.addFnAttr(llvm::Attribute::OptimizeNone);
+    }
+  }
 }
 
 void inline_marked_functions(llvm::Module& module) {
@@ -181,6 +211,9 @@ DeviceCode lower_device_code(llvm::Module& module, CoreKind core, const Options&
   name_for_core(module, core, options, problems);
   if (!options.keep_debug_info) {
     llvm::StripDebugInfo(module);
+  }
+  if (options.optimize && problems.empty()) {
+    optimize(module);
   }
 
   DeviceCode code{core, {}, std::move(kernels)};

@@ -248,6 +248,19 @@ class JoinPass : public llvm::PassInfoMixin<JoinPass> {
   const Options& options_;
 };
 
+// The code generator would take `optnone` for -O0.
+struct ReleaseOptimized : llvm::PassInfoMixin<ReleaseOptimized> {
+  static llvm::PreservedAnalyses run(llvm::Module& module,
+                                     llvm::ModuleAnalysisManager& /*unused*/) {
+    for (llvm::Function& function : module) {
+      if (function.hasFnAttribute(fact::kOptimized)) {
+        function.removeFnAttr(llvm::Attribute::OptimizeNone);
+      }
+    }
+    return llvm::PreservedAnalyses::all();
+  }
+};
+
 }  // namespace
 
 void join_with_host(llvm::PassBuilder& pipeline, const std::vector<DeviceCode>& device_code,
@@ -255,6 +268,10 @@ void join_with_host(llvm::PassBuilder& pipeline, const std::vector<DeviceCode>& 
   pipeline.registerPipelineStartEPCallback(
       [&](llvm::ModulePassManager& passes, llvm::OptimizationLevel /*unused*/) {
         passes.addPass(JoinPass(device_code, options));
+      });
+  pipeline.registerOptimizerLastEPCallback(
+      [](llvm::ModulePassManager& passes, llvm::OptimizationLevel /*unused*/) {
+        passes.addPass(ReleaseOptimized());
       });
 }
 

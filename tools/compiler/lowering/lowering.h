@@ -39,6 +39,8 @@ inline constexpr llvm::StringLiteral kSimdEntry = "shmsim_simd_entry";      // A
 inline constexpr llvm::StringLiteral kThreadEntry = "shmsim_thread_entry";  // A __simt_vf__.
 inline constexpr llvm::StringLiteral kMostThreads = "shmsim_most_threads";
 inline constexpr llvm::StringLiteral kMostRegisters = "shmsim_most_registers";
+// It is `optnone` only to keep the host's pipeline from optimising it again.
+inline constexpr llvm::StringLiteral kOptimized = "shmsim_optimized";
 
 // These are the texts of annotations on local variables. The second is followed by the line and the
 // column at which the scope ends, and then by the size of each array in the variable.
