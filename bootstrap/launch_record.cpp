@@ -13,6 +13,7 @@ namespace {
 
 constexpr const char* kJob = "SHMSIM_JOB";
 constexpr const char* kAddress = "SHMSIM_IPPORT";
+constexpr const char* kSharingAddress = "SHMSIM_SHARING_IPPORT";
 constexpr const char* kPes = "SHMSIM_NPES";
 constexpr const char* kDepartures = "SHMSIM_DEPARTURES";
 
@@ -25,11 +26,17 @@ std::string variable(const char* name) {
 
 LaunchRecord::LaunchRecord(const std::string& job, const Address& address, std::uint32_t pes)
     : departures_(create_memory_file("shmsim-departures", 0)) {
+  ::unsetenv(kSharingAddress);
   ::setenv(kJob, job.c_str(), 1);
   ::setenv(kAddress, address.to_string().c_str(), 1);
   ::setenv(kPes, std::to_string(pes).c_str(), 1);
   // A path, since a wrapper between the launcher and the PE may close descriptors.
   ::setenv(kDepartures, fmt::format("/proc/{}/fd/{}", ::getpid(), departures_.get()).c_str(), 1);
+}
+
+void LaunchRecord::offer_sharing() {
+  sharing_port_ = reserve_port(Address::loopback());
+  ::setenv(kSharingAddress, sharing_port_.address.to_string().c_str(), 1);
 }
 
 void LaunchRecord::note_departure(std::uint32_t pe) {
@@ -44,6 +51,11 @@ std::chrono::milliseconds unless_patient(std::chrono::milliseconds timeout) {
 
 std::string launched_job(const Address& address) {
   return variable(kAddress) == address.to_string() ? variable(kJob) : "";
+}
+
+std::optional<Address> sharing_address() {
+  const std::string text = variable(kSharingAddress);
+  return text.empty() ? std::nullopt : std::optional(parse_address(text, PortZero::refused));
 }
 
 std::optional<std::uint32_t> departed_pe(const Address& address, std::uint32_t pes) {

@@ -11,6 +11,7 @@
 
 #include "bootstrap/address.h"
 #include "bootstrap/descriptor.h"
+#include "bootstrap/endpoint.h"
 
 namespace shmsim::bootstrap {
 
@@ -19,10 +20,12 @@ class LaunchRecord {
  public:
   LaunchRecord(const std::string& job, const Address& address, std::uint32_t pes);
 
+  void offer_sharing();  // For a launcher that starts all the PEs.
   void note_departure(std::uint32_t pe);
 
  private:
   Descriptor departures_;
+  ReservedPort sharing_port_;
 };
 
 // While this is 1, as under a debugger, no PE gives up waiting for another.
@@ -31,6 +34,9 @@ std::chrono::milliseconds unless_patient(std::chrono::milliseconds timeout);
 
 // Empty unless a launcher has given this process the address.
 std::string launched_job(const Address& address);
+
+// Where the launcher's PEs meet to share blocks of device memory.
+std::optional<Address> sharing_address();
 
 // A PE that has ended, if a launcher has started this process as one of `pes` at the address.
 std::optional<std::uint32_t> departed_pe(const Address& address, std::uint32_t pes);

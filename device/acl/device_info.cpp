@@ -3,6 +3,7 @@
 
 #include "device/acl/context.h"
 #include "device/timing/chip.h"
+#include "runtime/rt.h"
 
 namespace shmsim::acl {
 namespace {
@@ -114,6 +115,36 @@ aclError aclrtGetLogicDevIdByPhyDevId(int32_t device, int32_t* result) {
 
 aclError aclrtGetPhyDevIdByLogicDevId(int32_t device, int32_t* result) {
   return same_number(__func__, device, result);
+}
+
+rtError_t rtGetSocVersion(char* name, uint32_t room) {
+  return answer(__func__, [&] {
+    const std::string& soc = chip().soc_name;
+    require(room > soc.size(), ACL_ERROR_RT_PARAM_INVALID, "the name needs {} bytes",
+            soc.size() + 1);
+    std::ranges::copy_n(soc.c_str(), std::ssize(soc) + 1, &output(name));
+  });
+}
+
+rtError_t rtGetDeviceInfo(uint32_t device, int32_t module, int32_t information, int64_t* value) {
+  constexpr int32_t kNumberInSuperNode = 26;
+  return answer(__func__, [&] {
+    require(module == 0 && information == kNumberInSuperNode, ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
+            "shmsim lacks information {} of module {}", information, module);
+    output(value) = raw(device_id(device));
+  });
+}
+
+rtError_t rtGetPairDevicesInfo(uint32_t device, uint32_t other, int32_t information,
+                               int64_t* value) {
+  constexpr int64_t kHccs = 0;
+  return answer(__func__, [&] {
+    require(information == 0, ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "shmsim lacks information {}",
+            information);
+    require(device_id(device) != device_id(other), ACL_ERROR_RT_PARAM_INVALID,
+            "the two devices are one");
+    output(value) = kHccs;
+  });
 }
 
 }  // extern "C"

@@ -74,7 +74,33 @@ void call_directly(Host& host, Launch launch) {
   stream->pass_on_failure();
 }
 
+void require_same_interface(const abi::Kernel& kernel, Site site) {
+  if (kernel.version != abi::kVersion) {
+    fail(FindingKind::unsupported, site,
+         fmt::format("this kernel was built for version {} of shmsim's kernel interface, and the "
+                     "library has version {}; build it again",
+                     kernel.version, abi::kVersion));
+  }
+}
+
+aclError launch_from(const void* caller, const abi::Kernel& kernel, const abi::LaunchShape* shape,
+                     const void* arguments, size_t argument_bytes) {
+  const Site site = Site::returning_to(caller);
+  require_same_interface(kernel, site);
+  constexpr abi::LaunchShape kOneBlock{{1, 1, 1}, {}, 0, nullptr};
+  const auto* bytes = static_cast<const std::byte*>(arguments);
+  Launch launch{.kernel = &kernel,
+                .shape = shape != nullptr ? *shape : kOneBlock,
+                .arguments = {bytes, bytes + argument_bytes},
+                .site = site,
+                .called_directly = shape == nullptr};
+  return call({launch.name(), site}, [&](Host& host) { launch_for_user(host, std::move(launch)); });
+}
+
+}  // namespace
+
 void launch_for_user(Host& host, Launch launch) {
+  require_same_interface(*launch.kernel, launch.site);
   require_fitting_chip(launch);
   try {
     require_valid_shape(launch);
@@ -91,7 +117,11 @@ void launch_for_user(Host& host, Launch launch) {
   }
 }
 
-}  // namespace
+const abi::Kernel* starting_together(const abi::Kernel* kernel) {
+  abi::Kernel& copy = machine_state<std::map<const abi::Kernel*, abi::Kernel>>()[kernel] = *kernel;
+  copy.flags |= abi::kStartTogether;
+  return &copy;
+}
 
 aclError launch(Host& host, aclrtStream stream, Launch launch) {
   return code_of([&] { submit_kernel(host, *stream_for_work(host, stream), std::move(launch)); });
@@ -99,21 +129,14 @@ aclError launch(Host& host, aclrtStream stream, Launch launch) {
 
 extern "C" void shmsim_launch(const abi::Kernel* kernel, const abi::LaunchShape* shape,
                               const void* arguments, size_t argument_bytes, const void* caller) {
-  const Site site = Site::returning_to(caller);
-  if (kernel->version != abi::kVersion) {
-    fail(FindingKind::unsupported, site,
-         fmt::format("this kernel was built for version {} of shmsim's kernel interface, and the "
-                     "library has version {}; build it again",
-                     kernel->version, abi::kVersion));
-  }
-  constexpr abi::LaunchShape kOneBlock{{1, 1, 1}, {}, 0, nullptr};
-  const auto* bytes = static_cast<const std::byte*>(arguments);
-  Launch launch{.kernel = kernel,
-                .shape = shape != nullptr ? *shape : kOneBlock,
-                .arguments = {bytes, bytes + argument_bytes},
-                .site = site,
-                .called_directly = shape == nullptr};
-  call({launch.name(), site}, [&](Host& host) { launch_for_user(host, std::move(launch)); });
+  launch_from(caller, *kernel, shape, arguments, argument_bytes);
+}
+
+extern "C" uint32_t shmsim_launch_blocks(const abi::Kernel* kernel, uint32_t blocks, void* stream,
+                                         const void* arguments, size_t argument_bytes,
+                                         const void* caller) {
+  const abi::LaunchShape shape{{blocks, 1, 1}, {}, 0, stream};
+  return launch_from(caller, *kernel, &shape, arguments, argument_bytes);
 }
 
 }  // namespace shmsim::acl

@@ -13,6 +13,7 @@
 #include "device/acl/services.h"
 #include "device/base/free_space.h"
 #include "device/findings/finding.h"
+#include "device/memory/global_memory.h"
 #include "device/settings/settings.h"
 
 namespace shmsim::acl {
@@ -113,6 +114,8 @@ void release_block(Host& host, GmAddress start) {
     munmap(to_pointer(start), range.bytes);
     return;
   }
+  std::erase_if(the<GlobalMemory>().aliases,  // It may have been shared with other processes.
+                [&](const auto& alias) { return range.contains(alias.range.start); });
   if (block.kind == AllocationKind::device) {
     GmAddress& end = block.device->state<DeviceHeap>().end_of_freed_blocks;
     end = std::max(end, range.end());
@@ -241,6 +244,17 @@ GmAddress allocate_block(Host& host, Device& device, std::uint64_t bytes,
   return start;
 }
 
+GmAddress allocate_pinned(Host& host, std::uint64_t bytes, std::uint64_t padded_bytes) {
+  void* pages =
+      mmap(nullptr, padded_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  require(pages != MAP_FAILED && bytes <= padded_bytes, ACL_ERROR_RT_MEMORY_ALLOCATION,
+          "the host has no room for {} bytes", bytes);
+  const GmRange range{gm_address(pages), bytes};
+  live_blocks().emplace(range.start, Block{nullptr, padded_bytes, AllocationKind::pinned});
+  announce_allocation(host.agent, {range, padded_bytes, AllocationKind::pinned, host.call});
+  return range.start;
+}
+
 void free_blocks_of(Host& host, Device& device) {
   DeviceHeap& heap = device.state<DeviceHeap>();
   for (auto next = live_blocks().begin(); next != live_blocks().end();) {
@@ -309,13 +323,7 @@ aclError aclrtMallocHost(void** address, size_t bytes) {
     output(address) = nullptr;
     require(bytes != 0, ACL_ERROR_INVALID_PARAM, "the size is 0");
     current_context(host);
-    void* pages = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    require(pages != MAP_FAILED, ACL_ERROR_RT_MEMORY_ALLOCATION,
-            "the host has no room for {} bytes", bytes);
-    const GmRange range{gm_address(pages), bytes};
-    live_blocks().emplace(range.start, Block{nullptr, bytes, AllocationKind::pinned});
-    announce_allocation(host.agent, {range, bytes, AllocationKind::pinned, host.call});
-    *address = pages;
+    *address = to_pointer(allocate_pinned(host, bytes, bytes));
   });
 }
 

@@ -12,6 +12,8 @@ namespace shmsim::acl {
 GmAddress allocate_block(Host& host, Device& device, std::uint64_t bytes,
                          std::uint64_t padded_bytes, AllocationKind kind);
 
+GmAddress allocate_pinned(Host& host, std::uint64_t bytes, std::uint64_t padded_bytes);
+
 // The device whose GM holds an address; null for host memory of any kind.
 Device* device_at(GmAddress address);
 

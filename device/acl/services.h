@@ -26,6 +26,10 @@ void destroy_stream(Host& host, aclrtStream stream);  // Waits for its work firs
 // While the stream is being captured, the work goes into the graph, and may then run many times.
 aclError submit(Host& host, aclrtStream stream, Command command);
 aclError launch(Host& host, aclrtStream stream, Launch launch);
+// A launch of the program's own: one that a card would refuse is a finding, and throws a Failure.
+void launch_for_user(Host& host, Launch launch);
+// The same kernel, of which no block starts until there are cores for all.
+const abi::Kernel* starting_together(const abi::Kernel* kernel);
 // Also returns the code of a kernel that has faulted.
 aclError synchronize(Host& host, aclrtStream stream);
 

@@ -190,6 +190,7 @@ enum class AgentKind : std::uint8_t {
   rdma,      //
   udma,      //
   junction,  // Does no work: it gathers the order of many agents, as a barrier does.
+  hccl,      // The server of a communicator, or with an index from 1 its queue to one rank.
 };
 
 }  // namespace shmsim

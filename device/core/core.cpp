@@ -101,6 +101,8 @@ std::uint32_t Core::index() const {
   return registers_.block_index * registers_.sub_block_count + registers_.sub_block_index;
 }
 
+Attachments& Core::launch_state() const { return parts_->run->state(); }
+
 Core* Core::partner(std::uint32_t sub_block) const {
   const std::uint32_t pair = registers_.block_index;
   const std::uint32_t vectors = parts_->run->shape().vector;

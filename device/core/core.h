@@ -84,6 +84,9 @@ class Core {
     return block_state_.get<State>();
   }
 
+  // State that all cores of the launch share. It ends with the kernel.
+  Attachments& launch_state() const;
+
   // ---- Operations ----
 
   // Hands an operation to its pipe. `effect(Port&)` may run much later, so it holds copies of what

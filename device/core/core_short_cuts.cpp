@@ -33,8 +33,8 @@ __attribute__((flatten)) bool Core::try_short_load(LocalAddress to, std::uint64_
   const Window* window = the<GlobalMemory>().window_at(from.start);
   if (!is_plain(*this) || parts.auto_sync.may_conflict() || !has(Space::ub) ||
       raw(to) > capacity(Space::ub) - ub_bytes || window == nullptr || window->fabric != nullptr ||
-      window->device != &device_ || !device_.timing().is_one_line(from) ||
-      !parts.polls.note_unsuspected(from.start)) {
+      window->device != &device_ || !the<GlobalMemory>().aliases.empty() ||
+      !device_.timing().is_one_line(from) || !parts.polls.note_unsuspected(from.start)) {
     return false;
   }
   Agent& loader = agent(Pipe::mte2);

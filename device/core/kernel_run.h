@@ -22,6 +22,7 @@ class KernelRun {
   const Launch& launch() const { return launch_; }
   BlockShape shape() const { return shape_; }
   CoreMeetings& meetings() { return meetings_; }
+  Attachments& state() { return state_; }
 
   std::uint32_t count_of(CoreType type) const;
   Core* resident(CoreName name) const;
@@ -48,6 +49,7 @@ class KernelRun {
   std::optional<KernelFault> fault_;
   WaitList ended_;
   CoreMeetings meetings_{*this};
+  Attachments state_;
 };
 
 }  // namespace shmsim

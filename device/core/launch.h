@@ -1,8 +1,10 @@
 // Running a kernel on the cores of a device.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -30,6 +32,10 @@ struct Launch {
   // For the runtime's own kernels, which are library code: findings name the host call instead.
   bool internal = false;
   KernelSettings settings{};
+  // What the vendor's frameworks give a kernel beside its arguments.
+  std::array<void*, 2> hccl_contexts{};
+  std::uint8_t* system_workspace = nullptr;  // If it is not the start of the kernel's own.
+  std::shared_ptr<const void> keeps{};       // Lives as long as the kernel may still run.
 
   const char* name() const { return kernel->site->function; }
   std::uint32_t blocks() const { return shape.grid[0] * shape.grid[1] * shape.grid[2]; }

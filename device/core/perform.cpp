@@ -97,12 +97,27 @@ bool is_alone() {
   }
 }
 
+// Memory that is mapped in pieces is contiguous only where the pieces' blocks adjoin.
+[[gnu::noinline]] void resolve_alias(const Operation& operation, Extent& extent) {
+  const GmAddress start = the<GlobalMemory>().unaliased(GmAddress{extent.start});
+  const std::uint64_t reach = extent.end() - 1 - extent.start;
+  const GmAddress last = the<GlobalMemory>().unaliased(GmAddress{extent.end() - 1});
+  if (raw(start) != extent.start && raw(last) != extent.end() - 1 && last != start + reach) {
+    fail(FindingKind::unsupported, operation.site,
+         fmt::format("{} spans two mappings of physical memory, which shmsim lacks",
+                     operation.name));
+  }
+  extent.start = raw(start);
+}
+
 }  // namespace
 
 void find_homes(const Agent& agent, Operation& operation) {
   for (Access& access : operation.accesses()) {
     if (access.space == Space::gm) {
-      access.extent.start = raw(the<GlobalMemory>().unaliased(GmAddress{access.extent.start}));
+      if (!the<GlobalMemory>().aliases.empty()) [[unlikely]] {
+        resolve_alias(operation, access.extent);
+      }
       access.home = the<GlobalMemory>().home_of(GmAddress{access.extent.start});
       if (access.home.is_far) [[unlikely]] {
         check_far_access(agent, operation, access);

@@ -1,6 +1,9 @@
 // The Ascend C interface.
 #pragma once
 
+#include <cstdint>  // Programs count on the vendor's header to bring it along.
+
+#include "adv_api/hccl/hccl.h"
 #include "shmsim/ascendc/control.h"
 #include "shmsim/ascendc/cross_core.h"
 #include "shmsim/ascendc/cube/enhanced_copy.h"

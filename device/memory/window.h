@@ -33,8 +33,9 @@ inline constexpr std::uint64_t kAbsentPeerBit = std::uint64_t{1} << 60;
 // Null for host memory. For the machine's thread only.
 const Window* window_at(GmAddress address);
 
-// An alias is a range outside all windows that is a second name for part of one. Operations and
-// ports take either name; the rest of the machine, and its observers, see only the window's.
+// An alias is a second name for part of a window: reserved addresses, or those of a block that has
+// moved there. Operations and ports take either name; the rest of the machine, and its observers,
+// see only the window's.
 GmAddress unaliased(GmAddress address);
 
 }  // namespace shmsim

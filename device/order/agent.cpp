@@ -49,6 +49,8 @@ std::string describe(const AgentName& name) {
       return fmt::format("RDMA queue {}", name.index);
     case AgentKind::udma:
       return fmt::format("UDMA queue {}", name.index);
+    case AgentKind::hccl:
+      return name.index == 0 ? "HCCL server" : fmt::format("HCCL queue to rank {}", name.index - 1);
     case AgentKind::junction:
       break;
   }

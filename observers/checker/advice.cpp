@@ -17,6 +17,8 @@ const char* completing_call(const Party& party) {
       return "aclshmemx_roce_quiet() for that peer";
     case AgentKind::udma:
       return "aclshmemx_udma_quiet() for that peer";
+    case AgentKind::hccl:
+      return "Hccl::Wait() for that task";
     default:
       break;
   }

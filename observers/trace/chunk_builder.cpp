@@ -15,7 +15,7 @@ namespace {
 constexpr int kEventsPerChunk = 8192;
 constexpr Duration kLongestGapInRun = std::chrono::nanoseconds(200);
 
-static_assert(raw(AgentKind::junction) == wire::JUNCTION && raw(Pipe::fixpipe) == wire::PIPE_FIX &&
+static_assert(raw(AgentKind::hccl) == wire::HCCL && raw(Pipe::fixpipe) == wire::PIPE_FIX &&
               raw(CoreType::unified) == wire::UNIFIED_CORE);
 
 std::uint64_t picoseconds(Duration duration) {

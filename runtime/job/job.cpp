@@ -10,6 +10,8 @@
 #include "device/job/step.h"
 #include "device/memory/allocation.h"
 #include "device/os/process.h"
+#include "device/settings/settings.h"
+#include "device/timing/chip.h"
 
 namespace shmsim {
 namespace {
@@ -33,6 +35,19 @@ std::uint64_t hall_bytes(std::uint32_t pes) {
 GmRange own_part(const MeetingHall& hall) {
   const Window& window = hall.window();
   return {window.range.start + raw(hall.self()) * window.stride, window.stride};
+}
+
+std::string describe_options() {
+  const Settings& given = settings();
+  return fmt::format("check={} seed={} trace={} simulated-clock={} pes-per-server={}", given.check,
+                     given.seed ? std::to_string(*given.seed) : "none", !given.trace.empty(),
+                     given.simulated_clock, given.pes_per_server);
+}
+
+bootstrap::Member with_common_terms(bootstrap::Member member) {
+  member.terms.push_back({"the chip", chip().name});
+  member.terms.push_back({"shmsim's options", describe_options()});
+  return member;
 }
 
 template <typename Step>
@@ -85,7 +100,7 @@ Job::Job(const HostCall& call, Device& device, const Plan& plan, SetUp set_up) {
 
 std::vector<Fabric::Member> Job::meet(const Plan& plan, std::uint64_t control) {
   const std::uint32_t pes = plan.member.pes;
-  session_.emplace(plan.where, plan.member);
+  session_.emplace(plan.where, with_common_terms(plan.member));
   const std::string own_taken = JobAddresses::describe_taken();
   count_as(PeId{plan.member.pe}, pes, /*takes_over=*/own_taken.empty());
   const Introduction own{::getpid(), *this_pe()};
@@ -130,9 +145,13 @@ void Job::close(Host& host) {
   membership_.reset();
 }
 
-void Job::leave(const HostCall& call) {
+void Job::depart(const HostCall& call) {
   session_->watch_peers({});
   on_machine(call, [&](Host& host) { close(host); });
+}
+
+void Job::leave(const HostCall& call) {
+  depart(call);
   with_peers(call, [&] { session_->leave(); });
 }
 
@@ -140,12 +159,17 @@ std::uint64_t Job::file_offset(GmAddress address) const {
   return control_bytes(fabric().members()) + (address - addresses_->range().start);
 }
 
-const Window& Job::map(std::uint64_t offset, std::uint64_t stride, bool in_host_memory) {
-  Window window{};
+const Window& Job::map_at(std::uint64_t offset, Window window) {
   window.range.start = addresses_->range().start + hall_bytes(fabric().members()) + offset;
-  window.stride = stride;
-  window.in_host_memory = in_host_memory;
   return membership_->map(window, file_.get(), file_offset(window.range.start));
+}
+
+const Window& Job::map(std::uint64_t offset, std::uint64_t stride, bool in_host_memory) {
+  return map_at(offset, {{}, nullptr, stride, nullptr, nullptr, in_host_memory});
+}
+
+const Window& Job::map_for_messages(std::uint64_t offset, std::uint64_t stride) {
+  return map_at(offset, {{}, nullptr, stride, nullptr, nullptr, false, true});
 }
 
 // Pages that nobody has touched are holes in the file.

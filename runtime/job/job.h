@@ -34,6 +34,8 @@ class Job {
   // Collective, once nothing uses the windows, and needed before the job is destroyed. Throws
   // bootstrap::Error if a peer has gone, having left all the same.
   void leave(const HostCall& call);
+  // The same without the peers, who keep this PE's part of the windows.
+  void depart(const HostCall& call);
 
   // ---- In host calls and on the device ----
   const Fabric& fabric() const { return *membership_; }
@@ -43,6 +45,8 @@ class Job {
   // A window with a part of `stride` bytes for each PE, at an offset in the job's addresses. Both
   // are multiples of 64 KiB, and the same on every PE. Throws std::system_error.
   const Window& map(std::uint64_t offset, std::uint64_t stride, bool in_host_memory = false);
+  // The same for a library's own messages, which any engine carries to any server.
+  const Window& map_for_messages(std::uint64_t offset, std::uint64_t stride);
   // The first address from this one on that may hold anything but zeros, if there is one.
   std::optional<GmAddress> next_written(GmAddress address) const;
 
@@ -51,6 +55,7 @@ class Job {
  private:
   std::vector<Fabric::Member> meet(const Plan& plan, std::uint64_t control);
   void open(Host& host, Device& device, PeId self, std::vector<Fabric::Member> members);
+  const Window& map_at(std::uint64_t offset, Window window);
   void close(Host& host);
   std::uint64_t file_offset(GmAddress address) const;
 

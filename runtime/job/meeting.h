@@ -21,14 +21,14 @@ class Board;
 
 // What a PE has come to a meeting for. All members must have come for the same.
 struct Errand {
-  enum class Kind : std::uint16_t { barrier, allocate, free, finalize };
+  enum class Kind : std::uint16_t { barrier, allocate, free, finalize, collective };
   static constexpr std::uint64_t kNowhere = ~std::uint64_t{0};
 
   Kind kind = Kind::barrier;
   bool in_host_memory = false;
   PeId pe{};  // Filled in by the meeting.
   std::uint64_t bytes = 0;
-  std::uint64_t offset = 0;  // In the heap.
+  std::uint64_t offset = 0;  // In the heap; for a collective, the rest of its terms.
 
   bool agrees_with(const Errand& other) const {
     return kind == other.kind && in_host_memory == other.in_host_memory && bytes == other.bytes &&

@@ -37,15 +37,39 @@ foreach(place IN ITEMS ${CMAKE_SYSTEM_PROCESSOR}-linux runtime)
   shmsim_link_to(${SHMSIM_CANN_FOLDER}/include ${SHMSIM_CANN_FOLDER}/${place}/include)
   shmsim_link_to(${SHMSIM_CANN_FOLDER}/lib64 ${SHMSIM_CANN_FOLDER}/${place}/lib64)
 endforeach()
+# This folder is not on PATH, where its linker would hide the host's.
+foreach(name IN ITEMS bisheng ccec)
+  shmsim_link_to(bin/shmsim-c++ ${SHMSIM_CANN_FOLDER}/compiler_bin/${name})
+endforeach()
 foreach(place IN ITEMS compiler/ccec_compiler tools/bisheng_compiler tools/ccec_compiler
                        ${CMAKE_SYSTEM_PROCESSOR}-linux/ccec_compiler)
-  shmsim_link_to(${SHMSIM_CANN_FOLDER}/bin ${SHMSIM_CANN_FOLDER}/${place}/bin)
+  shmsim_link_to(${SHMSIM_CANN_FOLDER}/compiler_bin ${SHMSIM_CANN_FOLDER}/${place}/bin)
 endforeach()
+foreach(place IN ITEMS tools compiler)
+  shmsim_link_to(${SHMSIM_CANN_FOLDER}/cmake/ascendc.cmake
+    ${SHMSIM_CANN_FOLDER}/${place}/tikcpp/ascendc_kernel_cmake/ascendc.cmake)
+endforeach()
+foreach(place IN ITEMS tools toolkit/tools)
+  shmsim_link_to(${SHMSIM_CANN_FOLDER}/cmake/tikicpulibConfig.cmake
+    ${SHMSIM_CANN_FOLDER}/${place}/tikicpulib/lib/cmake/tikicpulibConfig.cmake)
+endforeach()
+shmsim_link_to(${SHMSIM_CANN_FOLDER}/include
+  ${SHMSIM_CANN_FOLDER}/${CMAKE_SYSTEM_PROCESSOR}-linux/pkg_inc)
 shmsim_link_to(${SHMSIM_CANN_FOLDER}/lib64 ${SHMSIM_CANN_FOLDER}/${CMAKE_SYSTEM_PROCESSOR}-linux/devlib)
 shmsim_link_to(${SHMSIM_CANN_FOLDER}/include ${SHMSIM_CANN_FOLDER}/shmem/include)
 shmsim_link_to(${SHMSIM_CANN_FOLDER}/lib64 ${SHMSIM_CANN_FOLDER}/shmem/lib)
 
-file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" cmake/*)
+file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}"
+  bin/* cmake/* compiler_bin/*)
 foreach(file IN LISTS files ITEMS set_env.sh)
   configure_file(${file} "${home}/${file}" COPYONLY)
 endforeach()
+
+file(GLOB profiles CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/device/chips/*.toml")
+set(socs)
+foreach(profile IN LISTS profiles)
+  file(STRINGS "${profile}" line REGEX "^soc_name = ")
+  string(REGEX MATCH "Ascend[^\"]*" soc "${line}")
+  list(APPEND socs ${soc})
+endforeach()
+file(CONFIGURE OUTPUT "${home}/cmake/chips.cmake" CONTENT "set(SHMSIM_SOC_NAMES \"${socs}\")\n")

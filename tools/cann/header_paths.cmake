@@ -156,6 +156,26 @@ shmsim_stands_for(shmsim/ascendc/matmul/config.h adv_api/matmul matmul_config)
 shmsim_stands_for(adv_api/matmul/matmul_tiling.h adv_api/matmul bmm_tiling matmul_tiling_base
   matmul_tilingdata)
 
+shmsim_stands_for(adv_api/hccl/hccl.h adv_api/hccl hccl_common)
+shmsim_stands_for(adv_api/hccl/hccl_tiling.h tiling/hccl hccl_tiling)
+# Projects look for this file of the vendor's operators, and use their own copy.
+shmsim_stands_for(adv_api/hccl/hccl.h op_common moe_distribute_base)
+shmsim_stands_for(tikicpulib.h . cpu_debug_launch)
+shmsim_stands_for(kernel_operator.h . kernel_event kernel_macros stub_def)
+shmsim_stands_for(runtime/rt.h runtime base dev kernel mem)
+shmsim_stands_for(aclnn/acl_meta.h aclnn aclnn_base)
+shmsim_stands_for(aclnn/acl_meta.h aclnn/opdev op_errno)
+shmsim_stands_for(base/alog_pub.h base err_msg log_types)
+shmsim_stands_for(graph/types.h graph c_types ge_error_codes)
+shmsim_stands_for(platform/platform_infos_def.h platform platform_info)
+shmsim_stands_for(register/op_def_registry.h register op_def)
+shmsim_stands_for(register/op_impl_registry.h register device_op_impl_registry)
+shmsim_stands_for(exe_graph/runtime/tensor.h exe_graph/runtime continuous_vector runtime_attrs shape
+  storage_format storage_shape)
+shmsim_stands_for(exe_graph/runtime/tiling_context.h exe_graph/runtime extended_kernel_context
+  infer_datatype_context infer_shape_context tiling_data tiling_parse_context)
+shmsim_stands_for(utils/tiling/template_argument.h ascendc/host_api/tiling template_argument)
+
 # The vendor's compiler also searches these folders, and knows adv_api as lib too.
 function(shmsim_respell folder as)
   file(GLOB_RECURSE headers RELATIVE "${home}/include/${folder}" "${home}/include/${folder}/*.h")
@@ -167,6 +187,7 @@ function(shmsim_respell folder as)
   endforeach()
 endfunction()
 shmsim_respell(adv_api lib/)
+shmsim_respell(basic_api ascendc/basic_api/interface/)
 foreach(folder IN ITEMS adv_api basic_api basic_api/reg_compute c_api simt_api utils)
   shmsim_respell(${folder} "")
 endforeach()

@@ -16,8 +16,8 @@ set(SHMSIM_CANN_FOLDER lib/shmsim/cann)
 # All that these hold for a program is in libshmsim.
 set(SHMSIM_VENDOR_LIBRARIES
   acl_mdl acl_rt aclshmem ascend_dump ascend_hal ascendalog ascendc_runtime ascendcl c_sec
-  error_manager graph_base mmpa nnopbase platform profapi register runtime shmem shmem_utils
-  tiling_api unified_dlog)
+  error_manager exe_graph graph graph_base hccl hcomm metadef mmpa nnopbase opapi opp_registry
+  platform profapi register rt2_registry runtime shmem shmem_utils tiling_api unified_dlog)
 
 # shmsim_public_headers(<target> <name> <source folder> [<subfolder>...])
 # Makes the folder include/shmsim/<name>, and puts it and these subfolders on users' include path.

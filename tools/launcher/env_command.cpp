@@ -31,6 +31,15 @@ void print_prepended(const char* name, const std::string& folder) {
   print_export(name, value);
 }
 
+// Operator packages install themselves there, and shmsim's own folder may not be writable.
+std::string operator_folder() {
+  const char* data = std::getenv("XDG_DATA_HOME");
+  const char* home = std::getenv("HOME");
+  return data != nullptr && *data == '/' ? fmt::format("{}/shmsim/opp", data)
+         : home != nullptr               ? fmt::format("{}/.local/share/shmsim/opp", home)
+                                         : installed_path(SHMSIM_CANN_FOLDER "/opp");
+}
+
 int env(const Arguments& /*arguments*/) {
   const std::string home = installed_path(SHMSIM_CANN_FOLDER);
   if (home.find(':') != std::string::npos) {
@@ -40,6 +49,7 @@ int env(const Arguments& /*arguments*/) {
   for (const char* name : {"ASCEND_HOME_PATH", "ASCEND_TOOLKIT_HOME", "SHMEM_HOME_PATH"}) {
     print_export(name, home);
   }
+  print_export("ASCEND_OPP_PATH", operator_folder());
   print_export("shmsim_DIR", installed_path(SHMSIM_PACKAGE_FOLDER));
   print_prepended("PATH", home + "/bin");
   print_prepended("LIBRARY_PATH", home + "/lib64");

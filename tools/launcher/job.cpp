@@ -79,7 +79,11 @@ class Job {
       : plan_(plan),
         port_(choose_port(plan)),
         record_(choose_name(plan), port_.address, plan.pes),
-        group_(2 * (plan.outer ? 1 : plan.pes) + kSpareFiles) {}
+        group_(2 * (plan.outer ? 1 : plan.pes) + kSpareFiles) {
+    if (!plan.outer) {
+      record_.offer_sharing();
+    }
+  }
 
   JobResult run() {
     if (plan_.timeout) {

@@ -44,6 +44,9 @@ std::string local_name(const Trace& trace, const Track& track) {
       return fmt::format("RDMA queue {}", track.index);
     case AgentKind::udma:
       return fmt::format("UDMA queue {}", track.index);
+    case AgentKind::hccl:
+      return track.index == 0 ? "HCCL server"
+                              : fmt::format("HCCL queue to rank {}", track.index - 1);
     case AgentKind::junction:
       break;
   }

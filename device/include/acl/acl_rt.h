@@ -4,6 +4,7 @@
 
 #include "acl/acl_base.h"
 #include "acl/acl_mdl.h"
+#include "acl/acl_rt_binary.h"
 #include "acl/acl_rt_memory.h"
 #include "acl/acl_rt_stream.h"
 

@@ -5,6 +5,10 @@
 
 #define ACL_RT_MEM_LINK_IDX_0 0U
 #define ACL_RT_MEM_LINK_IDX_1 1U
+#define ACL_RT_IPC_MEM_EXPORT_FLAG_DEFAULT 0UL
+#define ACL_RT_IPC_MEM_EXPORT_FLAG_DISABLE_PID_VALIDATION 1UL
+#define ACL_RT_IPC_MEM_IMPORT_FLAG_DEFAULT 0UL
+#define ACL_RT_IPC_MEM_IMPORT_FLAG_ENABLE_PEER_ACCESS 1UL
 
 #ifdef __cplusplus
 extern "C" {
@@ -73,6 +77,22 @@ typedef struct aclrtPtrAttributes {
   uint32_t rsv[4];
 } aclrtPtrAttributes;
 
+typedef void* aclrtDrvMemHandle;
+typedef enum aclrtMemHandleType { ACL_MEM_HANDLE_TYPE_NONE } aclrtMemHandleType;
+typedef enum aclrtMemAllocationType { ACL_MEM_ALLOCATION_TYPE_PINNED } aclrtMemAllocationType;
+typedef enum aclrtMemGranularityOptions {
+  ACL_RT_MEM_ALLOC_GRANULARITY_MINIMUM,
+  ACL_RT_MEM_ALLOC_GRANULARITY_RECOMMENDED,
+} aclrtMemGranularityOptions;
+
+typedef struct aclrtPhysicalMemProp {
+  aclrtMemHandleType handleType;
+  aclrtMemAllocationType allocationType;
+  aclrtMemAttr memAttr;
+  aclrtMemLocation location;
+  uint64_t reserve;
+} aclrtPhysicalMemProp;
+
 // Pads the size to a multiple of 32, and before dav-3510 adds 32 bytes more.
 aclError aclrtMalloc(void** address, size_t bytes, aclrtMemMallocPolicy policy);
 aclError aclrtMallocCached(void** address, size_t bytes, aclrtMemMallocPolicy policy);
@@ -107,6 +127,22 @@ aclError aclrtReleaseMemAddress(void* address);
 // Makes reserved addresses a second name for the memory at `existing`.
 aclError aclrtMemMapSelectedLink(void* reserved, size_t bytes, void* existing, uint32_t link);
 aclError aclrtUnmapMem(void* reserved);
+
+aclError aclrtMemGetAllocationGranularity(aclrtPhysicalMemProp* properties,
+                                          aclrtMemGranularityOptions option, size_t* bytes);
+aclError aclrtMallocPhysical(aclrtDrvMemHandle* handle, size_t bytes,
+                             const aclrtPhysicalMemProp* properties, uint64_t flags);
+// The memory lasts until it is unmapped too.
+aclError aclrtFreePhysical(aclrtDrvMemHandle handle);
+aclError aclrtMapMem(void* reserved, size_t bytes, size_t offset, aclrtDrvMemHandle handle,
+                     uint64_t flags);
+
+// Blocks that the PEs of one launch share.
+aclError aclrtDeviceGetBareTgid(int32_t* process);
+aclError aclrtIpcMemGetExportKey(void* block, size_t bytes, char* key, size_t room, uint64_t flags);
+aclError aclrtIpcMemSetImportPid(const char* key, int32_t* processes, size_t count);
+aclError aclrtIpcMemImportByKey(void** address, const char* key, uint64_t flags);
+aclError aclrtIpcMemClose(const char* key);
 
 #ifdef __cplusplus
 }

@@ -3,18 +3,22 @@
 
 #include <stdint.h>
 
-#include "shmsim/ascendc/data_type_codes.h"
 #include "shmsim/ascendc/library/tilings.h"
+
+// Tiling code uses both the namespaces ge and AscendC, and means the first's DataType.
+#ifdef SHMSIM_KERNEL_LANGUAGE
+#include "shmsim/ascendc/data_type_codes.h"
+#endif
 
 // Programs declare these ahead of this header, so they must be defined in this namespace.
 namespace AscendC::tiling {
 
-// Opaque room for the vendor's collective library, which tilings carry even where it is not used.
+// What Mc2CcTilingConfig fills in for the Hccl class.
 struct Mc2InitTiling {
   uint8_t reserved[64];
 };
 struct Mc2CcTiling {
-  uint8_t reserved[280];
+  uint8_t reserved[512];
 };
 
 // How a matrix product is cut up. Kernels that drive the cube unit themselves read it too.

@@ -82,6 +82,13 @@ struct Kernel {
   KernelEntry cube_entry;
 };
 
+// A kernel that other files can name is exported as this prefix and its symbol.
+inline constexpr char kNamedKernelPrefix[] = "shmsim_kernel_";
+struct NamedKernel {
+  const Kernel* kernel;
+  uint64_t argument_bytes;
+};
+
 // What stands between <<< and >>>.
 struct LaunchShape {
   uint32_t grid[3];     // Blocks; only pure SIMT kernels use the last two.
@@ -185,6 +192,10 @@ int64_t shmsim_system_cycle(void);
 void shmsim_launch(const shmsim::abi::Kernel* kernel, const shmsim::abi::LaunchShape* shape,
                    const void* arguments, size_t argument_bytes, const void* caller);
 
+// The same for aclrtlaunch_NAME, which returns an aclError.
+uint32_t shmsim_launch_blocks(const shmsim::abi::Kernel* kernel, uint32_t blocks, void* stream,
+                              const void* arguments, size_t argument_bytes, const void* caller);
+
 // Called as each file with kernels is loaded, so that the default chip follows the program.
 void shmsim_note_arch(shmsim::abi::Arch arch);
 
@@ -214,6 +225,9 @@ void shmsim_use_division_by_zero(const shmsim::abi::SourceSite* division);
 
 // Takes a kernel's __kfc_workspace__ for the system's, and returns the part that is the program's.
 void* shmsim_adopt_workspace(void* whole);
+
+// Ends the run if a mixed kernel has no workspace. A card would skip the kernel.
+void shmsim_require_workspace(const void* whole);
 
 // These two end the run with a finding.
 [[noreturn]] void shmsim_overflow_stack(uint64_t needed_bytes);

@@ -104,6 +104,7 @@ enum KernelMetaType {
 #ifdef SHMSIM_KERNEL_LANGUAGE
 // The compiler reads the call and removes it.
 extern "C" __aicore__ void shmsim_declare_kernel_type(int type);
+extern "C" __aicore__ void shmsim_declare_type_for_key(int type);
 #define KERNEL_TASK_TYPE_DEFAULT(type) shmsim_declare_kernel_type(type)
 #else
 #define KERNEL_TASK_TYPE_DEFAULT(type) static_cast<void>(type)

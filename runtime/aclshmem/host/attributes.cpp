@@ -5,8 +5,6 @@
 #include <cstring>
 
 #include "device/memory/fabric.h"
-#include "device/settings/settings.h"
-#include "device/timing/chip.h"
 #include "host/init/shmem_host_init.h"
 #include "runtime/aclshmem/instance/log.h"
 
@@ -78,13 +76,6 @@ bootstrap::MeetingPoint address_or_unique_id(aclshmemx_init_attr_t& attributes) 
   }
 }
 
-std::string describe_options() {
-  const Settings& given = settings();
-  return fmt::format("check={} seed={} trace={} simulated-clock={} pes-per-server={}", given.check,
-                     given.seed ? std::to_string(*given.seed) : "none", !given.trace.empty(),
-                     given.simulated_clock, given.pes_per_server);
-}
-
 }  // namespace
 
 void check_attributes(const aclshmemx_init_attr_t& attributes) {
@@ -124,9 +115,7 @@ bootstrap::Member member_of(const aclshmemx_init_attr_t& attributes) {
           static_cast<std::uint32_t>(attributes.n_pes),
           {{"local_mem_size", std::to_string(attributes.local_mem_size)},
            {"data_op_engine_type", std::to_string(engines_of(attributes) | ACLSHMEM_DATA_OP_MTE)},
-           {"instance_id", std::to_string(attributes.instance_id)},
-           {"the chip", chip().name},
-           {"shmsim's options", describe_options()}},
+           {"instance_id", std::to_string(attributes.instance_id)}},
           std::chrono::seconds(attributes.option_attr.shm_init_timeout),
           std::chrono::seconds(attributes.option_attr.control_operation_timeout)};
 }

@@ -24,6 +24,7 @@ std::string describe(const Errand& errand) {
                  ? fmt::format("{} frees the {}block at heap offset {}", who, side, errand.offset)
                  : who + " frees something that is no block";
     case Errand::Kind::finalize:
+    case Errand::Kind::collective:  // HCCL has jobs of its own.
       break;
   }
   return who + " finalizes";

@@ -28,6 +28,7 @@ Usage: shmsim-c++ [options] file...
                           let kernels use the reserved parts of UB
   -Xhost-start ... -Xhost-end, -Xaicore-start ... -Xaicore-end
                           flags for one side only
+  --shmsim-entries[=DIR]  treat kernels as ascendc_library does, with its headers in DIR
   --version, --help
 
 Other options of bisheng are accepted, and all the rest go to clang.
@@ -70,6 +71,9 @@ Arguments language_flags(const std::string& prefix, const Request& request) {
   if (request.builds_operator) {
     flags.emplace_back("-DSHMSIM_OPERATOR_BUILD");
   }
+  if (request.cpu_mode) {
+    flags.emplace_back("-DSHMSIM_CPU_MODE");
+  }
   flags.push_back("-DSHMSIM_ARCH=" + std::to_string(static_cast<unsigned>(request.arch)));
   return flags;
 }
@@ -87,7 +91,13 @@ Arguments plugin_flags(const std::string& prefix, const Request& request) {
   add("simt", request.pure_simt);
   add(request.only_core + "_only", !request.only_core.empty());
   add("large_stack", request.asks_for_large_stack);
-  add("no_inference", !request.infer_kernel_type);
+  add("no_inference", !request.infer_kernel_type || request.cpu_mode);
+  add("type=" + request.kernel_type, !request.kernel_type.empty());
+  add("entries", request.has_entries);
+  add("headers=" + request.launch_header_folder.value_or(""),
+      request.launch_header_folder.has_value());
+  add(request.defines_tiling ? "workspace=2" : "workspace=1",
+      request.has_entries && request.defines_workspace);
   for (const std::string& flag : request.device_flags) {
     add("device=" + flag);
   }

@@ -42,19 +42,20 @@ bool is_one_of(std::string_view text, Names names) {
   return std::ranges::find(names, text) != names.end();
 }
 
-abi::Arch arch_named(std::string_view name) {
-  if (name == "dav-2201" || name.starts_with("dav-c220") || name.starts_with("Ascend910B") ||
-      name.starts_with("Ascend910_93")) {
+abi::Arch arch_named(std::string_view given) {
+  const std::string name = llvm::StringRef(given).lower();
+  if (name == "dav-2201" || name.starts_with("dav-c220") || name.starts_with("ascend910b") ||
+      name.starts_with("ascend910_93")) {
     return abi::Arch::dav_2201;
   }
-  if (name == "dav-3510" || name.starts_with("dav-c310") || name.starts_with("Ascend950") ||
-      name.starts_with("Ascend910_95")) {
+  if (name == "dav-3510" || name.starts_with("dav-c310") || name.starts_with("ascend950") ||
+      name.starts_with("ascend910_95")) {
     return abi::Arch::dav_3510;
   }
-  if (name == "dav-2002" || name.starts_with("dav-m200") || name.starts_with("Ascend310P")) {
+  if (name == "dav-2002" || name.starts_with("dav-m200") || name.starts_with("ascend310p")) {
     return abi::Arch::dav_2002;
   }
-  throw UsageError("'" + std::string(name) +
+  throw UsageError("'" + std::string(given) +
                    "' is not simulated; the architectures are dav-2201, dav-3510 and dav-2002");
 }
 
@@ -156,6 +157,8 @@ class Parser {
       set_kernel_flag(abi::kNoUbForSpills, *frees_stack);
     } else if (auto infers = switch_named("--cce-auto-infer-kernel-type")) {
       request_.infer_kernel_type = *infers;
+    } else if (auto type = value_of("--shmsim-kernel-type")) {
+      request_.kernel_type = *type;
     } else if (auto backend = value_of("-mllvm")) {
       read_backend_option(*backend);
     } else {
@@ -186,6 +189,11 @@ class Parser {
       pass_flag(OPT_emit_static_lib);
     } else if (current_ == "--enable-simt") {
       request_.pure_simt = true;
+    } else if (llvm::StringRef rest = current_; rest.consume_front("--shmsim-entries")) {
+      request_.has_entries = true;
+      if (rest.consume_front("=")) {
+        request_.launch_header_folder = rest.str();
+      }
     } else if (current_ == "-h") {
       request_.wants_help = true;
     } else if (is_one_of(current_, {"-Xhost-start", "-Xaicore-start"})) {
@@ -245,7 +253,13 @@ class Parser {
 
   void read_preprocessor_option(const Arg& argument) {
     const std::string value = argument.getValue();
-    request_.builds_operator |= value.starts_with("ORIG_DTYPE_");
+    if (argument.getOption().matches(OPT_D)) {
+      const auto [macro, meaning] = llvm::StringRef(value).split('=');
+      request_.builds_operator |= macro.starts_with("ORIG_DTYPE_");
+      request_.defines_workspace |= macro == "HAVE_WORKSPACE";
+      request_.defines_tiling |= macro == "HAVE_TILING";
+      request_.cpu_mode |= macro == "ASCENDC_CPU_DEBUG" && meaning != "0";
+    }
     const bool after_ours = argument.getOption().matches(OPT_I) && holds_openshmem(value);
     const std::string name = after_ours ? "isystem" : argument.getOption().getName().str();
     if (side_ != Side::both) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -33,6 +34,13 @@ struct Request {
   bool infer_kernel_type = true;
   bool asks_for_large_stack = false;
   bool builds_operator = false;  // It has the macros of the vendor's operator framework.
+  // --shmsim-entries[=FOLDER]: kernels get the entries that the vendor's build systems generate.
+  std::optional<std::string> launch_header_folder;
+  std::string kernel_type;  // --shmsim-kernel-type: a KernelMetaType, for all kernels.
+  bool has_entries = false;
+  bool defines_workspace = false;  // HAVE_WORKSPACE.
+  bool defines_tiling = false;     // HAVE_TILING.
+  bool cpu_mode = false;           // ASCENDC_CPU_DEBUG.
   bool has_inputs = false;
   bool plain_c = false;  // Build files make bisheng their C compiler too.
   bool names_optimization = false;

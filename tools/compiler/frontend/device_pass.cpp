@@ -1,10 +1,7 @@
 #include "tools/compiler/frontend/device_pass.h"
 
 #include <clang/AST/Attr.h>
-#include <clang/AST/GlobalDecl.h>
 #include <clang/Basic/Stack.h>
-#include <clang/CodeGen/CGFunctionInfo.h>
-#include <clang/CodeGen/CodeGenABITypes.h>
 #include <clang/CodeGen/CodeGenAction.h>
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/MultiplexConsumer.h>
@@ -15,6 +12,7 @@
 #include <llvm/IR/Module.h>
 
 #include "tools/compiler/frontend/host_pass.h"
+#include "tools/compiler/frontend/launch_facts.h"
 #include "tools/compiler/frontend/lending.h"
 #include "tools/compiler/frontend/skipped_code.h"
 
@@ -233,31 +231,6 @@ void attach_facts(llvm::GlobalObject& object, const clang::NamedDecl& declaratio
         annotation->args_size() != 0 ? (*annotation->args_begin())->getIntegerConstantExpr(context)
                                      : std::nullopt;
     add(fact, number ? llvm::toString(*number, 10) : value.str());
-  }
-}
-
-// What it takes to launch a kernel that the host's pass may not have seen.
-void attach_launch_facts(llvm::Function& kernel, const clang::FunctionDecl& declaration,
-                         clang::CodeGenerator& generator) {
-  if (declaration.isExternallyVisible() &&
-      declaration.getTemplateSpecializationKind() != clang::TSK_ImplicitInstantiation) {
-    kernel.addFnAttr(fact::kStub,
-                     generator.GetMangledName({&declaration, clang::KernelReferenceKind::Stub}));
-  }
-  const clang::ASTContext& context = declaration.getASTContext();
-  const clang::CodeGen::CGFunctionInfo& call = clang::CodeGen::arrangeFreeFunctionType(
-      generator.CGM(),
-      context.getCanonicalType(declaration.getType()).castAs<clang::FunctionProtoType>());
-  unsigned index = 0;
-  for (const auto& [type, passing] : call.arguments()) {
-    if (passing.isIndirect()) {
-      const std::string bytes = std::to_string(context.getTypeSizeInChars(type).getQuantity());
-      kernel.addParamAttr(index, llvm::Attribute::get(kernel.getContext(), fact::kObject, bytes));
-    }
-    const auto* pieces = passing.isDirect() && passing.getCanBeFlattened()
-                             ? llvm::dyn_cast_or_null<llvm::StructType>(passing.getCoerceToType())
-                             : nullptr;
-    index += pieces != nullptr ? pieces->getNumElements() : passing.isIgnore() ? 0 : 1;
   }
 }
 

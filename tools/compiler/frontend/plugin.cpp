@@ -8,8 +8,10 @@
 #include "tools/compiler/frontend/forecast.h"
 #include "tools/compiler/frontend/host_pass.h"
 #include "tools/compiler/frontend/lacks.h"
+#include "tools/compiler/frontend/launch_facts.h"
 #include "tools/compiler/frontend/lending.h"
 #include "tools/compiler/frontend/locals.h"
+#include "tools/compiler/frontend/qualifier_macros.h"
 #include "tools/compiler/frontend/sides.h"
 #include "tools/compiler/frontend/skipped_code.h"
 
@@ -66,6 +68,9 @@ class DeviceCompiler : public clang::ASTConsumer {
     if (cube) {
       job_->device_code.push_back(std::move(cube->code));
     }
+    if (const auto& folder = job_->options.launch_header_folder) {
+      write_launch_headers(*folder, job_->device_code, host_.getDiagnostics());
+    }
   }
 
   DevicePass& start(CoreKind core) {
@@ -102,6 +107,12 @@ class Plugin : public clang::PluginASTAction {
         generates_code_ = true;
       } else if (argument.consume_front("flags=")) {
         options.kernel_flags = std::stoul(argument.str());
+      } else if (argument.consume_front("workspace=")) {
+        options.workspace_from_end = std::stoul(argument.str());
+      } else if (argument.consume_front("type=")) {
+        argument.getAsInteger(10, options.meta_type.emplace());
+      } else if (argument.consume_front("headers=")) {
+        options.launch_header_folder = argument.str();
       } else if (argument.consume_front("device=")) {
         job_->flags.device.push_back(argument.str());
       } else if (argument.consume_front("host=")) {
@@ -116,6 +127,7 @@ class Plugin : public clang::PluginASTAction {
       options.only_core = CoreKind::cube;
     }
     options.infer_kernel_type = !llvm::is_contained(arguments, "no_inference");
+    options.one_type_for_file = llvm::is_contained(arguments, "entries");
     options.optimize = compiler.getCodeGenOpts().OptimizationLevel > 0;
     if (options.arch == abi::Arch::dav_2201 && options.optimize &&
         !llvm::is_contained(arguments, "large_stack")) {
@@ -132,6 +144,7 @@ class Plugin : public clang::PluginASTAction {
     const bool is_for_host = generates_code_ && !is_for_device;
     compiler.getFrontendOpts().SkipFunctionBodies = is_for_host || is_for_device;
     consumers.push_back(is_for_host ? begin_host_pass(compiler) : start_lending());
+    keep_qualifiers(compiler.getPreprocessor());
     consumers.push_back(assign_sides(compiler));
     consumers.push_back(watch_lookups());
     if (is_for_device) {

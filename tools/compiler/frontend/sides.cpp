@@ -10,6 +10,7 @@
 #include "tools/compiler/frontend/brackets.h"
 #include "tools/compiler/frontend/host_pass.h"
 #include "tools/compiler/frontend/lending.h"
+#include "tools/compiler/frontend/qualifier_macros.h"
 #include "tools/compiler/frontend/template_constants.h"
 
 namespace shmsim::compiler {
@@ -116,6 +117,13 @@ bool is_shared_member(clang::Sema& sema, const FunctionDecl& function) {
          });
 }
 
+// Unit tests for that mode are written for a compiler that has no sides.
+bool is_shared_in_cpu_mode(clang::Sema& sema, const FunctionDecl& function) {
+  return function.isInlineSpecified() && !llvm::isa<clang::CXXMethodDecl>(function) &&
+         is_cpu_mode(sema.getPreprocessor()) &&
+         !sema.getSourceManager().isInSystemHeader(function.getLocation());
+}
+
 Side side_of(clang::Sema& sema, FunctionDecl& function) {
   if (clang::isLambdaCallOperator(&function)) {
     return side_of_lambda(sema, function);
@@ -134,7 +142,7 @@ Side side_of(clang::Sema& sema, FunctionDecl& function) {
     return CUDAFunctionTarget::Host;
   }
   return llvm::isa<clang::CXXDeductionGuideDecl>(function) || is_lent_by_cxx_library(function) ||
-                 is_shared_member(sema, function)
+                 is_shared_member(sema, function) || is_shared_in_cpu_mode(sema, function)
              ? Side(CUDAFunctionTarget::HostDevice)
              : std::nullopt;
 }

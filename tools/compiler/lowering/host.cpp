@@ -4,6 +4,7 @@
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
+#include "tools/compiler/lowering/entries.h"
 #include "tools/compiler/lowering/kernels.h"
 #include "tools/compiler/lowering/linkage.h"
 #include "tools/compiler/lowering/sites.h"
@@ -25,77 +26,6 @@ std::string signature_of(llvm::StringRef symbol) {
   return mark == std::string::npos ? signature : signature.erase(mark, kStubMark.size());
 }
 
-// How a kernel's arguments travel: one field each, holding the object itself where the calling
-// convention passes its address.
-struct Packing {
-  explicit Packing(const llvm::Function& kernel) {
-    llvm::SmallVector<llvm::Type*> fields;
-    for (const llvm::Argument& argument : kernel.args()) {
-      llvm::Type* object = object_behind(argument);
-      indirect.push_back(object != nullptr);
-      fields.push_back(object != nullptr ? object : argument.getType());
-    }
-    type = llvm::StructType::get(kernel.getContext(), fields, /*isPacked=*/true);
-  }
-
-  static llvm::Type* object_behind(const llvm::Argument& argument) {
-    const llvm::Attribute size =
-        argument.getParent()->getAttributes().getParamAttr(argument.getArgNo(), fact::kObject);
-    return size.isValid() ? llvm::ArrayType::get(llvm::Type::getInt8Ty(argument.getContext()),
-                                                 std::stoull(size.getValueAsString().str()))
-                          : nullptr;
-  }
-
-  llvm::StructType* type;
-  llvm::SmallVector<bool> indirect;
-};
-
-void copy_object(Builder& builder, llvm::Value* to, llvm::Value* from, llvm::Type* object) {
-  builder.CreateMemCpy(to, llvm::Align(1), from, llvm::Align(1), object->getArrayNumElements());
-}
-
-// An abi::KernelEntry, with the builder at its start.
-llvm::Function* begin_entry(Builder& builder, llvm::Function& named_after) {
-  auto* type = llvm::FunctionType::get(builder.getVoidTy(), {builder.getPtrTy()}, false);
-  auto* entry = llvm::Function::createWithDefaultAttr(type, llvm::GlobalValue::InternalLinkage, 0,
-                                                      named_after.getName() + ".entry",
-                                                      named_after.getParent());
-  builder.SetInsertPoint(llvm::BasicBlock::Create(builder.getContext(), "", entry));
-  return entry;
-}
-
-llvm::Function* emit_simt_entry(llvm::Function& thread) {
-  Builder builder(thread.getContext());
-  llvm::Function* entry = begin_entry(builder, thread);
-  call_hook(builder, "shmsim_run_simt_kernel", builder.getVoidTy(), {&thread, entry->getArg(0)});
-  builder.CreateRetVoid();
-  return entry;
-}
-
-llvm::Function* emit_entry(llvm::Function& kernel, const Packing& packing) {
-  Builder builder(kernel.getContext());
-  llvm::Function* entry = begin_entry(builder, kernel);
-  llvm::SmallVector<llvm::Value*> arguments;
-  for (const auto [index, field] : llvm::enumerate(packing.type->elements())) {
-    llvm::Value* packed = builder.CreateStructGEP(packing.type, entry->getArg(0), index);
-    if (packing.indirect[index]) {
-      llvm::AllocaInst* copy = builder.CreateAlloca(field);
-      copy->setAlignment(kernel.getParamAlign(index).value_or(llvm::Align(16)));
-      copy_object(builder, copy, packed, field);
-      arguments.push_back(copy);
-    } else {
-      arguments.push_back(builder.CreateAlignedLoad(field, packed, llvm::Align(1)));
-    }
-  }
-  kernel.setLinkage(llvm::GlobalValue::InternalLinkage);
-  kernel.removeFnAttr(llvm::Attribute::AlwaysInline);
-  kernel.addFnAttr(llvm::Attribute::NoInline);
-  builder.CreateCall(&kernel, arguments)
-      ->setAttributes(kernel.getAttributes().removeFnAttributes(kernel.getContext()));
-  builder.CreateRetVoid();
-  return entry;
-}
-
 // For a kernel whose body the host's pass has not seen. It may have seen a declaration.
 llvm::Function* add_stub(llvm::Function& kernel) {
   llvm::Module& module = *kernel.getParent();
@@ -108,34 +38,6 @@ llvm::Function* add_stub(llvm::Function& kernel) {
     stub->setUWTableKind(kernel.getUWTableKind());
   }
   return stub;
-}
-
-void rewrite_stub(llvm::Function& stub, const Packing& packing, llvm::Constant* record) {
-  const llvm::GlobalValue::LinkageTypes linkage = stub.getLinkage();
-  stub.deleteBody();
-  stub.setLinkage(linkage);
-  if (stub.hasLinkOnceLinkage()) {
-    // Another library may hold a different kernel of the same name.
-    stub.setVisibility(llvm::GlobalValue::HiddenVisibility);
-  }
-  stub.removeFnAttr(llvm::Attribute::AlwaysInline);
-  stub.addFnAttr(llvm::Attribute::NoInline);
-
-  Builder builder(llvm::BasicBlock::Create(stub.getContext(), "", &stub));
-  llvm::Value* packed = builder.CreateAlloca(packing.type);
-  for (const auto [index, field] : llvm::enumerate(packing.type->elements())) {
-    llvm::Value* slot = builder.CreateStructGEP(packing.type, packed, index);
-    if (packing.indirect[index]) {
-      copy_object(builder, slot, stub.getArg(index), field);
-    } else {
-      builder.CreateAlignedStore(stub.getArg(index), slot, llvm::Align(1));
-    }
-  }
-  llvm::Value* bytes = builder.getInt64(stub.getDataLayout().getTypeAllocSize(packing.type));
-  llvm::Value* caller =
-      builder.CreateIntrinsic(llvm::Intrinsic::returnaddress, {}, {builder.getInt32(0)});
-  call_hook(builder, "shmsim_call_kernel", builder.getVoidTy(), {record, packed, bytes, caller});
-  builder.CreateRetVoid();
 }
 
 void note_arch_on_load(llvm::Module& module, abi::Arch arch) {
@@ -189,7 +91,7 @@ class JoinPass : public llvm::PassInfoMixin<JoinPass> {
       llvm::Function* kernel = module.getFunction(symbol + suffix_of(core).str());
       auto stub = stubs.extract(signature_of(symbol));
       if (stub || (kernel != nullptr && kernel->hasFnAttribute(fact::kStub))) {
-        connect(stub ? *stub.mapped() : *add_stub(*kernel), Packing(*kernel), symbol, info, sites);
+        connect(stub ? *stub.mapped() : *add_stub(*kernel), *kernel, symbol, info, sites);
       }
     }
     for (const auto& [signature, stub] : stubs) {
@@ -208,36 +110,43 @@ class JoinPass : public llvm::PassInfoMixin<JoinPass> {
   }
 
   llvm::Constant* entry_of(llvm::Module& module, const std::string& symbol, CoreKind core,
-                           const Packing& packing) const {
+                           abi::KernelType type) const {
     llvm::Function* kernel = module.getFunction(symbol + suffix_of(core).str());
     if (kernel == nullptr) {
       module.getContext().emitError("kernel '" + signature_of(symbol) + "' does not exist in the " +
                                     suffix_of(core).drop_front() + " pass");
       return llvm::ConstantPointerNull::get(llvm::PointerType::get(module.getContext(), 0));
     }
-    llvm::Function* entry = emit_entry(*kernel, packing);
-    return options_.pure_simt ? emit_simt_entry(*entry) : entry;
+    return emit_entry(*kernel, type, options_);
   }
 
-  void connect(llvm::Function& stub, const Packing& packing, const std::string& symbol,
+  void connect(llvm::Function& stub, const llvm::Function& kernel, const std::string& symbol,
                const KernelInfo& info, SiteRecords& sites) const {
     llvm::Module& module = *stub.getParent();
     const abi::KernelType type =
-        type_of(seen_by(device_code_.front(), symbol), seen_by(device_code_.back(), symbol));
+        options_.one_type_for_file && !info.type
+            ? type_of_file(device_code_)
+            : type_of(seen_by(device_code_.front(), symbol), seen_by(device_code_.back(), symbol));
     const bool has_cube_code = uses_cube(type) && device_code_.size() > 1;
     llvm::Constant* cube =
-        entry_of(module, symbol, has_cube_code ? CoreKind::cube : CoreKind::vector, packing);
+        entry_of(module, symbol, has_cube_code ? CoreKind::cube : CoreKind::vector, type);
     llvm::Constant* vector = has_cube_code && uses_vector(type)
-                                 ? entry_of(module, symbol, CoreKind::vector, packing)
+                                 ? entry_of(module, symbol, CoreKind::vector, type)
                                  : cube;
     const auto word = [&](auto value) {
       return Builder(module.getContext()).getInt32(static_cast<std::uint32_t>(value));
     };
-    rewrite_stub(
-        stub, packing,
+    llvm::Constant* record =
         emit_record(module, "shmsim.kernel",
                     {word(abi::kVersion), word(options_.arch), word(type), word(info.flags),
-                     word(info.static_ub_bytes), sites.get(info.place), vector, cube}));
+                     word(info.static_ub_bytes), sites.get(info.place), vector, cube});
+    rewrite_stub(stub, kernel, record);
+    if (!stub.isDiscardableIfUnused()) {
+      emit_name(kernel, symbol, record);
+    }
+    if (options_.launch_header_folder && !info.plain_name.empty()) {
+      emit_launch_call(kernel, info.plain_name, record);
+    }
     // Files that an ordinary compiler built know the kernel as a plain function.
     if (!stub.isDiscardableIfUnused() && module.getNamedValue(symbol) == nullptr) {
       llvm::GlobalAlias::create(llvm::GlobalValue::WeakAnyLinkage, symbol, &stub);

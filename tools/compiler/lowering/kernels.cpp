@@ -35,16 +35,18 @@ KernelType type_of_meta_type(std::uint64_t meta_type) {
 
 DeclaredTypes take_declared_types(llvm::Module& module, Problems& problems) {
   DeclaredTypes types;
-  llvm::Function* marker = module.getFunction("shmsim_declare_kernel_type");
-  while (marker != nullptr && !marker->use_empty()) {
-    auto* call = llvm::cast<llvm::CallBase>(marker->user_back());
-    if (const auto* type = llvm::dyn_cast<llvm::ConstantInt>(call->getArgOperand(0))) {
-      types[call->getFunction()] = type_of_meta_type(type->getZExtValue());
-    } else {
-      problems.push_back(
-          {place_of(*call->getFunction()), "KERNEL_TASK_TYPE_DEFAULT needs a constant"});
+  // The type for a tiling key overrides the default.
+  for (const char* name : {"shmsim_declare_kernel_type", "shmsim_declare_type_for_key"}) {
+    llvm::Function* marker = module.getFunction(name);
+    while (marker != nullptr && !marker->use_empty()) {
+      auto* call = llvm::cast<llvm::CallBase>(marker->user_back());
+      if (const auto* type = llvm::dyn_cast<llvm::ConstantInt>(call->getArgOperand(0))) {
+        types[call->getFunction()] = type_of_meta_type(type->getZExtValue());
+      } else {
+        problems.push_back({place_of(*call->getFunction()), "a kernel's type must be a constant"});
+      }
+      call->eraseFromParent();
     }
-    call->eraseFromParent();
   }
   return types;
 }
@@ -61,12 +63,15 @@ std::uint8_t work_of(const llvm::Function& function) {
   if (function.hasFnAttribute(fact::kUser)) {
     return 0;
   }
-  if (header.contains("shmsim/ascendc/cube/")) {
+  if (header.contains("shmsim/ascendc/cube/") || header.contains("shmsim/ascendc/matmul/")) {
     return kCubeWork;
   }
-  if (header.contains("shmsim/ascendc/vector/") || header.ends_with("_copy.h") ||
-      copies.match(name)) {
+  if (header.contains("shmsim/ascendc/vector/") || header.contains("shmsim/ascendc/library/") ||
+      header.contains("shmsim/ascendc/reg/") || name == "shmsim::simt::run_threads") {
     return kVectorWork;
+  }
+  if (header.ends_with("_copy.h") || copies.match(name)) {
+    return kCopies;
   }
   return meets_own_kind.match(name)   ? kMeetsOwnKind
          : meets_any_kind.match(name) ? kMeetsAnyKind
@@ -90,6 +95,9 @@ std::optional<KernelType> stated_type(const llvm::Function& kernel, const Declar
   }
   if (options.pure_simt) {
     return KernelType::vector_only;
+  }
+  if (options.meta_type) {
+    return type_of_meta_type(*options.meta_type);
   }
   if (kernel.hasFnAttribute(fact::kKernelType)) {
     return static_cast<KernelType>(kernel.getFnAttributeAsParsedInteger(fact::kKernelType));
@@ -158,12 +166,36 @@ KernelType type_of(const KernelInfo* on_vector, const KernelInfo* on_cube) {
   if (on_vector == nullptr || first.only_core == CoreKind::cube) {
     return meets ? KernelType::mix_1_0 : KernelType::cube_only;
   }
-  const bool is_for_vector = first.is_inferred && (first.work & kVectorWork) != 0 &&
+  const bool is_for_vector = first.is_inferred && (first.work & (kVectorWork | kCopies)) != 0 &&
                              (work & (kCubeWork | kMeetsAnyKind)) == 0;
   if (on_cube == nullptr || first.only_core == CoreKind::vector || is_for_vector) {
     return meets ? KernelType::mix_0_1 : KernelType::vector_only;
   }
   return KernelType::mix_1_2;
+}
+
+KernelType type_of_file(const std::vector<DeviceCode>& device_code) {
+  std::uint8_t on_vector = 0;
+  std::uint8_t on_cube = 0;
+  for (const DeviceCode& code : device_code) {
+    for (const auto& [symbol, kernel] : code.kernels) {
+      if (kernel.type) {
+        return *kernel.type;
+      }
+      (code.core == CoreKind::vector ? on_vector : on_cube) |= kernel.work;
+    }
+  }
+  const bool has_cube_pass = device_code.size() > 1;
+  const bool meets = ((on_vector | on_cube) & (kMeetsOwnKind | kMeetsAnyKind)) != 0;
+  if (((has_cube_pass ? on_cube : on_vector) & kCubeWork) == 0 &&
+      !device_code.front().kernels.empty()) {
+    return meets ? KernelType::mix_0_1 : KernelType::vector_only;
+  }
+  // Where the vector cores have code of their own, any call there may be theirs.
+  if ((has_cube_pass ? on_vector : on_vector & kVectorWork) != 0) {
+    return KernelType::mix_1_2;
+  }
+  return meets ? KernelType::mix_1_0 : KernelType::cube_only;
 }
 
 Reached reachable_from(const llvm::Function& function) {
@@ -204,7 +236,9 @@ Kernels describe_kernels(llvm::Module& module, const Options& options, Problems&
         .only_core = options.only_core,
         .is_inferred = alone && options.infer_kernel_type && options.arch == abi::Arch::dav_2201,
         .work = type ? std::uint8_t{0} : work_in(kernel),
-        .flags = flags};
+        .flags = flags,
+        .plain_name = kernel.getFnAttribute(fact::kPlainName).getValueAsString().str(),
+        .host_parameters = kernel.getFnAttribute(fact::kHostParameters).getValueAsString().str()};
   }
   return kernels;
 }

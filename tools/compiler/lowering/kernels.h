@@ -15,6 +15,8 @@ Kernels describe_kernels(llvm::Module& module, const Options& options, Problems&
 
 // From what each core type's pass has seen of a kernel; null if it has not seen the kernel at all.
 abi::KernelType type_of(const KernelInfo* on_vector, const KernelInfo* on_cube);
+// The rule of the vendor's build systems, which give all kernels of a file one type.
+abi::KernelType type_of_file(const std::vector<DeviceCode>& device_code);
 bool uses_cube(abi::KernelType type);
 bool uses_vector(abi::KernelType type);
 

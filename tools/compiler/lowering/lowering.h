@@ -30,6 +30,12 @@ inline constexpr llvm::StringLiteral kHeader =
 inline constexpr llvm::StringLiteral kStub = "shmsim_stub";  // What other files launch it by.
 inline constexpr llvm::StringLiteral kObject =
     "shmsim_object";  // Bytes behind a kernel's parameter.
+// Where a parameter lies among the kernel's arguments, and the size of the class that starts there.
+inline constexpr llvm::StringLiteral kOffset = "shmsim_offset";
+inline constexpr llvm::StringLiteral kRecord = "shmsim_record";
+inline constexpr llvm::StringLiteral kArgumentBytes = "shmsim_argument_bytes";
+inline constexpr llvm::StringLiteral kPlainName = "shmsim_plain_name";
+inline constexpr llvm::StringLiteral kHostParameters = "shmsim_host_parameters";
 inline constexpr llvm::StringLiteral kKernelType = "shmsim_type";  // An abi::KernelType.
 inline constexpr llvm::StringLiteral kStartTogether = "shmsim_schedmode_1";
 inline constexpr llvm::StringLiteral kBuffer = "shmsim_buffer";  // An abi::AddressSpace.
@@ -58,6 +64,11 @@ struct Options {
   bool relocatable = false;  // -dc: device functions and variables are shared between files.
   bool pure_simt = false;
   bool infer_kernel_type = true;
+  // These four follow the vendor's build systems.
+  std::optional<std::uint64_t> meta_type;  // A KernelMetaType, for all kernels.
+  bool one_type_for_file = false;
+  unsigned workspace_from_end = 0;  // Which parameter is the workspace, from 1; or none.
+  std::optional<std::string> launch_header_folder;
   bool optimize = false;
   bool keep_debug_info = false;
 };
@@ -87,6 +98,7 @@ enum Work : std::uint8_t {
   kCubeWork = 1U << 1,
   kMeetsOwnKind = 1U << 2,
   kMeetsAnyKind = 1U << 3,
+  kCopies = 1U << 4,  // Either type of core may make them.
 };
 
 // As one pass sees it.
@@ -98,6 +110,9 @@ struct KernelInfo {
   std::uint8_t work = 0;
   std::uint32_t flags = 0;
   std::uint32_t static_ub_bytes = 0;
+  // For aclrtlaunch_NAME. Empty for a template, and for a kernel that other files cannot name.
+  std::string plain_name;
+  std::string host_parameters;  // Each with a comma before it.
 
   bool may_use_cube() const;
 };

@@ -10,6 +10,8 @@ constexpr T Ceil(T value, T unit) {
   return unit == 0 ? 0 : (value + unit - 1) / unit;
 }
 constexpr uint32_t Ceil(uint32_t value, uint32_t unit) { return Ceil<uint32_t>(value, unit); }
+constexpr int32_t ALIGN_SIZE = 32;
+constexpr uint32_t CACHE_LINE_SIZE = 64;
 constexpr int32_t CeilDivision(int32_t value, int32_t unit) { return Ceil(value, unit); }
 constexpr uint32_t DivCeil(uint32_t value, uint32_t unit) { return Ceil(value, unit); }
 constexpr uint32_t AlignUp(uint32_t value, uint32_t unit) { return Ceil(value, unit) * unit; }

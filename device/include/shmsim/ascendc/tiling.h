@@ -12,6 +12,10 @@ __aicore__ uint64_t tiling_key();
 
 __aicore__ void set_system_workspace(uint8_t* workspace);
 __aicore__ uint8_t* system_workspace();
+__aicore__ uint8_t* user_workspace(uint8_t* whole);
+
+__aicore__ void set_hccl_context(uint32_t group, uint8_t* context);
+__aicore__ uint8_t* hccl_context(uint32_t group);
 
 template <typename T>
 __aicore__ inline void read_tiling(T& into, const __gm__ void* from) {
@@ -21,11 +25,17 @@ __aicore__ inline void read_tiling(T& into, const __gm__ void* from) {
 }  // namespace shmsim::ascendc
 
 // The framework compiles a kernel once for each key, as -DTILING_KEY_VAR=<key>.
-#ifndef TILING_KEY_VAR
+#ifdef TILING_KEY_VAR
+#define KERNEL_TASK_TYPE(key, type) \
+  ((TILING_KEY_VAR == (key)) ? shmsim_declare_type_for_key(type) : void())
+#else
 #define TILING_KEY_VAR (::shmsim::ascendc::tiling_key())
+#define KERNEL_TASK_TYPE(key, type) static_cast<void>(type)
 #endif
 #define ICPU_SET_TILING_KEY(key) ::shmsim::ascendc::set_tiling_key(key)
+#ifndef TILING_KEY_IS
 #define TILING_KEY_IS(key) (TILING_KEY_VAR == (key))
+#endif
 #define TILING_KEY_LIST(first, second) (TILING_KEY_IS(first) || TILING_KEY_IS(second))
 
 #define REGISTER_TILING_DEFAULT(...) using ShmsimDefaultTiling [[maybe_unused]] = __VA_ARGS__
@@ -84,8 +94,18 @@ __aicore__ inline void SetSysWorkspaceForce(__gm__ uint8_t* workspace) {
   SetSysWorkspace(workspace);
 }
 __aicore__ inline __gm__ uint8_t* GetUserWorkspace(__gm__ uint8_t* workspace) {
-  __gm__ uint8_t* system = GetSysWorkSpacePtr();
-  return (system != nullptr ? system : workspace) + RESERVED_WORKSPACE;
+  return shmsim::ascendc::user_workspace(workspace);
+}
+
+template <uint32_t group>
+__aicore__ inline void SetHcclContext(__gm__ uint8_t* context) {
+  static_assert(group < 2, "a kernel has at most two HCCL contexts");
+  shmsim::ascendc::set_hccl_context(group, context);
+}
+template <uint32_t group>
+__aicore__ inline __gm__ uint8_t* GetHcclContext() {
+  static_assert(group < 2, "a kernel has at most two HCCL contexts");
+  return shmsim::ascendc::hccl_context(group);
 }
 
 }  // namespace AscendC

@@ -11,6 +11,10 @@ enum class NpuArch : uint32_t {
   DAV_3510 = 3510
 };
 
+namespace fe {
+class PlatFormInfos;
+}
+
 namespace platform_ascendc {
 
 enum class CoreMemType { L0_A, L0_B, L0_C, L1, L2, UB, HBM, FB, BT, RESERVED };
@@ -30,6 +34,8 @@ enum class SocVersion {
 
 class PlatformAscendC {
  public:
+  explicit PlatformAscendC(const fe::PlatFormInfos* = nullptr) {}
+
   uint32_t GetCoreNum() const;  // The vector cores, where they are apart from the cube cores.
   uint32_t GetCoreNumAic() const;
   uint32_t GetCoreNumAiv() const;

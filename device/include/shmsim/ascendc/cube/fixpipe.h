@@ -259,4 +259,30 @@ __aicore__ inline void SetFixPipeConfig(const LocalTensor<T>&, const LocalTensor
   SetFixPipeConfig(scales, clearUnitFlags);
 }
 
+// The oldest form. Programs keep it in the code for vector cores, where a Fixpipe does nothing.
+template <typename T = int32_t>
+struct FixpipeParams {
+  __aicore__ FixpipeParams(uint16_t = 0, uint16_t = 0, uint16_t = 0, uint32_t = 0) {}
+
+  struct {
+    bool nz2ndEn;
+    uint16_t ndNum, srcNdStride, dstNdStride, originalNSize;
+  } nz2ndParams{};
+  struct {
+    QuantMode_t preQuantMode;
+    uint64_t deqScalar;
+  } quantParams{};
+  bool reluEn = false;
+  uint8_t unitFlag = 0;
+};
+
+template <typename To, typename From, typename T>
+__aicore__ void Fixpipe(const To&, const From&, const FixpipeParams<T>&) {
+#if !defined(SHMSIM_VECTOR_PASS) || SHMSIM_ARCH == 2002
+  static_assert(sizeof(T) == 0, "shmsim lacks Fixpipe with FixpipeParams; use FixpipeParamsV220");
+#else
+  static_assert(sizeof(T) != 0 * g_coreType);  // The cube core needs a pass of its own.
+#endif
+}
+
 }  // namespace AscendC

@@ -1,0 +1,1 @@
+shmsim_component(launches ${CMAKE_DL_LIBS})

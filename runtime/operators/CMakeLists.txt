@@ -1,0 +1,1 @@
+shmsim_component(operators ${CMAKE_DL_LIBS})
