@@ -4,7 +4,7 @@ function(name_example name)
 endfunction()
 
 foreach(name all_gather all_gather_matmul all_gather_sdma all_reduce all_to_all benchmark broadcast
-             moe reduce_scatter ring_put)
+             hccl_all_gather moe reduce_scatter ring_put)
   shmsim_add_executable(example_${name} SOURCES ${name}.cpp)
   name_example(${name})
 endforeach()

@@ -103,6 +103,19 @@ Extent rows_at(const void* address, size_t pitch, size_t width, size_t height) {
                          static_cast<std::uint32_t>(height), static_cast<std::int64_t>(pitch));
 }
 
+// Programs clear gigabytes of which they use little, so whole pages go back to the system.
+constexpr std::uint64_t kLeastDiscardedBytes = 64 * kMiB;
+
+void clear_by_discarding(Port& port, Device& device, GmRange range) {
+  constexpr std::uint64_t kLargestPageBytes = 64 * kKiB;
+  device.discard(range);
+  port.update(range, [&](std::byte* piece, std::uint64_t offset, std::uint64_t bytes) {
+    if (offset < kLargestPageBytes || offset + bytes > range.bytes - kLargestPageBytes) {
+      std::fill_n(piece, bytes, std::byte{});
+    }
+  });
+}
+
 Transfer fill_of(const Host& host, void* to, size_t room, std::uint32_t word, std::uint64_t bytes) {
   Transfer transfer = new_transfer(host);
   require_room(room, bytes);
@@ -113,6 +126,11 @@ Transfer fill_of(const Host& host, void* to, size_t room, std::uint32_t word, st
   const GmRange range{unaliased(gm_address(to)), bytes};
   transfer.operation.writes(range);
   transfer.effect = [range, word](Port& port) {
+    const Window* window = window_at(range.start);
+    if (word == 0 && range.bytes >= kLeastDiscardedBytes && window != nullptr &&
+        window->fabric == nullptr) {
+      return clear_by_discarding(port, *window->device, range);
+    }
     const std::vector chunk(ceil_div(std::min(range.bytes, kFillChunkBytes), sizeof word), word);
     for (std::uint64_t done = 0; done < range.bytes; done += kFillChunkBytes) {
       port.write(range.start + done, chunk.data(), std::min(range.bytes - done, kFillChunkBytes));

@@ -86,17 +86,22 @@ static __inline__ errno_t strcat_s(char* to, size_t room, const char* from) {
   return strncat_s(to, room, from, room);
 }
 
-// Both give -1 for text that does not fit. The first keeps as much of it as it may.
+// These give -1 for text that does not fit. The first two keep as much of it as they may.
+static __inline__ int vsnprintf_s(char* to, size_t room, size_t most, const char* format,
+                                  va_list values) {
+  const size_t limit = most < room ? most + 1 : room;
+  const int length = to != NULL && room != 0 ? vsnprintf(to, limit, format, values) : -1;
+  return length >= 0 && (size_t)length < limit ? length : -1;
+}
 __attribute__((format(printf, 4, 5))) static __inline__ int snprintf_s(char* to, size_t room,
                                                                        size_t most,
                                                                        const char* format, ...) {
-  const size_t limit = most < room ? most + 1 : room;
   va_list values;
   int length;
   va_start(values, format);
-  length = to != NULL && room != 0 ? vsnprintf(to, limit, format, values) : -1;
+  length = vsnprintf_s(to, room, most, format, values);
   va_end(values);
-  return length >= 0 && (size_t)length < limit ? length : -1;
+  return length;
 }
 __attribute__((format(printf, 3, 4))) static __inline__ int sprintf_s(char* to, size_t room,
                                                                       const char* format, ...) {

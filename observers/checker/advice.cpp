@@ -17,8 +17,6 @@ const char* completing_call(const Party& party) {
       return "aclshmemx_roce_quiet() for that peer";
     case AgentKind::udma:
       return "aclshmemx_udma_quiet() for that peer";
-    case AgentKind::hccl:
-      return "Hccl::Wait() for that task";
     default:
       break;
   }
@@ -101,6 +99,10 @@ std::string how_to_order(const Party& one, const Party& other) {
   if (one_on_host || other_on_host) {
     return fmt::format("if the {} of {} is to come first, {}", on_device.noun(), on_device.owner(),
                        how_to_await_stream(on_device));
+  }
+  if (one.origin.agent.kind == AgentKind::hccl || other.origin.agent.kind == AgentKind::hccl) {
+    return "complete a collective's inputs before it starts, and wait for it before its buffers "
+           "are used again: with Hccl::Wait() in a kernel, or on its stream";
   }
   if (stream_of(one) != stream_of(other)) {
     return fmt::format("order streams {} and {} with aclrtRecordEvent() and aclrtStreamWaitEvent()",

@@ -187,7 +187,9 @@ void Order::follow(Actor& actor, const Snapshot& snapshot, Edge edge) {
   Clock& clock = actor.clock_to_change();
   clock.join(snapshot.clock);
   if (actor.agent_.name().kind != AgentKind::pipe) {
-    if (edge == Edge::issue && snapshot.of_scalar_unit) {
+    // A server works for all cores, and not as an engine of the one that commits.
+    if (edge == Edge::issue && snapshot.of_scalar_unit &&
+        actor.agent_.name().kind != AgentKind::hccl) {
       actor.core_ = snapshot.core;
       actor.issuer_ = snapshot.scalar_epoch();
     }

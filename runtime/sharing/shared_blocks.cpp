@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <cstdio>
+#include <cstring>
 #include <future>
 #include <set>
 #include <thread>
@@ -65,11 +66,11 @@ void move_to_window(Sharing& sharing, const Export& exported) {
   const GmRange old{block->range.start, block->padded_bytes};
   const GmAddress mirrored =
       window.range.start + raw(window.fabric->self()) * window.stride + own.offset(old.start);
+  static constexpr std::byte kZeros[4 * kKiB] = {};
   for (std::uint64_t done = 0; done < old.bytes; done += 4 * kKiB) {
     const std::size_t count = std::min(4 * kKiB, old.bytes - done);
     const std::byte* from = &backing<std::byte>(own, old.start + done);
-    if (std::ranges::any_of(from, from + count, [](std::byte one) { return one != std::byte{}; }) ||
-        exported.offset < sharing.mirror_used) {
+    if (std::memcmp(from, kZeros, count) != 0 || exported.offset < sharing.mirror_used) {
       std::copy_n(from, count, &backing<std::byte>(window, mirrored + done));
     }
   }

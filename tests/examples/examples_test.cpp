@@ -38,8 +38,8 @@ TEST_P(Collective, PassesTheCheckerAndAHostileSchedule) {
 
 INSTANTIATE_TEST_SUITE_P(Examples, Collective,
                          ::testing::Values("all_gather", "all_gather_matmul", "all_gather_sdma",
-                                           "all_reduce", "all_to_all", "broadcast", "moe",
-                                           "reduce_scatter", "ring_put"),
+                                           "all_reduce", "all_to_all", "broadcast",
+                                           "hccl_all_gather", "moe", "reduce_scatter", "ring_put"),
                          [](const auto& info) { return info.param; });
 
 TEST(Examples, RunWithoutTheLauncher) {

@@ -30,6 +30,9 @@ using graphStatus = uint32_t;
 inline constexpr graphStatus GRAPH_SUCCESS = 0;
 inline constexpr graphStatus GRAPH_FAILED = 0xFFFFFFFF;
 inline constexpr graphStatus GRAPH_PARAM_INVALID = 50331649;
+using Status = uint32_t;
+inline constexpr Status SUCCESS = 0;
+inline constexpr Status FAILED = 0xFFFFFFFF;
 
 // Types of less than a byte give this and their bits.
 inline constexpr int kDataTypeSizeBitOffset = 1000;

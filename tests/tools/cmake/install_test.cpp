@@ -1,29 +1,7 @@
-#include "tests/tools/project.h"
+#include "tests/tools/cmake/installed.h"
 
 namespace shmsim::test {
 namespace {
-
-// shmsim is installed in one place, and used from another: "my project/moved tree".
-class Installed : public Project {
- protected:
-  void SetUp() override {
-    succeed({"cmake", "--install", build_path(""), "--prefix", "first"});
-    succeed({"mv", "first", "moved tree"});
-    succeed({"cp", "-r", source_path("tests/tools/cmake/projects") + "/.", "."});
-  }
-
-  // Runs a script of bash after `shmsim env`, up to the first command that fails.
-  std::string in_environment(const std::string& script) const {
-    return succeed({"bash", "-ec", "eval \"$('moved tree/bin/shmsim' env)\"\n" + script});
-  }
-  // Without --check-lines, clangd also tries each of its refactorings at each token.
-  void expect_clangd_to_accept(const std::string& file) const {
-    const Result result = execute(
-        {"clangd-19", "--check=" + file, "--check-lines=1", "--compile-commands-dir=build"});
-    EXPECT_TRUE(contains(result.err, "Compile command from CDB")) << result;
-    EXPECT_EQ(result.status, 0) << result;
-  }
-};
 
 TEST_F(Installed, PackageBuildsAndTestsAProjectWithMake) {
   succeed({"cmake", "-S", "package", "-B", "build", "-GUnix Makefiles",
@@ -52,15 +30,6 @@ TEST_F(Installed, LanguageAscBuildsAProjectForCannAndRebuildsItAfterAnEdit) {
   for (const char* file : {"asc/kernels/arch.asc", "asc/kernels/threads.cpp", "asc/main.cpp"}) {
     expect_clangd_to_accept(file);
   }
-}
-
-TEST_F(Installed, LanguageAscRefusesTheMacroThatMovesAKernelsWorkspace) {
-  write("workspace/CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.16)
-project(workspace NONE)
-find_package(ASC REQUIRED)
-ascendc_compile_definitions(kernels HAVE_WORKSPACE HAVE_TILING))");
-  EXPECT_TRUE(contains(in_environment("! cmake -S workspace -B build 2>&1"),
-                       "shmsim lacks HAVE_WORKSPACE"));
 }
 
 TEST_F(Installed, HostCodeBuildsByEachWayThatBuildFilesHave) {

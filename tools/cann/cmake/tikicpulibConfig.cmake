@@ -2,7 +2,7 @@
 get_filename_component(shmsim_file "${CMAKE_CURRENT_LIST_FILE}" REALPATH)
 cmake_path(GET shmsim_file PARENT_PATH shmsim_folder)
 include("${shmsim_folder}/installation.cmake")
-include("${shmsim_folder}/chips.cmake")
+include("${SHMSIM_CANN}/cmake/chips.cmake")
 
 if(NOT TARGET tikicpulib::Ascend910B1)
   # A target cannot hand a launcher to those that link it, so all commands pass through this one.

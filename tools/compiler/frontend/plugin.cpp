@@ -14,6 +14,7 @@
 #include "tools/compiler/frontend/qualifier_macros.h"
 #include "tools/compiler/frontend/sides.h"
 #include "tools/compiler/frontend/skipped_code.h"
+#include "tools/compiler/frontend/untyped_launches.h"
 
 namespace shmsim::compiler {
 namespace {
@@ -147,6 +148,9 @@ class Plugin : public clang::PluginASTAction {
     keep_qualifiers(compiler.getPreprocessor());
     consumers.push_back(assign_sides(compiler));
     consumers.push_back(watch_lookups());
+    if (job_->options.launch_header_folder) {
+      consumers.push_back(allow_untyped_launches());
+    }
     if (is_for_device) {
       consumers.push_back(annotate_locals());
     }

@@ -12,8 +12,24 @@ const char* name_of(ge::Format format);  // "ND".
 
 namespace ge {
 
+class AscendString {
+ public:
+  AscendString(const char* text = "") : text_(text) {}
+
+  const char* GetString() const { return text_.c_str(); }
+
+ private:
+  std::string text_;
+};
+
 class TypeUtils {
  public:
+  static AscendString DataTypeToAscendString(DataType type) {
+    return shmsim::operators::name_of(type);
+  }
+  static AscendString FormatToAscendString(Format format) {
+    return shmsim::operators::name_of(format);
+  }
   static std::string DataTypeToSerialString(DataType type) {
     return shmsim::operators::name_of(type);
   }

@@ -19,6 +19,18 @@ enum class BlockMode : uint8_t {
 enum class DeqScale : uint8_t { DEQ_NONE, DEQ, VDEQ, DEQ8, VDEQ8, DEQ16, VDEQ16 };
 
 struct DataCopyEnhancedParams {
+  constexpr DataCopyEnhancedParams() = default;
+  constexpr DataCopyEnhancedParams(BlockMode mode, DeqScale scale = DeqScale::DEQ_NONE,
+                                   uint64_t value = 0, uint8_t store = 0, bool relu = false,
+                                   pad_t pad = pad_t::PAD_NONE, uint64_t padding = 0)
+      : blockMode(mode),
+        deqScale(scale),
+        deqValue(value),
+        sidStoreMode(store),
+        isRelu(relu),
+        padMode(pad),
+        padValue(padding) {}
+
   BlockMode blockMode = BlockMode::BLOCK_MODE_NORMAL;
   DeqScale deqScale = DeqScale::DEQ_NONE;
   uint64_t deqValue = 0;

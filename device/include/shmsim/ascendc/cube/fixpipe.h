@@ -277,7 +277,8 @@ struct FixpipeParams {
 };
 
 template <typename To, typename From, typename T>
-__aicore__ void Fixpipe(const To&, const From&, const FixpipeParams<T>&) {
+__aicore__ void Fixpipe(const GlobalTensor<To>&, const LocalTensor<From>&,
+                        const FixpipeParams<T>&) {
 #if !defined(SHMSIM_VECTOR_PASS) || SHMSIM_ARCH == 2002
   static_assert(sizeof(T) == 0, "shmsim lacks Fixpipe with FixpipeParams; use FixpipeParamsV220");
 #else

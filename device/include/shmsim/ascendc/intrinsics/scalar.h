@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include "shmsim/ascendc/basics.h"
+#include "utils/debug/asc_assert.h"
 
 namespace shmsim::ascendc {
 
@@ -28,8 +29,16 @@ SHMSIM_EXTREME(min, <)
 SHMSIM_EXTREME(max, >)
 #undef SHMSIM_EXTREME
 
+template <typename T, typename... None, typename = std::enable_if_t<std::is_same_v<T, float>>>
+__aicore__ inline T(sqrt)(T value, None...) {
+  return __builtin_sqrtf(value);
+}
+
 constexpr uint64_t sbitset0(uint64_t word, int64_t bit) { return word & ~(uint64_t{1} << bit); }
 constexpr uint64_t sbitset1(uint64_t word, int64_t bit) { return word | uint64_t{1} << bit; }
 
 // A hint, whose gain is not modelled.
 __aicore__ inline void icache_preload(int64_t /*lines*/) {}
+#define PRELOAD(lines) icache_preload(lines)
+
+[[noreturn]] __aicore__ inline void trap() { shmsim::ascendc::trap(); }

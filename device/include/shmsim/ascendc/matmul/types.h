@@ -118,8 +118,8 @@ SHMSIM_MATMUL_POLICY(SplitNMatmulPolicy, split_n)
 }  // namespace Detail
 }  // namespace Impl
 // The unused pack lets a program's own function of this name win.
-template <typename T, typename... None>
-__aicore__ constexpr T CeilAlign(T value, T unit, None...) {
+template <typename T, typename Unit, typename... None>
+__aicore__ constexpr T CeilAlign(T value, Unit unit, None...) {
   return (value + unit - 1) / unit * unit;
 }
 

@@ -1,0 +1,15 @@
+#include <cstring>
+
+#include "kernel_operator.h"
+
+// What the headers of such tests hold.
+#define __aicore__
+inline void read_factor(const uint8_t* tiling, int* factor) { std::memcpy(factor, tiling, 4); }
+
+// Each core writes a line of its own.
+extern "C" __global__ __aicore__ void mark(GM_ADDR out, GM_ADDR tiling) {
+  int factor = 0;
+  read_factor(tiling, &factor);
+  const int line = static_cast<int>(AscendC::GetBlockIdx()) + (g_coreType == AscendC::AIC ? 4 : 0);
+  reinterpret_cast<__gm__ int*>(out)[16 * line] = TILING_KEY_IS(7) ? factor : -factor;
+}
