@@ -42,6 +42,12 @@ const char* platform_value(const char* label, const char* key) {
       {"version.SoC_version", given.soc_name},
       {"version.Short_SoC_version", facts_of_chip().short_name},
       {"version.NpuArch", text(raw(given.arch))},
+      {"AICoreintrinsicDtypeMap.Intrinsic_fix_pipe_l0c2out",
+       given.arch == abi::Arch::dav_2002 ? "" : "f322f16,f322bf16,f322f32,s322f16,s322s32,s322s8"},
+      {"AICoreintrinsicDtypeMap.Intrinsic_data_move_l12bt",
+       given.arch == abi::Arch::dav_3510   ? "bf16,f16,f32,s32"
+       : given.arch == abi::Arch::dav_2201 ? "f16,f32,s32"
+                                           : ""},
       {"SoCInfo.ai_core_cnt", text(given.cube_cores)},
       {"SoCInfo.cube_core_cnt", text(given.cube_cores)},
       {"SoCInfo.vector_core_cnt", text(given.vector_cores)},

@@ -7,6 +7,7 @@
 #include <map>
 #include <mutex>
 #include <set>
+#include <utility>
 
 #include "register/tilingdata_base.h"
 #include "runtime/operators/types.h"
@@ -32,6 +33,9 @@ struct Registry {
   std::map<std::string, Operator> operators;
   std::map<std::string, Record> records;  // By key.
 };
+
+// By the record's address and size, as a record starts where its first field does.
+thread_local std::map<std::pair<const void*, std::size_t>, void*> t_bound_records;
 
 void declare(const Record& record, std::set<std::string>& declared, std::string& text) {
   if (!declared.insert(record.name).second) {
@@ -86,6 +90,12 @@ std::vector<Operator*> defined_operators() {
     }
   }
   return defined;
+}
+
+void write_bound_records() {
+  for (const auto& [record, buffer] : std::exchange(t_bound_records, {})) {
+    std::memcpy(buffer, record.first, record.second);
+  }
 }
 
 std::string tiling_declarations(const Operator& of, std::uint64_t key) {
@@ -191,4 +201,14 @@ bool shmsim::ascendc::add_tiling_record(const char* key, const char* name,
   }
   registry.records[key] = {name, std::move(kept)};
   return true;
+}
+
+void shmsim::ascendc::bind_record(const void* record, size_t bytes, void* buffer) {
+  operators::t_bound_records[{record, bytes}] = buffer;
+}
+
+void shmsim::ascendc::end_record(const void* record, size_t bytes) {
+  if (const auto bound = operators::t_bound_records.extract({record, bytes})) {
+    std::memcpy(bound.mapped(), record, bytes);
+  }
 }

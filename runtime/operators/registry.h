@@ -11,6 +11,9 @@ namespace shmsim::operators {
 // The structs that an operator's kernel gets for the records of its host code, as C++.
 std::string tiling_declarations(const Operator& of, std::uint64_t key);
 
+// Writes the records of this thread that still stand for a buffer.
+void write_bound_records();
+
 struct TemplateInstance {
   std::string arguments;  // With their brackets; empty if the kernel is no template.
   std::optional<std::uint64_t> kernel_type;  // A KernelMetaType.

@@ -4,6 +4,7 @@
 #include "device/acl/call.h"
 #include "runtime/operators/arguments.h"
 #include "runtime/operators/executor.h"
+#include "runtime/operators/registry.h"
 #include "runtime/operators/types.h"
 #include "runtime/operators/variant.h"
 
@@ -163,7 +164,9 @@ void run_tiling(const Operator& op, gert::TilingContext& call) {
     require(op.parse(&parsing) == ge::GRAPH_SUCCESS, ACLNN_ERR_INNER_TILING_ERROR,
             "the TilingParse function of {} has failed", op.type);
   }
-  require(op.tile(&call) == ge::GRAPH_SUCCESS, ACLNN_ERR_INNER_TILING_ERROR,
+  const ge::graphStatus status = op.tile(&call);
+  write_bound_records();
+  require(status == ge::GRAPH_SUCCESS, ACLNN_ERR_INNER_TILING_ERROR,
           "the tiling function of {} refuses these arguments", op.type);
   const gert::TilingData& data = *call.GetRawTilingData();
   require(data.GetDataSize() <= data.GetCapacity(), ACLNN_ERR_INNER,

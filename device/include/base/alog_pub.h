@@ -24,5 +24,6 @@ int32_t AlogRecord(uint32_t module, uint32_t type, int32_t level, const char* fo
 }
 #endif
 
+#define CheckLogLevel AlogCheckDebugLevel
 #define REPORT_INNER_ERR_MSG(code, ...) AlogRecord(OP, DLOG_TYPE_RUN, DLOG_ERROR, __VA_ARGS__)
 #define REPORT_INNER_ERROR REPORT_INNER_ERR_MSG

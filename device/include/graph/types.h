@@ -8,6 +8,7 @@
 namespace ge {
 
 using char_t = char;
+using float32_t = float;
 
 // clang-format off
 enum DataType {

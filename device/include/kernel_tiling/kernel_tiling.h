@@ -4,6 +4,7 @@
 #include <stdint.h>
 
 #include "shmsim/ascendc/library/tilings.h"
+#include "shmsim/ascendc/sizes.h"
 
 // Tiling code uses both the namespaces ge and AscendC, and means the first's DataType.
 #ifdef SHMSIM_KERNEL_LANGUAGE

@@ -9,6 +9,10 @@
 #include "exe_graph/runtime/tiling_context.h"
 #include "graph/utils/type_utils.h"
 
+// Programs count on the vendor's headers for these.
+using std::string;
+using std::vector;
+
 namespace Ops::Base {
 
 inline std::string GetOpInfo(const std::string& name) { return name; }

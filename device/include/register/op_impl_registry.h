@@ -14,6 +14,8 @@
 #include "exe_graph/runtime/tiling_context.h"
 #include "shmsim/operators/registry.h"
 
+#define FMK_FUNC_HOST_VISIBILITY __attribute__((visibility("default")))
+
 namespace gert {
 
 class OpImplRegisterV2 {
@@ -37,6 +39,7 @@ class OpImplRegisterV2 {
   // These are for graphs.
   OpImplRegisterV2& InferShape(ge::graphStatus (*)(InferShapeContext*)) { return *this; }
   OpImplRegisterV2& InferDataType(ge::graphStatus (*)(InferDataTypeContext*)) { return *this; }
+  OpImplRegisterV2& GenSimplifiedKey(ge::graphStatus (*)(TilingContext*, char*)) { return *this; }
   OpImplRegisterV2& InputsDataDependency(std::initializer_list<int32_t>) { return *this; }
   OpImplRegisterV2& TilingInputsDataDependency(std::initializer_list<int32_t>) { return *this; }
 

@@ -9,6 +9,8 @@
 #include <cstring>
 #include <vector>
 
+#include "shmsim/ascendc/sizes.h"
+
 namespace shmsim::ascendc {
 
 template <typename Record>
@@ -20,9 +22,13 @@ struct TilingRecord {
                    sizeof(Record));
       std::abort();
     }
-    std::memcpy(into, static_cast<const Record*>(this), sizeof(Record));
+    std::memcpy(into, static_cast<const void*>(static_cast<const Record*>(this)), sizeof(Record));
   }
 };
+
+// A record that stands for a buffer is written there when it ends, or when tiling returns.
+void bind_record(const void* record, size_t bytes, void* buffer);
+void end_record(const void* record, size_t bytes);
 
 struct TilingField {
   const char* type;
@@ -60,8 +66,18 @@ bool add_tiling_record(const char* key, const char* name, const TilingFields& fi
     return {#Type, #name, count};                                 \
   }
 
+// A file with kernels may pass a record to one, and so needs it without a destructor.
+#ifdef SHMSIM_KERNEL_LANGUAGE
+#define SHMSIM_TILING_BINDING(Name)
+#else
+#define SHMSIM_TILING_BINDING(Name)                              \
+  ~Name() { ::shmsim::ascendc::end_record(this, sizeof *this); } \
+  void SetDataPtr(void* buffer) { ::shmsim::ascendc::bind_record(this, sizeof *this, buffer); }
+#endif
+
 #define BEGIN_TILING_DATA_DEF(Name)                     \
   struct Name : ::shmsim::ascendc::TilingRecord<Name> { \
+    SHMSIM_TILING_BINDING(Name)                         \
     enum { kFirstPlace = __COUNTER__ };
 #define TILING_DATA_FIELD_DEF(Type, name) \
   SHMSIM_TILING_FIELD(Type, name, 0)      \

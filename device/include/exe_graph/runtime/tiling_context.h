@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstring>
+#include <memory>
 
 #include "exe_graph/runtime/tensor.h"
 #include "platform/platform_infos_def.h"
@@ -14,6 +15,11 @@ class ExtendedKernelContext {
   const char* GetNodeType() const { return type; }
   const char* GetNodeName() const { return type; }
   const RuntimeAttrs* GetAttrs() const { return &attributes; }
+  const ExtendedKernelContext* GetComputeNodeInfo() const { return this; }
+  size_t GetInputsNum() const { return count_of(inputs); }
+  size_t GetOutputsNum() const { return count_of(outputs); }
+  size_t GetIrInputsNum() const { return inputs.size(); }
+  size_t GetIrOutputsNum() const { return outputs.size(); }
   size_t GetComputeNodeInputNum() const { return count_of(inputs); }
   size_t GetComputeNodeOutputNum() const { return count_of(outputs); }
 
@@ -163,7 +169,7 @@ class TilingContext : public ExtendedKernelContext {
 
 class TilingParseContext : public ExtendedKernelContext {
  public:
-  fe::PlatFormInfos* GetPlatformInfo() { return &platform_; }
+  fe::PlatFormInfos* GetPlatformInfo() const { return &platform_; }
   const char* GetCompiledJson() const { return "{}"; }
   template <typename T>
   T* GetCompiledInfo() {
@@ -173,7 +179,7 @@ class TilingParseContext : public ExtendedKernelContext {
   void* compile_info = nullptr;
 
  private:
-  fe::PlatFormInfos platform_;
+  mutable fe::PlatFormInfos platform_;
 };
 
 // Only a graph infers shapes and types. An aclnn call is given its outputs, and runs neither.

@@ -17,6 +17,8 @@ class AscendString {
   AscendString(const char* text = "") : text_(text) {}
 
   const char* GetString() const { return text_.c_str(); }
+  bool operator==(const AscendString& other) const { return text_ == other.text_; }
+  bool operator<(const AscendString& other) const { return text_ < other.text_; }
 
  private:
   std::string text_;

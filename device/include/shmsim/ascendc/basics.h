@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "shmsim/ascendc/operand.h"
+#include "shmsim/ascendc/sizes.h"
 #include "shmsim/language.h"
 #include "shmsim/numbers.h"
 
@@ -67,11 +68,9 @@ inline constexpr bool kSimulated = false;
 
 namespace AscendC {
 
-inline constexpr int32_t ONE_BLK_SIZE = 32;
 inline constexpr int32_t ONE_BLOCK_SIZE = 32;
 inline constexpr int32_t DEFAULT_C0_SIZE = 32;
 inline constexpr int32_t ONE_BYTE_BIT_SIZE = 8;
-inline constexpr int32_t BLOCK_CUBE = 16;
 inline constexpr int32_t CUBE_MAX_SIZE = 256;
 inline constexpr int32_t BYTE_PER_FRACTAL = 512;
 inline constexpr int32_t DEFAULT_BLK_NUM = 8;

@@ -4,6 +4,7 @@
 #ifdef SHMSIM_KERNEL_LANGUAGE
 #include "shmsim/ascendc/intrinsics/cube.h"
 #include "shmsim/ascendc/intrinsics/fill.h"
+#include "shmsim/ascendc/intrinsics/internals.h"
 #include "shmsim/ascendc/intrinsics/scalar.h"
 #if SHMSIM_ARCH == 3510
 #include "shmsim/ascendc/intrinsics/registers.h"

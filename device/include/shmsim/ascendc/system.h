@@ -71,6 +71,8 @@ __aicore__ inline uint32_t GetRuntimeUBSize() {
   return shmsim::ascendc::usable_ub_bytes();
 }
 
+__aicore__ inline int64_t GetSubBlockIdxImpl() { return GetSubBlockIdx(); }
+
 __aicore__ inline void Trap() { shmsim::ascendc::trap(); }
 
 template <int count = 1>

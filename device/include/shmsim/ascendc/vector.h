@@ -6,7 +6,6 @@
 #include "shmsim/ascendc/vector/compare.h"
 #include "shmsim/ascendc/vector/fill.h"
 #include "shmsim/ascendc/vector/limits.h"
-#include "shmsim/ascendc/vector/on_pointers.h"
 #include "shmsim/ascendc/vector/operators.h"
 #include "shmsim/ascendc/vector/rearrange.h"
 #include "shmsim/ascendc/vector/reduce.h"

@@ -1,36 +1,46 @@
-// Internal forms of vector calls, which programs without tensors use.
+// Internal forms of calls on UB, which programs without tensors use.
 #pragma once
 
+#include "shmsim/ascendc/data_copy.h"
+#include "shmsim/ascendc/intrinsics/operands.h"
 #include "shmsim/ascendc/vector/arithmetic.h"
 #include "shmsim/ascendc/vector/cast.h"
-
-namespace shmsim::ascendc {
-
-template <typename T>
-__aicore__ AscendC::LocalTensor<T> tensor_at(__ubuf__ T* start, uint32_t count) {
-  return {AscendC::TPosition::VECCALC, static_cast<uint32_t>((uint64_t)start), count};
-}
-
-}  // namespace shmsim::ascendc
+#include "shmsim/ascendc/vector/fill.h"
 
 namespace AscendC {
 
 template <typename To, typename From>
 __aicore__ void CastImpl(__ubuf__ To* to, __ubuf__ From* from, RoundMode mode, uint32_t count) {
   using shmsim::ascendc::tensor_at;
-  Cast(tensor_at(to, count), tensor_at(from, count), mode, count);
+  Cast(tensor_at<To>(to), tensor_at<From>(from), mode, count);
+}
+
+template <typename T, typename Params, typename Padding>
+__aicore__ void DataCopyPadGm2UBImpl(__ubuf__ T* to, __gm__ T* from, const Params& params,
+                                     const Padding& padding) {
+  GlobalTensor<T> source;
+  source.SetGlobalBuffer(from);
+  DataCopyPad(shmsim::ascendc::tensor_at<T>(to), source, params, padding);
+}
+
+// Under the mask that is set.
+template <typename T>
+__aicore__ void DuplicateIntrinsicsImpl(__ubuf__ T* to, T value, uint8_t repeats,
+                                        uint16_t block_stride, uint8_t repeat_stride) {
+  Duplicate<T, false>(shmsim::ascendc::tensor_at<T>(to), value, uint64_t{0}, repeats, block_stride,
+                      repeat_stride);
 }
 
 #define SHMSIM_ON_POINTERS(Name)                                                                   \
   template <typename T>                                                                            \
   __aicore__ void Name##Impl(__ubuf__ T* to, __ubuf__ T* left, __ubuf__ T* right, int32_t count) { \
     using shmsim::ascendc::tensor_at;                                                              \
-    Name(tensor_at(to, count), tensor_at(left, count), tensor_at(right, count), count);            \
+    Name(tensor_at<T>(to), tensor_at<T>(left), tensor_at<T>(right), count);                        \
   }                                                                                                \
   template <typename T>                                                                            \
   __aicore__ void Name##sImpl(__ubuf__ T* to, __ubuf__ T* left, const T& right, int32_t count) {   \
     using shmsim::ascendc::tensor_at;                                                              \
-    Name##s(tensor_at(to, count), tensor_at(left, count), right, count);                           \
+    Name##s(tensor_at<T>(to), tensor_at<T>(left), right, count);                                   \
   }
 SHMSIM_ON_POINTERS(Add)
 SHMSIM_ON_POINTERS(Mul)
