@@ -34,8 +34,21 @@ struct Registry {
   std::map<std::string, Record> records;  // By key.
 };
 
+// Several records may stand for one buffer, so each writes only the bytes that it has changed.
+struct Binding {
+  std::byte* buffer;
+  std::vector<std::byte> when_bound;
+
+  void write_changes(const void* record) const {
+    const auto* now = static_cast<const std::byte*>(record);
+    for (std::size_t at = 0; at < when_bound.size(); ++at) {
+      if (now[at] != when_bound[at]) buffer[at] = now[at];
+    }
+  }
+};
+
 // By the record's address and size, as a record starts where its first field does.
-thread_local std::map<std::pair<const void*, std::size_t>, void*> t_bound_records;
+thread_local std::map<std::pair<const void*, std::size_t>, Binding> t_bound_records;
 
 void declare(const Record& record, std::set<std::string>& declared, std::string& text) {
   if (!declared.insert(record.name).second) {
@@ -93,8 +106,8 @@ std::vector<Operator*> defined_operators() {
 }
 
 void write_bound_records() {
-  for (const auto& [record, buffer] : std::exchange(t_bound_records, {})) {
-    std::memcpy(buffer, record.first, record.second);
+  for (const auto& [record, binding] : std::exchange(t_bound_records, {})) {
+    binding.write_changes(record.first);
   }
 }
 
@@ -203,12 +216,14 @@ bool shmsim::ascendc::add_tiling_record(const char* key, const char* name,
   return true;
 }
 
-void shmsim::ascendc::bind_record(const void* record, size_t bytes, void* buffer) {
-  operators::t_bound_records[{record, bytes}] = buffer;
+void shmsim::ascendc::bind_record(void* record, size_t bytes, void* buffer) {
+  auto* const first = static_cast<std::byte*>(buffer);
+  std::memcpy(record, first, bytes);
+  operators::t_bound_records[{record, bytes}] = {first, {first, first + bytes}};
 }
 
 void shmsim::ascendc::end_record(const void* record, size_t bytes) {
   if (const auto bound = operators::t_bound_records.extract({record, bytes})) {
-    std::memcpy(bound.mapped(), record, bytes);
+    bound.mapped().write_changes(record);
   }
 }

@@ -161,6 +161,7 @@ shmsim_stands_for(adv_api/hccl/hccl_tiling.h tiling/hccl hccl_tiling)
 # Projects look for this file of the vendor's operators, and use their own copy.
 shmsim_stands_for(adv_api/hccl/hccl.h op_common moe_distribute_base)
 shmsim_stands_for(tikicpulib.h . cpu_debug_launch)
+shmsim_stands_for(utils/debug/asc_assert.h . kernel_log)
 shmsim_stands_for(kernel_operator.h . kernel_event kernel_macros stub_def)
 shmsim_stands_for(runtime/rt.h runtime base dev kernel mem)
 shmsim_stands_for(aclnn/acl_meta.h aclnn aclnn_base)

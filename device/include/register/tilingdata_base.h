@@ -26,8 +26,9 @@ struct TilingRecord {
   }
 };
 
-// A record that stands for a buffer is written there when it ends, or when tiling returns.
-void bind_record(const void* record, size_t bytes, void* buffer);
+// A record that stands for a buffer starts as its copy. Its changes are written back when it ends,
+// or when tiling returns.
+void bind_record(void* record, size_t bytes, void* buffer);
 void end_record(const void* record, size_t bytes);
 
 struct TilingField {

@@ -5,7 +5,7 @@ namespace shmsim::test {
 namespace {
 
 TEST(NotSimulated, AHeaderSaysSo) {
-  expect_refusals("", {{"#include <lib/hccl/hccl.h>", "shmsim lacks the header"}}, "");
+  expect_refusals("", {{"#include <lib/hcomm/hcomm.h>", "shmsim lacks the header"}}, "");
 }
 
 constexpr const char* kKernelStart = R"(

@@ -53,7 +53,15 @@ __aicore__ inline void CrossCoreWaitFlag(uint16_t id) {
   shmsim::ascendc::wait_cross_core_flag(mode, pipe, id);
 }
 
-__aicore__ inline void WaitEvent(uint16_t id) { CrossCoreWaitFlag(id); }
+// Flags between a cube core and its vector cores, under their older names.
+template <pipe_t pipe>
+__aicore__ inline void NotifyEvent(uint16_t id) {
+  CrossCoreSetFlag<2, pipe>(id);
+}
+template <pipe_t pipe = PIPE_S>
+__aicore__ inline void WaitEvent(uint16_t id) {
+  CrossCoreWaitFlag<0, pipe>(id);
+}
 
 template <bool isAIVOnly = true, const SyncAllConfig& config = DEFAULT_SYNC_ALL_CONFIG>
 __aicore__ inline void SyncAll() {

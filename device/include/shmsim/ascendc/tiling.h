@@ -102,6 +102,9 @@ __aicore__ inline void SetHcclContext(__gm__ uint8_t* context) {
   static_assert(group < 2, "a kernel has at most two HCCL contexts");
   shmsim::ascendc::set_hccl_context(group, context);
 }
+// Tells the vendor's bounds checker of a valid range. shmsim knows every block already.
+__aicore__ inline void OOMCheckAddrRange(__gm__ void*, uint64_t) {}
+
 template <uint32_t group>
 __aicore__ inline __gm__ uint8_t* GetHcclContext() {
   static_assert(group < 2, "a kernel has at most two HCCL contexts");

@@ -57,8 +57,11 @@ struct CopyRepeatParams {
   uint16_t srcRepeatSize = 8;
 };
 
-template <typename T, bool isSetMask = true>
-__aicore__ void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) {
+// Programs for the chips that lack this form define their own. The empty pack lets theirs win.
+template <typename T, bool isSetMask = true, typename... None,
+          std::enable_if_t<sizeof...(None) == 0, int> = 0>
+__aicore__ void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count,
+                     None...) {
   using namespace shmsim::ascendc;
   SHMSIM_REQUIRE_WHEN_RUN(CopyWithCount, T);
   compute({"Copy", ElementOp::copy}, counted<isSetMask>(count), dst, src);

@@ -18,10 +18,15 @@ REGISTER_TILING_DATA_CLASS(ScaleBy, ScaleTiling)
 
 static ge::graphStatus tile_scale(gert::TilingContext* context) {
   ScaleTiling tiling;
-  tiling.set_factor(*context->GetAttrs()->GetFloat(0));
   tiling.extent.set_count(context->GetInputShape(0)->GetStorageShape().GetShapeSize());
   gert::TilingData* data = context->GetRawTilingData();
   tiling.SaveToBuffer(data->GetData(), data->GetCapacity());
+  // The record that ends last has set nothing, and must not undo the other's work.
+  ScaleTiling idle;
+  ScaleTiling in_place;
+  idle.SetDataPtr(data->GetData());
+  in_place.SetDataPtr(data->GetData());
+  in_place.set_factor(*context->GetAttrs()->GetFloat(0));
   data->SetDataSize(tiling.GetDataSize());
   context->SetTilingKey(*context->GetAttrs()->GetInt(1));
   context->SetBlockDim(1);
