@@ -68,7 +68,7 @@ Arguments language_flags(const std::string& prefix, const Request& request) {
   if ((request.kernel_flags & abi::kNoUbForSpills) != 0) {
     flags.emplace_back("-D__ASC_DISABLE_VF_STACK_RESERVED__");
   }
-  if (request.builds_operator) {
+  if (request.builds_operator || request.cpu_mode) {
     flags.emplace_back("-DSHMSIM_OPERATOR_BUILD");
   }
   if (request.cpu_mode) {

@@ -418,7 +418,7 @@ __global__ __mix__(1, 2) void product_within_pair(half* a, half* b, float* c) {
     DataCopy(at<half>(TPosition::VECIN), global(a)[own], 256);
     drain();
     DataCopy(at<half>(TPosition::A1)[own], at<half>(TPosition::VECIN), 256);
-    CrossCoreSetFlag<2, PIPE_MTE3>(0);
+    NotifyEvent<PIPE_MTE3>(0);
     CrossCoreWaitFlag(1);
     DataCopy(global(c)[own], result, 256);
   } else {
