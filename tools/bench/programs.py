@@ -108,7 +108,9 @@ def cpu_seconds_of_run(command: Command) -> float:
     before = os.times()
     finish(start(command))
     after = os.times()
-    return after.children_user + after.children_system - before.children_user - before.children_system
+    return (
+        after.children_user + after.children_system - before.children_user - before.children_system
+    )
 
 
 @contextmanager

@@ -67,7 +67,9 @@ class Row:
 class Groups:
     """Each public method measures one group of rows."""
 
-    def __init__(self, programs: Programs, rounds: int, cmo: Path | None, fused: Path | None) -> None:
+    def __init__(
+        self, programs: Programs, rounds: int, cmo: Path | None, fused: Path | None
+    ) -> None:
         self._programs = programs
         self._rounds = rounds
         self._cmo = cmo
