@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstring>
 
 #include "device/ascendc/numbers/convert.h"
@@ -42,9 +43,9 @@ void reduce_as(HcclReduceOp op, std::span<std::byte> total, const std::byte* ope
       return each(
           [](T left, T right) { return static_cast<Wide>(left) * static_cast<Wide>(right); });
     case HCCL_REDUCE_MAX:
-      return each([](T left, T right) { return right != right || right > left ? right : left; });
+      return each([](T left, T right) { return std::isnan(right) || right > left ? right : left; });
     default:
-      return each([](T left, T right) { return right != right || right < left ? right : left; });
+      return each([](T left, T right) { return std::isnan(right) || right < left ? right : left; });
   }
 }
 
