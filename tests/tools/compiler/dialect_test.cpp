@@ -161,6 +161,11 @@ TEST_F(Dialect, TakesATemplatesOwnConstantAsATemplateArgument) {
       static constexpr Trait kTrait = {3};
       return scaled<kTrait>(*(int*)value);
     }
+    template <typename T, auto kTrait> __aicore__ int pointed() { return kTrait->factor; }
+    template <typename T> __aicore__ int by_address() {
+      static constexpr Trait kTrait = {1000};
+      return pointed<T, &kTrait>();
+    }
     template <typename T> struct Other {
       __aicore__ int by_four(T value) {
         static constexpr Trait kTrait = {2};
@@ -170,11 +175,11 @@ TEST_F(Dialect, TakesATemplatesOwnConstantAsATemplateArgument) {
     };
     __global__ __vector__ void kernel(int* words) {
       unsigned five = 5;
-      words[0] = by_nine(&five);
+      words[0] = by_nine(&five) + by_address<char>();
       words[1] = Other<char>().by_four(1) + Other<short>().by_four(2);
     }
     void launch(int* words) { kernel<<<1>>>(words); })"),
-            "45 512");
+            "1045 512");
 }
 
 TEST_F(Dialect, FindsKernelInstancesThatOnlyTheLibraryAsksFor) {

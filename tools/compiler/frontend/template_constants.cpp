@@ -1,6 +1,8 @@
 #include "tools/compiler/frontend/template_constants.h"
 
 #include <clang/AST/ASTConsumer.h>
+#include <clang/AST/ComputeDependence.h>
+#include <clang/AST/RecursiveASTVisitor.h>
 #include <clang/Sema/SemaCUDA.h>
 
 namespace shmsim::compiler {
@@ -26,22 +28,46 @@ void hoist(clang::Sema& sema, clang::VarDecl& variable) {
   sema.getASTConsumer().HandleTopLevelDecl(clang::DeclGroupRef(&variable));
 }
 
-void hoist_from(clang::Sema& sema, const clang::DeclContext& scope) {
+// Whether there was any.
+bool hoist_from(clang::Sema& sema, const clang::DeclContext& scope) {
+  bool found = false;
   for (clang::Decl* declaration : scope.decls()) {
     auto* variable = llvm::dyn_cast<clang::VarDecl>(declaration);
     if (variable != nullptr && is_independent_object(*variable)) {
       hoist(sema, *variable);
+      found = true;
     } else if (const auto* inner = llvm::dyn_cast<clang::DeclContext>(declaration)) {
-      hoist_from(sema, *inner);
+      found |= hoist_from(sema, *inner);
     }
   }
+  return found;
 }
+
+// `&constant` was parsed as dependent. An instance takes the expression over as it is, now that it
+// names a global, and so would stay dependent.
+struct AddressRenewer : clang::RecursiveASTVisitor<AddressRenewer> {
+  struct Opened : clang::Expr {
+    using Expr::setDependence;
+  };
+
+  explicit AddressRenewer(const clang::ASTContext& given) : context(given) {}
+
+  bool VisitUnaryOperator(clang::UnaryOperator* address) {
+    if (address->getOpcode() == clang::UO_AddrOf) {
+      (address->*&Opened::setDependence)(clang::computeDependence(address, context));
+    }
+    return true;
+  }
+
+  const clang::ASTContext& context;
+};
 
 }  // namespace
 
 void hoist_constants(clang::Sema& sema, const clang::FunctionDecl& instance) {
-  if (const clang::FunctionDecl* pattern = instance.getTemplateInstantiationPattern()) {
-    hoist_from(sema, *pattern);
+  const clang::FunctionDecl* pattern = instance.getTemplateInstantiationPattern();
+  if (pattern != nullptr && hoist_from(sema, *pattern)) {
+    AddressRenewer(sema.getASTContext()).TraverseStmt(pattern->getBody());
   }
 }
 
