@@ -181,12 +181,14 @@ TWIN(threads) {
   });
 }
 
-// As far as the checker can see, nothing ever comes after one of these threads.
+// As far as the checker can see, nothing ever comes after one of these threads. The kernel is
+// there for the trace's buffer, as in `teams`.
 TWIN(unordered_threads) {
   Job job(run);
   aclrtContext context = nullptr;
   require(aclrtGetCurrentContext(&context) == 0);
-  measure([&] {
+  measure([&, kernels_words = job.device_samples()] {
+    use(kernels_words, job.stream);
     static std::atomic<pid_t> thread;
     thread = 0;
     std::thread([&] {
