@@ -2,10 +2,16 @@
 // checked, a note costs one test. `caller` is a return address.
 #pragma once
 
-#include "observers/checker/thread_order.h"
+#include "observers/checker/hosts/thread_order.h"
 
 // The bounds of this library's code, from the linker.
 extern "C" [[gnu::visibility("hidden")]] const char __ehdr_start[], _etext[];
+
+namespace shmsim {
+inline bool is_programs_code(const void* caller) {
+  return caller < __ehdr_start || caller >= _etext;
+}
+}  // namespace shmsim
 
 namespace shmsim::checker {
 
@@ -15,7 +21,7 @@ inline thread_local bool t_noting = false;  // The program's allocator may take 
 template <typename Note>
 void note(const void* caller, Note with_order) {
   ThreadOrder* order = ThreadOrder::active();
-  if (order != nullptr && (caller < __ehdr_start || caller >= _etext) && !t_noting) {
+  if (order != nullptr && is_programs_code(caller) && !t_noting) {
     t_noting = true;
     with_order(*order);
     t_noting = false;

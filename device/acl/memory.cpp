@@ -5,13 +5,12 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <deque>
 #include <map>
 #include <system_error>
 
 #include "device/acl/context.h"
 #include "device/acl/services.h"
-#include "device/base/free_space.h"
+#include "device/base/resting_space.h"
 #include "device/findings/finding.h"
 #include "device/memory/global_memory.h"
 #include "device/settings/settings.h"
@@ -32,45 +31,9 @@ struct Block {
 std::map<GmAddress, Block>& live_blocks() { return machine_state<std::map<GmAddress, Block>>(); }
 
 struct DeviceHeap {
-  std::optional<FreeSpace> free;
-  // Freed blocks that wait to be used again, oldest first: the checker can name a stale access only
-  // while no live block covers it. They are bounded, since each costs memory to remember.
-  std::deque<GmRange> resting;
-  std::uint64_t resting_bytes = 0;
+  std::optional<RestingSpace> free;
   GmAddress end_of_freed_blocks{};  // The program's, since the last reset.
   GmAddress end_of_reset_blocks{};
-
-  std::uint64_t free_bytes() const { return free->bytes() + resting_bytes; }
-
-  bool rests_too_much() const {
-    constexpr std::size_t kMostBlocks = 1024;
-    constexpr std::size_t kMostLargeBlocks = 16;
-    return resting.size() > (!settings().check      ? 0
-                             : resting_bytes > kGiB ? kMostLargeBlocks
-                                                    : kMostBlocks);
-  }
-
-  void wake_oldest() {
-    free->give_back(raw(resting.front().start), resting.front().bytes);
-    resting_bytes -= resting.front().bytes;
-    resting.pop_front();
-  }
-
-  void give_back(GmRange block) {
-    resting.push_back(block);
-    resting_bytes += block.bytes;
-    while (rests_too_much()) {
-      wake_oldest();
-    }
-  }
-
-  std::optional<std::uint64_t> take(std::uint64_t bytes) {
-    std::optional<std::uint64_t> place = free->take(bytes);
-    for (; !place && !resting.empty(); place = free->take(bytes)) {
-      wake_oldest();
-    }
-    return place;
-  }
 };
 
 DeviceHeap& heap_of(Device& device) {
@@ -78,7 +41,9 @@ DeviceHeap& heap_of(Device& device) {
   try {
     const GmRange all = device.memory().range;
     if (!heap.free) {
-      heap.free.emplace(raw(all.start), all.bytes);
+      heap.free.emplace(
+          raw(all.start), all.bytes,
+          settings().check ? RestingSpace::Limits{1024, kGiB, 16} : RestingSpace::Limits{});
     }
     return heap;
   } catch (const std::system_error& error) {
@@ -124,7 +89,7 @@ void release_block(Host& host, GmAddress start) {
   if (worth_discarding(range.bytes)) {
     block.device->discard(range);
   }
-  heap_of(*block.device).give_back(range);
+  heap_of(*block.device).free->give_back(raw(range.start), range.bytes);
 }
 
 const char* proper_release(AllocationKind kind) {
@@ -227,12 +192,12 @@ GmAddress allocate_block(Host& host, Device& device, std::uint64_t bytes,
   const std::uint64_t taken =
       round_up(padded_bytes, kAlignment) + (settings().check ? kGuardBytes : 0);
   std::optional<std::uint64_t> place;
-  if (bytes <= heap.free_bytes()) {  // Any larger size may have wrapped round.
-    place = heap.take(taken);
+  if (bytes <= heap.free->bytes()) {  // Any larger size may have wrapped round.
+    place = heap.free->take(taken);
   }
   require(place.has_value(), ACL_ERROR_RT_MEMORY_ALLOCATION,
           "device {} has no room for {} bytes; {} are free", raw(device.id()), bytes,
-          heap.free_bytes());
+          heap.free->bytes());
   const GmAddress start{*place};
   live_blocks().emplace(start, Block{&device, taken, kind});
   if (kind == AllocationKind::library) {
@@ -348,7 +313,7 @@ aclError aclrtFreeHostWithDevSync(void* address) {
 aclError aclrtGetMemInfo(aclrtMemAttr, size_t* free_bytes, size_t* total_bytes) {
   return call(SHMSIM_HOST_CALL, [&](Host& host) {
     Device& device = current_context(host)->device;
-    output(free_bytes) = heap_of(device).free_bytes();
+    output(free_bytes) = heap_of(device).free->bytes();
     output(total_bytes) = device.memory().range.bytes;
   });
 }

@@ -168,13 +168,15 @@ class Operation {
   bool bypasses_l2 = false;  // The program asked for its GM side not to be cached.
   bool signals = false;      // A library signal, wait or barrier: it exists to carry order.
   bool stages = false;  // Its side in UB is a library's staging buffer, not the program's data.
+  bool sums = false;    // Its atomic access adds integers, so its order among others is no matter.
   // Bytes at the start and at the end of each written row whose values a card leaves undefined.
   std::uint16_t undefined_before = 0;
   std::uint16_t undefined_after = 0;
   // For scalar accesses only.
-  bool cached = false;    // It goes through the core's scalar cache.
-  bool deciding = false;  // Its value decides whether a loop of the program goes on.
-  bool spins = false;     // It decides a loop that has no way to fetch a new value.
+  bool cached = false;          // It goes through the core's scalar cache.
+  bool deciding = false;        // Its value decides whether a loop of the program goes on.
+  bool spins = false;           // It decides a loop that has no way to fetch a new value.
+  const void* value = nullptr;  // In GM: what it stores, or has loaded once it has ended.
 
  private:
   std::uint8_t count_ = 0;

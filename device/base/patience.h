@@ -32,7 +32,7 @@ inline constexpr WallTime kLookAtHost = 10ms;       // While a host holds up a t
 inline constexpr WallTime kLookAtHostMemory = 1ms;  // While a core polls pinned memory.
 inline constexpr WallTime kSettle = 1s;         // For a message of another library to take effect.
 inline constexpr auto kStall = 10s;             // Then the job is described, and polls may give up.
-inline constexpr WallTime kStallAgain = 50ms;   // Once polls have had to go on without a host.
+inline constexpr WallTime kStallAgain = 50ms;   // Once others have had to go on without a host.
 inline constexpr WallTime kAnswer = 2s;         // For a PE's part of the picture.
 inline constexpr WallTime kPeersWrite = 200ms;  // The checker waits for it to be whole.
 

@@ -113,7 +113,18 @@ Frames without_system_headers(Frames frames) {
   return frames.empty() ? Frames{outermost} : frames;
 }
 
-SourceLocation locate_in(Dwfl_Module* module, Dwarf_Addr pc) {
+struct HostCode {
+  SourceLocation where;
+  bool is_foreign = true;
+};
+
+bool is_foreign(Dwarf_Die& unit) {
+  Dwarf_Attribute attribute;
+  const char* producer = dwarf_formstring(dwarf_attr(&unit, DW_AT_producer, &attribute));
+  return producer == nullptr || !std::string_view(producer).ends_with(abi::kProducerMark);
+}
+
+HostCode locate_in(Dwfl_Module* module, Dwarf_Addr pc) {
   Dwarf_Addr base = 0;
   const char* path =
       dwfl_module_info(module, nullptr, &base, nullptr, nullptr, nullptr, nullptr, nullptr);
@@ -132,15 +143,22 @@ SourceLocation locate_in(Dwfl_Module* module, Dwarf_Addr pc) {
       where.file = dwarf_linesrc(row, nullptr, nullptr);
       where.line = static_cast<std::uint32_t>(line);
       where.column = static_cast<std::uint32_t>(column);
-      return as_chain(without_system_headers(inlined_frames_at(*unit, pc - bias, where)));
+      return {as_chain(without_system_headers(inlined_frames_at(*unit, pc - bias, where))),
+              is_foreign(*unit)};
     }
   }
-  return where;
+  return {where};
 }
 
 class Symbolizer {
  public:
-  SourceLocation locate(Dwarf_Addr pc) {
+  static Symbolizer& instance() {
+    static Symbolizer& only = *new Symbolizer;  // Exit handlers still use it.
+    return only;
+  }
+
+  HostCode locate(std::uintptr_t return_address) {
+    const Dwarf_Addr pc = return_address - 1;  // Back into the call instruction.
     const std::lock_guard lock(mutex_);
     const auto [entry, is_new] = known_.try_emplace(pc);
     if (is_new) {
@@ -149,7 +167,7 @@ class Symbolizer {
       dwfl_linux_proc_report(session_, ::getpid());
       dwfl_report_end(session_, nullptr, nullptr);
       Dwfl_Module* module = dwfl_addrmodule(session_, pc);
-      entry->second = module ? locate_in(module, pc) : SourceLocation{fmt::format("{:#x}", pc), ""};
+      entry->second = module ? locate_in(module, pc) : HostCode{{fmt::format("{:#x}", pc), ""}};
     }
     return entry->second;
   }
@@ -160,7 +178,7 @@ class Symbolizer {
 
   std::mutex mutex_;
   Dwfl* session_ = dwfl_begin(&kCallbacks);
-  std::unordered_map<Dwarf_Addr, SourceLocation> known_;
+  std::unordered_map<Dwarf_Addr, HostCode> known_;
 };
 
 }  // namespace
@@ -211,8 +229,11 @@ SourceLocation Site::locate() const {
     }
     return as_chain(std::move(frames));
   }
-  static Symbolizer& symbolizer = *new Symbolizer;    // Exit handlers still use it.
-  return symbolizer.locate((bits_ & ~kHostBit) - 1);  // Back into the call instruction.
+  return Symbolizer::instance().locate(bits_ & ~kHostBit).where;
+}
+
+bool Site::is_foreign() const {
+  return in_host_code() && Symbolizer::instance().locate(bits_ & ~kHostBit).is_foreign;
 }
 
 }  // namespace shmsim

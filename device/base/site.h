@@ -65,6 +65,8 @@ class Site {
 
   // Slow for host code the first time, as it reads the program's line table.
   SourceLocation locate() const;
+  // Whether it is host code that shmsim's compiler has not built. As slow.
+  bool is_foreign() const;
 
  private:
   static constexpr std::uintptr_t kHostBit = std::uintptr_t{1} << 63;

@@ -130,6 +130,7 @@ void Core::assign(const Launch& launch, std::uint32_t block, std::uint32_t sub_b
   registers_.grid_index[1] = block / grid[0] % grid[1];
   registers_.grid_index[2] = block / grid[0] / grid[1];
   registers_.deciding = 0;
+  registers_.comparison = {};
   registers_.thread_count[0] = 0;
   registers_.card_stack_used = 0;
   registers_.card_stack_limit = (launch.kernel->flags & abi::kDefaultStackOnly) != 0

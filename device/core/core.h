@@ -42,6 +42,7 @@ struct ScalarAccess {
   bool signals = false;
   bool stages = false;
   bool loose = false;
+  bool sums = false;
 };
 
 class Core {

@@ -9,6 +9,7 @@
 #include "device/core/core_parts.h"
 #include "device/core/device.h"
 #include "device/core/kernel_run.h"
+#include "device/order/observer.h"
 
 namespace shmsim {
 namespace {
@@ -56,13 +57,14 @@ void CoreMeetings::set(Core& core, CrossCoreMode mode, Pipe pipe, EventId id) {
   if (mode == CrossCoreMode::vector_pair && core.type() != CoreType::vector) {
     return;
   }
-  core.parts().pipes.then(pipe, [this, flag = flag_of(core, mode, id), setter = core.index()](
-                                    Agent& agent) { arrive(flag, setter, agent.mark()); });
+  core.parts().pipes.then(
+      pipe, [this, flag = flag_of(core, mode, id), setter = core.index(),
+             site = core.site()](Agent& agent) { arrive(flag, setter, agent, site); });
 }
 
-void CoreMeetings::arrive(const Flag& flag, std::uint32_t setter, Milestone milestone) {
+void CoreMeetings::arrive(const Flag& flag, std::uint32_t setter, Agent& agent, Site site) {
   auto& waiting = early_sets_[flag];
-  waiting[setter].push_back(std::move(milestone));
+  waiting[setter].push_back(agent.mark());
   if (waiting.size() < flag.setters.count) {
     return;
   }
@@ -77,8 +79,18 @@ void CoreMeetings::arrive(const Flag& flag, std::uint32_t setter, Milestone mile
                     flag.id << 6 | raw(flag.setters.type) << 4 | raw(flag.targets.type) << 2 | 2);
   for (std::uint32_t i = 0; i < flag.targets.count; ++i) {
     const CoreName target{flag.targets.type, flag.targets.first + i};
-    Gate& counter = counters_[{target, flag.id}];
-    counter.set(all);
+    Counter& counter = counters_[{target, flag.id}];
+    counter.gate.set(all);
+    if (settings().check && ++counter.sets > kHighestCount && !counter.has_room_for(all)) {
+      report(FindingKind::api_misuse, Gravity::fault, site,
+             fmt::format("{} sets cross-core flag {} when {} earlier sets may not have been waited "
+                         "for, which overflows its counter",
+                         describe(agent), flag.id, kHighestCount),
+             {{site.locate(),
+               fmt::format(
+                   "missing step: wait for a flag in the other direction after at most {} sets",
+                   kHighestCount)}});
+    }
     if (Core* core = run_.resident(target)) {
       core->parts().pipes.notify(all.time);
     }
@@ -89,17 +101,36 @@ void CoreMeetings::wait(Core& core, Pipe pipe, EventId id) {
   const bool has_upper_ids =
       core.type() == CoreType::cube && core.chip().arch == abi::Arch::dav_3510;
   const std::uint32_t own_id = raw(id) % (has_upper_ids ? 2 * kFlagIds : kFlagIds);
-  Gate& counter = counters_[{CoreName::of(core), own_id}];
+  Counter& counter = counters_[{CoreName::of(core), own_id}];
   // Only sets that had arrived by now count: the others are early in the host's order alone.
-  if (counter.sets_before(core.agent(pipe).now()) > kHighestCount) {
+  if (!settings().check && counter.gate.sets_before(core.agent(pipe).now()) > kHighestCount) {
     core.report(FindingKind::api_misuse, Gravity::fault, [&] {
       return fmt::format(
           "finds cross-core flag {} set more than {} times, which overflows its counter", own_id,
           kHighestCount);
     });
   }
-  core.parts().pipes.wait(pipe, {&counter, counter.take_ticket(), Edge::cross_core, std::nullopt,
-                                 "cross-core flag", own_id});
+  core.parts().pipes.wait(pipe, {&counter.gate, counter.gate.take_ticket(), Edge::cross_core,
+                                 std::nullopt, "cross-core flag", own_id});
+  if (settings().check) {
+    core.parts().pipes.then(pipe,
+                            [&counter](Agent& agent) { counter.waits.push_back(agent.mark()); });
+  }
+}
+
+// Each set past the highest count must come after one more wait. A counter that has failed that
+// once is not judged again.
+bool CoreMeetings::Counter::has_room_for(const Milestone& set) {
+  if (overflows) {
+    return true;
+  }
+  overflows = waits.empty() || std::ranges::any_of(the<Observers>(), [&](const auto& observer) {
+                return observer->finds_unordered(waits.front(), set);
+              });
+  if (!overflows) {
+    waits.pop_front();
+  }
+  return !overflows;
 }
 
 Milestone CoreMeetings::gather(const std::vector<Milestone>& arrivals, std::uint64_t purpose) {

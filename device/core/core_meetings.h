@@ -52,6 +52,16 @@ class CoreMeetings {
     auto operator<=>(const Flag&) const = default;
   };
 
+  struct Counter {
+    Gate gate;
+    // Under --check.
+    std::uint64_t sets = 0;
+    std::deque<Milestone> waits;
+    bool overflows = false;
+
+    bool has_room_for(const Milestone& set);
+  };
+
   struct Barrier {
     std::vector<CoreName> arrived;
     std::vector<Milestone> arrivals;
@@ -61,13 +71,13 @@ class CoreMeetings {
   };
 
   Flag flag_of(const Core& core, CrossCoreMode mode, EventId id) const;
-  void arrive(const Flag& flag, std::uint32_t setter, Milestone milestone);
+  void arrive(const Flag& flag, std::uint32_t setter, Agent& agent, Site site);
   Milestone gather(const std::vector<Milestone>& arrivals, std::uint64_t purpose);
   std::string who_is_missing(const Barrier& barrier, bool vector_only) const;
 
   KernelRun& run_;
   std::map<Flag, std::map<std::uint32_t, std::deque<Milestone>>> early_sets_;  // By setter.
-  std::map<std::pair<CoreName, std::uint32_t>, Gate> counters_;
+  std::map<std::pair<CoreName, std::uint32_t>, Counter> counters_;
   std::array<Barrier, 2> barriers_;
 };
 

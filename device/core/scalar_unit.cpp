@@ -24,6 +24,7 @@ void describe_access(Operation& operation, const Core& core, Space space, Access
   operation.via_tensor = how.via_tensor;
   operation.signals = how.signals;
   operation.stages = how.stages;
+  operation.sums = how.sums;
   operation.deciding = core.registers().deciding != 0 && mode != AccessMode::write;
   operation.spins = operation.deciding && core.registers().deciding == abi::kSpins;
 }
@@ -43,7 +44,7 @@ void synchronise_automatically(Core& core, Space space, std::uint64_t start, std
 
 // `cached` carries the access out through the scalar cache, `direct` without it.
 void access_gm(Core& core, const char* name, AccessMode mode, GmRange range, ScalarAccess how,
-               FunctionRef<void(Operation&)> cached, EffectRef direct) {
+               const void* value, FunctionRef<void(Operation&)> cached, EffectRef direct) {
   if (range.bytes == 0) {
     return;
   }
@@ -54,6 +55,7 @@ void access_gm(Core& core, const char* name, AccessMode mode, GmRange range, Sca
   }
   Operation operation(name, acting_pipe(core));
   describe_access(operation, core, Space::gm, mode, raw(range.start), range.bytes, how);
+  operation.value = value;
   Agent& agent = core.agent(operation.pipe);
   find_homes(agent, operation);
   if (operation.pipe == Pipe::vector) {
@@ -109,6 +111,17 @@ ScalarAccess how_of(std::uint32_t flags) {
           .bypass_cache = (flags & abi::kBypassCache) != 0};
 }
 
+void check_element(const char* verb, std::uint64_t end, std::uint32_t buffer_end) {
+  if (buffer_end != 0 && end > buffer_end && Core::current().has(Space::ub)) [[unlikely]] {
+    Core::current().report(FindingKind::out_of_bounds, Gravity::fault, [&] {
+      return fmt::format(
+          "{} an element that ends {} bytes past its tensor's buffer: InitBuffer ended it at byte "
+          "{} of UB",
+          verb, end - buffer_end, buffer_end);
+    });
+  }
+}
+
 bool is_on_stack(const Core& core, GmAddress address) {
   return raw(address) - core.registers().stack_low < core.registers().stack_bytes;
 }
@@ -121,7 +134,7 @@ void Core::load(void* into, GmAddress from, std::uint64_t bytes, ScalarAccess ho
     return;
   }
   access_gm(
-      *this, "load", AccessMode::read, {from, bytes}, how,
+      *this, "load", AccessMode::read, {from, bytes}, how, into,
       [&](Operation& operation) {
         parts_->polls.note_cache_miss(parts_->cache.misses({from, bytes}));
         parts_->cache.read(operation, into);
@@ -135,7 +148,7 @@ void Core::store(GmAddress to, const void* from, std::uint64_t bytes, ScalarAcce
     return;
   }
   access_gm(
-      *this, "store", AccessMode::write, {to, bytes}, how,
+      *this, "store", AccessMode::write, {to, bytes}, how, from,
       [&](Operation& operation) { parts_->cache.write(operation, from); },
       [&](Port& port) { port.write(to, from, bytes); });
 }
@@ -143,7 +156,7 @@ void Core::store(GmAddress to, const void* from, std::uint64_t bytes, ScalarAcce
 void Core::update(GmRange word, FunctionRef<void(std::byte*)> change, ScalarAccess how) {
   how.bypass_cache = true;
   access_gm(
-      *this, "atomic", AccessMode::atomic, word, how, [](Operation&) {},
+      *this, "atomic", AccessMode::atomic, word, how, nullptr, [](Operation&) {},
       [&](Port& port) {
         port.update(word, [&](std::byte* data, std::uint64_t, std::uint64_t) { change(data); });
       });
@@ -217,13 +230,16 @@ void shmsim_store_bytes(void* address, const void* from, uint64_t bytes, uint32_
   Core::current().store(gm_address(address), from, bytes, how_of(flags));
 }
 
-uint64_t shmsim_ub_load(uint64_t offset, uint32_t bytes, uint32_t flags) {
+uint64_t shmsim_ub_load(uint64_t offset, uint32_t bytes, uint32_t flags, uint32_t buffer_end) {
+  shmsim::check_element("reads", offset + bytes, buffer_end);
   uint64_t value = 0;
   Core::current().load(&value, LocalAddress{offset}, bytes, how_of(flags));
   return value;
 }
 
-void shmsim_ub_store(uint64_t offset, uint64_t value, uint32_t bytes, uint32_t flags) {
+void shmsim_ub_store(uint64_t offset, uint64_t value, uint32_t bytes, uint32_t flags,
+                     uint32_t buffer_end) {
+  shmsim::check_element("writes", offset + bytes, buffer_end);
   Core::current().store(LocalAddress{offset}, &value, bytes, how_of(flags));
 }
 

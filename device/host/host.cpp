@@ -89,6 +89,12 @@ Time host_time() {
   return thread != nullptr ? thread->time.load() : Time{};
 }
 
+void note_spin(Spin spin) {
+  if (HostThread* thread = record_if_any()) {
+    thread->spins.fetch_add(raw(spin), std::memory_order_relaxed);
+  }
+}
+
 void host_polled(Host& host) {
   const Time next = std::min(the<Scheduler>().next_time(), the<Parking>().next_retry());
   host.agent.advance_to(next == kNever ? host.agent.now() : next);

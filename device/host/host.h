@@ -60,6 +60,11 @@ Time host_time();
 // that a loop of such calls cannot hold the device back.
 void host_polled(Host& host);
 
+// The calling thread looks again at a word, or gives up its CPU, in the program's own code. One
+// that keeps doing so is waiting, and turns go on without it.
+enum class Spin : std::uint32_t { look = 1, yield = 100 };
+void note_spin(Spin spin);
+
 // While one lives, the calling thread is blocked in another library, waiting for other PEs. It then
 // does not hold back their turns, and can be part of a deadlock.
 class BlockedOutside {

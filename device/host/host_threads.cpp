@@ -17,6 +17,7 @@ enum Reply : std::uint32_t { kPending, kCallerAsleep, kAnswered };
 
 // Looks come every few milliseconds, and a thread that only waits for a lock or a page sleeps less.
 constexpr int kLooksUntilAbsent = 3;
+constexpr std::uint32_t kSpinsUntilAbsent = 1000;
 
 bool counts_for_turns(const HostThread& thread) {
   return thread.state == HostThread::State::arrived || (thread.is_away() && !thread.absent);
@@ -107,6 +108,7 @@ void HostThreads::accept_calls() {
     }
     thread->absent = false;
     thread->looks_asleep = 0;
+    thread->spins = 0;
     thread->first_awaited = {};
     thread->state = HostThread::State::arrived;
     if (!settings().takes_turns()) {
@@ -197,10 +199,14 @@ bool HostThreads::look_at_threads() {
     const bool asleep = is_asleep(thread->id);
     computing |= !asleep;
     thread->looks_asleep = asleep ? thread->looks_asleep + 1 : 0;
-    // One that spins may be waiting too, in a library that shmsim does not know.
-    if (thread->first_awaited != WallClock::time_point{} && !thread->absent &&
-        (thread->looks_asleep >= kLooksUntilAbsent ||
-         WallClock::now() - thread->first_awaited > patience::kStall)) {
+    if (thread->first_awaited == WallClock::time_point{} || thread->absent) {
+      continue;
+    }
+    // One that shows no spins may be waiting too, in code that shmsim does not know.
+    const bool stalls = WallClock::now() - thread->first_awaited >
+                        (thread->has_stalled ? patience::kStallAgain : WallTime{patience::kStall});
+    thread->has_stalled |= stalls;
+    if (stalls || thread->looks_asleep >= kLooksUntilAbsent || thread->spins >= kSpinsUntilAbsent) {
       thread->absent = true;
       news_ = true;
     }

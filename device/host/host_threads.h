@@ -38,7 +38,8 @@ struct HostThread {
   std::exception_ptr error;
   std::atomic<std::uint32_t> reply = 0;
   std::atomic<Time> time{};
-  int users = 2;  // The thread and the machine, under the mutex.
+  std::atomic<std::uint32_t> spins = 0;  // Since its last call; see note_spin.
+  int users = 2;                         // The thread and the machine, under the mutex.
 
   // ---- The machine's own ----
   std::shared_ptr<Agent> agent;
@@ -47,6 +48,7 @@ struct HostThread {
   std::vector<Outside> outside;  // Innermost last.
   // Away and blocked on something unknown, which may be another PE: turns go on without it.
   bool absent = false;
+  bool has_stalled = false;  // It has held a turn up for long before.
   int looks_asleep = 0;
   WallClock::time_point first_awaited{};
 

@@ -60,7 +60,7 @@ uint64_t shmsim_generic_load(const void* address, uint32_t bytes) {
     std::memcpy(&value, direct, bytes);
     return value;
   }
-  return in_ub(address) ? shmsim_ub_load(ub_offset(address), bytes, 0)
+  return in_ub(address) ? shmsim_ub_load(ub_offset(address), bytes, 0, 0)
                         : shmsim_load(address, bytes, 0);
 }
 
@@ -68,7 +68,7 @@ void shmsim_generic_store(void* address, uint64_t value, uint32_t bytes) {
   if (void* direct = direct_address(address, bytes)) {
     std::memcpy(direct, &value, bytes);
   } else if (in_ub(address)) {
-    shmsim_ub_store(ub_offset(address), value, bytes, 0);
+    shmsim_ub_store(ub_offset(address), value, bytes, 0, 0);
   } else {
     shmsim_store(address, value, bytes, 0);
   }

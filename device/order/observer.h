@@ -56,6 +56,12 @@ class Observer {
   virtual void on_follow(Agent&, const Milestone&, Edge, Site) {}
   // A pipe's operations overlap each other, until this or a milestone that comes back to it.
   virtual void on_pipe_barrier(Agent&) {}
+  // The SIMT threads of a core start, or leave a barrier of their block.
+  virtual void on_thread_barrier(Core&) {}
+  // Whether the observer that tracks order sees nothing that keeps `later` behind `earlier`.
+  virtual bool finds_unordered(const Milestone& /*earlier*/, const Milestone& /*later*/) const {
+    return false;
+  }
 
   // ---- Work ----
   virtual void on_host_call(Agent& /*host*/, const HostCall&) {}

@@ -1,1 +1,1 @@
-shmsim_component(checker)
+shmsim_component(checker FOLDERS history hosts)

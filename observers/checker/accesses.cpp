@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "device/core/launch.h"
+#include "device/core/core.h"
+#include "observers/checker/hosts/pinned_accesses.h"
 #include "observers/checker/undefined.h"
 
 namespace shmsim::checker {
@@ -44,23 +45,81 @@ const Touch* result_of(std::span<const Touch> touches) {
   return found == touches.end() ? nullptr : &*found;
 }
 
-// Host code is not compiled to show its loops, so a host's look at a signal word is taken as a
-// poll.
+// A host's look at a signal word is taken as a poll, even where its loop cannot be seen.
 bool is_signal(const Conflict& conflict) { return conflict.other.traits.signal; }
 
 void drop_releases(const Touch& touch, Reading& reading) {
   for (const Conflict& conflict : reading.unordered) {
     touch.ledger().arena().drop(conflict.other.release);
   }
+  for (const Record& write : reading.seen) {
+    touch.ledger().arena().drop(write.release);
+  }
   reading.unordered.clear();
+  reading.seen.clear();
+}
+
+// A flag that is read once orders what it guards.
+bool is_glance(const Touch& read) {
+  return !read.operation->deciding && comparison_of(read) != nullptr &&
+         (!read.operation->cached ||
+          read.actor->core()->cache.has_just_flushed(read.record.span.begin));
+}
+
+// Whether all writes that a glance may race with are of that one word. It then stays on record for
+// the larger ones to come.
+bool glances_at_flag(const Touch& glance) {
+  Reading reading;
+  read(glance, glance.record.span, 0, nullptr, false, reading);
+  const bool at_flag = std::ranges::all_of(
+      reading.unordered, [](const Conflict& conflict) { return conflict.other.traits.logged; });
+  drop_releases(glance, reading);
+  return at_flag;
+}
+
+void note_poll_of(Ledger& ledger, const MemoryMap& memory, Span word) {
+  if (PinnedBlocks& pinned = PinnedBlocks::all();
+      &ledger == &memory.own_memory() && pinned.region_at(word.begin).is_pinned) {
+    pinned.carry_signals = true;
+  }
+}
+
+bool is_download(const Touch& read) {
+  return read.actor->core() == nullptr && read.operation->accesses().back().writes() &&
+         read.operation->accesses().back().home.kind == Home::Kind::host;
+}
+
+bool is_poll_of_host(const Touch& read) {
+  constexpr std::uint64_t kLargestPolledBytes = 4 * kKiB;
+  return read.actor->polls && read.record.whole_bytes <= kLargestPolledBytes && is_download(read);
 }
 
 }  // namespace
+
+// One call of the interface may be several instructions, with barriers of its own between them.
+void Accesses::order_vector_calls(Actor& pipe, const Operation& operation) {
+  const Source last =
+      std::exchange(pipe.core()->last_vector_call, {operation.site, operation.name, {}});
+  if (last.site == operation.site && last.operation != operation.name) {
+    order_.complete_own_work(pipe);
+  }
+}
+
+// Null unless the operation is a SIMT thread's load, store or atomic.
+WarpOrder* Accesses::warps_of(const Actor& actor, const Operation& operation) const {
+  const bool of_thread = operation.pipe == Pipe::vector && actor.is_steady() && touch_count_ == 1 &&
+                         actor.core()->core.registers().thread_count[0] != 0 &&
+                         !touches_[0].record.span.empty();
+  return of_thread ? &actor.core()->warps : nullptr;
+}
 
 void Accesses::begin(Actor& actor, const Operation& operation) {
   touch_count_ = 0;
   if (orders_itself(operation)) {
     order_.complete_own_work(actor);
+  }
+  if (operation.pipe == Pipe::vector && actor.is_overlapping()) {
+    order_vector_calls(actor, operation);
   }
   direct_write_ = is_direct_write(actor, operation);
   if (direct_write_) {
@@ -87,6 +146,9 @@ void Accesses::begin(Actor& actor, const Operation& operation) {
     if (touch.record.writes() && is_recorded_early(touch)) {
       writes_.begin(touch);
     }
+  }
+  if (WarpOrder* warps = warps_of(actor, operation)) {
+    warps->begin(touches_[0]);
   }
 }
 
@@ -127,7 +189,11 @@ void Accesses::add(const Touch& unrecorded, const Interval& interval, Role role)
   if (role == Role::read) {
     record.traits.may_poll =
         in_gm && core != nullptr && core->running != nullptr && !actor.is_steady();
+    record.traits.glance = in_gm && is_glance(touch);
+    record.traits.selective =
+        in_gm && is_download(touch) && &ledger != &memory_.own_memory() && takes_delivery(touch);
   } else if (in_gm) {
+    record.traits.logged = operation.accesses().size() <= 2 && may_be_flag(touch);
     record.traits.dirty = record.traits.cached;
     record.release = actor.release(ledger);
   } else if (actor.is_scalar_unit() && !operation.stages) {  // A library waits for its own.
@@ -151,6 +217,12 @@ void Accesses::end(Actor& actor, const Operation& operation) {
     }
   }
   writes_.finish();
+  if (WarpOrder* warps = warps_of(actor, operation)) {
+    warps->end(touches_[0]);
+  }
+  if (CoreState* core = actor.core(); core != nullptr && core->running != nullptr) {
+    core->trails.follow(touches(), Trails::can_follow(touches()) ? feed.last : 0, core->polls);
+  }
   for (std::size_t index = 0; index < touch_count_; ++index) {
     if (!touches_[index].record.writes() && !readings_[index].gaps.empty()) {
       judge_gaps(touches_[index], readings_[index], result_of(touches()), reporter_);
@@ -178,6 +250,9 @@ void Accesses::finish_write(Touch& touch, Feed feed) {
     fetch.record.traits.role = Role::read;
     Reading reading;
     read_all(fetch, true, reading);
+    if (CoreState* core = touch.actor->core()) {
+      waits_.close(*core);
+    }
     learn_from_all(fetch, reading);
   }
 }
@@ -205,15 +280,12 @@ Feed Accesses::finish_read(const Touch& touch, Reading& reading) {
         at = part.end;
       }
     });
-  } else if (operation.signals || operation.deciding) {
+  } else if (operation.signals || operation.deciding ||
+             (touch.record.traits.glance && glances_at_flag(touch)) || is_poll_of_host(touch)) {
     read_all(touch, true, reading);
     finish_poll(touch, reading);
   } else if (touch.record.traits.may_poll) {
-    read_all(touch, false, reading);
-    const bool blind = reading.blind();
-    return touch.actor->core()->polls.add(
-        {&touch.ledger(), touch.record, operation.site, std::move(reading.unordered), blind},
-        [&](const Conflict& conflict) { reporter_.report(conflict); });
+    return hold_back(touch, reading);
   } else {
     read_all(touch, false, reading);
     if (touch.record.traits.signal && std::ranges::all_of(reading.unordered, is_signal)) {
@@ -226,6 +298,18 @@ Feed Accesses::finish_read(const Touch& touch, Reading& reading) {
                                                : Feed{};
 }
 
+Feed Accesses::hold_back(const Touch& copy, Reading& reading) {
+  Polls& polls = copy.actor->core()->polls;
+  if (polls.withdraw_unused(false)) {
+    hear_complaints();
+  }
+  read_all(copy, false, reading);
+  const bool blind = reading.blind();
+  return polls.add({&copy.ledger(), copy.record, copy.operation->site, std::move(reading.unordered),
+                    blind, Trails::can_follow(touches()) ? Span{} : copy.record.span},
+                   [&](const Conflict& conflict) { reporter_.report(conflict); });
+}
+
 // A library wait counts as a load too: it leaves its line in the cache.
 void Accesses::read_line(const Touch& touch, Span part, std::uint64_t offset, Reading& reading) {
   const Operation& operation = *touch.operation;
@@ -233,7 +317,9 @@ void Accesses::read_line(const Touch& touch, Span part, std::uint64_t offset, Re
   const std::uint64_t bits = CachedLine::bits_of(part);
   // Reading a flag again from the cache gives the value that the poll saw.
   const bool polled = (line.polled_bytes & bits) == bits;
-  const bool is_poll = operation.signals || decides(operation);
+  const bool glance = touch.record.traits.glance && !operation.signals;
+  const bool is_poll =
+      operation.signals || decides(operation) || (glance && glances_at_flag(touch));
   // A loop may flush only after a turn that fails, and so start on the line that it last left.
   const bool again = is_poll && polled && line.polled_at.same_code(operation.site);
   read(touch, part, offset, operation.signals || again ? nullptr : &line, is_poll || polled,
@@ -255,6 +341,7 @@ void Accesses::read_line(const Touch& touch, Span part, std::uint64_t offset, Re
   } else if (polled || std::ranges::any_of(reading.unordered, [](const Conflict& conflict) {
                return conflict.cause == Cause::poll_without_flush;
              })) {
+    waits_.close(*touch.actor->core());
     learn_from_all(touch, reading);
     line.filled = touch.actor->frozen();
   }
@@ -265,7 +352,9 @@ void Accesses::finish_poll(const Touch& touch, Reading& reading) {
   if (!reading.unordered.empty() && reading.blind()) {
     reporter_.report_blind_poll(touch.ledger(), touch.record);
   }
-  learn_from_all(touch, reading);
+  note_poll_of(touch.ledger(), memory_, touch.record.span);
+  waits_.finish_poll(touch, reading);
+  drop_releases(touch, reading);
 }
 
 void Accesses::learn_from_all(const Touch& touch, Reading& reading) {
@@ -289,11 +378,13 @@ void Accesses::report_all(const Touch& touch, Reading& reading) {
 void Accesses::follow_feed(Actor& reader, Feed feed, Site site) {
   Polls& polls = reader.core()->polls;
   const bool confirmed = polls.confirm(feed, reader, site, [&](const Copy& poll) {
+    note_poll_of(*poll.ledger, memory_, poll.read.span);
     if (poll.blind && !poll.conflicts.empty()) {
       reporter_.report_blind_poll(*poll.ledger, poll.read);
     }
   });
   if (confirmed) {
+    waits_.close(*reader.core());
     hear_complaints();
     polls.forgive(feed);
   }
@@ -310,6 +401,10 @@ void Accesses::flush(CoreState& core, Span lines) {
 }
 
 void Accesses::settle(CoreState& core) {
+  waits_.close(core);
+  core.warps.clear();
+  core.trails.clear();
+  core.polls.withdraw_unused(true);
   hear_complaints();
   core.polls.settle([&](const Conflict& conflict) { reporter_.report(conflict); });
 }

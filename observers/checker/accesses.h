@@ -7,6 +7,7 @@
 
 #include "observers/checker/reads.h"
 #include "observers/checker/reporter.h"
+#include "observers/checker/waits.h"
 #include "observers/checker/writes.h"
 
 namespace shmsim::checker {
@@ -14,7 +15,11 @@ namespace shmsim::checker {
 class Accesses {
  public:
   Accesses(Order& order, MemoryMap& memory, Reporter& reporter)
-      : order_(order), memory_(memory), reporter_(reporter), writes_(reporter) {}
+      : order_(order),
+        memory_(memory),
+        reporter_(reporter),
+        writes_(reporter),
+        waits_(order, reporter) {}
 
   void begin(Actor& actor, const Operation& operation);
   void end(Actor& actor, const Operation& operation);
@@ -23,6 +28,8 @@ class Accesses {
   // Reports the copies that were held back and have not proved to be polls.
   void settle(CoreState& core);
   void hear_complaints();
+  void abandon() { writes_.abandon(); }
+  Waits& waits() { return waits_; }
 
  private:
   void add(const Touch& unrecorded, const Interval& interval, Role role);
@@ -32,6 +39,9 @@ class Accesses {
   void read_line(const Touch& touch, Span part, std::uint64_t offset, Reading& reading);
   void finish_poll(const Touch& touch, Reading& reading);
   void follow_feed(Actor& reader, Feed feed, Site site);
+  Feed hold_back(const Touch& copy, Reading& reading);
+  void order_vector_calls(Actor& pipe, const Operation& operation);
+  WarpOrder* warps_of(const Actor& actor, const Operation& operation) const;
   void learn_from_all(const Touch& touch, Reading& reading);
   void report_all(const Touch& touch, Reading& reading);
   void hear_complaints(Ledger& ledger);
@@ -42,6 +52,7 @@ class Accesses {
   MemoryMap& memory_;
   Reporter& reporter_;
   Writes writes_;
+  Waits waits_;
   // Of the running operation. An update is a read and a write.
   std::array<Touch, 2 * Operation::kMaxAccesses> touches_;
   std::array<Reading, 2 * Operation::kMaxAccesses> readings_;

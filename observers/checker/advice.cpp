@@ -94,7 +94,7 @@ std::string how_to_order(const Party& one, const Party& other) {
                                          on_device.owner()));
   }
   if (one_on_host && other_on_host) {
-    return "order the two threads with a join, a mutex or a condition variable";
+    return "order the two threads with a join, a mutex, a condition variable or an atomic";
   }
   if (one_on_host || other_on_host) {
     return fmt::format("if the {} of {} is to come first, {}", on_device.noun(), on_device.owner(),

@@ -2,12 +2,13 @@
 
 #include <limits>
 #include <utility>
-#include "observers/checker/message_order.h"
 
 #include "device/core/core.h"
 #include "device/core/launch.h"
 #include "device/host/host.h"
 #include "device/memory/window.h"
+#include "observers/checker/message_order.h"
+#include "observers/checker/phrases.h"
 
 namespace shmsim::checker {
 namespace {
@@ -43,9 +44,12 @@ void Checker::on_leave(const Fabric& fabric) {
   accesses_.hear_complaints();
   Ledger& ledger = memory_.ledger_of(fabric);
   for (CoreState& core : cores_) {
+    accesses_.waits().close(core);
     core.polls.forget(ledger);
     core.cache.forget(ledger);
   }
+  accesses_.waits().review();
+  accesses_.waits().forget(ledger);
   reporter_.forget(ledger);
   memory_.leave(fabric);
 }
@@ -63,6 +67,9 @@ void Checker::on_unmap(const Window& window) {
 
 void Checker::on_allocate(Agent&, const Allocation& allocation) {
   memory_.allocate(allocation);
+  if (allocation.kind == AllocationKind::pinned) {
+    PinnedBlocks::all().add(span_of(allocation.range));
+  }
   memory_.ledger_at(allocation.range.start)
       .shadow()
       .clear(padded_span(allocation), [](const Record&) {});
@@ -73,13 +80,16 @@ void Checker::on_free(Agent& host, const Allocation& allocation, const HostCall&
     retire(allocation, actor(host).clock(), call);
   }
   memory_.free(allocation, call);
+  if (allocation.kind == AllocationKind::pinned) {
+    PinnedBlocks::all().remove(span_of(allocation.range));
+  }
 }
 
 void Checker::retire(const Allocation& allocation, const Clock& clock, const HostCall& call) {
   Ledger& ledger = memory_.ledger_at(allocation.range.start);
   std::map<OriginId, Record> unfinished;
   ledger.shadow().clear(padded_span(allocation), [&](const Record& record) {
-    if (!record.outdated() && !precedes(ledger, record, clock)) {
+    if (!precedes(ledger, record, clock)) {
       unfinished.emplace(record.origin, record);
     }
   });
@@ -113,6 +123,13 @@ void Checker::on_follow(Agent& agent, const Milestone& milestone, Edge edge, Sit
   }
   Actor& follower = actor(agent);
   order_.follow(follower, *snapshot, edge);
+  if (kind == AgentKind::pipe && milestone.agent->core() != agent.core() &&
+      follower.core() != nullptr) {
+    accesses_.waits().close(*follower.core());
+  } else if (kind == AgentKind::stream && milestone.agent->name().kind == AgentKind::host) {
+    feeders_[agent.name().index % LaunchTag::kStreams] =
+        static_cast<std::uint16_t>(milestone.agent->name().index);
+  }
   if (site && (edge == Edge::cross_core || kind == AgentKind::host)) {
     follower.remember({site});
   }
@@ -131,10 +148,47 @@ void Checker::check_post(const Agent& queue, const Milestone& posted, Site site)
 
 void Checker::on_pipe_barrier(Agent& pipe) { order_.complete_own_work(actor(pipe)); }
 
+void Checker::on_thread_barrier(Core& core) { state_of(core).warps.pass_barrier(); }
+
+bool Checker::finds_unordered(const Milestone& earlier, const Milestone& later) const {
+  const auto snapshot_of = [](const Milestone& milestone) {
+    return static_cast<const Snapshot*>(milestone.history.get());
+  };
+  return !snapshot_of(later)->clock.knows(snapshot_of(earlier)->at);
+}
+
 void Checker::on_host_call(Agent& host, const HostCall&) {
-  threads_.begin_call(calling_host().thread, actor(host));
+  Activity& activity = threads_.begin_call(calling_host().thread, actor(host));
+  actor(host).polls = activity.polls > 0;
+  for (const PinnedAccesses::Bounds& access : activity.pinned.take()) {
+    if (!PinnedBlocks::all().carry_signals) {
+      judge(host, access);
+    }
+  }
   accesses_.hear_complaints();
+  accesses_.waits().review();
   MessageOrder::assume_received(actor(host));
+}
+
+void Checker::judge(Agent& host, const PinnedAccesses::Bounds& access) {
+  Operation operation("", Pipe::scalar);
+  operation.site = access.site;
+  operation.touch(Space::gm, access.writes ? AccessMode::write : AccessMode::read,
+                  Extent::contiguous(access.span.begin, access.span.bytes()));
+  accesses_.begin(actor(host), operation);
+  accesses_.end(actor(host), operation);
+}
+
+bool Checker::may_be_ordered(const Party& one, const Party& other) const {
+  const auto thread_of = [&](const Party& party) -> std::uint16_t {
+    const AgentName& agent = party.origin.agent;
+    return agent.kind == AgentKind::host
+               ? agent.index
+               : feeders_[party.record.traits.of_core ? party.record.launch.stream
+                                                      : agent.index % LaunchTag::kStreams];
+  };
+  return ThreadOrder::calls_are_seen && thread_of(one) != thread_of(other) &&
+         (one.origin.is_foreign || other.origin.is_foreign);
 }
 
 void Checker::on_host_return(Agent& host) { MessageOrder::assume_sent(actor(host)); }
@@ -168,6 +222,7 @@ void Checker::on_block_begin(Core& core) {
   const Kernel& kernel = kernels_.at(&core.launch());
   state.running = &core.launch();
   state.launch = kernel.tag;
+  state.last_wait = {};
   order_.begin_block(core, state, kernel.start);
 }
 
@@ -201,12 +256,17 @@ void Checker::on_finding(const Finding& finding) {
 
 void Checker::on_idle() { accesses_.hear_complaints(); }
 
-void Checker::on_exit() { accesses_.hear_complaints(); }
+void Checker::on_exit() {
+  accesses_.abandon();
+  accesses_.hear_complaints();
+  accesses_.waits().review();
+}
 
 void Checker::settle_all() {
   for (CoreState& core : cores_) {
     accesses_.settle(core);
   }
+  accesses_.waits().review();
 }
 
 }  // namespace shmsim::checker

@@ -7,8 +7,8 @@
 // so each carries its writer's clock, and a poll that sees the write joins that clock (polls.h).
 // That is the only way in which order passes between the kernels of two PEs.
 //
-// It judges the synchronisation that took place. A wait that could have been ended by another write
-// than the one that ended it, and code that did not run, are not examined.
+// A wait is also judged by the other writes that could have ended it (waits.h, doubts.h). Code that
+// did not run is not examined.
 #pragma once
 
 #include <deque>
@@ -17,10 +17,10 @@
 #include "device/order/observer.h"
 #include "observers/checker/accesses.h"
 #include "observers/checker/core_state.h"
+#include "observers/checker/history/order.h"
+#include "observers/checker/hosts/thread_order.h"
 #include "observers/checker/memory_map.h"
-#include "observers/checker/order.h"
 #include "observers/checker/reporter.h"
-#include "observers/checker/thread_order.h"
 
 namespace shmsim::checker {
 
@@ -29,7 +29,7 @@ class Checker : public Observer {
   Checker();
   static Checker& running() { return *running_; }
 
-  const MemoryMap& memory() const { return memory_; }
+  MemoryMap& memory() { return memory_; }
   static Actor& actor(const Agent& agent) { return Order::actor(agent); }
 
   std::size_t shared_bytes(std::uint32_t members) const override;
@@ -44,6 +44,8 @@ class Checker : public Observer {
   void on_mark(Agent& agent, Milestone& milestone) override;
   void on_follow(Agent& agent, const Milestone& milestone, Edge edge, Site site) override;
   void on_pipe_barrier(Agent& pipe) override;
+  void on_thread_barrier(Core& core) override;
+  bool finds_unordered(const Milestone& earlier, const Milestone& later) const override;
 
   void on_host_call(Agent& host, const HostCall& call) override;
   void on_host_return(Agent& host) override;
@@ -75,16 +77,21 @@ class Checker : public Observer {
   void retire(const Allocation& allocation, const Clock& clock, const HostCall& call);
   void check_post(const Agent& queue, const Milestone& posted, Site site);
   void settle_all();
+  void judge(Agent& host, const PinnedAccesses::Bounds& access);
+  bool may_be_ordered(const Party& one, const Party& other) const;
 
   static inline Checker* running_ = nullptr;
 
   MemoryMap memory_;
   Order order_;
-  Reporter reporter_{memory_};
+  Reporter reporter_{
+      memory_, [this](const Party& one, const Party& other) { return may_be_ordered(one, other); }};
   Accesses accesses_{order_, memory_, reporter_};
   ThreadOrder threads_;
   std::deque<CoreState> cores_;
   std::map<const Launch*, Kernel> kernels_;
+  // The host thread that last gave each stream work, by the bits that records have of both.
+  std::array<std::uint16_t, LaunchTag::kStreams> feeders_{};
 };
 
 }  // namespace shmsim::checker

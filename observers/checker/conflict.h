@@ -5,9 +5,9 @@
 #include <optional>
 
 #include "device/base/operation.h"
-#include "observers/checker/ledger.h"
-#include "observers/checker/order.h"
-#include "observers/checker/record.h"
+#include "observers/checker/history/ledger.h"
+#include "observers/checker/history/order.h"
+#include "observers/checker/history/record.h"
 
 namespace shmsim::checker {
 

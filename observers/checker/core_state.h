@@ -3,10 +3,13 @@
 
 #include <cstdint>
 
+#include "observers/checker/doubts.h"
+#include "observers/checker/history/order.h"
 #include "observers/checker/memory_map.h"
-#include "observers/checker/order.h"
 #include "observers/checker/polls.h"
 #include "observers/checker/scalar_cache.h"
+#include "observers/checker/trails.h"
+#include "observers/checker/warp_order.h"
 
 namespace shmsim {
 struct Launch;
@@ -22,6 +25,11 @@ struct CoreState {
   const Launch* running = nullptr;
   ScalarCache cache = {};
   Polls polls = {};
+  Trails trails = {};
+  WarpOrder warps = {};
+  std::vector<Doubt> doubts = {};             // Open ones, oldest first.
+  std::pair<OriginId, Epoch> last_wait = {};  // With the write that ended it.
+  Source last_vector_call = {};
 };
 
 }  // namespace shmsim::checker

@@ -37,6 +37,10 @@ std::uint64_t distance_from_own_copy(const Window* window, std::uint64_t address
   return (owner - raw(window->fabric->self())) * window->stride;
 }
 
+std::uint64_t in_own_copy(std::uint64_t address) {
+  return address - distance_from_own_copy(window_at(GmAddress{address}), address);
+}
+
 const std::byte* host_bytes(std::uint64_t address) {
   return static_cast<const std::byte*>(to_pointer(GmAddress{address}));
 }
@@ -99,6 +103,7 @@ void MemoryMap::allocate(const Allocation& allocation) {
 }
 
 void MemoryMap::free(const Allocation& allocation, const HostCall& call) {
+  strays_.clear();
   if (window_at(allocation.range.start) == nullptr) {
     blocks_.erase(raw(allocation.range.start));  // The host's allocator may reuse it unseen.
   } else {
@@ -155,6 +160,58 @@ std::optional<MemoryMap::Description> MemoryMap::describe(std::uint64_t address)
   return found ? std::optional(describe(*found)) : std::nullopt;
 }
 
+void MemoryMap::note_derivation(Site site, std::uint64_t base, std::uint64_t pointer) {
+  constexpr std::size_t kMostStrays = 16;
+  if (!strays_.empty()) {
+    std::erase_if(strays_, [&](const Stray& stray) {
+      return stray.site == site && stray.pointer == in_own_copy(pointer);
+    });
+  }
+  const Span both{std::min(base, pointer), std::max(base, pointer) + 1};
+  if (std::ranges::any_of(recent_, [&](const Place& place) { return place.keys.covers(both); })) {
+    return;
+  }
+  const auto programs_block_at = [&](std::uint64_t address) -> const Block* {
+    const std::optional<Found> found = block_at_or_before(address);
+    const bool holds = found && address - found->start < found->block->allocation.range.bytes &&
+                       !found->block->freed_by &&
+                       found->block->allocation.kind != AllocationKind::library;
+    return holds ? found->block : nullptr;
+  };
+  const Block* from = programs_block_at(base);
+  const Block* to = from != nullptr ? programs_block_at(pointer) : nullptr;
+  // Only the distance between two pointers leads from one kind of memory into another.
+  if (to != nullptr && to != from && window_at(GmAddress{base}) == window_at(GmAddress{pointer})) {
+    if (strays_.size() == kMostStrays) {
+      strays_.pop_front();
+    }
+    strays_.push_back({site, in_own_copy(pointer), in_own_copy(base)});
+  }
+}
+
+void MemoryMap::check_strays(const Actor& actor, const Operation& operation, const Access& access) {
+  const std::uint64_t start = in_own_copy(access.extent.start);
+  const auto stray = std::ranges::find_if(strays_, [&](const Stray& known) {
+    return known.site == operation.site && known.pointer == start;
+  });
+  if (stray == strays_.end() ||
+      count_repeat(FindingKind::out_of_bounds, Gravity::fault, operation.site)) {
+    return;
+  }
+  const std::uint64_t distance = access.extent.start - start;
+  const std::optional<Description> meant = describe(stray->base + distance);
+  const std::optional<Description> hit = describe(access.extent.start);
+  if (meant && hit) {
+    const Span offsets{access.extent.lowest() - meant->start, access.extent.end() - meant->start};
+    report(FindingKind::out_of_bounds, Gravity::fault, operation.site,
+           fmt::format("{} {} {} through a pointer that has left its allocation for another",
+                       shmsim::describe(actor.agent()), verb(access.mode),
+                       byte_count(access.extent.bytes())),
+           {{meant->where, fmt::format("they would be {} of {}", byte_range(offsets), meant->text)},
+            {hit->where, fmt::format("they lie in {}", hit->text)}});
+  }
+}
+
 Place MemoryMap::resolve(const Actor& actor, const Operation& operation, const Access& access) {
   if (access.space != Space::gm) {
     BufferKeys& keys = access.owner != nullptr ? buffers_of(*access.owner) : actor.core()->buffers;
@@ -162,6 +219,9 @@ Place MemoryMap::resolve(const Actor& actor, const Operation& operation, const A
     std::uint64_t& used = keys.used_bytes[raw(access.space)];
     used = std::min(std::max(used, access.extent.end()), BufferKeys::kPerBuffer);
     return {&buffers(), {key, key + used}, key, keys.core->buffer(access.space), true};
+  }
+  if (!strays_.empty()) [[unlikely]] {
+    check_strays(actor, operation, access);
   }
   const Span bounds{access.extent.lowest(), access.extent.end()};
   for (const Place& place : recent_) {

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <map>
 #include <memory>
 #include <optional>
@@ -14,8 +15,8 @@
 #include "device/base/operation.h"
 #include "device/findings/finding.h"
 #include "device/memory/allocation.h"
-#include "observers/checker/ledger.h"
-#include "observers/checker/order.h"
+#include "observers/checker/history/ledger.h"
+#include "observers/checker/history/order.h"
 
 namespace shmsim {
 class Fabric;
@@ -73,6 +74,8 @@ class MemoryMap {
   std::vector<Allocation> live_blocks(const Window& window) const;
   void unmap(const Window& window);
 
+  // A kernel is about to use a pointer that it has made from another.
+  void note_derivation(Site site, std::uint64_t base, std::uint64_t pointer);
   // Reports an access that leaves its allocation, or has none.
   Place resolve(const Actor& actor, const Operation& operation, const Access& access);
 
@@ -95,6 +98,14 @@ class MemoryMap {
     std::uint64_t start;
   };
 
+  // A pointer that has left its block for another. It is a fault only if an access starts there.
+  struct Stray {
+    Site site;
+    std::uint64_t pointer;  // In this PE's own copy.
+    std::uint64_t base;
+  };
+
+  void check_strays(const Actor& actor, const Operation& operation, const Access& access);
   Ledger& buffers() const { return *buffers_; }
   std::optional<Found> block_at_or_before(std::uint64_t address) const;
   Description describe(const Found& found) const;
@@ -110,6 +121,7 @@ class MemoryMap {
   std::map<const Fabric*, std::unique_ptr<Ledger>> jobs_;
   std::map<std::uint64_t, Block> blocks_;  // A freed one stays until its addresses are reused.
   std::map<const Core*, BufferKeys> buffer_keys_;
+  std::deque<Stray> strays_;
   std::array<Place, 8> recent_;
   std::size_t next_recent_ = 0;
 };

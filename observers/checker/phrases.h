@@ -5,8 +5,8 @@
 #include <string>
 
 #include "device/base/operation.h"
-#include "observers/checker/ledger.h"
-#include "observers/checker/record.h"
+#include "observers/checker/history/ledger.h"
+#include "observers/checker/history/record.h"
 
 namespace shmsim::checker {
 

@@ -16,6 +16,10 @@ bool lands_with(const Record& record, const Record& seen) {
          record.begun.tick <= seen.begun.tick;
 }
 
+bool concerns_used(const Copy& copy, const Conflict& conflict) {
+  return !conflict.current.span.within(conflict.other.span).within(copy.used).empty();
+}
+
 }  // namespace
 
 void learn_from(Actor& poller, const Conflict& sighting, Site site) {
@@ -62,6 +66,36 @@ Feed Polls::add(Copy copy, Report report) {
   return {serial, serial};
 }
 
+void Polls::use(std::uint32_t serial, Span bytes) {
+  if (serial >= oldest_serial_) {
+    Span& used = copies_[serial - oldest_serial_].used;
+    used = used.empty() ? bytes : used.hull(bytes);
+  }
+}
+
+bool Polls::is_used(std::uint32_t serial, Span bytes) const {
+  return serial < oldest_serial_ || copies_[serial - oldest_serial_].used.covers(bytes);
+}
+
+bool Polls::withdraw_unused(bool all) {
+  bool any = false;
+  const std::size_t count = all ? copies_.size() : copies_.size() == kRemembered ? 1 : 0;
+  for (std::size_t index = 0; index < count; ++index) {
+    const Copy& copy = copies_[index];
+    const Span whole = copy.read.span;
+    const Span used = copy.used.empty() ? Span{whole.begin, whole.begin} : copy.used;
+    for (const Span unused : {Span{whole.begin, used.begin}, Span{used.end, whole.end}}) {
+      if (!unused.empty() && copy.ledger != nullptr && !copy.polled) {
+        any = true;
+        copy.ledger->shadow().visit(unused, [&](Piece& piece) {
+          piece.cut([&](const Record& record) { return record.same_access(copy.read); });
+        });
+      }
+    }
+  }
+  return any;
+}
+
 bool Polls::hear(const Conflict& late_write) {
   const auto copy = std::find_if(copies_.rbegin(), copies_.rend(), [&](const Copy& candidate) {
     return candidate.ledger == late_write.ledger && candidate.read.same_access(late_write.other);
@@ -70,7 +104,9 @@ bool Polls::hear(const Conflict& late_write) {
     return false;
   }
   const bool known = std::ranges::any_of(copy->conflicts, [&](const Conflict& conflict) {
-    return conflict.current.origin == late_write.current.origin;
+    return conflict.current.origin == late_write.current.origin &&
+           (conflict.current.span.covers(late_write.current.span) ||
+            concerns_used(*copy, conflict));
   });
   if (!copy->polled && !known) {
     suspects_ += copy->conflicts.empty() ? 1 : 0;
@@ -150,7 +186,11 @@ void Polls::settle_oldest(Report report) {
   Copy copy = std::move(copies_.front());
   copies_.pop_front();
   ++oldest_serial_;
-  std::ranges::for_each(copy.conflicts, report);
+  for (const Conflict& conflict : copy.conflicts) {
+    if (concerns_used(copy, conflict)) {
+      report(conflict);
+    }
+  }
   drop_conflicts(copy);
 }
 

@@ -3,8 +3,8 @@
 // A copy from GM is a poll if its bytes reach, through UB and any vector operations, a scalar load
 // that decides whether a loop goes on. That shows only later, so what a copy conflicts with is held
 // back: it becomes order if the copy proves to be a poll, and a finding once the block ends or
-// kRemembered more copies have passed. A poll is one as a whole, so a race on data that travels in
-// the same copy as a flag is missed.
+// kRemembered more copies have passed, if those bytes were used (trails.h). A poll is one as a
+// whole, so a race on data that travels in the same copy as a flag is missed.
 #pragma once
 
 #include <cstdint>
@@ -26,6 +26,7 @@ struct Copy {
   Site site;
   std::vector<Conflict> conflicts;  // Each holds a reference to the other's release.
   bool blind;                       // No write to any of its bytes is sure to come before it.
+  Span used;                        // The bounds of the bytes whose values have mattered so far.
   bool polled = false;
 };
 
@@ -35,6 +36,11 @@ class Polls {
   using Report = FunctionRef<void(const Conflict&)>;
 
   Feed add(Copy copy, Report report);
+  void use(std::uint32_t serial, Span bytes);
+  bool is_used(std::uint32_t serial, Span bytes) const;  // True once the copy is settled.
+  // Takes unused bytes out of the shadow, for all copies or for the one that the next would settle.
+  // Complaints about them that are still on their way must be heard before they are settled.
+  bool withdraw_unused(bool all);
   // A write that came after a copy of this core. Returns false if the copy is already settled.
   bool hear(const Conflict& late_write);
 

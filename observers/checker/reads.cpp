@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "observers/checker/signal_history.h"
-
 namespace shmsim::checker {
 namespace {
 
@@ -42,17 +40,12 @@ void find_gaps(const Piece& piece, std::uint64_t offset, std::vector<Gap>& gaps)
   advance(piece.span.end, true, OriginId::none);
 }
 
-bool is_older(const Record& write, const Record& other) {
-  return std::pair(+write.history.age, &write) > std::pair(+other.history.age, &other);
-}
-
 // Of several writes that stored the same values, a read needs to follow only one; and a poll can
 // count on only one.
 bool stands_in_for(const Touch& touch, const Piece& piece, const Record& duplicate, bool is_poll) {
   return std::ranges::any_of(piece.records(), [&](const Record& twin) {
-    return twin.traits.duplicate && !twin.outdated() &&
-           twin.span.covers(duplicate.span.within(piece.span)) &&
-           (touch.comes_after(twin) || (is_poll && is_older(twin, duplicate)));
+    return twin.traits.duplicate && twin.span.covers(duplicate.span.within(piece.span)) &&
+           (touch.comes_after(twin) || (is_poll && &twin > &duplicate));
   });
 }
 
@@ -64,12 +57,15 @@ void judge_write(const Touch& touch, const Piece& piece, const Record& write,
   if (write.traits.clobbers && !touch.record.traits.staged && !touch.access->loose) {
     reading.stale.push_back(touch.conflict_with(write, piece.span, Cause::clobbered));
   } else if (touch.comes_after(write)) {
+    if (!is_poll && !write.traits.duplicate) {
+      touch.rely_on(write, piece.span);
+    }
     if (line != nullptr && !touch.made_own(write) &&
         !precedes(touch.ledger(), write, *line->filled) && !write.traits.duplicate) {
       reading.stale.push_back(touch.conflict_with(write, piece.span, Cause::stale_read));
       reading.stale.back().filled_at = line->filled_at;
     }
-  } else if (!write.traits.duplicate || write.outdated() ||
+  } else if (!write.traits.duplicate ||
              !(write.traits.staged || stands_in_for(touch, piece, write, is_poll))) {
     reading.unordered.push_back(touch.conflict_with(write, piece.span));
     touch.ledger().arena().retain(write.release);
@@ -82,6 +78,7 @@ void Reading::clear() {
   unordered.clear();
   stale.clear();
   gaps.clear();
+  seen.clear();
   bytes = 0;
   feed = {};
 }
@@ -105,10 +102,6 @@ void read(const Touch& touch, Span keys, std::uint64_t offset, const CachedLine*
   touch.ledger().shadow().visit(keys, [&](Piece& piece) {
     bool defined = false;
     bool read_before = false;
-    const std::uint8_t needless = is_poll && touch.record.span == piece.span &&
-                                          piece.span.bytes() == sizeof(SignalHistory::before)
-                                      ? needless_writes(piece)
-                                      : 0;
     for (const Record& old : piece.records()) {
       if (!old.span.overlaps(piece.span)) {
         continue;
@@ -116,8 +109,9 @@ void read(const Touch& touch, Span keys, std::uint64_t offset, const CachedLine*
       if (old.writes()) {
         defined |= old.span.covers(piece.span) && old.undefined_by == OriginId::none;
         reading.feed.add(old.feed);
-        if (needless == 0 ? !old.outdated() : !old.history.kept || old.history.age >= needless) {
-          judge_write(touch, piece, old, line, is_poll, reading);
+        judge_write(touch, piece, old, line, is_poll, reading);
+        if (is_poll) {
+          touch.ledger().arena().retain(reading.seen.emplace_back(old).release);
         }
       } else {
         read_before = true;
@@ -138,6 +132,22 @@ void read(const Touch& touch, Span keys, std::uint64_t offset, const CachedLine*
     }
     piece.add(touch.record);
   });
+}
+
+bool takes_delivery(const Touch& download) {
+  bool takes = false;
+  download.ledger().shadow().visit(download.record.span, [&](Piece& piece) {
+    takes = takes || std::ranges::any_of(piece.records(), [&](const Record& write) {
+              const auto has_taken = [&](const Record& read) {
+                return !read.writes() && !read.traits.of_core && read.span.overlaps(write.span);
+              };
+              return write.writes() && !write.traits.logged && write.span.overlaps(piece.span) &&
+                     write.begun.process != download.ledger().self() &&
+                     download.comes_after(write) &&
+                     std::ranges::none_of(piece.records(), has_taken);
+            });
+  });
+  return takes;
 }
 
 }  // namespace shmsim::checker

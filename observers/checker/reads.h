@@ -20,6 +20,7 @@ struct Reading {
   std::vector<Conflict> unordered;
   std::vector<Conflict> stale;  // It gets other values than the program means.
   std::vector<Gap> gaps;
+  std::vector<Record> seen;  // By a poll: all writes. Each holds a reference to its release.
   std::uint64_t bytes = 0;
   Feed feed;
 
@@ -32,5 +33,9 @@ struct Reading {
 // with the write that it waits for. `line` is the cached copy that it reads, if any.
 void read(const Touch& touch, Span keys, std::uint64_t offset, const CachedLine* line, bool is_poll,
           Reading& reading);
+
+// Whether a download is about to take a write of another PE that it comes after, and that no
+// download has taken yet.
+bool takes_delivery(const Touch& download);
 
 }  // namespace shmsim::checker

@@ -252,31 +252,32 @@ Note Reporter::memory_note(Space space, const Party& party, const Party* other, 
                                     range(other->record.whole()))};
 }
 
+// 0 for what no kernel does. PEs launch about equally often, so the bits that a record lacks are
+// those of this one's count.
+std::uint32_t Reporter::launch_number(const Party& party) const {
+  if (party.origin.kernel.empty()) {
+    return 0;
+  }
+  const std::uint32_t ahead = (party.record.launch.number - launches_) % LaunchTag::kNumbers;
+  const bool is_earlier =
+      ahead > LaunchTag::kNumbers / 2 && launches_ + ahead > LaunchTag::kNumbers;
+  return launches_ + ahead - (is_earlier ? LaunchTag::kNumbers : 0);
+}
+
 // With one launch so far, the callers have said it all.
 void Reporter::add_launches(const Party& party, const Party* other,
                             std::vector<Note>& notes) const {
-  const auto number_of = [&](const Party& of) -> std::uint32_t {
-    if (of.origin.kernel.empty()) {
-      return 0;
-    }
-    // PEs launch about equally often, so the bits that a record lacks are those of this one's
-    // count.
-    const std::uint32_t ahead = (of.record.launch.number - launches_) % LaunchTag::kNumbers;
-    const bool is_earlier =
-        ahead > LaunchTag::kNumbers / 2 && launches_ + ahead > LaunchTag::kNumbers;
-    return launches_ + ahead - (is_earlier ? LaunchTag::kNumbers : 0);
-  };
   const bool several =
-      std::max({launches_, number_of(party), other != nullptr ? number_of(*other) : 0}) > 1;
+      std::max({launches_, launch_number(party), other != nullptr ? launch_number(*other) : 0}) > 1;
   const auto add = [&](const Party& of, const std::string& subject) {
     if (!of.origin.kernel.empty() && several) {
       notes.push_back(
-          {of.origin.launched_at, fmt::format("{} in launch {}, of '{}'", subject, number_of(of),
-                                              abridged(of.origin.kernel))});
+          {of.origin.launched_at, fmt::format("{} in launch {}, of '{}'", subject,
+                                              launch_number(of), abridged(of.origin.kernel))});
     }
   };
   if (other != nullptr && other->origin.kernel == party.origin.kernel &&
-      number_of(*other) == number_of(party)) {
+      launch_number(*other) == launch_number(party)) {
     return add(party, "both are");
   }
   for (const Party* each : {&party, other}) {
@@ -286,10 +287,62 @@ void Reporter::add_launches(const Party& party, const Party* other,
   }
 }
 
-Finding Reporter::word(const Conflict& conflict) const {
+void Reporter::explain_wait(Ledger& ledger, const WaitEnd& wait, const Party& waiter,
+                            std::vector<Note>& notes) const {
+  const Party write(ledger, wait.write);
+  const SourceLocation where = ledger.origin(wait.wait).where;
+  std::erase_if(notes, [&](const Note& note) {
+    return note.where == where && note.text.find("last synchronised") != std::string::npos;
+  });
+  notes.push_back({where, fmt::format("{} waits here, but {} write is enough to end the wait",
+                                      waiter.owner(), wait.was_known ? "an old" : "an unrelated")});
+  notes.push_back({write.origin.where,
+                   fmt::format("{} makes that write here{}", write.owner(),
+                               write.origin.kernel.empty()
+                                   ? ""
+                                   : fmt::format(", in launch {}, of '{}'", launch_number(write),
+                                                 abridged(write.origin.kernel)))});
+}
+
+// What may be no fault for reasons that cannot be seen is a warning.
+void Reporter::soften(const Party& one, const Party& other, Finding& finding) const {
+  const Party& read = one.record.writes() ? other : one;
+  const Party& write = one.record.writes() ? one : other;
+  const bool one_process = one.record.begun.process == other.record.begun.process;
+  if (!one_process && read.record.traits.selective &&
+      write.record.whole_bytes < read.record.whole_bytes) {
+    finding.gravity = Gravity::harmless;
+    finding.notes.push_back(
+        {read.origin.where,
+         "it also takes data that has arrived, and is right if the host uses only that"});
+  } else if (one_process && may_be_ordered_(one, other)) {
+    finding.gravity = Gravity::harmless;
+    finding.notes.push_back({finding.where,
+                             "atomics, futures or OpenMP may order the two threads; they are seen "
+                             "only in code that shmsim-c++ has built"});
+  }
+}
+
+Finding Reporter::word(const Conflict& conflict, Ledger* ledger_of_wait,
+                       const WaitEnd* wait) const {
   const Party current(*conflict.ledger, conflict.current);
   const Party other(*conflict.ledger, conflict.other);
   Wording wording = word_cause(conflict, current, other);
+  if (wait != nullptr) {
+    explain_wait(*ledger_of_wait, *wait, current, wording.finding.notes);
+    wording.step = missing_step(ledger_of_wait->origin(wait->wait).where,
+                                "give each sender a signal of its own, or wait for all of them");
+  } else if (wording.finding.kind == FindingKind::race) {
+    for (const auto& [waiter, partner] : {std::tie(current, other), std::tie(other, current)}) {
+      const auto end = waiter.record.traits.of_core && !conflict.handed_over
+                           ? conflict.ledger->wait_before(waiter.record)
+                           : std::nullopt;
+      if (end && (end->was_known || !end->write.begun.same_lane(partner.record.begun))) {
+        explain_wait(*conflict.ledger, *end, waiter, wording.finding.notes);
+      }
+    }
+    soften(current, other, wording.finding);
+  }
   const bool alone = conflict.cause == Cause::awaited_while_dirty;
   const bool current_leads = alone || wording.finding.where == current.origin.where;
   add_launches(current_leads ? current : other,
@@ -306,8 +359,16 @@ Finding Reporter::word(const Conflict& conflict) const {
 void Reporter::report(const Conflict& conflict) {
   const bool one_core = conflict.current.begun.same_lane(conflict.other.begun);
   report_once({conflict.ledger, one_core ? FindingKind::pipe_hazard : FindingKind::race,
-               raw(conflict.cause), conflict.current.origin, conflict.other.origin},
+               2 * raw(conflict.cause) +
+                   (conflict.current.traits.selective || conflict.other.traits.selective ? 1 : 0),
+               conflict.current.origin, conflict.other.origin},
               [&] { return word(conflict); });
+}
+
+void Reporter::report(const Conflict& conflict, Ledger& ledger, const WaitEnd& wait) {
+  report_once(
+      {conflict.ledger, FindingKind::race, 0, conflict.current.origin, conflict.other.origin},
+      [&] { return word(conflict, &ledger, &wait); });
 }
 
 void Reporter::report_unwritten(const Touch& read, Span keys, OriginId undefined_by) {

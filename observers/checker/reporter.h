@@ -2,6 +2,7 @@
 // the step that is missing.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <tuple>
 
@@ -18,9 +19,14 @@ struct Party;
 // No method may be called under a lock of the shadow.
 class Reporter {
  public:
-  explicit Reporter(const MemoryMap& memory) : memory_(memory) {}
+  // Whether the program may have ordered two accesses of this process in ways that cannot be seen.
+  using Doubter = std::function<bool(const Party&, const Party&)>;
+  Reporter(const MemoryMap& memory, Doubter may_be_ordered)
+      : memory_(memory), may_be_ordered_(std::move(may_be_ordered)) {}
 
   void report(const Conflict& conflict);
+  // Only a wait has kept the two apart, and another write of that ledger can end it.
+  void report(const Conflict& conflict, Ledger& ledger, const WaitEnd& wait);
   void report_unwritten(const Touch& read, Span keys, OriginId undefined_by);
   void report_blind_poll(Ledger& ledger, const Record& poll);
   // A free or a finalize does not come after an access to its memory.
@@ -36,9 +42,15 @@ class Reporter {
 
   Note memory_note(Space space, const Party& party, const Party* other, Span keys) const;
   void add_launches(const Party& party, const Party* other, std::vector<Note>& notes) const;
-  Finding word(const Conflict& conflict) const;
+  std::uint32_t launch_number(const Party& party) const;
+  void explain_wait(Ledger& ledger, const WaitEnd& wait, const Party& waiter,
+                    std::vector<Note>& notes) const;
+  void soften(const Party& one, const Party& other, Finding& finding) const;
+  Finding word(const Conflict& conflict, Ledger* ledger_of_wait = nullptr,
+               const WaitEnd* wait = nullptr) const;
 
   const MemoryMap& memory_;
+  Doubter may_be_ordered_;
   std::uint32_t launches_ = 0;
   std::map<Key, Finding> worded_;
 };

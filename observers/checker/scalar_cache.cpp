@@ -1,6 +1,6 @@
 #include "observers/checker/scalar_cache.h"
 
-#include "observers/checker/order.h"
+#include "observers/checker/history/order.h"
 
 namespace shmsim::checker {
 
@@ -20,6 +20,11 @@ CachedLine& ScalarCache::line(std::uint64_t address, Actor& scalar_unit, Site si
   return lines_[start] = {scalar_unit.frozen(), site};
 }
 
+bool ScalarCache::has_just_flushed(std::uint64_t address) const {
+  const std::uint64_t start = round_down(address, kCacheLineBytes);
+  return last_flushed_ == Span{start, start + kCacheLineBytes} && !lines_.contains(start);
+}
+
 void ScalarCache::soil(Ledger& ledger, Span lines) {
   for (std::uint64_t start = lines.begin; start < lines.end; start += kCacheLineBytes) {
     const auto next = dirty_.upper_bound(start);
@@ -37,6 +42,7 @@ void ScalarCache::forget(const Ledger& ledger) {
 }
 
 void ScalarCache::flush(Span lines, FunctionRef<void(Ledger&, Span)> write_back) {
+  last_flushed_ = lines;
   if (lines.bytes() / kCacheLineBytes <= lines_.size()) {
     for (std::uint64_t start = lines.begin; start < lines.end; start += kCacheLineBytes) {
       lines_.erase(start);

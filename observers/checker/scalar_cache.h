@@ -9,8 +9,8 @@
 
 #include "device/base/function_ref.h"
 #include "device/base/site.h"
-#include "observers/checker/clock.h"
-#include "observers/checker/record.h"
+#include "observers/checker/history/clock.h"
+#include "observers/checker/history/record.h"
 
 namespace shmsim::checker {
 
@@ -33,6 +33,9 @@ class ScalarCache {
 
   // The line that holds an address; it is filled now if it is absent.
   CachedLine& line(std::uint64_t address, Actor& scalar_unit, Site site);
+  bool is_clean() const { return dirty_.empty(); }
+  // Whether the latest flush was of this line alone, and nothing has filled it again.
+  bool has_just_flushed(std::uint64_t address) const;
   void soil(Ledger& ledger, Span lines);
 
   // Drops whole lines, and shows the dirty ones.
@@ -47,6 +50,7 @@ class ScalarCache {
 
   std::unordered_map<std::uint64_t, CachedLine> lines_;
   std::map<std::uint64_t, DirtyRun> dirty_;  // By start; no two overlap.
+  Span last_flushed_;
 };
 
 }  // namespace shmsim::checker

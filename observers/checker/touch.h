@@ -61,6 +61,14 @@ struct Touch {
     return old.identity().same_lane(record.identity()) || comes_after(old);
   }
 
+  // For a record that this access comes after.
+  void rely_on(const Record& old, Span keys) const {
+    CoreState* core = actor->core();
+    if (access->space == Space::gm && core != nullptr && !core->doubts.empty()) {
+      note_reliance(core->doubts, *this, old, keys);
+    }
+  }
+
   Conflict conflict_with(const Record& old, Span keys, Cause cause = Cause::unordered) const {
     Conflict conflict{cause, &ledger(), access->space, record, old};
     conflict.current.span = keys;

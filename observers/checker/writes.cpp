@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "observers/checker/signal_history.h"
-
 namespace shmsim::checker {
 namespace {
 
@@ -29,6 +27,9 @@ bool supersedes(const Touch& touch, const Record& old) {
 }  // namespace
 
 void Writes::begin(const Touch& touch) {
+  if (touch.record.traits.logged) {
+    flag_.emplace(touch);
+  }
   if (touch.access->space == Space::gm) {
     announced_ = &touch.ledger();
     announced_->set_writing(true);
@@ -61,7 +62,7 @@ void Writes::write(const Touch& touch, Piece& piece) {
   bool held_data = false;
   OriginId undefined_by = OriginId::none;
   for (const Record& old : piece.records()) {
-    if (!old.span.overlaps(lines) || old.outdated()) {
+    if (!old.span.overlaps(lines)) {
       continue;
     }
     if (old.span.overlaps(piece.span)) {
@@ -81,14 +82,11 @@ void Writes::write(const Touch& touch, Piece& piece) {
     unwritten_ = {&touch, piece.span, undefined_by};
   }
   Record record = touch.record;
-  if (keeps_history(touch) && piece.span == record.span) {
-    record.history =
-        advance_history(touch, piece, [&](const Record& old) { return supersedes(touch, old); });
-  } else if (touched_before) {
-    piece.cut([&](const Record& old) { return old.outdated() || supersedes(touch, old); });
-    for (Record& old : piece.records()) {
-      old.history.complete &= !old.span.overlaps(piece.span);
-    }
+  if (record.traits.logged) {
+    flag_->follow(piece);
+  }
+  if (touched_before) {
+    piece.cut([&](const Record& old) { return supersedes(touch, old); });
   }
   record.traits.first = first && in_gm;
   record.traits.clobbers = record.traits.staged && held_data;
@@ -98,6 +96,7 @@ void Writes::write(const Touch& touch, Piece& piece) {
 void Writes::judge_overlap(const Touch& touch, const Piece& piece, const Record& old) {
   if ((old.traits.role == Role::atomic && touch.record.traits.role == Role::atomic) ||
       (!old.writes() && old.traits.signal && touch.record.traits.signal) ||
+      (old.traits.glance && touch.record.traits.logged) ||
       (touch.access->scratch && old.writes() && old.traits.staged) ||
       old.strays_into(touch.record)) {
     return;
@@ -111,6 +110,8 @@ void Writes::judge_overlap(const Touch& touch, const Piece& piece, const Record&
     }
   } else if (touch.made_own(old) && awaited_while_dirty(touch.ledger(), old, *touch.actor)) {
     clashes_.push_back({&touch, awaited(touch.ledger(), old)});
+  } else if (!old.traits.logged) {
+    touch.rely_on(old, piece.span);
   }
 }
 
@@ -165,6 +166,10 @@ void Writes::mark_duplicates(const Clash& clash) {
 void Writes::finish() {
   if (announced_ != nullptr) {
     std::exchange(announced_, nullptr)->set_writing(false);
+  }
+  if (flag_) {
+    flag_->finish();
+    flag_.reset();
   }
   if (const auto atomic = std::exchange(unwritten_, std::nullopt)) {
     reporter_.report_unwritten(*atomic->touch, atomic->keys, atomic->undefined_by);

@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "observers/checker/flag_writes.h"
 #include "observers/checker/reporter.h"
 #include "observers/checker/touch.h"
 
@@ -18,6 +19,7 @@ class Writes {
   // Before the bytes change. The touch must live until `finish`.
   void begin(const Touch& touch);
   void finish();
+  void abandon() { flag_.reset(); }  // The process ends in the middle of an operation.
 
   // A core writes dirty lines back, now.
   void write_back(Ledger& ledger, Span lines, Actor& scalar_unit);
@@ -51,6 +53,7 @@ class Writes {
   std::vector<Clash> clashes_;
   std::vector<std::byte> saved_;
   std::optional<Unwritten> unwritten_;
+  std::optional<FlagWrite> flag_;
   Ledger* announced_ = nullptr;
 };
 

@@ -3,9 +3,9 @@ target_include_directories(shmsim_llvm SYSTEM INTERFACE "${SHMSIM_LLVM}/include"
 target_link_libraries(shmsim_llvm INTERFACE shmsim_internal)
 
 # The plugin takes clang and LLVM from the process that loads it. Their headers are so large that
-# each of its two folders is one translation unit.
+# each of its folders is one translation unit.
 add_library(shmsim_plugin MODULE)
-foreach(folder IN ITEMS frontend lowering)
+foreach(folder IN ITEMS frontend lowering host_code)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   target_sources(shmsim_plugin PRIVATE ${sources})
   set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${folder})

@@ -14,10 +14,16 @@ namespace {
 constexpr std::uint32_t kMaxRows = 4095;
 constexpr std::uint32_t kMaxRowBytes = (1U << 21) - 1;
 
-LoopModeParams& loops_on(Core& core, Route route) {
-  static_assert(raw(Route::gm_to_ub) == raw(DataCopyMVType::OUT_TO_UB));
-  return route == Route::gm_to_l1 ? core.state<Settings>().loops_into_l1
-                                  : core.state<LoopModes>().by_direction.at(raw(route));
+const LoopModeParams& loops_on(Core& core, Route route, const char* call) {
+  return route == Route::gm_to_l1   ? core.state<Settings>().loops_into_l1
+         : route == Route::gm_to_ub ? core.state<LoopsIn>().for_call(call)
+                                    : core.state<LoopsOut>().for_call(call);
+}
+
+LoopModeParams& loops_to_set(Core& core, Route route) {
+  return route == Route::gm_to_l1   ? core.state<Settings>().loops_into_l1
+         : route == Route::gm_to_ub ? core.state<LoopsIn>().to_set()
+                                    : core.state<LoopsOut>().to_set();
 }
 
 // Rows that lie end to end are padded as one.
@@ -45,13 +51,13 @@ Padding padding_of(Core& core, const Rows& rows, Route route) {
 }  // namespace
 
 void set_loop_sizes(Route route, std::uint32_t inner, std::uint32_t outer) {
-  LoopModeParams& loops = loops_on(Core::current(), route);
+  LoopModeParams& loops = loops_to_set(Core::current(), route);
   loops.loop1Size = inner;
   loops.loop2Size = outer;
 }
 
 void set_loop_strides(Route route, std::uint32_t loop, std::uint64_t source, std::uint64_t target) {
-  LoopModeParams& loops = loops_on(Core::current(), route);
+  LoopModeParams& loops = loops_to_set(Core::current(), route);
   (loop == 1 ? loops.loop1SrcStride : loops.loop2SrcStride) = source;
   (loop == 1 ? loops.loop1DstStride : loops.loop2DstStride) = target;
 }
@@ -72,7 +78,7 @@ void copy_rows(const Rows& rows) {
                           "bytes of a burst, or a multiple of {}",
                           rows.name, stride, rows.bytes, kBlockBytes));
   }
-  const LoopModeParams& loops = loops_on(core, route);
+  const LoopModeParams& loops = loops_on(core, route, copy.name);
   copy.rows = rows.count;
   copy.row_bytes = rows.bytes;
   copy.planes = loops.loop1Size;

@@ -43,13 +43,13 @@ std::uint32_t core_number() { return Core::current().physical_index(); }
 
 std::uint64_t control_word() {
   Core& core = Core::current();
-  return core.state<Control>().bits | (core.state<VectorModes>().counts ? kMaskCounts : 0);
+  return core.state<Control>().bits | (core.state<VectorModes>().counts() ? kMaskCounts : 0);
 }
 
 void set_control_word(std::uint64_t word) {
   Core& core = Core::current();
-  core.state<Control>().bits = word & ~kMaskCounts;
-  core.state<VectorModes>().counts = (word & kMaskCounts) != 0;
+  core.state<Control>().set_field(0, 64, word & ~kMaskCounts);
+  core.state<VectorModes>().set_counting((word & kMaskCounts) != 0);
 }
 
 void order_queued_pipe(pipe_t pipe) {

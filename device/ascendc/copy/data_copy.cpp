@@ -1,5 +1,7 @@
 #include "shmsim/ascendc/data_copy.h"
 
+#include <fmt/core.h>
+
 #include <optional>
 
 #include "device/ascendc/copy/tensor_copy.h"
@@ -33,8 +35,8 @@ const LoopModeParams* loops_of(Core& core, const RowCopy& copy) {
   if (arch_of(core) != abi::Arch::dav_3510 || !(in || (from == Space::ub && to == Space::gm))) {
     return nullptr;
   }
-  return &core.state<LoopModes>()
-              .by_direction[raw(in ? DataCopyMVType::OUT_TO_UB : DataCopyMVType::UB_TO_OUT)];
+  return in ? &core.state<LoopsIn>().for_call(copy.name)
+            : &core.state<LoopsOut>().for_call(copy.name);
 }
 
 void issue_bursts(Core& core, RowCopy& copy, const Operand& to) {
@@ -136,6 +138,18 @@ void copy_bytes(Operand to, Operand from, std::uint64_t bytes) {
   }
   RowCopy copy = copy_between(core, "DataCopy", chip_table::DataCopy, to, from);
   copy.row_bytes = round_down(bytes, kBlockBytes);
+  if (copy.row_bytes != bytes && reaches(core, copy.to.place) && reaches(core, copy.from.place))
+      [[unlikely]] {
+    core.report(FindingKind::misaligned, Gravity::fault, [&] {
+      return fmt::format(
+          "gives DataCopy {} bytes, but it moves only whole blocks of 32 and drops the last {}; "
+          "DataCopyPad moves any number",
+          bytes, bytes - copy.row_bytes);
+    });
+  }
+  if (copy.row_bytes != 0) {
+    check_source_start(core, copy.name, from);
+  }
   issue_bursts(core, copy, to);
 }
 
@@ -172,6 +186,9 @@ void copy_padded_out(Operand to, Operand from, const Bursts& bursts, PaddingMode
   Core& core = Core::current();
   RowCopy copy = copy_between(core, "DataCopyPad", chip_table::DataCopyPad, to, from);
   check_limit(core, "blockLen", bursts.length, kMaxBurstBytes);
+  if (bursts.count != 0 && bursts.length != 0) {
+    check_source_start(core, copy.name, from);
+  }
   const std::int64_t unused = -bursts.length % kBlockBytes;
   set_rows(copy, bursts.count, bursts.length,
            mode == PaddingMode::Compact ? 0 : unused + blocks_to_bytes(bursts.source_gap),
@@ -182,7 +199,9 @@ void copy_padded_out(Operand to, Operand from, const Bursts& bursts, PaddingMode
 void set_pad_value(std::uint64_t bits) { Core::current().state<PadValue>().bits = bits; }
 
 void set_loop_mode(DataCopyMVType direction, LoopModeParams loops) {
-  Core::current().state<LoopModes>().by_direction.at(raw(direction)) = loops;
+  Core& core = Core::current();
+  (direction == DataCopyMVType::OUT_TO_UB ? core.state<LoopsIn>().to_set()
+                                          : core.state<LoopsOut>().to_set()) = loops;
 }
 
 }  // namespace shmsim::ascendc

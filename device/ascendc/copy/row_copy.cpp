@@ -67,6 +67,7 @@ void issue_fitting(Core& core, const RowCopy& copy) {
   operation.bypasses_l2 = copy.bypasses_l2;
   operation.signals = copy.signals;
   operation.stages = copy.stages;
+  operation.sums = copy.atomic.sums();
   if (copy.padding.undefined) {
     operation.undefined_before = copy.padding.left;
     operation.undefined_after = copy.padding.right;

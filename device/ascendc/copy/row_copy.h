@@ -39,7 +39,7 @@ struct RowCopy {
   std::uint32_t rows = 1;
   std::uint32_t planes = 1;
   Padding padding = {};
-  Atomic atomic = {};  // Where the target is GM. The core's mode is `state<Control>().atomic()`.
+  Atomic atomic = {};  // Where the target is GM. The core's mode is in its `Control`.
   bool via_tensor = false;
   bool bypasses_l2 = false;
   bool signals = false;

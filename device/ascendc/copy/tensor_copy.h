@@ -22,7 +22,7 @@ __attribute__((always_inline)) inline RowCopy copy_between(Core& core, const cha
                   .bypasses_l2 = to.uncached || from.uncached};
   require_path(core, form, copy.from.place.space, copy.to.place.space);
   if (copy.to.place.space == Space::gm) {
-    copy.atomic = core.state<Control>().atomic();
+    copy.atomic = core.state<Control>().atomic(name);
   } else if (copy.from.place.space != Space::gm) {
     reach_across_pair(core, name, copy.to.place, copy.from.place.space, sub_block);
   }

@@ -143,12 +143,18 @@ std::uint64_t update_word(void* address, const WordUpdate& update) {
                           word.bytes));
   }
   std::uint64_t old = 0;
-  if (abi::is_in_ub_window(raw(word.start)) || is_private(address)) {
-    // Only this core reaches the word, and no other thread of it runs in between.
+  // Outside GM only this core reaches the word, and no other thread of it runs in between.
+  if (abi::is_in_ub_window(raw(word.start))) {
+    const LocalAddress in_ub{raw(word.start) - abi::kUbWindow};
+    core.load(&old, in_ub, update.bytes, {.signals = true});
+    const std::uint64_t fresh = updated(update, old);
+    core.store(in_ub, &fresh, update.bytes, {.signals = true});
+  } else if (is_private(address)) {
     old = shmsim_generic_load(address, update.bytes);
     shmsim_generic_store(address, updated(update, old), update.bytes);
   } else {
-    core.update(word, [&](std::byte* bytes) { old = apply(update, bytes); });
+    core.update(word, [&](std::byte* bytes) { old = apply(update, bytes); },
+                {.sums = Atomic{update.kind, update.type}.sums()});
   }
   return old;
 }

@@ -15,6 +15,7 @@ struct Atomic {
   bool saturates = false;                   // A half or a bfloat16_t is never infinite or NaN.
 
   explicit operator bool() const { return kind != AtomicKind::none; }
+  bool sums() const { return kind == AtomicKind::add && !is_floating(type); }
   AccessMode mode() const { return *this ? AccessMode::atomic : AccessMode::write; }
 };
 

@@ -27,6 +27,19 @@ Control::Control() {
   const Core& core = Core::current();
   const bool saturates = core.launch().settings.saturates || arch_of(core) == abi::Arch::dav_2002;
   set_field(raw(ControlBit::float_keeps_infinity), 1, saturates ? 0 : 1);
+  bits |= std::uint64_t{raw(inheritance_.found())} << kAtomicTypeBit;
+}
+
+Control::~Control() {
+  const bool is_on = field(kAtomicTypeBit, 3) != 0;
+  inheritance_.leave(static_cast<AtomicBits>(is_on ? field(kAtomicTypeBit, 5) : 0));
+}
+
+void Control::set_field(unsigned first, unsigned width, std::uint64_t value) {
+  bits = (bits & ~(ones(width) << first)) | (value & ones(width)) << first;
+  if (first <= kAtomicKindBit && first + width > kAtomicTypeBit) {
+    inheritance_.override();
+  }
 }
 
 bool floats_saturate(Core& core) {
@@ -54,7 +67,8 @@ Overflow overflow_in_cast(Core& core, ElementType to, std::optional<bool> asked)
                                                            : Overflow::saturate;
 }
 
-Atomic Control::atomic() const {
+Atomic Control::atomic(const char* call) const {
+  inheritance_.use(call, "atomic copies switched on");
   const std::uint64_t type = field(kAtomicTypeBit, 3);
   if (type == 0 || type > kAtomicTypes.size()) {
     return {};
@@ -96,9 +110,9 @@ void init_soc_state() {
   Core& core = Core::current();
   Control& bits = core.state<Control>();
   const bool kept = bits.test(ControlBit::float_keeps_infinity);
-  bits.bits = Control::kDefault;
+  bits.set_field(0, 64, Control::kDefault);
   bits.set_field(raw(ControlBit::float_keeps_infinity), 1, kept);
-  core.state<LoopModes>() = {};
+  core.state<LoopsIn>().to_set() = core.state<LoopsOut>().to_set() = {1, 1};
   core.state<VectorModes>().reset_mask();
   if (core.has(Space::l1)) {
     core.state<ImageModes>().padding = core.state<ImageModes>().boundary = 0;

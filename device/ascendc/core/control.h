@@ -5,12 +5,9 @@
 #include <optional>
 
 #include "device/ascendc/core/atomic.h"
+#include "device/ascendc/core/inheritance.h"
 #include "device/ascendc/numbers/convert.h"
 #include "shmsim/ascendc/control.h"
-
-namespace shmsim {
-class Core;
-}
 
 namespace shmsim::ascendc {
 
@@ -32,20 +29,22 @@ struct Control {
 
   // That of the running core, as its launch leaves it: the host has chosen the mode of floats.
   Control();
+  ~Control();
 
   bool test(ControlBit bit) const { return field(raw(bit), 1) != 0; }
   std::uint64_t field(unsigned first, unsigned width) const { return bits >> first & ones(width); }
-  void set_field(unsigned first, unsigned width, std::uint64_t value) {
-    bits = (bits & ~(ones(width) << first)) | (value & ones(width)) << first;
-  }
+  void set_field(unsigned first, unsigned width, std::uint64_t value);
 
-  // What SetAtomicAdd and its kin have asked of copies into GM.
-  Atomic atomic() const;
+  // What SetAtomicAdd and its kin have asked of copies into GM, for a call that makes one.
+  Atomic atomic(const char* call) const;
 
   std::uint64_t bits = kDefault;
 
  private:
   static std::uint64_t ones(unsigned width) { return ~std::uint64_t{0} >> (64 - width); }
+
+  enum class AtomicBits : std::uint8_t {};  // 0 while it is off.
+  Inheritance<AtomicBits> inheritance_;
 };
 
 // Whether narrow floats saturate, so that infinity becomes the largest value and NaN becomes 0.

@@ -53,6 +53,18 @@ void fail_misaligned(Core& core, const char* call, Place place, std::uint64_t un
                         place.address, name_of(place.space), unit));
 }
 
+void report_source_outside(Core& core, const char* call, const Operand& operand) {
+  const Space space = space_of(core, operand.position);
+  if (core.has(space)) {
+    core.report(FindingKind::out_of_bounds, Gravity::fault, [&] {
+      return fmt::format(
+          "gives {} a source at byte {} of {}, but InitBuffer ended that tensor's buffer at byte "
+          "{}",
+          call, operand.address, name_of(space), operand.buffer_end);
+    });
+  }
+}
+
 void report_buffer_overrun(Core& core, const char* call, const Operand& operand,
                            std::uint64_t end) {
   const Space space = space_of(core, operand.position);

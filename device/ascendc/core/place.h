@@ -107,4 +107,13 @@ inline void check_within_buffer(Core& core, const char* call, const Operand& ope
   }
 }
 
+void report_source_outside(Core& core, const char* call, const Operand& operand);
+
+// A read may run on past its buffer, as rounded sizes do, but must start in it.
+inline void check_source_start(Core& core, const char* call, const Operand& operand) {
+  if (operand.buffer_end != 0 && operand.address >= operand.buffer_end) [[unlikely]] {
+    report_source_outside(core, call, operand);
+  }
+}
+
 }  // namespace shmsim::ascendc

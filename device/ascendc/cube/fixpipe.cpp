@@ -213,7 +213,7 @@ ResultMove plan(Core& core, const FixpipeCall& call) {
               "asks for a scale for each column, and gives no tensor of scales");
   }
   if (move.to.space == Space::gm) {
-    move.atomic = core.state<Control>().atomic();
+    move.atomic = core.state<Control>().atomic("Fixpipe");
   }
   require_aligned(core, "Fixpipe", move.from, kResultRowBytes);
   require_aligned(core, "Fixpipe", move.to);

@@ -50,7 +50,7 @@ void make_mask(MaskReg& result, std::uint32_t lanes, MaskPattern pattern) {
 }
 
 void spread_mask(MaskReg& result, std::uint32_t lanes, const std::uint64_t* bits) {
-  LaneMask given = begin_instruction().state<VectorModes>().mask;
+  LaneMask given = begin_instruction().state<VectorModes>().mask();
   if (bits != nullptr) {
     std::memcpy(given.words.data(), bits, lanes / 8);
   }

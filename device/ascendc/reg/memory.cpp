@@ -5,7 +5,9 @@
 #include <fmt/core.h>
 
 #include "device/ascendc/core/place.h"
+#include "device/ascendc/reg/ordering.h"
 #include "device/ascendc/reg/registers.h"
+#include "device/settings/settings.h"
 
 namespace shmsim::ascendc::reg {
 namespace {
@@ -80,8 +82,24 @@ Core& begin_access(const char* name, std::uint64_t address, std::uint64_t bytes)
   return core;
 }
 
-void store_active(Core& core, std::uint64_t address, const std::byte* from, std::uint64_t lane_size,
-                  const LaneMask& active) {
+void load_into(Core& core, const void* target, void* into, std::uint64_t address,
+               std::uint64_t bytes, ScalarAccess how = kLoosely) {
+  if (settings().check) {
+    core.state<PendingStores>().load(core, address, target);
+  }
+  core.load(into, LocalAddress{address}, bytes, how);
+}
+
+void store_from(Core& core, const void* source, std::uint64_t address, const void* from,
+                std::uint64_t bytes) {
+  if (settings().check) {
+    core.state<PendingStores>().store(core, address, bytes, source);
+  }
+  core.store(LocalAddress{address}, from, bytes, kExactly);
+}
+
+void store_active(Core& core, const void* source, std::uint64_t address, const std::byte* from,
+                  std::uint64_t lane_size, const LaneMask& active) {
   const std::uint32_t end = active.end();
   const bool one_run = active.is_leading();
   for (std::uint32_t first = active.first(); first < end; ++first) {
@@ -90,8 +108,8 @@ void store_active(Core& core, std::uint64_t address, const std::byte* from, std:
       ++after;
     }
     if (after != first) {
-      core.store(LocalAddress{address + first * lane_size}, from + first * lane_size,
-                 (after - first) * lane_size, kExactly);
+      store_from(core, source, address + first * lane_size, from + first * lane_size,
+                 (after - first) * lane_size);
     }
     first = after;
   }
@@ -104,11 +122,11 @@ void load(LoadDist how, std::uint64_t address, Register result, Register odd) {
   const std::uint32_t bytes = result.bytes / spread.places * spread.step;
   Core& core = begin_access("LoadAlign", address, bytes);
   if (how == LoadDist::DIST_NORM) {
-    core.load(result.data, LocalAddress{address}, bytes, kLoosely);
+    load_into(core, result.data, result.data, address, bytes);
     return;
   }
   Row loaded;
-  core.load(loaded.data(), LocalAddress{address}, bytes,
+  load_into(core, result.data, loaded.data(), address, bytes,
             bytes == spread.unit ? kExactly : kLoosely);
   const std::size_t units = result.bytes / spread.places / spread.unit;
   const std::size_t source_stride = std::size_t{spread.unit} * spread.step;
@@ -139,16 +157,16 @@ void store(StoreDist how, std::uint64_t address, const MaskReg& mask, Register s
   Core& core = begin_access("StoreAlign", address, first_only ? kept : kBlockBytes);
   Row packed;
   if (first_only) {
-    core.store(LocalAddress{address}, source.data, kept, kExactly);
+    store_from(core, source.data, address, source.data, kept);
   } else if (odd.data != nullptr) {
     copy_strided(packed.data(), std::size_t{2} * lane, elements_of(source), lane, lane, lanes);
     copy_strided(&packed[lane], std::size_t{2} * lane, elements_of(odd), lane, lane, lanes);
-    core.store(LocalAddress{address}, packed.data(), std::size_t{2} * source.bytes, kExactly);
+    store_from(core, source.data, address, packed.data(), std::size_t{2} * source.bytes);
   } else if (kept == lane) {
-    store_active(core, address, elements_of(source), kept, active_lanes(mask, lanes));
+    store_active(core, source.data, address, elements_of(source), kept, active_lanes(mask, lanes));
   } else {
     copy_strided(packed.data(), kept, elements_of(source), lane, kept, lanes);
-    store_active(core, address, packed.data(), kept, active_lanes(mask, lanes));
+    store_active(core, source.data, address, packed.data(), kept, active_lanes(mask, lanes));
   }
 }
 
@@ -158,8 +176,8 @@ void load_blocks(std::uint64_t address, std::uint32_t stride, const MaskReg& mas
   std::memset(result.data, 0, result.bytes);
   for (std::uint64_t block = 0; block < kRepeatBlocks; ++block) {
     if (bits_in(mask).any_of(block * kBlockBytes, kBlockBytes)) {
-      core.load(elements_of(result) + block * kBlockBytes,
-                LocalAddress{address + block * stride * kBlockBytes}, kBlockBytes, kLoosely);
+      load_into(core, result.data, elements_of(result) + block * kBlockBytes,
+                address + block * stride * kBlockBytes, kBlockBytes);
     }
   }
 }
@@ -171,7 +189,7 @@ void store_blocks(std::uint64_t address, std::uint32_t stride, const MaskReg& ma
   const std::uint32_t block_lanes = kBlockBytes / size;
   const LaneMask active = active_lanes(mask, kRepeatBytes / size);
   for (std::uint64_t block = 0; block < kRepeatBlocks; ++block) {
-    store_active(core, address + block * stride * kBlockBytes,
+    store_active(core, source.data, address + block * stride * kBlockBytes,
                  elements_of(source) + block * kBlockBytes, size,
                  active.part(block * block_lanes, block_lanes));
   }
@@ -182,8 +200,8 @@ void load_mask(MaskDist how, std::uint64_t address, MaskReg& result) {
                              : how == MaskDist::DIST_DS ? 2 * kMaxLanes
                                                         : kMaxLanes;
   std::array<std::uint8_t, 2 * sizeof result> loaded;
-  begin_access("LoadAlign", address, bits / 8)
-      .load(loaded.data(), LocalAddress{address}, bits / 8, kLoosely);
+  load_into(begin_access("LoadAlign", address, bits / 8), &result, loaded.data(), address,
+            bits / 8);
   result = as_register(LaneMask::where(kMaxLanes, [&](std::uint32_t bit) {
     const std::uint32_t from = bit * bits / kMaxLanes;
     return (loaded[from / 8] >> from % 8 & 1) != 0;
@@ -193,8 +211,7 @@ void load_mask(MaskDist how, std::uint64_t address, MaskReg& result) {
 void store_mask(MaskDist how, std::uint64_t address, const MaskReg& source) {
   const std::uint32_t bits = how == MaskDist::DIST_PACK ? kMaxLanes / 2 : kMaxLanes;
   const LaneMask packed = active_lanes(source, bits);
-  begin_access("StoreAlign", address, bits / 8)
-      .store(LocalAddress{address}, &packed, bits / 8, kExactly);
+  store_from(begin_access("StoreAlign", address, bits / 8), &source, address, &packed, bits / 8);
 }
 
 // Entries narrower than the lanes are extended with zeros.
@@ -206,8 +223,8 @@ void gather(std::uint64_t table, std::uint32_t entry_bytes, const MaskReg& mask,
   Row gathered{};
   for (std::uint32_t lane = 0; lane < lanes; ++lane) {
     if (active[lane]) {
-      core.load(&gathered[lane * (result.bytes / lanes)],
-                LocalAddress{table + element(indices, lane) * entry_bytes}, entry_bytes, kLoosely);
+      load_into(core, result.data, &gathered[lane * (result.bytes / lanes)],
+                table + element(indices, lane) * entry_bytes, entry_bytes);
     }
   }
   assign(result, gathered);
@@ -219,8 +236,8 @@ void gather_blocks(std::uint64_t table, const MaskReg& mask, Register result, Re
   for (std::uint32_t block = 0; block < kRepeatBlocks; ++block) {
     if (active[block]) {
       const std::uint64_t address = table + element(offsets, block);
-      begin_access("GatherB", address, kBlockBytes)
-          .load(&gathered[block * kBlockBytes], LocalAddress{address}, kBlockBytes, kLoosely);
+      load_into(begin_access("GatherB", address, kBlockBytes), result.data,
+                &gathered[block * kBlockBytes], address, kBlockBytes);
     }
   }
   assign(result, gathered);
@@ -233,8 +250,8 @@ void scatter(std::uint64_t table, const MaskReg& mask, Register source, Register
   const LaneMask active = active_lanes(mask, lanes);
   for (std::uint32_t lane = 0; lane < lanes; ++lane) {
     if (active[lane]) {
-      core.store(LocalAddress{table + element(indices, lane) * size},
-                 elements_of(source) + lane * (source.bytes / lanes), size, kExactly);
+      store_from(core, source.data, table + element(indices, lane) * size,
+                 elements_of(source) + lane * (source.bytes / lanes), size);
     }
   }
   // The last of two lanes with one index has won, which a card does not promise.
@@ -259,7 +276,7 @@ void load_unaligned(std::uint64_t address, const UnalignReg& buffer, Register re
           "arbitrary");
     });
   }
-  core.load(result.data, LocalAddress{address}, result.bytes, kLoosely);
+  load_into(core, result.data, result.data, address, result.bytes);
 }
 
 // Only whole blocks are complete: the rest waits in the buffer for the next store or the last call.

@@ -7,6 +7,7 @@
 #include <cstring>
 #include <limits>
 
+#include "device/order/observer.h"
 #include "device/os/coroutine.h"
 
 namespace shmsim::simt {
@@ -52,11 +53,14 @@ void ThreadBlock::run(Core& core, dim3 shape, FunctionRef<void()> body) {
   const Thread start{registers_->site, registers_->callers};
   threads_.assign(count, start);
   do {
-    for (std::uint64_t first = 0; first < count; first += kWarpLanes) {
-      run_warp(
-          std::span(threads_).subspan(first, std::min<std::uint64_t>(kWarpLanes, count - first)));
-    }
-  } while (wake(State::yielded) || wake(State::at_barrier));
+    announce(&Observer::on_thread_barrier, core);
+    do {
+      for (std::uint64_t first = 0; first < count; first += kWarpLanes) {
+        run_warp(
+            std::span(threads_).subspan(first, std::min<std::uint64_t>(kWarpLanes, count - first)));
+      }
+    } while (wake(State::yielded));
+  } while (wake(State::at_barrier));
   body_ = nullptr;
   registers_->deciding = 0;
   registers_->thread_count[0] = 0;

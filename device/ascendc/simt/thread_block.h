@@ -6,7 +6,7 @@
 // that compiled code knows.
 //
 // On the card the lanes of a warp run in lockstep. Here they are in step only at warp functions and
-// barriers, and races between the threads of a core are not looked for.
+// barriers.
 #pragma once
 
 #include <array>

@@ -1,5 +1,6 @@
 // Starting vector functions and pure SIMT kernels.
 #include "device/ascendc/simt/thread_block.h"
+#include "shmsim/ascendc/reg/engine.h"
 #include "shmsim/simt/calls.h"
 
 namespace shmsim::simt {
@@ -13,8 +14,11 @@ void run_threads_of(Core& core, dim3 shape, FunctionRef<void()> body) {
 }  // namespace
 
 void run_simd_function(Closure body) {
-  Core::current().run_on_vector_pipe("SIMD vector function", WorkKind::cycles,
-                                     [&] { body.call(body.object); });
+  const abi::SimdScope scope = shmsim_enter_simd();
+  if (scope != abi::SimdScope::skipped) {
+    body.call(body.object);
+  }
+  shmsim_leave_simd(scope);
 }
 
 void run_threads(dim3 shape, Closure body) {
@@ -41,6 +45,7 @@ shmsim::abi::SimdScope shmsim_enter_simd() {
 
 void shmsim_leave_simd(shmsim::abi::SimdScope scope) {
   if (scope == shmsim::abi::SimdScope::outermost) {
+    shmsim::ascendc::reg::complete_stores(true);
     shmsim::Core::current().leave_vector_pipe();
   }
 }

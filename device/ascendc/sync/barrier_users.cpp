@@ -15,9 +15,33 @@ struct BarrierUses {
   bool has_address = false;
 };
 
+// Of a physical core. A kernel that does not set it finds what an earlier one did.
+struct FlagAddress {
+  bool was_ever_set = false;
+};
+
 }  // namespace
 
-void note_flag_address() { Core::current().state<BarrierUses>().has_address = true; }
+void note_flag_address() {
+  Core& core = Core::current();
+  core.state<BarrierUses>().has_address = true;
+  core.agent().state<FlagAddress>().was_ever_set = true;
+}
+
+bool require_flag_address(Core& core) {
+  if ((core.launch().kernel->flags & abi::kSetsFlagAddressItself) == 0 ||
+      core.launch().kernel->arch != abi::Arch::dav_2201 ||
+      core.agent().state<FlagAddress>().was_ever_set) {
+    return true;
+  }
+  core.report(FindingKind::api_misuse, Gravity::fault, [] {
+    return std::string(
+        "uses the flags between cores, but nothing has set their address, which "
+        "--cce-auto-set-ffts=false leaves to the kernel; call SetSyncBaseAddr or "
+        "util_set_ffts_config first");
+  });
+  return false;
+}
 
 bool has_flag_address(Core& core) { return core.state<BarrierUses>().has_address; }
 

@@ -12,5 +12,7 @@ void note_barrier_user(Core& core, BarrierUser user);
 
 // Whether the block has said where those flags are.
 bool has_flag_address(Core& core);
+// Reports, and returns false, if neither the compiler nor any block on this core has.
+bool require_flag_address(Core& core);
 
 }  // namespace shmsim::ascendc

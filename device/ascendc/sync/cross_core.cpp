@@ -90,6 +90,7 @@ void set_cross_core_flag(std::uint32_t mode, pipe_t pipe, std::uint32_t id) {
                       meeting == CrossCoreMode::one_vector ? chip_table::CrossCoreSetFlagInMode4
                                                            : chip_table::CrossCoreSetFlag,
                       {.mode = chip_table::mode(pipe)});
+  require_flag_address(core);
   core.set_cross_core_flag(meeting, pipe_of(core, pipe), flag_of(mode, id));
 }
 
@@ -106,6 +107,9 @@ void sync_cores(bool vector_only, pipe_t trigger) {
       core, trigger == PIPE_ALL ? chip_table::SyncAllInHardware : chip_table::SyncAllOfOnePipe);
   if (trigger != PIPE_ALL) {
     core.order(pipe_of(core, trigger), Pipe::scalar);
+  }
+  if (!vector_only || core.type() != CoreType::cube) {
+    require_flag_address(core);
   }
   note_barrier_user(core, BarrierUser::sync_all);
   core.sync_all(vector_only, trigger == PIPE_ALL);

@@ -28,7 +28,7 @@ Walk comparison_walk(Core& core, const Repeats& repeats, ElementType type) {
   if (arch_of(core) == abi::Arch::dav_3510) {
     return walk;
   }
-  std::uint32_t whole = core.state<VectorModes>().counts ? walk.repeats : repeats.times;
+  std::uint32_t whole = core.state<VectorModes>().counts() ? walk.repeats : repeats.times;
   if (repeats.mask == Repeats::Mask::count) {
     whole = static_cast<std::uint32_t>(repeats.low / walk.lanes);
     if (whole != walk.repeats) {
@@ -223,7 +223,7 @@ void keep_chosen(const Vector& result, const Vector& source, const Vector& patte
         fmt::format("gives GatherMask pattern {}; the built-in ones are 1 to 7", chosen.start));
   }
   VectorUnit& unit = core->state<VectorUnit>();
-  core->state<VectorModes>().counts = false;
+  core->state<VectorModes>().set_counting(false);
   const Stream from = stream_of(*core, kName, source);
   const std::uint64_t start = address_of(*core, kName, result);
   const std::uint64_t size = bytes_of(source.type);

@@ -144,7 +144,7 @@ void compute(const Formula& given, const Repeats& repeats, const Vector& result,
 
 void copy_repeats(const Repeats& repeats, const Vector& result, const Vector& source) {
   constexpr Formula kCopy{"Copy", ElementOp::copy};
-  if (!Core::current().state<VectorModes>().counts) {
+  if (!Core::current().state<VectorModes>().counts()) {
     return compute(kCopy, repeats, result, source);
   }
   for (std::uint64_t repeat = 0; repeat < repeats.times; ++repeat) {

@@ -66,16 +66,16 @@ Arithmetic arithmetic_of(Core& core, const Formula& formula, ElementType result,
 }
 
 void set_mask_mode(AscendC::MaskMode mode) {
-  Core::current().state<VectorModes>().counts = mode == AscendC::MaskMode::COUNTER;
+  Core::current().state<VectorModes>().set_counting(mode == AscendC::MaskMode::COUNTER);
 }
 
 void set_mask(const Repeats& mask) {
   VectorModes& modes = Core::current().state<VectorModes>();
-  if (mask.mask == Repeats::Mask::leading && !modes.counts) {
-    modes.mask = LaneMask::leading(mask.low);
+  if (mask.mask == Repeats::Mask::leading && !modes.counts()) {
+    modes.set_mask(LaneMask::leading(mask.low));
   } else {
     // 8-bit elements have more lanes than a mask has bits.
-    modes.mask = {{mask.low, mask.high, mask.low, mask.high}};
+    modes.set_mask({{mask.low, mask.high, mask.low, mask.high}});
   }
 }
 

@@ -102,8 +102,9 @@ Walk walk_of(Core& core, const char* name, const Repeats& repeats, std::uint32_t
   if (repeats.mask != Repeats::Mask::current) {
     set_mask(repeats);
   }
-  if (modes.counts) {
-    return Walk::dense(lanes, static_cast<std::uint32_t>(modes.mask.words[0]));
+  modes.use(name);
+  if (modes.counts()) {
+    return Walk::dense(lanes, static_cast<std::uint32_t>(modes.mask().words[0]));
   }
   if (repeats.mask == Repeats::Mask::leading && repeats.low > lanes) {
     core.report(FindingKind::api_misuse, Gravity::fault, [&] {
@@ -111,7 +112,7 @@ Walk walk_of(Core& core, const char* name, const Repeats& repeats, std::uint32_t
                          name, repeats.low, lanes);
     });
   }
-  return Walk::uniform(lanes, repeats.times, modes.mask & LaneMask::leading(lanes));
+  return Walk::uniform(lanes, repeats.times, modes.mask() & LaneMask::leading(lanes));
 }
 
 void Stream::read(const std::byte* ub, std::uint32_t repeat, std::uint32_t lanes,
@@ -190,6 +191,9 @@ Source::Source(Core& core, const char* name, const Vector& vector, const Repeats
     : kind(vector.kind), stream(Stream::packed(vector.at.address, vector.type, 0)) {
   if (kind == Vector::Kind::tensor) {
     stream = stream_of(core, name, vector, repeats, walk);
+    if (walk.repeats != 0) {
+      check_source_start(core, name, vector.at);
+    }
   } else if (kind == Vector::Kind::first_element) {
     stream.start = address_of(core, name, vector, bytes_of(vector.type));
   }

@@ -16,7 +16,7 @@
 namespace shmsim::abi {
 
 // Raised when a record or a hook below changes. A kernel of another version is refused at launch.
-inline constexpr uint32_t kVersion = 4;
+inline constexpr uint32_t kVersion = 5;
 
 // A place in the user's code: never inside shmsim's headers or the system's.
 struct SourceSite {
@@ -57,14 +57,15 @@ inline constexpr uint64_t kUbWindow = uint64_t{1} << 62;
 constexpr bool is_in_ub_window(uint64_t address) { return address >= kUbWindow / 2; }
 
 enum KernelFlag : uint32_t {
-  kAutoSync = 1U << 0,          // The compiler orders tensor element access against the pipes.
-  kFlushCacheAtExit = 1U << 1,  // Dirty scalar lines are written back when a block ends.
-  kStartTogether = 1U << 2,     // No block starts until there are cores for all.
-  kStartsThreads = 1U << 3,     // It holds SIMT code, whose data cache is a part of UB.
-  kNoUbForLibrary = 1U << 4,    // --cce-disable-asc-reserved-ubuf.
-  kNoUbForSpills = 1U << 5,     // --cce-disable-vf-stack-reserved-ubuf.
-  kDefaultStackOnly = 1U << 6,  // It cannot use a larger stack that the host has asked for.
-  kNeedsLibraryUb = 1U << 7,    // It holds a call that writes in the library's part of UB.
+  kAutoSync = 1U << 0,               // The compiler orders tensor element access against the pipes.
+  kFlushCacheAtExit = 1U << 1,       // Dirty scalar lines are written back when a block ends.
+  kStartTogether = 1U << 2,          // No block starts until there are cores for all.
+  kStartsThreads = 1U << 3,          // It holds SIMT code, whose data cache is a part of UB.
+  kNoUbForLibrary = 1U << 4,         // --cce-disable-asc-reserved-ubuf.
+  kNoUbForSpills = 1U << 5,          // --cce-disable-vf-stack-reserved-ubuf.
+  kDefaultStackOnly = 1U << 6,       // It cannot use a larger stack that the host has asked for.
+  kNeedsLibraryUb = 1U << 7,         // It holds a call that writes in the library's part of UB.
+  kSetsFlagAddressItself = 1U << 8,  // --cce-auto-set-ffts=false.
 };
 
 inline constexpr uint64_t kDefaultStackBytes = 32768;  // Of a core.
@@ -103,6 +104,17 @@ enum Deciding : uint32_t {
   kSpins = 2,  // It cannot: it searches data, or would spin for ever on a cached line.
 };
 
+// All that a program does with a word that it reads: it compares it with a bound, and branches.
+// Values on the same side of the bound are then alike to it.
+struct Comparison {
+  enum Kind : uint8_t { kNone, kEqual, kLess, kAtMost };
+
+  Kind kind;
+  uint8_t bytes;  // Of the word.
+  bool is_signed;
+  uint64_t bound;  // Extended as the word is.
+};
+
 // The running core, as compiled code sees it. One thread runs all device code of a process, so
 // this is a plain global.
 struct CoreRegisters {
@@ -137,6 +149,7 @@ struct CoreRegisters {
   // callers of the running function would take.
   uint64_t card_stack_limit;
   uint64_t card_stack_used;
+  Comparison comparison;  // During a load or a call that reads one word of GM.
 };
 
 enum LoopFlag : uint32_t {
@@ -157,6 +170,14 @@ enum AccessFlag : uint32_t {
   kBypassCache = 1U << 1,  // Goes to GM without the scalar cache.
 };
 
+enum HostAccessFlag : uint32_t {
+  kHostWrites = 1U << 0,
+  kHostSignals = 1U << 1,  // Volatile or atomic.
+};
+
+// In the producer of every line table that the compiler writes.
+inline constexpr char kProducerMark[] = " (shmsim)";
+
 }  // namespace shmsim::abi
 
 extern "C" {
@@ -168,13 +189,14 @@ __attribute__((device))
 extern shmsim::abi::CoreRegisters* shmsim_core;
 
 // Scalar accesses. The hooks carry them out, so that they can redirect as well as watch. The word
-// forms take 1 to 8 bytes. `flags` is a set of AccessFlag.
+// forms take 1 to 8 bytes. `flags` is a set of AccessFlag, and `buffer_end` as in an Operand.
 uint64_t shmsim_load(const void* address, uint32_t bytes, uint32_t flags);
 void shmsim_store(void* address, uint64_t value, uint32_t bytes, uint32_t flags);
 void shmsim_load_bytes(void* into, const void* address, uint64_t bytes, uint32_t flags);
 void shmsim_store_bytes(void* address, const void* from, uint64_t bytes, uint32_t flags);
-uint64_t shmsim_ub_load(uint64_t offset, uint32_t bytes, uint32_t flags);
-void shmsim_ub_store(uint64_t offset, uint64_t value, uint32_t bytes, uint32_t flags);
+uint64_t shmsim_ub_load(uint64_t offset, uint32_t bytes, uint32_t flags, uint32_t buffer_end);
+void shmsim_ub_store(uint64_t offset, uint64_t value, uint32_t bytes, uint32_t flags,
+                     uint32_t buffer_end);
 void shmsim_ub_load_bytes(void* into, uint64_t offset, uint64_t bytes, uint32_t flags);
 void shmsim_ub_store_bytes(uint64_t offset, const void* from, uint64_t bytes, uint32_t flags);
 
@@ -223,6 +245,9 @@ void* shmsim_block_local(const void* initial_value, uint64_t bytes, uint64_t ali
 // Reports that the running line uses what a division by zero gave.
 void shmsim_use_division_by_zero(const shmsim::abi::SourceSite* division);
 
+// The same for a value that stems from a local variable which nothing has set.
+void shmsim_use_unset_variable(const shmsim::abi::SourceSite* variable);
+
 // Takes a kernel's __kfc_workspace__ for the system's, and returns the part that is the program's.
 void* shmsim_adopt_workspace(void* whole);
 
@@ -252,5 +277,20 @@ uint64_t shmsim_hash_private_memory(uint64_t seed);
 #ifdef SHMSIM_KERNEL_LANGUAGE
 #pragma clang force_cuda_host_device end
 #endif
+
+// ---- Called only while this is true, so that a plain run pays one test ----
+extern bool shmsim_watched;
+
+// A kernel has made `pointer` from `base` by arithmetic, and is about to use it.
+void shmsim_derive_pointer(const void* base, const void* pointer);
+
+// Host code is about to touch memory that may be pinned. `flags` is a set of HostAccessFlag.
+void shmsim_host_access(const void* address, uint64_t bytes, uint32_t flags);
+uint32_t shmsim_host_is_pinned(const void* address);  // Asked ahead of a tight loop.
+// It is about to hand its order on through an atomic or OpenMP, or has just taken some.
+void shmsim_host_release(const void* object);
+void shmsim_host_acquire(const void* object);
+// It enters (1) or leaves (-1) a call whose download decides whether a loop goes on.
+void shmsim_host_polls(int32_t step);
 
 }  // extern "C"

@@ -5,8 +5,9 @@
 #include <map>
 #include <optional>
 
-#include "device/base/free_space.h"
+#include "device/base/resting_space.h"
 #include "device/base/units.h"
+#include "device/settings/settings.h"
 
 namespace shmsim::shmem {
 
@@ -16,7 +17,12 @@ class Allocator {
  public:
   static constexpr std::uint64_t kGranule = 16;
 
-  Allocator(HeapOffset start, HeapOffset end) : free_(raw(start), raw(end) - raw(start)) {}
+  // Under --check freed blocks rest, so that a stale pointer finds no live block. Later blocks then
+  // lie elsewhere than on a card, so only a small part of the heap may rest.
+  Allocator(HeapOffset start, HeapOffset end)
+      : free_(raw(start), raw(end) - raw(start),
+              settings().check ? RestingSpace::Limits{1024, raw(end) / 16, 0}
+                               : RestingSpace::Limits{}) {}
 
   // `alignment` is a power of two. Empty if no gap holds the block.
   std::optional<HeapOffset> allocate(std::uint64_t bytes, std::uint64_t alignment) {
@@ -36,7 +42,7 @@ class Allocator {
   const std::map<HeapOffset, std::uint64_t>& blocks() const { return blocks_; }
 
  private:
-  FreeSpace free_;
+  RestingSpace free_;
   std::map<HeapOffset, std::uint64_t> blocks_;
 };
 

@@ -22,6 +22,8 @@ bool is_one_of(ElementType type, std::initializer_list<ElementType> types) {
   return std::ranges::find(types, type) != types.end();
 }
 
+bool sums(const WordUpdate& change) { return ascendc::Atomic{change.kind, change.type}.sums(); }
+
 bool is_bitwise(Update update) { return update >= Update::bit_and; }
 
 bool ignores_old_value(const AtomicCall& call) {
@@ -78,7 +80,7 @@ std::uint64_t by_scalar_unit(const Caller& caller, const AtomicCall& call, GmRan
     caller.core().load(&old, word.start, word.bytes, kDirect);
   } else {
     caller.core().update(word, [&](std::byte* bytes) { old = apply(change, bytes); },
-                         {.signals = true, .loose = ignores_old_value(call)});
+                         {.signals = true, .loose = ignores_old_value(call), .sums = sums(change)});
   }
   if (call.fetches && call.engine == Engine::chosen) {
     caller.core().barrier_all();
@@ -95,6 +97,7 @@ std::uint64_t by_engine(const Caller& caller, const AtomicCall& call, Engine eng
   operation.touch(Space::gm, call.update == Update::none ? AccessMode::read : AccessMode::atomic,
                   Extent::contiguous(raw(word.start), word.bytes), ignores_old_value(call));
   operation.signals = true;
+  operation.sums = sums(change);
   const Staging staging = engine == Engine::rdma ? caller.configured(engine) : Staging{};
   post(caller, engine, pe, staging, operation, [=](Port& port) {
     port.update(

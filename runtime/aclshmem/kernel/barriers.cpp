@@ -47,7 +47,8 @@ Cores check_form(const Caller& caller, Cores cores) {
 
 // The vendor's compiler sets the address itself unless it is told not to, so a plain run is silent.
 void check_ffts_config(const Caller& caller) {
-  if (settings().check && !caller.on_950() && !ascendc::has_flag_address(caller.core())) {
+  if (ascendc::require_flag_address(caller.core()) && settings().check && !caller.on_950() &&
+      !ascendc::has_flag_address(caller.core())) {
     caller.report(FindingKind::api_misuse, Gravity::harmless, []() -> Complaint {
       return {
           "in a kernel that has not called util_set_ffts_config",

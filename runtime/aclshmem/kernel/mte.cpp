@@ -35,7 +35,7 @@ class Pipeline {
 
   void store(CopySide gm, CopySide ub, std::uint64_t row_bytes, std::uint64_t rows) const {
     RowCopy copy = row_copy(gm, ub, row_bytes, rows);
-    copy.atomic = core_.state<ascendc::Control>().atomic();
+    copy.atomic = core_.state<ascendc::Control>().atomic(copy.name);
     copy.bypasses_l2 = route_.to_uncached;
     issue_copy(core_, copy);
   }
@@ -159,7 +159,7 @@ void copy_in_chunks(const Caller& caller, const Route& route, Staging staging) {
   const std::uint64_t whole_chunks = route.row_bytes / chunk;
   const bool may_bypass = whole_chunks > 2 && !settings().runs_late() &&
                           !route.target().overlaps(route.source()) &&
-                          !caller.core().state<ascendc::Control>().atomic();
+                          !caller.core().state<ascendc::Control>().atomic(caller.call().name);
   for (std::uint64_t done = 0; done * chunk < route.row_bytes;) {
     const std::uint64_t at = done * chunk;
     if (done != 0) {

@@ -59,12 +59,14 @@ class WordWatch {
     std::uint64_t bits = 0;
     for (std::uint64_t index = 0; index < condition_.count; ++index) {
       if (const auto entry = entry_at(index)) {
+        core_.registers().comparison = comparison_of(*entry);
         core_.wait_until(
             word(index), [&] { return describe_one(*entry, bits); },
             [&](std::span<const std::byte> bytes) {
               std::memcpy(&bits, bytes.data(), width_);
               return holds(*entry, bits);
             });
+        core_.registers().comparison = {};
       }
     }
     return bits;
@@ -93,7 +95,7 @@ class WordWatch {
     std::vector<std::uint64_t> matches;
     for (std::uint64_t index = 0; index < condition_.count; ++index) {
       if (const auto entry = entry_at(index)) {
-        const bool matched = holds(*entry, fresh_bits(index));
+        const bool matched = holds(*entry, fresh_bits(*entry));
         if (condition_.quorum == Quorum::all && !matched) {
           return 0;
         }
@@ -126,9 +128,24 @@ class WordWatch {
     return bits;
   }
 
-  std::uint64_t fresh_bits(std::uint64_t index) const {
-    core_.flush_cache(word(index));
-    return load(condition_.words, index, width_, {.signals = true});
+  std::uint64_t fresh_bits(const Entry& entry) const {
+    core_.flush_cache(word(entry.index));
+    core_.registers().comparison = comparison_of(entry);
+    const std::uint64_t bits = load(condition_.words, entry.index, width_, {.signals = true});
+    core_.registers().comparison = {};
+    return bits;
+  }
+
+  // As compiled code describes its own. The bits of floats have another order.
+  abi::Comparison comparison_of(const Entry& entry) const {
+    using enum abi::Comparison::Kind;
+    constexpr abi::Comparison::Kind kKinds[] = {kEqual, kEqual, kAtMost, kLess, kLess, kAtMost};
+    const auto describe = [&]<typename Number>(Number wanted) {
+      return abi::Comparison{std::is_integral_v<Number> ? kKinds[condition_.comparison] : kNone,
+                             static_cast<std::uint8_t>(width_), std::is_signed_v<Number>,
+                             std::is_integral_v<Number> ? static_cast<std::uint64_t>(wanted) : 0};
+    };
+    return as_numbers(condition_.type, describe, entry.wanted);
   }
 
   // Empty if the word is left out.

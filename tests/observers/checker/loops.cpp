@@ -190,18 +190,17 @@ TWIN(unordered_threads) {
   measure([&, kernels_words = job.device_samples()] {
     use(kernels_words, job.stream);
     static std::atomic<pid_t> thread;
-    thread = 0;
+    thread.store(0, std::memory_order_relaxed);
     std::thread([&] {
       void* words = nullptr;
       require(aclrtSetCurrentContext(context) == 0 &&
               aclrtMalloc(&words, kBytes, ACL_MEM_MALLOC_HUGE_FIRST) == 0 &&
               aclrtMemset(words, kBytes, 0, kBytes) == 0 && aclrtFree(words) == 0);
-      thread = ::gettid();
-      thread.notify_one();
+      thread.store(::gettid(), std::memory_order_relaxed);
     }).detach();
-    thread.wait(0);
     // Threads that have yet to end would count as growth.
-    while (::tgkill(::getpid(), thread, 0) == 0) {
+    for (pid_t id = 0;
+         (id = thread.load(std::memory_order_relaxed)) == 0 || ::tgkill(::getpid(), id, 0) == 0;) {
       std::this_thread::yield();
     }
   });

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "device/os/shared_lock.h"
-#include "observers/checker/ledger.h"
+#include "observers/checker/history/ledger.h"
 
 namespace shmsim::checker {
 namespace {

@@ -49,10 +49,10 @@ void read_expectations(const std::string& comment, const std::string& place, Twi
 }
 
 void read_twins(const std::string& path, std::vector<Twin>& twins) {
-  const std::string program =
-      build_path("tests/observers/checker/checker_twins") + (path.ends_with("_950.cpp")   ? "_950"
-                                                             : path.ends_with("_mpi.cpp") ? "_mpi"
-                                                                                          : "");
+  std::string program = build_path("tests/observers/checker/checker_twins");
+  for (const std::string suffix : {"_950", "_bare", "_foreign", "_mpi", "_openmp"}) {
+    program += path.ends_with(suffix + ".cpp") ? suffix : "";
+  }
   int number = 0;
   for (const std::string& line : split(read_file(path), "\n")) {
     ++number;

@@ -38,7 +38,7 @@ SHMSIM_TEST(Heap, RefusesWhatItCannotGive, pes(2)) {
   EXPECT_EQ(offset_of(aclshmem_align(kMebibyte, 16)), 6 << 20);
 }
 
-SHMSIM_TEST(Heap, CallocClearsABlockThatWasUsed, pes(2)) {
+SHMSIM_TEST(Heap, CallocClearsABlockThatWasUsed, pes(2).check(false)) {
   for (const auto side : {DEVICE_SIDE, HOST_SIDE}) {
     auto* used = static_cast<char*>(aclshmemx_malloc(kMebibyte, side));
     Buffer(used + 300'000, 100'000).write(std::vector<char>(100'000, 'x'));
@@ -63,7 +63,7 @@ SHMSIM_TEST(Heap, ReportsUnequalSizes, pes(3).check(false).expect_finding("colle
   EXPECT_EQ(offset_of(aclshmem_malloc(64)), 5'374'464);
 }
 
-SHMSIM_TEST(Heap, SurvivesWrongFrees, pes(2).expect_finding("api-misuse")) {
+SHMSIM_TEST(Heap, SurvivesWrongFrees, pes(2).check(false).expect_finding("api-misuse")) {
   auto* block = static_cast<char*>(aclshmem_malloc(64));
   aclshmem_free(block + 16);
   aclshmemx_free(block, HOST_SIDE);

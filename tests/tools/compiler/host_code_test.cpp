@@ -36,10 +36,11 @@ TEST_F(HostCode, RunsBesideAKernel) {
   EXPECT_EQ(output(), "unmarked message 7\n2 3 1\n1 4 5\n1 1 0 0\n8 9 16\n1 2 5\n");
 }
 
+// Before any pass, and so before the hooks of --check.
 TEST_F(HostCode, BecomesTheCodeThatPlainClangMakes) {
   const auto emit = [](const std::string& file) {
-    return with_source({"-O0", "-fPIC", "-gline-tables-only", "-fno-optimize-sibling-calls", "-S",
-                        "-emit-llvm", "-o", file});
+    return with_source({"-O0", "-fPIC", "-gline-tables-only", "-fno-optimize-sibling-calls",
+                        "-Xclang", "-disable-llvm-passes", "-S", "-emit-llvm", "-o", file});
   };
   build(emit("ours.ll"));
   Words plain = emit("plain.ll");

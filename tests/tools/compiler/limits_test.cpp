@@ -68,7 +68,12 @@ TEST_P(Limits, AFunctionRunsNoMoreThreadsThanItIsCompiledFor) {
   expect_finding(limits({"by_registers", "513"}), {line_of("by registers"), "at most 512"});
 }
 
-TEST_P(Limits, ForgottenVariablesAreNotZero) { expect_result(limits({"forgotten", "1"}), "1111"); }
+TEST_P(Limits, ForgottenVariablesAreNotZero) {
+  const Result result = limits({"forgotten", "1"});
+  EXPECT_EQ(result.status, 0) << result;
+  EXPECT_EQ(result.out, "1111");
+  EXPECT_EQ(contains(result.err, "[uninitialized]"), std::string(GetParam()) == "O2") << result;
+}
 
 TEST(ReservedUb, IsOutOfBoundsUnlessTheFlagsFreeIt) {
   expect_result(run_limits("O2", {"buffer_ub", "248"}), "1");

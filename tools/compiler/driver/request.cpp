@@ -149,6 +149,8 @@ class Parser {
       soc_ = arch_named(*soc);
     } else if (auto syncs = switch_named("--cce-auto-sync")) {
       set_kernel_flag(abi::kAutoSync, *syncs);
+    } else if (auto sets = switch_named("--cce-auto-set-ffts")) {
+      set_kernel_flag(abi::kSetsFlagAddressItself, !*sets);
     } else if (auto keeps = switch_named("--cce-no-dcache-flush")) {
       set_kernel_flag(abi::kFlushCacheAtExit, !*keeps);
     } else if (auto frees_scratch = switch_named("--cce-disable-asc-reserved-ubuf")) {

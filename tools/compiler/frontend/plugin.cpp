@@ -15,6 +15,7 @@
 #include "tools/compiler/frontend/sides.h"
 #include "tools/compiler/frontend/skipped_code.h"
 #include "tools/compiler/frontend/untyped_launches.h"
+#include "tools/compiler/host_code/watching.h"
 
 namespace shmsim::compiler {
 namespace {
@@ -161,6 +162,7 @@ class Plugin : public clang::PluginASTAction {
       reword_lacks(compiler);
       compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back(
           [job = job_](llvm::PassBuilder& pipeline) {
+            watch_host_code(pipeline);
             join_with_host(pipeline, job->device_code, job->options);
           });
       consumers.push_back(std::make_unique<DeviceCompiler>(compiler, job_));

@@ -132,9 +132,9 @@ class ValueAccess {
     llvm::Type* result = builder_.getInt64Ty();
     llvm::Value* bytes = builder_.getInt32(bytes_);
     llvm::Value* bits =
-        in_ub(pointer_)
-            ? call_hook(builder_, "shmsim_ub_load", result, {address_, bytes, builder_.getInt32(0)})
-            : call_hook(builder_, "shmsim_generic_load", result, {pointer_, bytes});
+        in_ub(pointer_) ? call_hook(builder_, "shmsim_ub_load", result,
+                                    {address_, bytes, builder_.getInt32(0), builder_.getInt32(0)})
+                        : call_hook(builder_, "shmsim_generic_load", result, {pointer_, bytes});
     return builder_.CreateBitOrPointerCast(builder_.CreateTrunc(bits, bits_type()), type_);
   }
 
@@ -150,7 +150,7 @@ class ValueAccess {
                                             builder_.getInt64Ty());
     if (in_ub(pointer_)) {
       call_hook(builder_, "shmsim_ub_store", builder_.getVoidTy(),
-                {address_, bits, bytes, builder_.getInt32(0)});
+                {address_, bits, bytes, builder_.getInt32(0), builder_.getInt32(0)});
     } else {
       call_hook(builder_, "shmsim_generic_store", builder_.getVoidTy(), {pointer_, bits, bytes});
     }

@@ -18,6 +18,8 @@
 #include <llvm/Transforms/Scalar/SimplifyCFG.h>
 
 #include "tools/compiler/lowering/accesses.h"
+#include "tools/compiler/lowering/comparisons.h"
+#include "tools/compiler/lowering/derivations.h"
 #include "tools/compiler/lowering/divisions.h"
 #include "tools/compiler/lowering/kernels.h"
 #include "tools/compiler/lowering/launch_bounds.h"
@@ -28,6 +30,7 @@
 #include "tools/compiler/lowering/short_loops.h"
 #include "tools/compiler/lowering/simd_functions.h"
 #include "tools/compiler/lowering/stacks.h"
+#include "tools/compiler/lowering/unset_values.h"
 #include "tools/compiler/lowering/variables.h"
 #include "tools/compiler/lowering/warps.h"
 
@@ -130,6 +133,7 @@ void announce_call(llvm::CallBase& call, Sites& sites, Registers& registers) {
 void instrument(llvm::Function& function, const LoopPlanner& planner, LoopExtras extras,
                 Sites& sites, Problems& problems) {
   const std::vector<LoopPlan> loops = planner.plan(function);
+  const std::vector<ComparedRead> compared_reads = find_compared_reads(function);
   std::vector<llvm::Instruction*> accesses;
   std::vector<llvm::CallBase*> calls;
   std::vector<llvm::Instruction*> stack_marks;
@@ -144,6 +148,9 @@ void instrument(llvm::Function& function, const LoopPlanner& planner, LoopExtras
   }
 
   Registers registers(function);
+  for (const ComparedRead& compared : compared_reads) {
+    show_comparison(compared, registers);
+  }
   Instructions deciding;
   Instructions polling;
   std::vector<llvm::Instruction*> back_edges;
@@ -170,6 +177,8 @@ void instrument(llvm::Function& function, const LoopPlanner& planner, LoopExtras
   for (llvm::Instruction* mark : stack_marks) {
     lower_stack_mark(*mark, sites, registers);
   }
+  guard_unset_values(function, sites, registers);
+  show_derivations(function);
   guard_divisions(function, sites);
 }
 
@@ -181,7 +190,7 @@ DeviceCode lower_device_code(llvm::Module& module, CoreKind core, const Options&
   Sites sites(module);
   refuse_what_cards_lack(module, options, sites, problems);
   const RegisterFiles register_files = enforce_launch_bounds(module, options, problems);
-  mark_stack_use(module, take_locals(module), register_files, sites, problems);
+  mark_stack_use(module, take_locals(module, options), register_files, sites, problems);
   Kernels kernels = describe_kernels(module, options, problems);
   place_buffers(module, kernels, problems);
   lower_address_space_casts(module);

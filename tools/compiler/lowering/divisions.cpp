@@ -1,11 +1,8 @@
 #include "tools/compiler/lowering/divisions.h"
 
-#include <llvm/ADT/PostOrderIterator.h>
-#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/MDBuilder.h>
-#include <llvm/Transforms/Utils/BasicBlockUtils.h>
-#include <llvm/Transforms/Utils/PromoteMemToReg.h>
+
+#include "tools/compiler/lowering/origins.h"
 
 namespace shmsim::compiler {
 namespace {
@@ -28,143 +25,6 @@ std::vector<llvm::Instruction*> divisions_in(llvm::Function& function) {
   return divisions;
 }
 
-// The hooks of a loop are given all that it carries, used or not.
-bool uses_arguments(const llvm::Instruction& instruction) {
-  const llvm::Function* callee = is_real_call(&instruction)
-                                     ? llvm::cast<llvm::CallBase>(instruction).getCalledFunction()
-                                     : nullptr;
-  return callee != nullptr && callee->isDeclaration() && !callee->hasFnAttribute(fact::kUser) &&
-         callee->getName() != "shmsim_loop_turn" && !callee->getName().starts_with("shmsim_hash");
-}
-
-// Gives each value that may stem from a division by zero a twin, its origin: the address of that
-// division's site, or 0.
-class Origins {
- public:
-  explicit Origins(llvm::Function& function)
-      : function_(function), none_(Builder(function.getContext()).getInt64(0)) {}
-
-  void add(llvm::Instruction* result, llvm::Value* origin) {
-    own_[result] = origin;
-    followed_.insert(result);
-  }
-
-  void follow() {
-    for (std::size_t next = 0; next < followed_.size(); ++next) {
-      for (llvm::User* user : followed_[next]->users()) {
-        if (llvm::Instruction* heir = heir_of(*followed_[next], *user)) {
-          followed_.insert(heir);
-        }
-      }
-    }
-    std::vector<llvm::Instruction*> order;
-    for (llvm::BasicBlock* block : llvm::ReversePostOrderTraversal<llvm::Function*>(&function_)) {
-      llvm::append_range(order, llvm::make_pointer_range(*block));
-    }
-    for (llvm::Instruction* instruction : order) {
-      trace(*instruction);
-    }
-    for (llvm::Instruction* instruction : order) {
-      if (auto* phi = llvm::dyn_cast<llvm::PHINode>(instruction); phi && followed_.contains(phi)) {
-        for (const auto [value, block] : llvm::zip(phi->incoming_values(), phi->blocks())) {
-          llvm::cast<llvm::PHINode>(of(phi))->addIncoming(of(value), block);
-        }
-      }
-    }
-    for (llvm::Instruction* instruction : order) {
-      if (uses_arguments(*instruction)) {
-        report_before(*instruction);
-      }
-    }
-  }
-
- private:
-  // A variable is followed if only plain loads and stores reach it.
-  static llvm::Instruction* heir_of(const llvm::Instruction& value, llvm::User& user) {
-    if (llvm::isa<llvm::AllocaInst>(value)) {
-      return llvm::dyn_cast<llvm::LoadInst>(&user);
-    }
-    if (auto* store = llvm::dyn_cast<llvm::StoreInst>(&user)) {
-      auto* variable = llvm::dyn_cast<llvm::AllocaInst>(store->getPointerOperand());
-      return variable != nullptr && llvm::isAllocaPromotable(variable) ? variable : nullptr;
-    }
-    return llvm::isa<llvm::BinaryOperator, llvm::CastInst, llvm::FreezeInst, llvm::PHINode,
-                     llvm::SelectInst, llvm::GetElementPtrInst>(user)
-               ? llvm::cast<llvm::Instruction>(&user)
-               : nullptr;
-  }
-
-  llvm::Value* of(const llvm::Value* value) const {
-    llvm::Value* origin = origins_.lookup(value);
-    return origin != nullptr ? origin : none_;
-  }
-
-  llvm::Value* of_operands(Builder& builder, const llvm::Instruction& instruction) const {
-    llvm::Value* joined = own_.lookup(&instruction);
-    for (const llvm::Value* operand : instruction.operand_values()) {
-      llvm::Value* origin = of(operand);
-      if (origin != none_ && origin != joined) {
-        joined = joined == nullptr
-                     ? origin
-                     : builder.CreateBinaryIntrinsic(llvm::Intrinsic::umax, joined, origin);
-      }
-    }
-    return joined != nullptr ? joined : none_;
-  }
-
-  void trace(llvm::Instruction& instruction) {
-    Builder builder(&instruction);
-    if (auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction)) {
-      if (llvm::Value* twin = of(store->getPointerOperand()); llvm::isa<llvm::AllocaInst>(twin)) {
-        builder.CreateStore(of(store->getValueOperand()), twin);
-      }
-    } else if (followed_.contains(&instruction)) {
-      llvm::Value* origin = origin_of(builder, instruction);
-      origins_[&instruction] = origin;
-    }
-  }
-
-  llvm::Value* origin_of(Builder& builder, llvm::Instruction& instruction) const {
-    if (llvm::isa<llvm::AllocaInst>(instruction)) {
-      llvm::Value* twin = builder.CreateAlloca(none_->getType());
-      builder.CreateStore(none_, twin);
-      return twin;
-    }
-    if (auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction)) {
-      return builder.CreateLoad(none_->getType(), of(load->getPointerOperand()));
-    }
-    if (auto* phi = llvm::dyn_cast<llvm::PHINode>(&instruction)) {
-      return builder.CreatePHI(none_->getType(), phi->getNumIncomingValues());
-    }
-    auto* choice = llvm::dyn_cast<llvm::SelectInst>(&instruction);
-    if (choice != nullptr && !own_.contains(choice)) {
-      return choice->getCondition()->getType()->isVectorTy()
-                 ? none_
-                 : builder.CreateSelect(choice->getCondition(), of(choice->getTrueValue()),
-                                        of(choice->getFalseValue()));
-    }
-    return of_operands(builder, instruction);
-  }
-
-  void report_before(llvm::Instruction& call) const {
-    Builder builder(&call);
-    llvm::Value* origin = of_operands(builder, call);
-    if (origin != none_) {
-      builder.SetInsertPoint(llvm::SplitBlockAndInsertIfThen(
-          builder.CreateIsNotNull(origin), &call, /*Unreachable=*/false,
-          llvm::MDBuilder(call.getContext()).createUnlikelyBranchWeights()));
-      call_hook(builder, "shmsim_use_division_by_zero", builder.getVoidTy(),
-                {builder.CreateIntToPtr(origin, builder.getPtrTy())});
-    }
-  }
-
-  llvm::Function& function_;
-  llvm::Constant* none_;
-  llvm::SetVector<llvm::Instruction*> followed_;
-  llvm::DenseMap<const llvm::Value*, llvm::Value*> own_;
-  llvm::DenseMap<const llvm::Value*, llvm::Value*> origins_;  // For a variable, another variable.
-};
-
 }  // namespace
 
 void freeze_quotients(llvm::Function& function) {
@@ -180,7 +40,7 @@ void guard_divisions(llvm::Function& function, Sites& sites) {
   if (divisions.empty()) {
     return;
   }
-  Origins origins(function);
+  Origins origins(function, [](const llvm::User& user) { return !llvm::isa<llvm::CmpInst>(user); });
   for (llvm::Instruction* division : divisions) {
     Builder builder(division);
     llvm::Type* type = division->getType();
@@ -205,7 +65,12 @@ void guard_divisions(llvm::Function& function, Sites& sites) {
                                        builder.getInt64(0)));
     }
   }
-  origins.follow();
+  for (llvm::Instruction* instruction : origins.follow()) {
+    if (is_simulator_call(*instruction)) {
+      origins.report_before(*instruction, llvm::to_vector(instruction->operand_values()),
+                            "shmsim_use_division_by_zero");
+    }
+  }
 }
 
 }  // namespace shmsim::compiler

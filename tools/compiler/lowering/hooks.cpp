@@ -2,6 +2,8 @@
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/MDBuilder.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 namespace shmsim::compiler {
 namespace {
@@ -32,6 +34,40 @@ llvm::CallInst* call_hook(Builder& builder, llvm::StringRef name, llvm::Type* re
   llvm::Module* module = builder.GetInsertBlock()->getModule();
   auto* type = llvm::FunctionType::get(result, parameters, /*isVarArg=*/false);
   return builder.CreateCall(module->getOrInsertFunction(name, type), arguments);
+}
+
+void branch_off(Builder& builder, llvm::Value* condition) {
+  const llvm::DebugLoc location = builder.getCurrentDebugLocation();
+  builder.SetInsertPoint(llvm::SplitBlockAndInsertIfThen(
+      condition, builder.GetInsertPoint(), /*Unreachable=*/false,
+      llvm::MDBuilder(builder.getContext()).createUnlikelyBranchWeights()));
+  builder.SetCurrentDebugLocation(location);
+}
+
+llvm::Value* is_watched(Builder& builder) {
+  llvm::Module& module = *builder.GetInsertBlock()->getModule();
+  auto* flag = llvm::cast<llvm::GlobalVariable>(
+      module.getOrInsertGlobal("shmsim_watched", builder.getInt8Ty()));
+  flag->setLinkage(llvm::GlobalValue::ExternalWeakLinkage);
+  llvm::Constant* never = module.getOrInsertGlobal("shmsim.never", builder.getInt8Ty(), [&] {
+    return new llvm::GlobalVariable(module, builder.getInt8Ty(), /*isConstant=*/true,
+                                    llvm::GlobalValue::PrivateLinkage, builder.getInt8(0),
+                                    "shmsim.never");
+  });
+  llvm::Value* present = builder.CreateSelect(builder.CreateIsNull(flag), never, flag);
+  return builder.CreateIsNotNull(builder.CreateLoad(builder.getInt8Ty(), present));
+}
+
+llvm::Value* call_watching_hook(Builder& builder, llvm::StringRef name,
+                                llvm::ArrayRef<llvm::Value*> arguments, llvm::Type* result) {
+  llvm::CallInst* call =
+      call_hook(builder, name, result != nullptr ? result : builder.getVoidTy(), arguments);
+  call->addFnAttr(llvm::Attribute::NoMerge);  // Its return address is its site.
+  call->setDoesNotThrow();
+  if (llvm::Function* hook = call->getCalledFunction(); hook->isDeclaration()) {
+    hook->setLinkage(llvm::GlobalValue::ExternalWeakLinkage);
+  }
+  return call;
 }
 
 llvm::GlobalVariable* emit_record(llvm::Module& module, llvm::StringRef name,
@@ -83,6 +119,38 @@ bool is_private(const llvm::Value* pointer) {
 bool is_real_call(const llvm::Value* value) {
   const auto* call = llvm::dyn_cast<llvm::CallBase>(value);
   return call != nullptr && !call->isInlineAsm() && !llvm::isa<llvm::IntrinsicInst>(call);
+}
+
+bool is_simulator_call(const llvm::Instruction& instruction) {
+  const llvm::Function* callee = is_real_call(&instruction)
+                                     ? llvm::cast<llvm::CallBase>(instruction).getCalledFunction()
+                                     : nullptr;
+  return callee != nullptr && callee->isDeclaration() && !callee->hasFnAttribute(fact::kUser) &&
+         !callee->hasExternalWeakLinkage() && callee->getName() != "shmsim_loop_turn" &&
+         !callee->getName().starts_with("shmsim_hash") &&
+         !callee->getName().starts_with("shmsim_use_");
+}
+
+llvm::SmallVector<llvm::Value*> values_given_to(llvm::CallBase& call) {
+  llvm::SmallVector<llvm::Value*> values(call.args());
+  for (llvm::Instruction* before = call.getPrevNode(); before != nullptr && !is_real_call(before);
+       before = before->getPrevNode()) {
+    auto* store = llvm::dyn_cast<llvm::StoreInst>(before);
+    const llvm::Value* record =
+        store != nullptr ? llvm::getUnderlyingObject(store->getPointerOperand()) : nullptr;
+    if (llvm::isa_and_present<llvm::AllocaInst>(record) &&
+        llvm::is_contained(call.args(), record)) {
+      values.push_back(store->getValueOperand());
+    }
+  }
+  return values;
+}
+
+llvm::Constant* all_ones(llvm::Type* type, const llvm::DataLayout& layout) {
+  return type->isPointerTy()
+             ? llvm::ConstantExpr::getIntToPtr(
+                   llvm::Constant::getAllOnesValue(layout.getIntPtrType(type)), type)
+             : llvm::Constant::getAllOnesValue(type);
 }
 
 }  // namespace shmsim::compiler

@@ -16,6 +16,15 @@ using Builder = llvm::IRBuilder<>;
 llvm::CallInst* call_hook(Builder& builder, llvm::StringRef name, llvm::Type* result,
                           llvm::ArrayRef<llvm::Value*> arguments);
 
+// Moves the builder into new, unlikely code that runs ahead of its place if the condition holds.
+void branch_off(Builder& builder, llvm::Value* condition);
+// Reads `shmsim_watched`, which is false in a program that is linked without the library.
+llvm::Value* is_watched(Builder& builder);
+// For a hook that is called only then.
+llvm::Value* call_watching_hook(Builder& builder, llvm::StringRef name,
+                                llvm::ArrayRef<llvm::Value*> arguments,
+                                llvm::Type* result = nullptr);
+
 // A private constant struct with the natural layout of its fields.
 llvm::GlobalVariable* emit_record(llvm::Module& module, llvm::StringRef name,
                                   llvm::ArrayRef<llvm::Constant*> fields);
@@ -46,5 +55,12 @@ bool is_private(const llvm::Value* pointer);
 
 // A call that runs code, unlike an intrinsic or inline assembly.
 bool is_real_call(const llvm::Value* value);
+// One that has the simulator do something with its arguments. The hooks of a loop are given all
+// that it carries, used or not.
+bool is_simulator_call(const llvm::Instruction& instruction);
+// A call's arguments, and what has just been stored in the records on the stack that it is given.
+llvm::SmallVector<llvm::Value*> values_given_to(llvm::CallBase& call);
+
+llvm::Constant* all_ones(llvm::Type* type, const llvm::DataLayout& layout);
 
 }  // namespace shmsim::compiler

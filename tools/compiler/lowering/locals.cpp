@@ -5,6 +5,7 @@
 
 #include "tools/compiler/lowering/hooks.h"
 #include "tools/compiler/lowering/lowering.h"
+#include "tools/compiler/lowering/unset_values.h"
 
 namespace shmsim::compiler {
 namespace {
@@ -16,15 +17,10 @@ bool is_default_fill(const llvm::Instruction& instruction) {
 
 void fill_with_ones(llvm::Instruction& fill) {
   llvm::Use& value = fill.getOperandUse(llvm::isa<llvm::StoreInst>(fill) ? 0 : 1);
-  llvm::Type* type = value->getType();
-  value.set(
-      type->isPointerTy()
-          ? llvm::ConstantExpr::getIntToPtr(
-                llvm::Constant::getAllOnesValue(fill.getDataLayout().getIntPtrType(type)), type)
-          : llvm::Constant::getAllOnesValue(type));
+  value.set(all_ones(value->getType(), fill.getDataLayout()));
 }
 
-const llvm::Value* filled_variable(const llvm::Instruction& instruction) {
+llvm::Value* filled_variable(llvm::Instruction& instruction) {
   if (!is_default_fill(instruction) || !llvm::isa<llvm::StoreInst, llvm::MemSetInst>(instruction)) {
     return nullptr;
   }
@@ -105,12 +101,15 @@ void adopt_workspace(llvm::Instruction& note) {
                       parameter);
 }
 
-void take_locals_of(llvm::Function& function, std::vector<LocalArrays>& found) {
+void take_locals_of(llvm::Function& function, bool finds_unset, std::vector<LocalArrays>& found) {
   llvm::SmallPtrSet<const llvm::Value*, 16> vendor_objects;
   for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
-    if (const llvm::Value* variable = filled_variable(instruction)) {
+    if (llvm::Value* variable = filled_variable(instruction)) {
       if (!vendor_objects.contains(variable) && !is_unassigned_address(*variable)) {
         fill_with_ones(instruction);
+        if (auto* slot = llvm::dyn_cast<llvm::AllocaInst>(variable); slot && finds_unset) {
+          mark_unset(instruction, *slot);
+        }
       }
     } else if (is_note(instruction)) {
       llvm::StringRef text;
@@ -134,11 +133,11 @@ Position position_of(const llvm::DebugLoc& location) {
   return location ? Position(location.getLine(), location.getCol()) : Position();
 }
 
-std::vector<LocalArrays> take_locals(llvm::Module& module) {
+std::vector<LocalArrays> take_locals(llvm::Module& module, const Options& options) {
   std::vector<LocalArrays> found;
   for (llvm::Function& function : module) {
     if (function.hasFnAttribute(fact::kUser)) {
-      take_locals_of(function, found);
+      take_locals_of(function, options.optimize, found);
     }
   }
   return found;

@@ -7,6 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include "tools/compiler/lowering/lowering.h"
+
 namespace shmsim::compiler {
 
 using Position = std::pair<unsigned, unsigned>;  // A line and a column.
@@ -22,6 +24,6 @@ struct LocalArrays {
 
 // Removes the notes. It also fills the user's uninitialised variables with ones, which are NaN in
 // every float type, where clang has filled them with zeros.
-std::vector<LocalArrays> take_locals(llvm::Module& module);
+std::vector<LocalArrays> take_locals(llvm::Module& module, const Options& options);
 
 }  // namespace shmsim::compiler

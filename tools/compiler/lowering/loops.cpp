@@ -2,13 +2,24 @@
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
-#include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "tools/compiler/lowering/stacks.h"
+#include "tools/compiler/lowering/unset_values.h"
 
 namespace shmsim::compiler {
 namespace {
+
+// A tensor on a card does not know where its buffer ends.
+bool fetches_buffer_end(const llvm::Instruction& instruction) {
+  return llvm::isa<llvm::LoadInst>(instruction) && !instruction.use_empty() &&
+         llvm::all_of(instruction.uses(), [](const llvm::Use& use) {
+           const auto* call = llvm::dyn_cast<llvm::CallBase>(use.getUser());
+           return call != nullptr &&
+                  call->getCalledOperand()->getName().starts_with("shmsim_ub_") &&
+                  use.getOperandNo() + 1 == call->arg_size();
+         });
+}
 
 // What a compiler for the card would keep in registers or fold into an address.
 bool is_free(const llvm::Instruction& instruction) {
@@ -16,7 +27,8 @@ bool is_free(const llvm::Instruction& instruction) {
   const auto* branch = llvm::dyn_cast<llvm::BranchInst>(&instruction);
   return llvm::isa<llvm::PHINode, llvm::CastInst, llvm::GetElementPtrInst>(instruction) ||
          instruction.isLifetimeStartOrEnd() || instruction.isDebugOrPseudoInst() ||
-         is_stack_mark(instruction) || (pointer != nullptr && is_private(pointer)) ||
+         is_stack_mark(instruction) || is_unset_value(instruction) ||
+         fetches_buffer_end(instruction) || (pointer != nullptr && is_private(pointer)) ||
          (branch != nullptr && branch->isUnconditional());
 }
 
@@ -171,10 +183,7 @@ void instrument_back_edge(const LoopPlan& loop, llvm::Instruction& back_edge, Lo
   llvm::Value* turn = count_turns(builder, loop.header);
   llvm::Value* budget =
       registers.add(builder, builder.getInt64(-loop.cost), offsetof(abi::CoreRegisters, budget));
-  builder.SetInsertPoint(llvm::SplitBlockAndInsertIfThen(
-      builder.CreateIsNeg(budget), &back_edge, /*Unreachable=*/false,
-      llvm::MDBuilder(builder.getContext()).createUnlikelyBranchWeights()));
-  builder.SetCurrentDebugLocation(loop.location);
+  branch_off(builder, builder.CreateIsNeg(budget));
 
   llvm::Value* state = hash_state(builder, loop, back_edge.getParent());
   if (extras.hash_block_locals) {

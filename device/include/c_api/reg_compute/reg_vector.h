@@ -135,8 +135,11 @@ SHMSIM_C_CALL void asc_copy(MaskReg& dst, const RegTensor<T>& src, int16_t part)
   reg::spread_mask(dst, reg::kLanes<T>, src.words + part * kWords);
 }
 
-// Accesses in a vector function keep their order here.
-__aicore__ inline void asc_mem_bar(MEM_TYPE) {}
+__aicore__ inline void asc_mem_bar(MEM_TYPE type) {
+  if (type == VV_ALL || type == VST_VLD || type == VST_VST) {
+    reg::complete_stores(type != VST_VST);
+  }
+}
 __aicore__ inline void asc_clear_ar_spr() { clear_squeezed_bytes(); }
 
 // ---- Lane by lane. `call` names the rows of the chip table, and the rest is the formula. ----

@@ -103,17 +103,20 @@ class LocalTensor {
     return address_.bufferAddr + Bytes(offset);
   }
   __aicore__ T GetValue(uint32_t index) const {
-    const uint64_t bits = shmsim_ub_load(GetPhyAddr(index), sizeof(T), shmsim::abi::kViaTensor);
+    const uint64_t bits =
+        shmsim_ub_load(GetPhyAddr(index), sizeof(T), shmsim::abi::kViaTensor, address_.bufferEnd);
     return shmsim::ascendc::from_bits<T>(bits >> shmsim::ascendc::bit_offset<T>(index));
   }
   template <typename Value>
   __aicore__ void SetValue(uint32_t index, const Value value) const {
     uint64_t bits = shmsim::ascendc::to_bits(static_cast<T>(value));
     if constexpr (kBits < 8) {
-      const uint64_t byte = shmsim_ub_load(GetPhyAddr(index), 1, shmsim::abi::kViaTensor);
+      const uint64_t byte =
+          shmsim_ub_load(GetPhyAddr(index), 1, shmsim::abi::kViaTensor, address_.bufferEnd);
       bits = shmsim::ascendc::with_nibble(byte, shmsim::ascendc::bit_offset<T>(index), bits);
     }
-    shmsim_ub_store(GetPhyAddr(index), bits, sizeof(T), shmsim::abi::kViaTensor);
+    shmsim_ub_store(GetPhyAddr(index), bits, sizeof(T), shmsim::abi::kViaTensor,
+                    address_.bufferEnd);
   }
   __aicore__ __ubuf__ T& operator()(uint32_t index) const {
     shmsim::ascendc::name_element({GetPhyAddr(index), 0, TPosition::VECCALC, false}, sizeof(T));

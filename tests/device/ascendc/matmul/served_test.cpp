@@ -440,7 +440,9 @@ __global__ __mix__(1, 2) void err(Arguments in, Mistake mistake) {
   if (mistake != Mistake::no_wait) {
     mm.WaitIterateAll();
   }
-  DataCopy(LocalTensor<float>(TPosition::VECIN, 0, 8), own_part(in.c), 8);
+  const LocalTensor<float> result(TPosition::VECIN, 0, 8);
+  DataCopy(result, own_part(in.c), 8);
+  result.SetValue(1, result.GetValue(0));
 }
 
 TEST(ServedMatmul, NamesMistakesAtTheLineOfTheCall) {

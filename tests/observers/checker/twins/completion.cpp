@@ -30,6 +30,8 @@ KERNEL flag_copy_after_data(Words inbox, Words ready, bool faulty) {
   } else {
     aclshmem_signal_wait_until(ready, kEqual, 1);
     aclshmem_int32_get_nbi(ub_words(), inbox, kWords, 1);  // error: race
+    order<HardEvent::MTE2_S>();
+    ub_words(1)[0] = ub_words()[0];
   }
 }
 TWIN(rule12_flag_copy_behind_data_on_one_pipe) {
@@ -147,6 +149,8 @@ KERNEL add_then_load(Words counter, bool faulty) {
   aclshmem_int32_atomic_add(counter, 1, me());
   if (!faulty) order<HardEvent::MTE3_MTE2>();
   aclshmem_int32_get_nbi(ub_words(), counter, 1, me());  // error: pipe-hazard
+  order<HardEvent::MTE2_S>();
+  ub_words(1)[0] = ub_words()[0];
 }
 TWIN(rule18_void_atomic_consumed_early) {
   Job job(run);

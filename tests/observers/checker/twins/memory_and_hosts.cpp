@@ -212,8 +212,7 @@ std::thread on_its_own_stream(Launch launch, std::atomic<bool>& done) {
     require(aclrtSetDevice(0) == 0 && aclrtCreateStream(&stream) == 0);
     launch(stream);
     require(aclrtSynchronizeStream(stream) == 0 && aclrtDestroyStream(stream) == 0);
-    done = true;
-    done.notify_one();
+    done.store(true, std::memory_order_relaxed);
   });
 }
 TWIN(work_of_a_thread_and_a_stream_that_are_gone) {
@@ -223,7 +222,7 @@ TWIN(work_of_a_thread_and_a_stream_that_are_gone) {
   std::atomic<bool> done = false;
   std::thread early =
       on_its_own_stream([=](aclrtStream own) { write_early<<<1, nullptr, own>>>(word); }, done);
-  done.wait(false);
+  while (!done.load(std::memory_order_relaxed)) std::this_thread::yield();
   if (!run.faulty) early.join();
   for (int round = 0; round < 600; ++round) {
     on_its_own_stream([=](aclrtStream own) { aclrtMemsetAsync(other, 4, round, 4, own); }, done).join();
@@ -241,10 +240,10 @@ TWIN(threads_joined_late) {
   std::vector<std::thread> threads;
   for (int index = 0; index < kThreads; ++index) {
     static std::atomic<bool> done;
-    done = false;
+    done.store(false, std::memory_order_relaxed);
     threads.push_back(on_its_own_stream(
         [=](aclrtStream own) { aclrtMemsetAsync(data + index, 4, 1, 4, own); }, done));
-    done.wait(false);
+    while (!done.load(std::memory_order_relaxed)) std::this_thread::yield();
   }
   for (std::thread& thread : threads) thread.join();
   aclrtMemset(data, kThreads * 4, 0, kThreads * 4);

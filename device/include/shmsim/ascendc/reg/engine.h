@@ -103,6 +103,8 @@ __aicore__ void store_unaligned_mask(uint64_t address, UnalignReg& buffer, const
 __aicore__ void store_squeezed(uint64_t address, UnalignReg& buffer, Register source,
                                bool advances);
 __aicore__ void finish_unaligned(UnalignReg& buffer);
+// Later stores wait for the stores so far, and later loads may too.
+__aicore__ void complete_stores(bool for_loads);
 
 }  // namespace shmsim::ascendc::reg
 

@@ -36,9 +36,14 @@ __aicore__ AddrReg CreateAddrReg(uint16_t index, uint32_t stride, Inner... inner
   return {static_cast<uint32_t>(index * stride * sizeof(T)) + CreateAddrReg<T>(inner...).bytes};
 }
 
-// Accesses of one vector function keep their order here.
-template <MemType, MemType>
-__aicore__ void LocalMemBar() {}
+template <MemType before, MemType after>
+__aicore__ void LocalMemBar() {
+  constexpr bool for_loads = after == MemType::VEC_LOAD || after == MemType::VEC_ALL;
+  if constexpr ((before == MemType::VEC_STORE || before == MemType::VEC_ALL) &&
+                (for_loads || after == MemType::VEC_STORE)) {
+    untyped::complete_stores(for_loads);
+  }
+}
 
 #define SHMSIM_REG typename E, const RegTrait& trait
 #define SHMSIM_TARGET RegTensor<E, trait>&

@@ -1,4 +1,4 @@
-#include "observers/checker/thread_order.h"
+#include "observers/checker/hosts/thread_order.h"
 
 #include <algorithm>
 #include <utility>
@@ -31,9 +31,23 @@ ThreadOrder::Counts& ThreadOrder::counts_of(const void* object) {
   return objects_[reinterpret_cast<std::uintptr_t>(object) % objects_.size()];
 }
 
+// A record lasts until its thread has ended.
+Activity& ThreadOrder::activity() {
+  thread_local std::pair<const ThreadOrder*, Activity*> t_own;
+  if (t_own.first != this) {
+    const std::lock_guard held(lock_);
+    t_own = {this, &record_of(pthread_self())->activity};
+  }
+  return *t_own.second;
+}
+
 void ThreadOrder::release(const void* object) {
   const std::lock_guard held(lock_);
   Thread& thread = *record_of(pthread_self());
+  // They would be judged only at its next call, and so seem to come after this.
+  if (has_threads_) {
+    thread.activity.pinned.take();
+  }
   thread.released = true;
   raise_to(counts_of(object), thread.known);
 }
@@ -49,7 +63,8 @@ int ThreadOrder::create(const pthread_t* child, FunctionRef<int()> start) {
   const int error = start();
   if (error == 0) {
     Thread& parent = *record_of(pthread_self());
-    parent.released = true;
+    parent.released = has_threads_ = true;
+    parent.activity.pinned.take();
     threads_[*child] = std::make_shared<Thread>(Thread{parent.known});
   }
   return error;
@@ -113,7 +128,7 @@ std::size_t ThreadOrder::seat_of(Actor& host, const Counts& known) {
   return index;
 }
 
-void ThreadOrder::begin_call(pthread_t handle, Actor& host) {
+Activity& ThreadOrder::begin_call(pthread_t handle, Actor& host) {
   const std::lock_guard held(lock_);
   Thread& thread = *record_of(handle);
   const std::size_t own = seat_of(host, thread.known);
@@ -138,6 +153,10 @@ void ThreadOrder::begin_call(pthread_t handle, Actor& host) {
     }
   }
   thread.known[own] = ++seat.calls;
+  if (!calls_are_seen && seats_.size() > 1) {
+    thread.activity.pinned.take();
+  }
+  return thread.activity;
 }
 
 void ThreadOrder::end_calls(const Actor& host) {

@@ -1,4 +1,4 @@
-#include "observers/checker/arena.h"
+#include "observers/checker/history/arena.h"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "observers/checker/shadow.h"
+#include "observers/checker/history/shadow.h"
 
 #include <algorithm>
 #include <bit>

@@ -1,4 +1,4 @@
-#include "observers/checker/clock.h"
+#include "observers/checker/history/clock.h"
 
 #include <algorithm>
 #include <cstring>

@@ -13,7 +13,7 @@
 #include <vector>
 
 #include "device/base/units.h"
-#include "observers/checker/arena.h"
+#include "observers/checker/history/arena.h"
 
 namespace shmsim::checker {
 

@@ -1,4 +1,4 @@
-#include "observers/checker/ledger.h"
+#include "observers/checker/history/ledger.h"
 
 #include <fmt/core.h>
 #include <sched.h>
@@ -22,8 +22,34 @@ struct StoredOrigin {
   AgentName agent;
   std::optional<PeId> pe;
   bool by_host_call;
+  bool is_foreign;
   // Then the packed place, the call, the kernel and the place of its launch, each with its
   // terminator.
+};
+
+struct Message {
+  MessageLabel label;
+  Ref release;
+};
+
+// The latest items, in an arena. It is ready in zeroed memory.
+template <typename Item, std::size_t kSize>
+struct Ring {
+  Ref block;
+  std::uint64_t count;
+
+  bool has_wrapped() const { return count > kSize; }
+  std::uint64_t oldest() const { return has_wrapped() ? count - kSize : 0; }
+  Item& at(const Arena& arena, std::uint64_t index) const {
+    return arena.at<Item>(block)[index % kSize];
+  }
+  // It holds the item that it replaces, or zeros.
+  Item& next(Arena& arena) {
+    if (block == Ref::none) {
+      block = arena.allocate_zeroed(kSize * sizeof(Item));
+    }
+    return at(arena, count++);
+  }
 };
 
 struct Letter {
@@ -50,19 +76,17 @@ ProcessIndex ProcessDirectory::index_of(Identity identity) {
 }
 
 struct alignas(64) Ledger::Process {
-  struct Handover {
-    std::uint64_t label;
-    Ref release;
-  };
-
   std::atomic<std::uint32_t> writes;  // Odd while one is under way.
   SharedLock lock;                    // Of all that follows.
-  Ref letters;
-  std::array<Handover, kHandoverSlots> handovers;
+  std::atomic<Ref> letters;
+  int rank;
+  Ring<Message, 64> messages;
+  Ring<WaitEnd, 256> waits;
 };
 
 struct Ledger::Header {
   Shadow::Root root;
+  SignalLog::Table logs;
   std::array<std::atomic<ProcessDirectory::Identity>, kMaxProcesses> identities;
   std::array<Process, kMaxProcesses> processes;
 };
@@ -73,6 +97,8 @@ Ledger::Ledger(std::span<std::byte> memory, ProcessDirectory& processes)
       shadow_(arena_, header_.root),
       processes_(processes),
       self_(enrol(ProcessIndex::self)) {}
+
+SignalLog Ledger::log_of(Span word) { return {arena_, header_.logs, word}; }
 
 Ledger::Process& Ledger::process(ProcessIndex stored) const {
   return header_.processes[raw(stored)];
@@ -160,29 +186,69 @@ void Ledger::acquire(Clock& clock, Ref release) {
               words.subspan(kOwnTicks));
 }
 
-void Ledger::hand_over(std::size_t slot, std::uint64_t label, const Clock& clock) {
+bool Ledger::knows(Ref release, Epoch epoch) {
+  const std::uint32_t stored = raw(enrol(epoch.process));
+  const auto has = [&](std::span<const Tick> ticks, std::size_t index) {
+    return index < ticks.size() && ticks[index] >= epoch.tick;
+  };
+  const std::span<const std::uint32_t> words = arena_.node(release).words();
+  if (words[kProcess] == stored && has(words.subspan(kOwnTicks), epoch.lane - words[kFirstLane])) {
+    return true;
+  }
+  const Ref table{words[kTable]};
+  const Ref row = table != Ref::none && stored < arena_.node(table).size
+                      ? Ref{arena_.node(table).words()[stored]}
+                      : Ref::none;
+  return row != Ref::none && has(arena_.node(row).words(), epoch.lane);
+}
+
+void Ledger::hand_over(int rank, MessageLabel label, const Clock& clock) {
   const Ref release = publish(clock);
   Process& own = process(self_);
   const std::lock_guard held(own.lock);
-  arena_.drop(std::exchange(own.handovers[slot], {label, release}).release);
+  own.rank = rank;
+  arena_.drop(std::exchange(own.messages.next(arena_), {label, release}).release);
 }
 
-void Ledger::take_over(Span slots, std::uint64_t label, Clock& clock) {
+void Ledger::take_over(FunctionRef<bool(int)> senders, MessageLabel label, Clock& clock) {
   read_processes();
   for (std::size_t index = 0; index < inward_.size(); ++index) {
     Process& other = header_.processes[index];
     const std::lock_guard held(other.lock);
-    const Process::Handover* best = nullptr;
-    for (const auto& handover : std::span(other.handovers).subspan(slots.begin, slots.bytes())) {
-      if (handover.release != Ref::none && handover.label >= label &&
-          (best == nullptr || handover.label < best->label)) {
-        best = &handover;
-      }
+    const auto& messages = other.messages;
+    if (messages.count == 0 || !senders(other.rank)) {
+      continue;
     }
-    if (best != nullptr && index != raw(self_)) {
-      acquire(clock, best->release);
+    const auto is_wanted = [&](const MessageLabel& sent) {
+      return label.number == 0 || (sent.channel == label.channel && sent.number == label.number);
+    };
+    std::uint64_t at = messages.count - 1;
+    while (at > messages.oldest() && !is_wanted(messages.at(arena_, at).label)) {
+      --at;
+    }
+    if (const Message& message = messages.at(arena_, at);
+        is_wanted(message.label) || messages.has_wrapped()) {
+      acquire(clock, message.release);
     }
   }
+}
+
+void Ledger::note_wait(const WaitEnd& wait) {
+  Process& own = process(self_);
+  const std::lock_guard held(own.lock);
+  own.waits.next(arena_) = wait;
+}
+
+std::optional<WaitEnd> Ledger::wait_before(const Record& access) {
+  Process& waiter = process(access.begun.process);
+  const std::lock_guard held(waiter.lock);
+  for (std::uint64_t index = waiter.waits.count; index-- > waiter.waits.oldest();) {
+    const WaitEnd& wait = waiter.waits.at(arena_, index);
+    if (wait.at.same_lane(access.begun) && wait.at.tick <= access.begun.tick) {
+      return wait.launch.number == access.launch.number ? std::optional(wait) : std::nullopt;
+    }
+  }
+  return std::nullopt;
 }
 
 std::size_t Ledger::SourceHash::operator()(const Source& source) const {
@@ -198,7 +264,8 @@ OriginId Ledger::intern(const Source& source) {
     const char* call = source.site.callee() != nullptr ? source.site.callee() : source.operation;
     id = store({source.site.locate(), own_access ? "" : call, source.agent, this_pe(),
                 source.agent.kind == AgentKind::pipe && source.site.in_host_code(),
-                source.kernel != nullptr ? source.kernel : "", source.launch.locate()});
+                source.kernel != nullptr ? source.kernel : "", source.launch.locate(),
+                source.site.is_foreign() || source.launch.is_foreign()});
   }
   return id;
 }
@@ -227,7 +294,7 @@ OriginId Ledger::store(const Origin& origin) {
   if (id == OriginId::none) {
     const Ref block = arena_.allocate(sizeof(StoredOrigin) + text.size());
     auto* stored = arena_.at<StoredOrigin>(block);
-    *stored = {agent, origin.pe, origin.by_host_call};
+    *stored = {agent, origin.pe, origin.by_host_call, origin.is_foreign};
     std::ranges::copy(text, reinterpret_cast<char*>(stored + 1));
     id = OriginId{raw(block)};
   }
@@ -242,25 +309,28 @@ Origin Ledger::origin(OriginId id) {
     text += part.size() + 1;
     return part;
   };
-  return {unpack_location(next()), next(), stored->agent,          stored->pe,
-          stored->by_host_call,    next(), unpack_location(next())};
+  return {unpack_location(next()), next(), stored->agent,           stored->pe,
+          stored->by_host_call,    next(), unpack_location(next()), stored->is_foreign};
 }
 
 void Ledger::complain(const Complaint& complaint) {
   const Ref letter = arena_.allocate(sizeof(Letter));
   Process& reader = process(complaint.read.done.process);
   const std::lock_guard held(reader.lock);
-  *arena_.at<Letter>(letter) = {complaint, std::exchange(reader.letters, letter)};
+  *arena_.at<Letter>(letter) = {complaint, reader.letters.exchange(letter)};
 }
 
 std::vector<Complaint> Ledger::take_complaints() {
   std::vector<Complaint> complaints;
   Process& own = process(self_);
+  if (own.letters == Ref::none) {
+    return complaints;
+  }
   const std::lock_guard held(own.lock);
   while (own.letters != Ref::none) {
     const Letter& letter = *arena_.at<Letter>(own.letters);
     complaints.push_back(letter.complaint);
-    arena_.free(std::exchange(own.letters, letter.next), sizeof(Letter));
+    arena_.free(own.letters.exchange(letter.next), sizeof(Letter));
   }
   return complaints;
 }

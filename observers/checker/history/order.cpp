@@ -1,11 +1,11 @@
-#include "observers/checker/order.h"
+#include "observers/checker/history/order.h"
 
 #include <algorithm>
 #include <limits>
 
 #include "device/core/core.h"
 #include "device/os/process.h"
-#include "observers/checker/ledger.h"
+#include "observers/checker/history/ledger.h"
 
 namespace shmsim::checker {
 namespace {
@@ -18,6 +18,10 @@ Actor::Pace pace_of(const AgentName& name) {
   }
   return name.pipe == Pipe::scalar || name.pipe == Pipe::vector ? Actor::Pace::steady
                                                                 : Actor::Pace::overlapping;
+}
+
+bool orders_vector_pipe(const abi::Kernel& kernel) {
+  return (kernel.flags & abi::kAutoSync) != 0 || kernel.arch == abi::Arch::dav_3510;
 }
 
 }  // namespace
@@ -116,6 +120,10 @@ void Order::begin_block(const Core& core, CoreState& state, const Clock& start) 
       unit.core_ = &state;
       unit.lane_ = lanes.first + index;
       unit.meetings_.clear();
+      if (pipe == Pipe::vector) {
+        unit.pace_ = orders_vector_pipe(*core.launch().kernel) ? Actor::Pace::steady
+                                                               : Actor::Pace::overlapping;
+      }
       unit.clock_to_change() = clock;
       if (unit.pace_ == Actor::Pace::steady) {
         tick(unit);
@@ -171,7 +179,8 @@ void Order::tick(Actor& actor) {
 }
 
 std::shared_ptr<const Snapshot> Order::mark(Actor& actor) {
-  auto snapshot = std::make_shared<Snapshot>(Snapshot{actor.clock_, actor.core_, actor.scalar_});
+  auto snapshot =
+      std::make_shared<Snapshot>(Snapshot{actor.clock_, actor.core_, actor.scalar_, {}});
   if (actor.core_ == nullptr) {
     return snapshot;
   }
@@ -179,6 +188,9 @@ std::shared_ptr<const Snapshot> Order::mark(Actor& actor) {
     tick(actor);
   } else if (actor.pace_ == Actor::Pace::overlapping) {
     snapshot->clock.set_own(actor.lane_, last_ticks_[actor.lane_]);
+  }
+  if (actor.pace_ != Actor::Pace::stepwise) {
+    snapshot->at = {ProcessIndex::self, actor.lane_, snapshot->clock.own(actor.lane_)};
   }
   return snapshot;
 }

@@ -10,8 +10,8 @@
 #include <span>
 
 #include "device/base/function_ref.h"
-#include "observers/checker/arena.h"
-#include "observers/checker/record.h"
+#include "observers/checker/history/arena.h"
+#include "observers/checker/history/record.h"
 
 namespace shmsim::checker {
 

@@ -1,8 +1,8 @@
-// The order between the program's own threads, as the POSIX calls that give it are seen.
+// The order between the program's own threads, from POSIX calls and from the compiler's hooks.
 //
 // Those calls run on the program's threads, which may not touch the checker's clocks. So each
 // thread only counts: how many of every other thread's calls into shmsim it comes after. The counts
-// become clocks at its own next call. Order by std::atomic, futures or OpenMP is not seen.
+// become clocks at its own next call.
 //
 // Calls are counted by seats. A new thread takes the seat of one that has ended before it, and
 // counts on from there. Only past kMaxSeats does it take one regardless, and so comes after that
@@ -20,9 +20,17 @@
 
 #include "device/base/function_ref.h"
 #include "device/os/shared_lock.h"
-#include "observers/checker/order.h"
+#include "observers/checker/history/order.h"
+#include "observers/checker/hosts/pinned_accesses.h"
 
 namespace shmsim::checker {
+
+// What a thread has done in the program's own code since its last call. It writes here without a
+// lock: the machine looks only during the thread's calls.
+struct Activity {
+  PinnedAccesses pinned;
+  int polls = 0;  // Above 0, a download decides whether a loop goes on.
+};
 
 class ThreadOrder {
  public:
@@ -36,13 +44,14 @@ class ThreadOrder {
   static inline bool calls_are_seen = true;
 
   // ---- On the program's threads ----
+  Activity& activity();
   void release(const void* object);
   void acquire(const void* object);
   int create(const pthread_t* child, FunctionRef<int()> start);
   int join(pthread_t child, FunctionRef<int()> wait);
 
   // ---- On the machine's thread ----
-  void begin_call(pthread_t thread, Actor& host);
+  Activity& begin_call(pthread_t thread, Actor& host);
   void end_calls(const Actor& host);
 
  private:
@@ -53,6 +62,7 @@ class ThreadOrder {
   struct Thread {
     Counts known;
     bool released = false;  // Since its last call.
+    Activity activity = {};
   };
   struct Past {
     std::uint32_t calls;
@@ -75,6 +85,7 @@ class ThreadOrder {
   static inline std::atomic<ThreadOrder*> active_ = nullptr;
 
   SharedLock lock_{};
+  bool has_threads_ = false;
   std::unordered_map<pthread_t, std::shared_ptr<Thread>> threads_;
   std::array<Counts, 4093> objects_;  // Two that share an entry give more order than there is.
   std::deque<Seat> seats_;

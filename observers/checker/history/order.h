@@ -1,6 +1,7 @@
 // Happens-before inside one process: a clock for each agent, moved by the machine's edges.
 //
-// The scalar unit and the vector pipe work in order, and tick only when somebody may learn of them.
+// The scalar unit works in order, and ticks only when somebody may learn of it. So does the vector
+// pipe, where the hardware or the compiler keeps its instructions apart.
 // Hosts, streams and engine queues work in order, and tick for each operation. On the other pipes
 // operations overlap: such a pipe's clock does not include its own work until a barrier, or a chain
 // of flags, brings that back to it. A scalar store to UB has a lane of its own, because issuing an
@@ -18,8 +19,8 @@
 #include <vector>
 
 #include "device/order/agent.h"
-#include "observers/checker/clock.h"
-#include "observers/checker/record.h"
+#include "observers/checker/history/clock.h"
+#include "observers/checker/history/record.h"
 
 namespace shmsim::checker {
 
@@ -64,6 +65,8 @@ class Actor {
   // The first that followed the record's call on its own core, or else the latest.
   std::optional<Meeting> meeting_after(const Ledger& ledger, const Record& record) const;
 
+  bool polls = false;  // A host's download, in its present call, decides whether a loop goes on.
+
  private:
   friend class Order;
 
@@ -84,6 +87,7 @@ struct Snapshot {
   Clock clock;
   CoreState* core;
   bool of_scalar_unit;
+  Epoch at;  // The agent's own latest.
 
   Epoch scalar_epoch() const {
     return {ProcessIndex::self, clock.first_own_lane(), clock.own_ticks().front()};

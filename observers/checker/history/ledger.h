@@ -12,10 +12,11 @@
 
 #include "device/base/site.h"
 #include "device/order/agent.h"
-#include "observers/checker/arena.h"
-#include "observers/checker/clock.h"
-#include "observers/checker/record.h"
-#include "observers/checker/shadow.h"
+#include "observers/checker/history/arena.h"
+#include "observers/checker/history/clock.h"
+#include "observers/checker/history/record.h"
+#include "observers/checker/history/shadow.h"
+#include "observers/checker/history/signal_log.h"
 
 namespace shmsim::checker {
 
@@ -52,6 +53,7 @@ struct Origin {
   bool by_host_call = false;  // Its site is in host code, even if a core carries it out.
   std::string kernel = {};    // Empty unless a pipe does it for a kernel of the program.
   SourceLocation launched_at = {};
+  bool is_foreign = false;  // Host code that another compiler has built asked for it.
 };
 
 // A write found an unordered read that may yet prove to be a poll. The reader's process decides.
@@ -61,10 +63,24 @@ struct Complaint {
   bool handed_over;
 };
 
+// The first write that would have ended a wait.
+struct WaitEnd {
+  Epoch at;
+  OriginId wait;
+  LaunchTag launch;
+  bool was_known;  // The waiter came after it already.
+  Record write;
+};
+
+// Names a message between hosts, which goes through another library.
+struct MessageLabel {
+  std::uint64_t channel = 0;
+  std::uint64_t number = 0;  // From 1 in its channel. 0 asks for a sender's latest message of all.
+};
+
 class Ledger {
  public:
   static constexpr std::size_t kMaxProcesses = 8192;
-  static constexpr std::size_t kHandoverSlots = 5;
 
   // The memory starts zeroed.
   Ledger(std::span<std::byte> memory, ProcessDirectory& processes);
@@ -74,6 +90,7 @@ class Ledger {
   ArenaId id() const { return arena_.id(); }
   Arena& arena() { return arena_; }
   Shadow& shadow() { return shadow_; }
+  SignalLog log_of(Span word);
 
   // ---- The two numberings of processes ----
   ProcessIndex self() const { return self_; }
@@ -89,11 +106,16 @@ class Ledger {
   Ref publish(const Clock& clock);  // The caller owns the reference.
   void acquire(Clock& clock, Ref release);
 
-  // Leaves a clock in one of this process's slots, for order that does not go through GM.
-  void hand_over(std::size_t slot, std::uint64_t label, const Clock& clock);
-  // From each other process, acquires the slot among `slots` with the lowest label that is at least
-  // `label`, if there is one.
-  void take_over(Span slots, std::uint64_t label, Clock& clock);
+  bool knows(Ref release, Epoch epoch);  // The epoch is numbered as in a clock.
+
+  // A message leaves its sender's clock, under the sender's rank in that library. Where it is gone
+  // by the time that it is taken, the sender's oldest remaining one stands in.
+  void hand_over(int rank, MessageLabel label, const Clock& clock);
+  void take_over(FunctionRef<bool(int rank)> senders, MessageLabel label, Clock& clock);
+
+  // ---- The latest waits of each process, to explain a race ----
+  void note_wait(const WaitEnd& wait);
+  std::optional<WaitEnd> wait_before(const Record& access);
 
   // ---- Origins ----
   OriginId intern(const Source& source);

@@ -2,13 +2,12 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <cstdint>
 
 #include "device/base/units.h"
-#include "observers/checker/arena.h"
-#include "observers/checker/clock.h"
+#include "observers/checker/history/arena.h"
+#include "observers/checker/history/clock.h"
 
 namespace shmsim::checker {
 
@@ -67,22 +66,17 @@ struct Traits {
   bool clobbers : 1 = false;   // over data of the program.
   bool by_engine : 1 = false;  // By a queue of SDMA, RDMA or UDMA, which works in order.
   bool bound : 1 = false;      // A read that may need only the start of its bytes.
+  bool logged : 1 = false;     // A write of one word that may be a flag; see signal_log.h.
+  bool glance : 1 = false;     // A fresh read of one word that only chooses a branch.
+  bool selective : 1 = false;  // A download that holds a peer's new data, and may be only for that.
 
   bool operator==(const Traits&) const = default;
-};
-
-// Of a write that may be a signal; see signal_history.h.
-struct SignalHistory {
-  std::array<std::byte, 4> before = {};
-  bool kept : 1 = false;
-  bool complete : 1 = false;          // All writes that this one replaced are kept too.
-  std::uint8_t age : 3 = 0;           // Later writes to the word.
-  std::uint8_t outdated_for : 3 = 0;  // Those since one replaced it, that one included.
 };
 
 // The low bits of a stream's number, and of a launch's among those of its process.
 struct [[gnu::packed]] LaunchTag {
   static constexpr std::uint32_t kNumbers = 1 << 13;
+  static constexpr std::uint32_t kStreams = 1 << 11;
 
   std::uint32_t stream : 11 = 0;
   std::uint32_t number : 13 = 0;
@@ -106,11 +100,8 @@ struct Record {
   // Only for wording, and so only the low bits. Origins would multiply if they held these.
   std::uint16_t agent_index = 0;
   Traits traits;
-  SignalHistory history;
   LaunchTag launch;  // For the work of a kernel.
 
-  // Only waits still look at it.
-  bool outdated() const { return history.outdated_for != 0; }
   bool writes() const { return traits.role != Role::read; }
   const Epoch& identity() const { return traits.cached ? begun : done; }
   bool same_access(const Record& other) const {
@@ -119,8 +110,8 @@ struct Record {
   }
   // Whether one record could stand for both.
   bool alike(const Record& other) const {
-    return done == other.done && !history.kept && !other.history.kept && begun == other.begun &&
-           origin == other.origin && traits == other.traits && release == other.release &&
+    return done == other.done && begun == other.begun && origin == other.origin &&
+           traits == other.traits && release == other.release &&
            undefined_by == other.undefined_by && feed == other.feed;
   }
 
