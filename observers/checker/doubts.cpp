@@ -53,7 +53,8 @@ const SignalWrite* Doubt::rival_for(const Conflict& reliance, const SignalLog& l
 
 void note_reliance(std::vector<Doubt>& open, const Touch& touch, const Record& old, Span keys) {
   constexpr std::size_t kMostReliances = 16;
-  if (old.traits.witnessed || old.traits.dirty) {
+  // A core's own work may be ordered between its pipes, of which the scalar unit knows nothing.
+  if (old.traits.witnessed || old.traits.dirty || old.begun.same_lane(touch.record.begun)) {
     return;
   }
   const Epoch done = touch.ledger().inward(old.done);

@@ -77,6 +77,20 @@ bool includes(ClockTable& table, const ClockTable& other) {
   return true;
 }
 
+// The cores of a process all take the same row, one after another, and so can share one copy.
+std::shared_ptr<ClockRow> copy_of(ProcessIndex process, Arena& arena, Ref published) {
+  static auto& latest = *new std::vector<std::weak_ptr<ClockRow>>;
+  latest.resize(std::max<std::size_t>(latest.size(), raw(process) + 1));
+  std::shared_ptr<ClockRow> copy = latest[raw(process)].lock();
+  if (!copy || copy->published.find(arena) != published) {
+    const std::span<const Tick> ticks = arena.node(published).words();
+    latest[raw(process)] = copy =
+        std::make_shared<ClockRow>(ClockRow{{ticks.begin(), ticks.end()}});
+    copy->published.keep(arena, arena.retain(published));
+  }
+  return copy;
+}
+
 std::uint64_t next_version() {
   static std::uint64_t last = 0;
   return ++last;
@@ -85,6 +99,7 @@ std::uint64_t next_version() {
 }  // namespace
 
 void Clock::move_to(Lane first, Lane width) {
+  fold_patches();
   if (exceeds(own_ticks(), ticks_of(row(ProcessIndex::self), first_))) {
     merge(ProcessIndex::self, first_, own_ticks());
   }
@@ -99,31 +114,98 @@ void Clock::join(const Clock& other) {
     join_table(other.table_);
     refresh_own();
   }
+  if (other.patches_ && other.patches_ != patches_) {
+    join_patches(other);
+  }
   raise(ProcessIndex::self, other.first_, other.own_ticks());
 }
 
 void Clock::raise(ProcessIndex process, Lane first, std::span<const Tick> ticks) {
   if (process == ProcessIndex::self && first == first_ && ticks.size() == width_) {
     take_maximum(own_.data(), ticks);
-  } else if (exceeds(ticks, ticks_of(row(process), first))) {
-    merge(process, first, ticks);
-    refresh_own();
+  } else if (has_news(process, first, ticks)) {
+    patch(process, first, ticks);
+    if (process == ProcessIndex::self) {
+      refresh_own();
+    }
   }
 }
 
+bool Clock::is_in_patch(Epoch epoch) const {
+  return std::ranges::any_of(patches(), [&](const ClockPatch& known) {
+    const Lane lane = epoch.lane - known.first;
+    return known.process == epoch.process && lane < known.width &&
+           epoch.tick <= known.all_ticks[lane];
+  });
+}
+
+bool Clock::has_news(ProcessIndex process, Lane first, std::span<const Tick> ticks) const {
+  for (const ClockPatch& known : patches()) {
+    if (known.process == process && known.first == first && !exceeds(ticks, known.ticks())) {
+      return false;
+    }
+  }
+  return exceeds(ticks, ticks_of(row(process), first));
+}
+
+void Clock::patch(ProcessIndex process, Lane first, std::span<const Tick> ticks) {
+  const auto is_same = [&](const ClockPatch& known) {
+    return known.process == process && known.first == first && known.width == ticks.size();
+  };
+  auto index =
+      static_cast<std::size_t>(std::ranges::find_if(patches(), is_same) - patches().begin());
+  if (index == ClockPatches::kMost) {
+    fold_patches();
+    index = 0;
+  }
+  if (patches_.use_count() != 1) {
+    patches_ =
+        patches_ ? std::make_shared<ClockPatches>(*patches_) : std::make_shared<ClockPatches>();
+  }
+  if (index == patches_->count) {
+    patches_->all[patches_->count++] = {process, first, static_cast<Lane>(ticks.size()), {}};
+  }
+  take_maximum(patches_->all[index].all_ticks.data(), ticks);
+}
+
+// The table has been joined. The pipes of a core take the same patches over, one after another.
+void Clock::join_patches(const Clock& other) {
+  if (std::ranges::none_of(patches(), [&](const ClockPatch& own) {
+        return other.has_news(own.process, own.first, own.ticks());
+      })) {
+    patches_ = other.patches_;
+    return refresh_own();
+  }
+  for (const ClockPatch& theirs : other.patches()) {
+    raise(theirs.process, theirs.first, theirs.ticks());
+  }
+}
+
+void Clock::fold_patches() {
+  for (const ClockPatch& known : patches()) {
+    merge(known.process, known.first, known.ticks());
+  }
+  patches_.reset();
+}
+
 void Clock::raise(ProcessIndex process, Arena& arena, Ref published) {
-  const ClockRow* known = row(process);
+  ClockRow* known = row(process);
+  if (known != nullptr &&
+      (known->published.find(arena) == published || known->covers.find(arena) == published)) {
+    return;
+  }
   const std::span<const Tick> ticks = arena.node(published).words();
-  if ((known != nullptr && known->published.find(arena) == published) ||
-      !exceeds(ticks, ticks_of(known))) {
+  if (!exceeds(ticks, ticks_of(known))) {
+    if (known != nullptr) {
+      known->covers.clear();
+      known->covers.keep(arena, arena.retain(published));
+    }
     return;
   }
   if (exceeds(ticks_of(known), ticks)) {
     merge(process, 0, ticks);
   } else {
-    auto copy = std::make_shared<ClockRow>(ClockRow{{ticks.begin(), ticks.end()}});
-    copy->published.keep(arena, arena.retain(published));
-    row_to_change(process) = std::move(copy);
+    row_to_change(process) = copy_of(process, arena, published);
   }
   refresh_own();
 }
@@ -181,6 +263,13 @@ void Clock::join_table(const std::shared_ptr<ClockTable>& other) {
 void Clock::refresh_own() {
   const std::span<const Tick> known = ticks_of(row(ProcessIndex::self), first_);
   take_maximum(own_.data(), known.first(std::min<std::size_t>(known.size(), width_)));
+  for (const ClockPatch& patch : patches()) {
+    const int end = std::min(first_ + width_, patch.first + patch.width);
+    for (int lane = std::max(first_, patch.first);
+         patch.process == ProcessIndex::self && lane < end; ++lane) {
+      own_[lane - first_] = std::max(own_[lane - first_], patch.all_ticks[lane - patch.first]);
+    }
+  }
 }
 
 }  // namespace shmsim::checker

@@ -3,7 +3,8 @@
 // A lane is a sequence of work whose ticks only rise; a clock holds, for each lane of each process,
 // the last tick known to be complete. Most order stays inside one core, so a clock keeps its own
 // core's lanes inline, and shares the rest copy-on-write: a table with one row for each process.
-// Copying a clock, or joining two of one core, then takes constant time.
+// Copying a clock, or joining two of one core, then takes constant time. Between barriers a core
+// hears of few others, so their lanes are kept as patches, and the table stays shared.
 #pragma once
 
 #include <array>
@@ -38,6 +39,24 @@ struct Epoch {
 struct ClockRow {
   std::vector<Tick> ticks;
   NodeCache published = {};
+  NodeCache covers = {};  // A node that was found to add nothing to it.
+};
+
+// The lanes of one other agent or core.
+struct ClockPatch {
+  ProcessIndex process;
+  Lane first;
+  Lane width;
+  std::array<Tick, kLanesPerCore> all_ticks;
+
+  std::span<const Tick> ticks() const { return {all_ticks.data(), width}; }
+};
+
+struct ClockPatches {
+  static constexpr std::size_t kMost = 12;
+
+  std::size_t count = 0;
+  std::array<ClockPatch, kMost> all;
 };
 
 struct ClockTable {
@@ -52,7 +71,8 @@ class Clock {
   bool knows(Epoch epoch) const {
     const Lane own = epoch.lane - first_;
     const bool inline_lane = epoch.process == ProcessIndex::self && own < width_;
-    return epoch.tick <= (inline_lane ? own_[own] : in_table(epoch.process, epoch.lane));
+    return inline_lane ? epoch.tick <= own_[own]
+                       : epoch.tick <= in_table(epoch.process, epoch.lane) || is_in_patch(epoch);
   }
 
   // Chooses the lanes of this process that are kept inline.
@@ -61,7 +81,7 @@ class Clock {
   void set_own(Lane lane, Tick tick) { own_[lane - first_] = tick; }
 
   void join(const Clock& other);
-  // Joins the ticks of consecutive lanes.
+  // Joins the ticks of one agent or core.
   void raise(ProcessIndex process, Lane first, std::span<const Tick> ticks);
   // Joins a whole row that is a node of an arena.
   void raise(ProcessIndex process, Arena& arena, Ref row);
@@ -69,13 +89,22 @@ class Clock {
   Lane first_own_lane() const { return first_; }
   std::span<const Tick> own_ticks() const { return {own_.data(), width_}; }
   ClockTable* table() const { return table_.get(); }  // Null if it is empty.
+  std::span<const ClockPatch> patches() const {
+    return patches_ ? std::span<const ClockPatch>(patches_->all.data(), patches_->count)
+                    : std::span<const ClockPatch>();
+  }
 
  private:
+  bool is_in_patch(Epoch epoch) const;
+  bool has_news(ProcessIndex process, Lane first, std::span<const Tick> ticks) const;
+  void patch(ProcessIndex process, Lane first, std::span<const Tick> ticks);
+  void join_patches(const Clock& other);
+  void fold_patches();
   Tick in_table(ProcessIndex process, Lane lane) const {
     const ClockRow* found = row(process);
     return found != nullptr && lane < found->ticks.size() ? found->ticks[lane] : 0;
   }
-  const ClockRow* row(ProcessIndex process) const {
+  ClockRow* row(ProcessIndex process) const {
     return table_ && raw(process) < table_->rows.size() ? table_->rows[raw(process)].get()
                                                         : nullptr;
   }
@@ -86,9 +115,10 @@ class Clock {
   void refresh_own();
 
   std::shared_ptr<ClockTable> table_;
+  std::shared_ptr<ClockPatches> patches_;
   Lane first_ = 0;
   Lane width_ = 0;
-  std::array<Tick, kLanesPerCore> own_{};  // Invariant: no less than the table has for them.
+  std::array<Tick, kLanesPerCore> own_{};  // Invariant: no less than the rest has for them.
 };
 
 }  // namespace shmsim::checker

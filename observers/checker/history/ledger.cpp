@@ -15,8 +15,12 @@
 namespace shmsim::checker {
 namespace {
 
-// The words of a published clock.
-enum ReleaseWord : std::size_t { kTable, kProcess, kFirstLane, kOwnTicks };
+// A published clock is the reference of its table, and then its own lanes and its patches.
+constexpr std::size_t kWordsPerPatch = sizeof(ClockPatch) / sizeof(std::uint32_t);
+
+std::span<ClockPatch> patches_of(Node& release) {
+  return {reinterpret_cast<ClockPatch*>(release.words().data() + 1), release.size / kWordsPerPatch};
+}
 
 struct StoredOrigin {
   AgentName agent;
@@ -158,12 +162,15 @@ Ref Ledger::publish(ClockTable& table) {
 
 Ref Ledger::publish(const Clock& clock) {
   const Ref table = clock.table() != nullptr ? arena_.retain(publish(*clock.table())) : Ref::none;
-  const Ref made = arena_.make_node(kOwnTicks + clock.own_ticks().size(), 1);
-  const std::span<std::uint32_t> words = arena_.node(made).words();
-  words[kTable] = raw(table);
-  words[kProcess] = raw(self_);
-  words[kFirstLane] = clock.first_own_lane();
-  std::ranges::copy(clock.own_ticks(), words.begin() + kOwnTicks);
+  const Ref made = arena_.make_node(1 + (1 + clock.patches().size()) * kWordsPerPatch, 1);
+  arena_.node(made).words().front() = raw(table);
+  ClockPatch* next = patches_of(arena_.node(made)).data();
+  *next = {self_, clock.first_own_lane(), static_cast<Lane>(clock.own_ticks().size()), {}};
+  std::ranges::copy(clock.own_ticks(), next->all_ticks.begin());
+  for (const ClockPatch& patch : clock.patches()) {
+    *++next = patch;
+    next->process = enrol(patch.process);
+  }
   return made;
 }
 
@@ -171,8 +178,7 @@ void Ledger::acquire(Clock& clock, Ref release) {
   const auto known_as = [&](std::size_t stored) {
     return inward({static_cast<ProcessIndex>(stored)}).process;
   };
-  const std::span<const std::uint32_t> words = arena_.node(release).words();
-  const Ref table{words[kTable]};
+  const Ref table{arena_.node(release).words().front()};
   if (table != Ref::none &&
       (clock.table() == nullptr || clock.table()->published.find(arena_) != table)) {
     const std::span<const std::uint32_t> rows = arena_.node(table).words();
@@ -182,8 +188,9 @@ void Ledger::acquire(Clock& clock, Ref release) {
       }
     }
   }
-  clock.raise(known_as(words[kProcess]), static_cast<Lane>(words[kFirstLane]),
-              words.subspan(kOwnTicks));
+  for (const ClockPatch& patch : patches_of(arena_.node(release))) {
+    clock.raise(known_as(raw(patch.process)), patch.first, patch.ticks());
+  }
 }
 
 bool Ledger::knows(Ref release, Epoch epoch) {
@@ -191,11 +198,12 @@ bool Ledger::knows(Ref release, Epoch epoch) {
   const auto has = [&](std::span<const Tick> ticks, std::size_t index) {
     return index < ticks.size() && ticks[index] >= epoch.tick;
   };
-  const std::span<const std::uint32_t> words = arena_.node(release).words();
-  if (words[kProcess] == stored && has(words.subspan(kOwnTicks), epoch.lane - words[kFirstLane])) {
-    return true;
+  for (const ClockPatch& patch : patches_of(arena_.node(release))) {
+    if (raw(patch.process) == stored && has(patch.ticks(), epoch.lane - patch.first)) {
+      return true;
+    }
   }
-  const Ref table{words[kTable]};
+  const Ref table{arena_.node(release).words().front()};
   const Ref row = table != Ref::none && stored < arena_.node(table).size
                       ? Ref{arena_.node(table).words()[stored]}
                       : Ref::none;
