@@ -11,13 +11,21 @@ std::uint64_t CachedLine::bits_of(Span part_of_line) {
 
 CachedLine& ScalarCache::line(std::uint64_t address, Actor& scalar_unit, Site site) {
   const std::uint64_t start = round_down(address, kCacheLineBytes);
-  if (const auto found = lines_.find(start); found != lines_.end()) {
-    return found->second;
+  for (const auto& [known, line] : recent_) {
+    if (known == start && line != nullptr) {
+      return *line;
+    }
   }
-  if (lines_.size() == kMaxLines) {
-    lines_.clear();
+  auto found = lines_.find(start);
+  if (found == lines_.end()) {
+    if (lines_.size() == kMaxLines) {
+      lines_.clear();
+      recent_ = {};
+    }
+    found = lines_.emplace(start, CachedLine{scalar_unit.frozen(), site}).first;
   }
-  return lines_[start] = {scalar_unit.frozen(), site};
+  recent_ = {{{start, &found->second}, recent_.front()}};
+  return found->second;
 }
 
 bool ScalarCache::has_just_flushed(std::uint64_t address) const {
@@ -43,6 +51,7 @@ void ScalarCache::forget(const Ledger& ledger) {
 
 void ScalarCache::flush(Span lines, FunctionRef<void(Ledger&, Span)> write_back) {
   last_flushed_ = lines;
+  recent_ = {};
   if (lines.bytes() / kCacheLineBytes <= lines_.size()) {
     for (std::uint64_t start = lines.begin; start < lines.end; start += kCacheLineBytes) {
       lines_.erase(start);

@@ -2,6 +2,7 @@
 // on eviction. Only past kMaxLines are clean lines forgotten, which can hide a stale read.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -50,6 +51,8 @@ class ScalarCache {
 
   std::unordered_map<std::uint64_t, CachedLine> lines_;
   std::map<std::uint64_t, DirtyRun> dirty_;  // By start; no two overlap.
+  std::array<std::pair<std::uint64_t, CachedLine*>, 2>
+      recent_{};  // A loop reads one, and writes one.
   Span last_flushed_;
 };
 

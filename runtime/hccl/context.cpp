@@ -76,12 +76,10 @@ void write_linked(const Communicator& from, const Window& memory) {
 // Projects for the 950 differ on the tables' length. Up to 32 ranks, both find their windows.
 void write_tables(const Communicator& from, const Window& memory) {
   GmAddress* table = &backing<GmAddress>(memory, from.context() + sizeof(Header));
-  for (std::uint32_t rank = 0; rank < std::min(from.ranks(), table_length()); ++rank) {
+  for (std::uint32_t rank = 0; rank < std::min(from.ranks(), kShortTable); ++rank) {
     table[rank] = from.window(rank, WindowKind::input);
     table[table_length() + rank] = from.window(rank, WindowKind::output);
-    if (from.ranks() <= kShortTable) {
-      table[kShortTable + rank] = from.window(rank, WindowKind::output);
-    }
+    table[kShortTable + rank] = from.window(rank, WindowKind::output);
   }
 }
 
@@ -99,11 +97,11 @@ void write_context(const Communicator& communicator) {
 }
 
 void require_room_in_context(const Communicator& communicator) {
-  if (!is_linked() && communicator.ranks() > table_length()) {
+  if (!is_linked() && communicator.ranks() > kShortTable) {
     throw Refusal{
         HCCL_E_NOT_SUPPORT,
         fmt::format("the context of an {} holds the windows of {} ranks, and there are {}",
-                    chip().soc_name, table_length(), communicator.ranks())};
+                    chip().soc_name, kShortTable, communicator.ranks())};
   }
 }
 

@@ -9,11 +9,13 @@ namespace shmsim::ascendc::reg {
 namespace {
 
 void report_unordered(Core& core, bool loads, std::uint64_t address, Site store) {
-  if (count_repeat(FindingKind::pipe_hazard, Gravity::fault, core.site())) {
+  // The vendor documents a barrier between two stores, but its own examples go without.
+  const Gravity gravity = loads ? Gravity::fault : Gravity::harmless;
+  if (count_repeat(FindingKind::pipe_hazard, gravity, core.site())) {
     return;
   }
   report(
-      FindingKind::pipe_hazard, Gravity::fault, core.site(),
+      FindingKind::pipe_hazard, gravity, core.site(),
       fmt::format("pipe hazard: {} {} byte {} of UB, which a store from another register may still "
                   "be writing",
                   describe(core.agent(Pipe::vector)), loads ? "loads" : "stores to", address),

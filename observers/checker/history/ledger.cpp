@@ -265,6 +265,10 @@ std::size_t Ledger::SourceHash::operator()(const Source& source) const {
 }
 
 OriginId Ledger::intern(const Source& source) {
+  auto& [recent, recent_id] = recent_origins_[SourceHash{}(source) / 8 % recent_origins_.size()];
+  if (recent_id != OriginId::none && recent == source) {
+    return recent_id;
+  }
   OriginId& id = origins_[source];
   if (id == OriginId::none) {
     const bool own_access = source.agent.kind == AgentKind::pipe &&
@@ -275,7 +279,8 @@ OriginId Ledger::intern(const Source& source) {
                 source.kernel != nullptr ? source.kernel : "", source.launch.locate(),
                 source.site.is_foreign() || source.launch.is_foreign()});
   }
-  return id;
+  recent = source;
+  return recent_id = id;
 }
 
 OriginId Ledger::intern(Ledger& other, OriginId id) {

@@ -2,6 +2,7 @@
 // ledger for its heaps, in shared memory; each process has another for the memory that is its own.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -153,6 +154,7 @@ class Ledger {
   std::vector<ProcessIndex> outward_;
   ProcessIndex self_;
   std::unordered_map<Source, OriginId, SourceHash> origins_;
+  std::array<std::pair<Source, OriginId>, 61> recent_origins_{};  // By hash.
   std::map<ArenaId, std::unordered_map<OriginId, OriginId>> borrowed_origins_;
   std::unordered_map<std::string, OriginId> stored_origins_;  // By their contents.
 };
