@@ -114,6 +114,65 @@ WarpOrder* Accesses::warps_of(const Actor& actor, const Operation& operation) co
 }
 
 void Accesses::begin(Actor& actor, const Operation& operation) {
+  in_load_run_ =
+      actor.is_scalar_unit() && !actor.core()->loads.is_empty() && joins_load_run(actor, operation);
+  if (!in_load_run_) {
+    start(actor, operation);
+  }
+}
+
+void Accesses::end(Actor& actor, const Operation& operation) {
+  if (in_load_run_) {
+    return;
+  }
+  finish(actor, operation);
+  if (touch_count_ == 1 && LoadRuns::is_plain(operation) && !touches_[0].record.writes()) {
+    const std::uint64_t end = touches_[0].record.span.end;
+    const std::uint64_t limit = std::min(
+        {round_up(end, kCacheLineBytes), touches_[0].place.keys.end, readings_[0].defined_until});
+    if (limit > end) {
+      actor.core()->loads.open({operation.site, {end, end}, limit});
+    }
+  }
+}
+
+// Otherwise it ends the runs that must be judged before it. A store into a clean cache may be a
+// flag.
+bool Accesses::joins_load_run(Actor& scalar_unit, const Operation& operation) {
+  CoreState& core = *scalar_unit.core();
+  if (!LoadRuns::is_plain(operation) ||
+      core.core.registers().comparison.kind != abi::Comparison::kNone) {
+    end_load_runs(scalar_unit);
+    return false;
+  }
+  const Access& access = operation.accesses().front();
+  if (!access.writes() && core.loads.extend(operation.site, access.extent)) {
+    return true;
+  }
+  const bool may_signal =
+      access.writes() &&
+      (core.cache.is_clean() || (operation.site.callee() != nullptr && !operation.via_tensor));
+  const Span lines = Span{access.extent.start, access.extent.end()}.widened(kCacheLineBytes);
+  end_load_runs(scalar_unit, [&](const LoadRuns::Run& run) {
+    return may_signal || run.site == operation.site || lines.overlaps({run.limit - 1, run.limit});
+  });
+  return false;
+}
+
+void Accesses::end_load_runs(Actor& scalar_unit, FunctionRef<bool(const LoadRuns::Run&)> chosen) {
+  while (const std::optional<LoadRuns::Run> run = scalar_unit.core()->loads.take(chosen)) {
+    if (!run->taken.empty()) {
+      Operation loads("load", Pipe::scalar);
+      loads.reads(Space::gm, Extent::contiguous(run->taken.begin, run->taken.bytes()));
+      loads.site = run->site;
+      loads.cached = true;
+      start(scalar_unit, loads);
+      finish(scalar_unit, loads);
+    }
+  }
+}
+
+void Accesses::start(Actor& actor, const Operation& operation) {
   touch_count_ = 0;
   if (orders_itself(operation)) {
     order_.complete_own_work(actor);
@@ -201,7 +260,7 @@ void Accesses::add(const Touch& unrecorded, const Interval& interval, Role role)
   }
 }
 
-void Accesses::end(Actor& actor, const Operation& operation) {
+void Accesses::finish(Actor& actor, const Operation& operation) {
   Feed feed;
   for (std::size_t index = 0; index < touch_count_; ++index) {
     if (!touches_[index].record.writes()) {
@@ -391,6 +450,7 @@ void Accesses::follow_feed(Actor& reader, Feed feed, Site site) {
 }
 
 void Accesses::flush(CoreState& core, Span lines) {
+  end_load_runs(core.scalar_unit);
   bool ticked = false;
   core.cache.flush(lines, [&](Ledger& ledger, Span dirty) {
     if (!std::exchange(ticked, true)) {
@@ -401,6 +461,7 @@ void Accesses::flush(CoreState& core, Span lines) {
 }
 
 void Accesses::settle(CoreState& core) {
+  end_load_runs(core.scalar_unit);
   waits_.close(core);
   core.warps.clear();
   core.trails.clear();

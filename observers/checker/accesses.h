@@ -23,6 +23,12 @@ class Accesses {
 
   void begin(Actor& actor, const Operation& operation);
   void end(Actor& actor, const Operation& operation);
+  // Before the actor's clock changes, or another learns it.
+  void end_load_runs(Actor& actor) {
+    if (actor.is_scalar_unit() && actor.core() != nullptr && !actor.core()->loads.is_empty()) {
+      end_load_runs(actor, [](const LoadRuns::Run&) { return true; });
+    }
+  }
 
   void flush(CoreState& core, Span lines);
   // Reports the copies that were held back and have not proved to be polls.
@@ -32,6 +38,10 @@ class Accesses {
   Waits& waits() { return waits_; }
 
  private:
+  bool joins_load_run(Actor& scalar_unit, const Operation& operation);
+  void end_load_runs(Actor& scalar_unit, FunctionRef<bool(const LoadRuns::Run&)> chosen);
+  void start(Actor& actor, const Operation& operation);
+  void finish(Actor& actor, const Operation& operation);
   void add(const Touch& unrecorded, const Interval& interval, Role role);
   void finish_write(Touch& touch, Feed feed);
   Feed finish_read(const Touch& touch, Reading& reading);
@@ -57,6 +67,7 @@ class Accesses {
   std::array<Touch, 2 * Operation::kMaxAccesses> touches_;
   std::array<Reading, 2 * Operation::kMaxAccesses> readings_;
   std::size_t touch_count_ = 0;
+  bool in_load_run_ = false;
   bool direct_write_ = false;
 };
 

@@ -44,6 +44,7 @@ void Checker::on_leave(const Fabric& fabric) {
   accesses_.hear_complaints();
   Ledger& ledger = memory_.ledger_of(fabric);
   for (CoreState& core : cores_) {
+    accesses_.end_load_runs(core.scalar_unit);
     accesses_.waits().close(core);
     core.polls.forget(ledger);
     core.cache.forget(ledger);
@@ -106,6 +107,7 @@ void Checker::on_agent_end(Agent& agent) {
 }
 
 void Checker::on_mark(Agent& agent, Milestone& milestone) {
+  accesses_.end_load_runs(actor(agent));
   milestone.history = order_.mark(actor(agent));
 }
 
@@ -122,6 +124,7 @@ void Checker::on_follow(Agent& agent, const Milestone& milestone, Edge edge, Sit
     check_post(agent, milestone, site);
   }
   Actor& follower = actor(agent);
+  accesses_.end_load_runs(follower);
   order_.follow(follower, *snapshot, edge);
   if (kind == AgentKind::pipe && milestone.agent->core() != agent.core() &&
       follower.core() != nullptr) {

@@ -5,6 +5,7 @@
 
 #include "observers/checker/doubts.h"
 #include "observers/checker/history/order.h"
+#include "observers/checker/load_runs.h"
 #include "observers/checker/memory_map.h"
 #include "observers/checker/polls.h"
 #include "observers/checker/scalar_cache.h"
@@ -25,6 +26,7 @@ struct CoreState {
   const Launch* running = nullptr;
   ScalarCache cache = {};
   Polls polls = {};
+  LoadRuns loads = {};
   Trails trails = {};
   WarpOrder warps = {};
   std::vector<Doubt> doubts = {};             // Open ones, oldest first.

@@ -79,7 +79,7 @@ void Reading::clear() {
   stale.clear();
   gaps.clear();
   seen.clear();
-  bytes = 0;
+  bytes = defined_until = 0;
   feed = {};
 }
 
@@ -107,7 +107,10 @@ void read(const Touch& touch, Span keys, std::uint64_t offset, const CachedLine*
         continue;
       }
       if (old.writes()) {
-        defined |= old.span.covers(piece.span) && old.undefined_by == OriginId::none;
+        if (old.span.covers(piece.span) && old.undefined_by == OriginId::none) {
+          defined = true;
+          reading.defined_until = old.span.end;
+        }
         reading.feed.add(old.feed);
         judge_write(touch, piece, old, line, is_poll, reading);
         if (is_poll) {

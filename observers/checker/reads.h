@@ -23,6 +23,7 @@ struct Reading {
   std::vector<Record> seen;  // By a poll: all writes. Each holds a reference to its release.
   std::uint64_t bytes = 0;
   Feed feed;
+  std::uint64_t defined_until = 0;  // The end of a write of meaningful values that covers it.
 
   void clear();
   // Whether it could have found every byte unwritten, had it run sooner.

@@ -1,6 +1,7 @@
 #include "observers/checker/history/clock.h"
 
 #include <algorithm>
+#include <boost/smart_ptr/make_local_shared.hpp>
 #include <cstring>
 
 namespace shmsim::checker {
@@ -91,6 +92,11 @@ std::shared_ptr<ClockRow> copy_of(ProcessIndex process, Arena& arena, Ref publis
   return copy;
 }
 
+template <typename Part, typename... From>
+boost::local_shared_ptr<Part> make_part(const From&... from) {
+  return boost::allocate_local_shared<Part>(Pooled<Part>(), from...);
+}
+
 std::uint64_t next_version() {
   static std::uint64_t last = 0;
   return ++last;
@@ -158,9 +164,8 @@ void Clock::patch(ProcessIndex process, Lane first, std::span<const Tick> ticks)
     fold_patches();
     index = 0;
   }
-  if (patches_.use_count() != 1) {
-    patches_ =
-        patches_ ? std::make_shared<ClockPatches>(*patches_) : std::make_shared<ClockPatches>();
+  if (patches_.local_use_count() != 1) {
+    patches_ = patches_ ? make_part<ClockPatches>(*patches_) : make_part<ClockPatches>();
   }
   if (index == patches_->count) {
     patches_->all[patches_->count++] = {process, first, static_cast<Lane>(ticks.size()), {}};
@@ -212,9 +217,9 @@ void Clock::raise(ProcessIndex process, Arena& arena, Ref published) {
 
 std::shared_ptr<ClockRow>& Clock::row_to_change(ProcessIndex process) {
   if (!table_) {
-    table_ = std::make_shared<ClockTable>();
-  } else if (table_.use_count() > 1) {
-    table_ = std::make_shared<ClockTable>(*table_);
+    table_ = make_part<ClockTable>();
+  } else if (table_.local_use_count() > 1) {
+    table_ = make_part<ClockTable>(*table_);
     table_->includes = {table_->version, table_->includes[0]};
   }
   table_->version = next_version();
@@ -237,7 +242,7 @@ void Clock::merge(ProcessIndex process, Lane first, std::span<const Tick> ticks)
   take_maximum(&changed->ticks[first], ticks);
 }
 
-void Clock::join_table(const std::shared_ptr<ClockTable>& other) {
+void Clock::join_table(const boost::local_shared_ptr<ClockTable>& other) {
   if (table_ && known_to_include(*table_, *other)) {
     return;
   }

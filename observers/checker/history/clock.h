@@ -8,6 +8,8 @@
 #pragma once
 
 #include <array>
+#include <boost/pool/pool_alloc.hpp>
+#include <boost/smart_ptr/local_shared_ptr.hpp>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -17,6 +19,11 @@
 #include "observers/checker/history/arena.h"
 
 namespace shmsim::checker {
+
+// Clocks and their parts are made at every step, and only on the machine's thread.
+template <typename Value>
+using Pooled = boost::fast_pool_allocator<Value, boost::default_user_allocator_new_delete,
+                                          boost::details::pool::null_mutex, 64, 64>;
 
 using Tick = std::uint32_t;
 using Lane = std::uint16_t;
@@ -111,11 +118,11 @@ class Clock {
 
   std::shared_ptr<ClockRow>& row_to_change(ProcessIndex process);
   void merge(ProcessIndex process, Lane first, std::span<const Tick> ticks);
-  void join_table(const std::shared_ptr<ClockTable>& other);
+  void join_table(const boost::local_shared_ptr<ClockTable>& other);
   void refresh_own();
 
-  std::shared_ptr<ClockTable> table_;
-  std::shared_ptr<ClockPatches> patches_;
+  boost::local_shared_ptr<ClockTable> table_;
+  boost::local_shared_ptr<ClockPatches> patches_;
   Lane first_ = 0;
   Lane width_ = 0;
   std::array<Tick, kLanesPerCore> own_{};  // Invariant: no less than the rest has for them.

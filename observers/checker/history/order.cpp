@@ -38,7 +38,7 @@ Ref Actor::release(Ledger& ledger) {
 
 const std::shared_ptr<const Clock>& Actor::frozen() {
   if (!frozen_) {
-    frozen_ = std::make_shared<const Clock>(clock_);
+    frozen_ = std::allocate_shared<Clock>(Pooled<Clock>(), clock_);
   }
   return frozen_;
 }
@@ -179,8 +179,8 @@ void Order::tick(Actor& actor) {
 }
 
 std::shared_ptr<const Snapshot> Order::mark(Actor& actor) {
-  auto snapshot =
-      std::make_shared<Snapshot>(Snapshot{actor.clock_, actor.core_, actor.scalar_, {}});
+  auto snapshot = std::allocate_shared<Snapshot>(
+      Pooled<Snapshot>(), Snapshot{actor.clock_, actor.core_, actor.scalar_, {}});
   if (actor.core_ == nullptr) {
     return snapshot;
   }

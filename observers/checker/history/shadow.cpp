@@ -14,7 +14,7 @@ constexpr std::uint64_t kPageBytes = kChunkBytes * kChunksPerPage;
 constexpr std::uint64_t kPagesPerDirectory = 2048;
 constexpr std::uint64_t kSmallestCellBytes = 256;
 constexpr std::uint64_t kParts = 16;
-constexpr std::uint32_t kCrowd = 48;
+constexpr std::uint32_t kCrowd = 12;
 
 bool divided(const Cell& cell) { return cell.capacity == 0 && cell.block != Ref::none; }
 
