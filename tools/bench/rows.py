@@ -215,15 +215,15 @@ class Groups:
         return (long - short) / (many - few), memory
 
     def check(self) -> Iterator[Row]:
-        for name, workload, most in (
-            ("All-gather", "gather_by_gets", 3),
-            ("All-to-all", "all_to_all", 3),
-            ("Ring all-reduce", "all_reduce", 3),
-            ("Scalar copying", "scalar_dispatch", 20),
+        for name, workload in (
+            ("All-gather", "gather_by_gets"),
+            ("All-to-all", "all_to_all"),
+            ("Ring all-reduce", "all_reduce"),
+            ("Scalar copying", "scalar_dispatch"),
         ):
             for cores in 8, 48:
                 plain_time, plain_memory = self._cost_of_rounds(workload, cores)
                 checked_time, checked_memory = self._cost_of_rounds(workload, cores, "--check")
                 what = f"{name} under `--check`, {cores} cores"
-                yield Row(f"{what}: time", checked_time, most, plain_time, "a plain run")
+                yield Row(f"{what}: time", checked_time, 2.5, plain_time, "a plain run")
                 yield Row(f"{what}: memory", checked_memory, 3, plain_memory, "a plain run", size)
