@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "device/core/core.h"
+#include "observers/checker/flag_writes.h"
 #include "observers/checker/hosts/pinned_accesses.h"
 #include "observers/checker/undefined.h"
 
@@ -149,9 +150,7 @@ bool Accesses::joins_load_run(Actor& scalar_unit, const Operation& operation) {
   if (!access.writes() && core.loads.extend(operation.site, access.extent)) {
     return true;
   }
-  const bool may_signal =
-      access.writes() &&
-      (core.cache.is_clean() || (operation.site.callee() != nullptr && !operation.via_tensor));
+  const bool may_signal = access.writes() && is_lone_store(core, operation);
   const Span lines = Span{access.extent.start, access.extent.end()}.widened(kCacheLineBytes);
   end_load_runs(scalar_unit, [&](const LoadRuns::Run& run) {
     return may_signal || run.site == operation.site || lines.overlaps({run.limit - 1, run.limit});

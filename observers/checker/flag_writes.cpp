@@ -14,14 +14,16 @@ SignalWrite::Kind kind_of(const Touch& write) {
 }  // namespace
 
 // A core flushes its data before it sets a flag, and the flag before it goes on.
+bool is_lone_store(const CoreState& core, const Operation& store) {
+  return core.cache.is_clean() || (store.site.callee() != nullptr && !store.via_tensor);
+}
+
 bool may_be_flag(const Touch& write) {
   const Operation& operation = *write.operation;
   const Span word = write.record.span;
   const Actor& actor = *write.actor;
-  const bool is_lone =
-      operation.signals || !actor.is_steady() ||
-      (actor.is_scalar_unit() && ((operation.site.callee() != nullptr && !operation.via_tensor) ||
-                                  actor.core()->cache.is_clean()));
+  const bool is_lone = operation.signals || !actor.is_steady() ||
+                       (actor.is_scalar_unit() && is_lone_store(*actor.core(), operation));
   return write.access->space == Space::gm && (word.bytes() == 4 || word.bytes() == 8) &&
          word.bytes() == write.access->extent.bytes() && word.begin % word.bytes() == 0 &&
          is_lone && operation.name[0] != '\0';

@@ -7,6 +7,8 @@
 
 namespace shmsim::checker {
 
+// A store of the scalar unit that a library makes, or that goes into a clean cache.
+bool is_lone_store(const CoreState& core, const Operation& store);
 // A write of one word of GM, unlike the stores of a loop over data.
 bool may_be_flag(const Touch& write);
 

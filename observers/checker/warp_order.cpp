@@ -5,13 +5,13 @@
 #include <algorithm>
 
 #include "device/core/core.h"
+#include "device/timing/chip.h"
 #include "observers/checker/phrases.h"
 #include "observers/checker/touch.h"
 
 namespace shmsim::checker {
 namespace {
 
-constexpr std::uint32_t kLanesOfWarp = 32;
 constexpr std::size_t kMostWords = 1 << 17;
 
 std::uint16_t running_thread(const abi::CoreRegisters& registers) {
@@ -29,8 +29,8 @@ void WarpOrder::clear() {
 }
 
 bool WarpOrder::races(const Visit& old, const Visit& visit) const {
-  const std::uint32_t warp = visit.thread / kLanesOfWarp;
-  const std::uint32_t other = old.thread / kLanesOfWarp;
+  const std::uint32_t warp = visit.thread / kWarpLanes;
+  const std::uint32_t other = old.thread / kWarpLanes;
   return old.at > barrier_ && warp != other && (known_.empty() || known_[warp][other] < old.at);
 }
 
@@ -39,10 +39,9 @@ void WarpOrder::follow(const Visit& write, const Visit& visit) {
     return;
   }
   known_.resize(kWarps);
-  std::array<Tick, kWarps>& known = known_[visit.thread / kLanesOfWarp];
-  std::ranges::transform(known, known_[write.thread / kLanesOfWarp], known.begin(),
-                         std::ranges::max);
-  known[write.thread / kLanesOfWarp] = write.at;
+  std::array<Tick, kWarps>& known = known_[visit.thread / kWarpLanes];
+  std::ranges::transform(known, known_[write.thread / kWarpLanes], known.begin(), std::ranges::max);
+  known[write.thread / kWarpLanes] = write.at;
 }
 
 void WarpOrder::begin(const Touch& touch) {
@@ -63,7 +62,7 @@ void WarpOrder::begin(const Touch& touch) {
     if (polls || is_atomic) {
       return follow(word.write, visit);
     }
-    if (word.reads[0].thread / kLanesOfWarp != visit.thread / kLanesOfWarp) {
+    if (word.reads[0].thread / kWarpLanes != visit.thread / kWarpLanes) {
       word.reads[1] = word.reads[0];
     }
     word.reads[0] = visit;
