@@ -43,7 +43,9 @@ DeviceHeap& heap_of(Device& device) {
     if (!heap.free) {
       heap.free.emplace(
           raw(all.start), all.bytes,
-          settings().check ? RestingSpace::Limits{1024, kGiB, 16} : RestingSpace::Limits{});
+          settings().check
+              ? RestingSpace::Limits{.blocks = 1024, .bytes = kGiB, .blocks_past_bytes = 16}
+              : RestingSpace::Limits{});
     }
     return heap;
   } catch (const std::system_error& error) {
