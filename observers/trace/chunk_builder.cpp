@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "device/core/core.h"
@@ -22,6 +23,10 @@ std::uint64_t picoseconds(Duration duration) {
   return static_cast<std::uint64_t>(std::max(duration, Duration{}).count());
 }
 std::uint64_t picoseconds(Time time) { return picoseconds(time.time_since_epoch()); }
+
+std::uint64_t key_of(std::uint32_t track, std::uint32_t label) {
+  return std::uint64_t{track} << 32 | label;
+}
 
 void encode_location(const SourceLocation& where, wire::Location& location) {
   location.set_file(where.file);
@@ -55,6 +60,8 @@ void ChunkBuilder::identify(std::optional<PeId> pe) {
   identity.set_program(program_invocation_short_name);
   identity.set_chip(chip().name);
   identity.set_cycle(picoseconds(chip().cycle));
+  identity.set_cube_cores(chip().cube_cores);
+  identity.set_vector_cores(chip().vector_cores);
 }
 
 std::uint32_t ChunkBuilder::track_of(const Agent& agent) {
@@ -119,11 +126,33 @@ void ChunkBuilder::open_run(const Agent& agent) {
   }
 }
 
+wire::Event* ChunkBuilder::open_run_of(const Agent& agent) {
+  const int place = state_of(agent).open_run;
+  return place != kNoRun ? chunk_.mutable_events(place) : nullptr;
+}
+
+wire::Tally& ChunkBuilder::tally_of(std::uint32_t track, std::uint32_t label) {
+  wire::Tally*& tally = tallies_[key_of(track, label)];
+  if (tally == nullptr) {
+    tally = chunk_.add_tallies();
+    tally->set_track(track);
+    tally->set_label(label);
+  }
+  return *tally;
+}
+
+void ChunkBuilder::extend(wire::Event& run, std::uint32_t label, Time start, Time end) {
+  run.set_duration(std::max(run.duration(), picoseconds(end - Duration(run.start()))));
+  run.set_amount(run.amount() + 1);
+  wire::Tally& tally = tally_of(run.track(), label);
+  tally.set_count(tally.count() + 1);
+  tally.set_duration(tally.duration() + picoseconds(end - start));
+}
+
 void ChunkBuilder::add_access(const Agent& agent, const char* name, Site site, Time start,
                               Time end) {
   const std::uint32_t label = label_of(name, site);
-  const int open = state_of(agent).open_run;
-  wire::Event* run = open != kNoRun ? chunk_.mutable_events(open) : nullptr;
+  wire::Event* run = open_run_of(agent);
   if (run == nullptr || picoseconds(start - kLongestGapInRun) > run->start() + run->duration()) {
     run = &add(agent, wire::Event::ACCESSES, name, site, start, end);
     open_run(agent);
@@ -135,17 +164,18 @@ void ChunkBuilder::add_access(const Agent& agent, const char* name, Site site, T
       run->set_label(label_of("loads and stores", one_line ? site : Site()));
     }
   }
-  run->set_duration(std::max(run->duration(), picoseconds(end - Duration(run->start()))));
-  run->set_amount(run->amount() + 1);
+  extend(*run, label, start, end);
+}
 
-  wire::Tally*& tally = tallies_[std::uint64_t{run->track()} << 32 | label];
-  if (tally == nullptr) {
-    tally = chunk_.add_tallies();
-    tally->set_track(run->track());
-    tally->set_label(label);
+wire::Event& ChunkBuilder::add_step(const Agent& agent, const char* function, Site call,
+                                    const char* name, Site site, Time start, Time end) {
+  wire::Event* run = open_run_of(agent);
+  if (run == nullptr || run->label() != label_of(function, call)) {
+    run = &add(agent, wire::Event::ACCESSES, function, call, start, end);
+    open_run(agent);
   }
-  tally->set_count(tally->count() + 1);
-  tally->set_duration(tally->duration() + picoseconds(end - start));
+  extend(*run, label_of(name, site), start, end);
+  return *run;
 }
 
 void ChunkBuilder::add(const Finding& finding, bool error) {
@@ -190,10 +220,27 @@ void ChunkBuilder::flush_finished() {
     kept.try_emplace(agent->id(), agent, chunk_.events(place));
     chunk_.mutable_events()->DeleteSubrange(place, 1);
   }
+  // A report on one kernel knows when a tally happened only by the events beside it.
+  std::set<std::uint32_t> kept_tracks;
+  for (const auto& [id, run] : kept) {
+    kept_tracks.insert(run.second.track());
+  }
+  std::vector<wire::Tally> kept_tallies;
+  for (int place = chunk_.tallies_size(); place-- > 0;) {
+    if (const wire::Tally& tally = chunk_.tallies(place); kept_tracks.contains(tally.track())) {
+      kept_tallies.push_back(tally);
+      tallies_.erase(key_of(tally.track(), tally.label()));
+      chunk_.mutable_tallies()->SwapElements(place, chunk_.tallies_size() - 1);
+      chunk_.mutable_tallies()->RemoveLast();
+    }
+  }
   flush();
   for (auto& [id, run] : kept) {
     *chunk_.add_events() = std::move(run.second);
     open_run(*run.first);
+  }
+  for (const wire::Tally& tally : kept_tallies) {
+    tally_of(tally.track(), tally.label()) = tally;
   }
 }
 

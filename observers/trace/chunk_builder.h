@@ -32,11 +32,15 @@ class ChunkBuilder {
   // A scalar load or store. They are far too many for an event each, so those that follow each
   // other closely become one, and only their totals are kept by site.
   void add_access(const Agent& agent, const char* name, Site site, Time start, Time end);
+  // A step of a vector function, whose threads make millions of them. All that follow each other
+  // become one run, which is named after the function. The result is that run, as for `add`.
+  wire::Event& add_step(const Agent& agent, const char* function, Site call, const char* name,
+                        Site site, Time start, Time end);
   void add(const Finding& finding, bool error);
 
   void flush(bool last = false);
-  // For a moment that the host's timing chooses. The runs of accesses that may still grow stay for
-  // the next chunk, so that equal runs of a program give equal events.
+  // For a moment that the host's timing chooses. The runs that may still grow stay for the next
+  // chunk with their tallies, so that equal runs of a program give equal events.
   void flush_finished();
 
  private:
@@ -61,6 +65,9 @@ class ChunkBuilder {
   static TrackState& state_of(const Agent& agent) { return agent.state<TrackState>(); }
   std::uint32_t label_of(const char* name, Site site);
   void open_run(const Agent& agent);  // With the latest event.
+  wire::Event* open_run_of(const Agent& agent);
+  wire::Tally& tally_of(std::uint32_t track, std::uint32_t label);
+  void extend(wire::Event& run, std::uint32_t label, Time start, Time end);
 
   TraceFile file_;
   SourceLines sources_;

@@ -7,6 +7,7 @@
 #include <stdexcept>
 
 #include "device/core/core.h"
+#include "device/core/core_parts.h"
 #include "device/core/launch.h"
 #include "device/memory/fabric.h"
 #include "device/order/observer.h"
@@ -17,6 +18,10 @@
 
 namespace shmsim::trace {
 namespace {
+
+// SIMT threads that share a word wait for each other at every access. Unless their pipe stands
+// still for this long, that is part of the access, so the events grow with time and not with work.
+constexpr Duration kShortestWaitOfThreads = std::chrono::microseconds(1);
 
 const char* variable(const char* name) {
   const char* value = std::getenv(name);
@@ -52,26 +57,40 @@ bool reaches_peer(const Access& access) {
 }
 
 bool is_plain_access(const Agent& agent, const Operation& operation, const Outcome& outcome) {
-  const Pipe pipe = agent.name().pipe;
-  return agent.name().kind == AgentKind::pipe && (pipe == Pipe::scalar || pipe == Pipe::vector) &&
+  return agent.name().kind == AgentKind::pipe && agent.name().pipe == Pipe::scalar &&
          operation.work.kind == WorkKind::transfer && !operation.signals &&
          outcome.l2_hit_bytes + outcome.l2_miss_bytes == 0 &&
          std::ranges::none_of(operation.accesses(), reaches_peer) &&
          operation.accesses().size() == 1;
 }
 
+// Null unless the agent is the pipe that runs one.
+const char* vector_function_of(const Agent& agent) {
+  const bool runs_one = agent.core() != nullptr && agent.name().pipe == Pipe::vector &&
+                        agent.core()->parts().on_vector_pipe;
+  return runs_one ? agent.core()->parts().on_vector_pipe->name : nullptr;
+}
+
+wire::Traffic& traffic_with(PeId peer, wire::Event& event) {
+  const auto known = std::ranges::find(*event.mutable_traffic(), raw(peer), &wire::Traffic::peer);
+  wire::Traffic& traffic = known != event.mutable_traffic()->end() ? *known : *event.add_traffic();
+  traffic.set_peer(raw(peer));
+  return traffic;
+}
+
 void add_volumes(wire::Event& event, const Operation& operation, const Outcome& outcome) {
-  event.set_l2_hit_bytes(outcome.l2_hit_bytes);
-  event.set_l2_miss_bytes(outcome.l2_miss_bytes);
+  event.set_l2_hit_bytes(event.l2_hit_bytes() + outcome.l2_hit_bytes);
+  event.set_l2_miss_bytes(event.l2_miss_bytes() + outcome.l2_miss_bytes);
   for (const Access& access : operation.accesses()) {
-    event.set_amount(std::max(event.amount(), access.extent.bytes()));
+    if (event.kind() == wire::Event::OPERATION) {
+      event.set_amount(std::max(event.amount(), access.extent.bytes()));
+    }
     if (reaches_peer(access)) {
-      wire::Traffic& traffic = *event.add_traffic();
-      traffic.set_peer(raw(access.home.pe));
+      wire::Traffic& traffic = traffic_with(access.home.pe, event);
       if (access.writes()) {
-        traffic.set_sent(access.extent.bytes());
+        traffic.set_sent(traffic.sent() + access.extent.bytes());
       } else {
-        traffic.set_received(access.extent.bytes());
+        traffic.set_received(traffic.received() + access.extent.bytes());
       }
     }
   }
@@ -103,6 +122,9 @@ class Recorder : public Observer {
   }
 
   void on_follow(Agent& agent, const Milestone& milestone, Edge edge, Site site) override {
+    if (edge == Edge::issue && vector_function_of(agent) == nullptr) {
+      activity_of(agent).last_issue = site;
+    }
     if (!chunks_.recording() || milestone.time <= agent.free_at() || milestone.agent == nullptr) {
       return;
     }
@@ -146,7 +168,10 @@ class Recorder : public Observer {
     mark(core.agent(), wire::Event::END, core.launch().name(), core.launch().site);
   }
 
-  void on_operation_begin(Agent& agent, const Operation&) override { ready_ = agent.free_at(); }
+  void on_operation_begin(Agent& agent, const Operation&) override {
+    ready_ = agent.free_at();
+    busy_until_ = agent.now();
+  }
 
   void on_operation_end(Agent& agent, const Operation& operation, const Outcome& outcome) override {
     if (!chunks_.recording()) {
@@ -154,7 +179,10 @@ class Recorder : public Observer {
     }
     const char* name = name_at(agent, operation.site, operation.name);
     Time start = outcome.start;
-    if (outcome.awaited.time > ready_ && !wrote(agent, outcome.awaited)) {
+    const char* function = operation.signals ? nullptr : vector_function_of(agent);
+    if (function != nullptr && outcome.awaited.time < busy_until_ + kShortestWaitOfThreads) {
+      start = std::min(start, busy_until_);
+    } else if (outcome.awaited.time > ready_ && !wrote(agent, outcome.awaited)) {
       start = outcome.awaited.time;
       wire::Writer& writer =
           *chunks_.add(agent, wire::Event::WAIT, name, operation.site, ready_, start)
@@ -162,7 +190,11 @@ class Recorder : public Observer {
       writer.set_pe(raw(outcome.awaited.pe));
       encode(outcome.awaited.writer, *writer.mutable_track());
     }
-    if (is_plain_access(agent, operation, outcome)) {
+    if (function != nullptr) {
+      add_volumes(chunks_.add_step(agent, function, activity_of(agent).last_issue, name,
+                                   operation.site, start, outcome.done),
+                  operation, outcome);
+    } else if (is_plain_access(agent, operation, outcome)) {
       chunks_.add_access(agent, name, operation.site, start, outcome.done);
     } else {
       add_volumes(
@@ -182,6 +214,7 @@ class Recorder : public Observer {
  private:
   struct Activity {
     Time block_start{};
+    Site last_issue;           // In a vector function, its call.
     bool runs_kernel = false;  // A stream's waits are then the kernel's own.
   };
 
@@ -210,7 +243,8 @@ class Recorder : public Observer {
 
   ChunkBuilder chunks_;
   std::unordered_map<Site, const char*> host_calls_;
-  Time ready_{};  // When the running operation could have started.
+  Time ready_{};       // When the running operation could have started.
+  Time busy_until_{};  // When the earlier ones of its agent are done.
   const std::uint64_t own_group_ = random_group();
 };
 

@@ -12,6 +12,7 @@
 #include "tools/launcher/new_files.h"
 #include "tools/launcher/subcommand.h"
 #include "tools/report/outputs.h"
+#include "tools/report/tuning/outputs.h"
 
 namespace shmsim::launcher {
 namespace {
@@ -41,6 +42,8 @@ constexpr std::array kOutputs = {
            report_tool::write_line_profile, "{\n \"Cores\": [", "],\n \"Files\": ["},
     Output{"--instructions", "instructions.json", "Write the cycles of each operation, as JSON",
            report_tool::write_instruction_profile, "{\n \"Cores\": [", "],\n \"Instructions\": ["},
+    Output{"--csv", "op_summary.csv", "Write a row for each launch, in the profiler's columns",
+           report_tool::write_op_summary, report_tool::kOpSummaryStart, ""},
 };
 
 struct Wanted {
@@ -135,7 +138,7 @@ Subcommand report_command() {
   for (const Output& output : kOutputs) {
     flags.push_back({output.flag, "FILE", output.help});
   }
-  flags.push_back({kFolderFlag, "FOLDER", "Write all four into a folder"});
+  flags.push_back({kFolderFlag, "FOLDER", "Write all of them into a folder"});
   flags.push_back({kKernelFlag, "NAME", "Show only the time in which this kernel runs"});
   flags.push_back({kJobFlag, "N", "Of several jobs that were started by hand, show this one"});
   return {.name = "report",

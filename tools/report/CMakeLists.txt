@@ -9,7 +9,7 @@ foreach(name page.html page.css timeline.js page.js)
 endforeach()
 configure_file(page/page_files.h.in page_files.h @ONLY)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp tuning/*.cpp)
 add_library(shmsim_report STATIC ${sources})
 set_target_properties(shmsim_report PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(shmsim_report PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

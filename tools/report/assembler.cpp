@@ -70,6 +70,8 @@ void Assembler::add(const wire::Chunk& chunk) {
     trace_.program = identity.program();
     trace_.chip = identity.chip();
     trace_.cycle = duration_of(identity.cycle());
+    trace_.cube_cores = identity.cube_cores();
+    trace_.vector_cores = identity.vector_cores();
   }
   for (const wire::Track& track : chunk.tracks()) {
     numbering.tracks.push_back(static_cast<TrackId>(trace_.tracks.size()));
@@ -163,6 +165,9 @@ void Assembler::add_event(const wire::Event& event, const Numbering& numbering) 
     const Track writer = track_of(event.cause_writer().track(), 0);
     awaited_.push_back({id, track.spans.size(), PeId{event.cause_writer().pe()}, writer.kind,
                         writer.core_type, writer.pipe, writer.index});
+  }
+  if (event.l2_hit_bytes() != 0 || event.l2_miss_bytes() != 0) {
+    track.cache_uses.push_back({start, event.l2_hit_bytes(), event.l2_miss_bytes()});
   }
   if (span.kind == SpanKind::operation) {
     Cost& cost = track.costs[span.label];

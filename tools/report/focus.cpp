@@ -21,18 +21,6 @@ bool is_called(const std::string& kernel, const std::string& pattern) {
   return fits(kernel) || fits(bare) || fits(kernel.substr(scope)) || fits(bare.substr(scope));
 }
 
-void join_overlapping(std::vector<Period>& periods) {
-  std::ranges::sort(periods, {}, &Period::start);
-  std::vector<Period> joined;
-  for (const Period& period : periods) {
-    if (joined.empty() || period.start > joined.back().end) {
-      joined.push_back(period);
-    }
-    joined.back().end = std::max(joined.back().end, period.end);
-  }
-  periods = std::move(joined);
-}
-
 }  // namespace
 
 Focus::Owner Focus::owner_of(const Track& track) {

@@ -1,47 +1,26 @@
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <ostream>
+#include <span>
 
+#include "tools/report/kernel_profile.h"
 #include "tools/report/outputs.h"
 #include "tools/report/tables.h"
+#include "tools/report/terminal.h"
 
 namespace shmsim::report_tool {
 namespace {
 
-constexpr std::size_t kRows = 10;
+constexpr std::size_t kProfiles = 5;
 constexpr std::size_t kLinkRows = 56;  // All those of 8 PEs.
 
-// Names come from the program, and must not drive the terminal.
-void print_line(std::ostream& out, std::string line) {
-  std::ranges::replace_if(line, [](unsigned char byte) { return byte < ' ' || byte == 0x7F; }, ' ');
-  line.erase(line.find_last_not_of(' ') + 1);
-  out << line << '\n';
-}
-
-void print_table(std::ostream& out, const Table& table, std::size_t most_rows = kRows) {
-  const std::size_t shown = std::min(most_rows, table.rows.size());
-  out << '\n' << table.title << (shown == 0 ? ": none\n" : "\n");
-  if (shown == 0) {
-    return;
+void print_profiles(std::ostream& out, const Trace& trace) {
+  const std::vector<KernelUse> kernels = kernels_of(trace);
+  for (const KernelUse& kernel : std::span(kernels).first(std::min(kernels.size(), kProfiles))) {
+    const Table table = profile_table(trace, kernel);
+    print_table(out, table, table.rows.size());
   }
-  std::vector<std::string> lines(shown + 1);
-  for (std::size_t column = 0; column < table.columns.size(); ++column) {
-    std::vector<std::string_view> cells = {table.columns[column].title};
-    for (std::size_t row = 0; row < shown; ++row) {
-      cells.push_back(table.rows[row].cells[column]);
-    }
-    const std::size_t width = std::ranges::max(cells, {}, &std::string_view::size).size();
-    for (std::size_t line = 0; line < lines.size(); ++line) {
-      lines[line] += table.columns[column].numeric ? fmt::format("  {:>{}}", cells[line], width)
-                                                   : fmt::format("  {:<{}}", cells[line], width);
-    }
-  }
-  for (const std::string& line : lines) {
-    print_line(out, line);
-  }
-  if (shown < table.rows.size()) {
-    out << "  and " << table.rows.size() - shown << " more\n";
+  if (kernels.size() > kProfiles) {
+    out << "\nFor the profiles of the other kernels, add --kernel NAME or --csv FILE.\n";
   }
 }
 
@@ -53,6 +32,7 @@ void write_summary(std::ostream& out, const Trace& trace) {
     print_line(out, gap);
   }
   print_table(out, kernel_table(trace));
+  print_profiles(out, trace);
   print_table(out, pipe_table(trace), 2 * kPipeCount);
   out << '\n' << l2_sentence(trace) << '\n';
   print_table(out, link_table(trace), kLinkRows);

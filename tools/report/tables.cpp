@@ -14,14 +14,6 @@ namespace {
 
 constexpr bool kNumeric = true;
 
-double ratio(Duration part, Duration whole) {
-  return whole > Duration{} ? std::chrono::duration<double>(part) / whole : 0;
-}
-
-std::string percent_of(Duration part, Duration whole) {
-  return percent_text(static_cast<double>(part.count()), static_cast<double>(whole.count()));
-}
-
 // Scales the shares so that the largest is 1, and puts that row first.
 Table ranked(Table table) {
   std::ranges::stable_sort(table.rows, std::greater{}, &Table::Row::share);

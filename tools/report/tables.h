@@ -23,7 +23,8 @@ struct Table {
 
   std::string title;
   std::vector<Column> columns;
-  std::vector<Row> rows = {};  // The most important first.
+  std::vector<Row> rows = {};           // The most important first.
+  std::vector<std::string> notes = {};  // Sentences that follow it.
 };
 
 std::string headline(const Trace& trace);

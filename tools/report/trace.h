@@ -1,6 +1,7 @@
 // A recorded run, in memory.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <ctime>
 #include <map>
@@ -49,6 +50,19 @@ struct Period {
   Time end;
 };
 
+// Leaves them in order and apart.
+inline void join_overlapping(std::vector<Period>& periods) {
+  std::ranges::sort(periods, {}, &Period::start);
+  std::vector<Period> joined;
+  for (const Period& period : periods) {
+    if (joined.empty() || period.start > joined.back().end) {
+      joined.push_back(period);
+    }
+    joined.back().end = std::max(joined.back().end, period.end);
+  }
+  periods = std::move(joined);
+}
+
 struct Cost {
   std::uint64_t count = 0;  // Operations.
   Duration busy{};
@@ -62,6 +76,13 @@ struct Cost {
   }
 };
 
+// What one operation or run found in L2.
+struct CacheUse {
+  Time start;
+  std::uint64_t hit_bytes;
+  std::uint64_t miss_bytes;
+};
+
 struct Track {
   std::uint32_t process;
   AgentKind kind;
@@ -72,6 +93,7 @@ struct Track {
   std::vector<Span> spans = {};   // By start. Operations may overlap.
   std::vector<Span> scopes = {};  // The kernels of a stream, or the blocks of a scalar pipe.
   std::map<LabelId, Cost> costs = {};
+  std::vector<CacheUse> cache_uses = {};  // In no order.
 
   bool shares_core_with(const Track& other) const {
     return process == other.process && kind == other.kind && device == other.device &&
@@ -107,6 +129,8 @@ struct Trace {
   std::string program;
   std::string chip;
   Duration cycle{1};
+  std::uint32_t cube_cores = 0;  // Of the chip; 0 if the trace does not say.
+  std::uint32_t vector_cores = 0;
   std::map<std::uint32_t, Process> processes;
   std::vector<Track> tracks;  // By PE.
   std::vector<Label> labels;

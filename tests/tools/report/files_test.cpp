@@ -13,7 +13,8 @@ namespace files = std::filesystem;
 const std::pair<std::string, std::string> kReports[] = {{"--html", "report.html"},
                                                         {"--perfetto", "perfetto.json"},
                                                         {"--lines", "lines.json"},
-                                                        {"--instructions", "instructions.json"}};
+                                                        {"--instructions", "instructions.json"},
+                                                        {"--csv", "op_summary.csv"}};
 
 TEST_F(Report, ReplacesOnlyAReportOfTheSameKind) {
   ASSERT_EQ(report({"--output", "."}).status, 0);
@@ -106,7 +107,12 @@ TEST(StoredTrace, OfVersion1OpensWhole) {
   const Result result =
       run({{build_path("bin/shmsim"), "report", source_path("tests/tools/report/version1.trace")}});
   expect_quiet_success(result);
-  EXPECT_EQ(result.out, read_file(source_path("tests/tools/report/version1.txt")));
+  // That release printed no profile.
+  std::string summary = result.out;
+  const std::size_t profile = summary.find("Profile of relay");
+  ASSERT_NE(profile, summary.npos) << result;
+  summary.erase(profile, summary.find("Pipe use") - profile);
+  EXPECT_EQ(summary, read_file(source_path("tests/tools/report/version1.txt")));
 }
 
 }  // namespace
