@@ -16,12 +16,13 @@ constexpr std::uint64_t kLongestShortLoad = 512;
 constexpr std::uint32_t kMaxBursts = 4095;
 constexpr std::uint32_t kMaxBurstBytes = (1U << 21) - 1;
 
-void issue_in_loops(Core& core, RowCopy& copy, const Operand& to, const LoopModeParams& loops) {
+void issue_in_loops(Core& core, RowCopy& copy, const Operand& to, const Operand& from,
+                    const LoopModeParams& loops) {
   copy.planes = loops.loop1Size;
   copy.to.plane_stride = static_cast<std::int64_t>(loops.loop1DstStride);
   copy.from.plane_stride = static_cast<std::int64_t>(loops.loop1SrcStride);
   for (std::uint32_t turn = 0; turn < loops.loop2Size; ++turn) {
-    issue_copy(core, copy, to);
+    issue_copy(core, copy, to, from);
     copy.to.place.address += loops.loop2DstStride;
     copy.from.place.address += loops.loop2SrcStride;
   }
@@ -39,12 +40,12 @@ const LoopModeParams* loops_of(Core& core, const RowCopy& copy) {
             : &core.state<LoopsOut>().for_call(copy.name);
 }
 
-void issue_bursts(Core& core, RowCopy& copy, const Operand& to) {
+void issue_bursts(Core& core, RowCopy& copy, const Operand& to, const Operand& from) {
   check_limit(core, "blockCount", copy.rows, kMaxBursts);
   if (const LoopModeParams* loops = loops_of(core, copy)) {
-    issue_in_loops(core, copy, to, *loops);
+    issue_in_loops(core, copy, to, from, *loops);
   } else {
-    issue_copy(core, copy, to);
+    issue_copy(core, copy, to, from);
   }
 }
 
@@ -83,13 +84,13 @@ Padding padding_for(Core& core, std::uint64_t bytes, const PadRequest& pad) {
 }
 
 // Rows follow each other with no gap, and only the last is padded.
-void copy_compact_in(Core& core, RowCopy& copy, const Operand& to, const Bursts& bursts,
-                     const PadRequest& pad) {
+void copy_compact_in(Core& core, RowCopy& copy, const Operand& to, const Operand& from,
+                     const Bursts& bursts, const PadRequest& pad) {
   const std::uint64_t bytes = std::uint64_t{bursts.count} * bursts.length;
   set_rows(copy, bursts.count, bursts.length, bursts.source_gap, 0);
   copy.padding = padding_with_value(core, pad, 0, -bytes % kBlockBytes);
   copy.padding.joined = true;
-  issue_bursts(core, copy, to);
+  issue_bursts(core, copy, to, from);
 }
 
 // One short row from GM to UB, padded to whole blocks with its first element. Returns false, with
@@ -120,13 +121,13 @@ __attribute__((noinline)) void copy_rows_in(Core& core, Operand to, Operand from
   RowCopy copy = copy_between(core, "DataCopyPad", chip_table::DataCopyPad, to, from);
   check_limit(core, "blockLen", bursts.length, kMaxBurstBytes);
   if (pad.mode == PaddingMode::Compact) [[unlikely]] {
-    copy_compact_in(core, copy, to, bursts, pad);
+    copy_compact_in(core, copy, to, from, bursts, pad);
     return;
   }
   copy.padding = padding_for(core, bursts.length, pad);
   set_rows(copy, bursts.count, bursts.length, bursts.source_gap,
            copy.padding.left + copy.padding.right + blocks_to_bytes(bursts.target_gap));
-  issue_bursts(core, copy, to);
+  issue_bursts(core, copy, to, from);
 }
 
 }  // namespace
@@ -147,10 +148,7 @@ void copy_bytes(Operand to, Operand from, std::uint64_t bytes) {
           bytes, bytes - copy.row_bytes);
     });
   }
-  if (copy.row_bytes != 0) {
-    check_source_start(core, copy.name, from);
-  }
-  issue_bursts(core, copy, to);
+  issue_bursts(core, copy, to, from);
 }
 
 void copy_blocks(Operand to, Operand from, const Bursts& bursts) {
@@ -170,7 +168,7 @@ void copy_to_sub_block(Operand to, Operand from, const Bursts& bursts, std::uint
   const std::int64_t unit = burst_unit(core, copy.to.place.space);
   set_rows(copy, bursts.count, bursts.length * unit, blocks_to_bytes(bursts.source_gap),
            bursts.target_gap * unit);
-  issue_bursts(core, copy, to);
+  issue_bursts(core, copy, to, from);
 }
 
 void copy_padded_in(Operand to, Operand from, const Bursts& bursts, const PadRequest& pad) {
@@ -186,14 +184,11 @@ void copy_padded_out(Operand to, Operand from, const Bursts& bursts, PaddingMode
   Core& core = Core::current();
   RowCopy copy = copy_between(core, "DataCopyPad", chip_table::DataCopyPad, to, from);
   check_limit(core, "blockLen", bursts.length, kMaxBurstBytes);
-  if (bursts.count != 0 && bursts.length != 0) {
-    check_source_start(core, copy.name, from);
-  }
   const std::int64_t unused = -bursts.length % kBlockBytes;
   set_rows(copy, bursts.count, bursts.length,
            mode == PaddingMode::Compact ? 0 : unused + blocks_to_bytes(bursts.source_gap),
            bursts.target_gap);
-  issue_bursts(core, copy, to);
+  issue_bursts(core, copy, to, from);
 }
 
 void set_pad_value(std::uint64_t bits) { Core::current().state<PadValue>().bits = bits; }

@@ -171,12 +171,13 @@ void issue_rearranged(Core& core, const RowCopy& like, const Operand& to, const 
 }
 
 // False if the call is meant for the other core type.
-bool admit(Core& core, const RowCopy& like) {
+bool admit(Core& core, const RowCopy& like, const Operand& from) {
   if (!reaches(core, like.from.place) || !reaches(core, like.to.place)) {
     return false;
   }
   require_aligned(core, like.name, like.from.place);
   require_aligned(core, like.name, like.to.place);
+  check_source_start(core, like.name, from);
   return true;
 }
 
@@ -217,8 +218,9 @@ Pieces pieces_of(const Slice& slice, std::uint32_t axis, std::uint32_t element_b
           static_cast<std::uint32_t>(info.endIndex < info.startIndex ? 0 : span / step)};
 }
 
-void issue_slice(Core& core, RowCopy copy, const Operand& to, const Slice& target,
-                 const Slice& source, std::uint32_t axis, std::uint32_t element_bytes) {
+void issue_slice(Core& core, RowCopy copy, const Operand& to, const Operand& from,
+                 const Slice& target, const Slice& source, std::uint32_t axis,
+                 std::uint32_t element_bytes) {
   const Pieces written = pieces_of(target, axis, element_bytes);
   const Pieces read = pieces_of(source, axis, element_bytes);
   if (written.count != read.count) {
@@ -232,11 +234,11 @@ void issue_slice(Core& core, RowCopy copy, const Operand& to, const Slice& targe
     copy.rows = read.count;
     copy.to.row_stride = written.stride;
     copy.from.row_stride = read.stride;
-    issue_copy(core, copy, to);
+    issue_copy(core, copy, to, from);
     return;
   }
   for (std::uint32_t index = 0; index < read.count; ++index) {
-    issue_slice(core, copy, to, target, source, axis - 1, element_bytes);
+    issue_slice(core, copy, to, from, target, source, axis - 1, element_bytes);
     copy.to.place.address += written.stride;
     copy.from.place.address += read.stride;
   }
@@ -258,7 +260,7 @@ void copy_to_nz(Operand to, Operand from, const ToNz& copy) {
   const RowCopy like = copy_between(
       core, "DataCopy", copy.column_major ? chip_table::DataCopyFromDn : chip_table::DataCopyIntoNz,
       to, from);
-  if (shape.nValue == 0 || shape.dValue == 0 || !admit(core, like)) {
+  if (shape.nValue == 0 || shape.dValue == 0 || !admit(core, like, from)) {
     return;
   }
   if (arch_of(core) != abi::Arch::dav_3510 && shape.nValue > 1) {
@@ -302,7 +304,7 @@ void copy_from_nz(Operand to, Operand from, AscendC::Nz2NdParamsFull shape,
   copy.to.row_stride = std::int64_t{shape.dstDStride} * element_bytes;
   copy.to.plane_stride = tile_row;
   for (std::uint32_t matrix = 0; matrix < shape.ndNum; ++matrix) {
-    issue_copy(core, copy);
+    issue_copy(core, copy, to, from);
     copy.from.place.address += shape.srcNdMatrixStride * kTileColumns * tile_row;
     copy.to.place.address += std::uint64_t{shape.dstNdMatrixStride} * element_bytes;
   }
@@ -318,13 +320,13 @@ void copy_slice(Operand to, Operand from, const Slice& target, const Slice& sour
   }
   RowCopy copy = copy_between(core, "DataCopy", chip_table::DataCopyOfSlices, to, from);
   copy.row_bytes = source.axes[0].burstLen * kBlockBytes;
-  issue_slice(core, copy, to, target, source, dimensions - 1, element_bytes);
+  issue_slice(core, copy, to, from, target, source, dimensions - 1, element_bytes);
 }
 
 void copy_by_axes(Operand to, Operand from, const Dma& copy) {
   Core& core = Core::current();
   const RowCopy like = copy_between(core, "DataCopy", chip_table::DataCopyByNdDma, to, from);
-  if (std::ranges::count(copy.axes, 0, &DmaAxis::size) == 0 && admit(core, like)) {
+  if (std::ranges::count(copy.axes, 0, &DmaAxis::size) == 0 && admit(core, like, from)) {
     issue_planes(core, like, to, copy, std::size(copy.axes) - 1,
                  {like.to.place, like.from.place, copy.axes[0], copy.axes[1], copy.pad_value,
                   copy.element_bytes, copy.pads_with_nearest});

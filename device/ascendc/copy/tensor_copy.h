@@ -37,10 +37,13 @@ inline std::int64_t burst_unit(const Core& core, Space target) {
   return (target == Space::bias ? 32 : 64) * (arch_of(core) == abi::Arch::dav_3510 ? 1 : 2);
 }
 
-// Also reports a copy that leaves the buffer of the tensor `to`.
-inline void issue_copy(Core& core, const RowCopy& copy, const Operand& to) {
-  if (to.buffer_end != 0 && core.has(copy.to.place.space) && copy.source().bytes() != 0) {
-    check_within_buffer(core, copy.name, to, copy.target().end());
+// Also reports a copy that leaves the buffers of its tensors.
+inline void issue_copy(Core& core, const RowCopy& copy, const Operand& to, const Operand& from) {
+  if ((to.buffer_end | from.buffer_end) != 0 && copy.source().bytes() != 0) {
+    check_source_start(core, copy.name, from);
+    if (core.has(copy.to.place.space)) {
+      check_within_buffer(core, copy.name, to, copy.target().end());
+    }
   }
   issue_copy(core, copy);
 }

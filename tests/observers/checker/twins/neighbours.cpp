@@ -66,6 +66,27 @@ TWIN(elements_in_the_next_buffer) {
   index_buffer<<<1, nullptr, job.stream>>>(job.zeros(), run.faulty ? 8 : 0);
 }
 
+// twin copies_from_the_next_buffer: -n 1
+KERNEL copy_from_buffer(Words out, int index) {
+  AscendC::TPipe pipe;
+  AscendC::TBuf<> first, second;
+  pipe.InitBuffer(first, 64);
+  pipe.InitBuffer(second, 64);
+  AscendC::Duplicate(first.Get<int32_t>(), 1, 16);
+  AscendC::Duplicate(second.Get<int32_t>(), 2, 16);
+  AscendC::PipeBarrier<PIPE_ALL>();
+  const AscendC::LocalTensor<int32_t> from = first.Get<int32_t>()[index];
+  AscendC::DataCopy(gm_tensor(out), from, 8);  // error: out-of-bounds
+  AscendC::DataCopy(gm_tensor(out)[16], from, {1, 1, 0, 0});  // error: out-of-bounds
+  AscendC::DataCopyPad(gm_tensor(out)[32], from, AscendC::DataCopyExtParams{1, 4, 0, 0, 0});  // error: out-of-bounds
+  AscendC::DataCopy(gm_tensor(out)[48], from, AscendC::Nz2NdParamsFull{1, 1, 16, 1, 1, 16, 1});  // error: out-of-bounds
+  AscendC::DataCopy(gm_tensor(out), from, {0, 1, 0, 0});
+}
+TWIN(copies_from_the_next_buffer) {
+  Job job(run);
+  copy_from_buffer<<<1, nullptr, job.stream>>>(job.zeros(), run.faulty ? 16 : 0);
+}
+
 // twin freed_block_and_its_heir
 KERNEL put_to(Words inbox, Words data) {
   aclshmem_int32_put(inbox, data, kLine, peer());  // error: use-after-free
