@@ -1,6 +1,5 @@
 #include "observers/checker/hosts/pinned_accesses.h"
 
-#include <algorithm>
 #include <mutex>
 #include <utility>
 
@@ -47,22 +46,23 @@ const PinnedBlocks::Region& PinnedAccesses::region_at(std::uint64_t address) {
 }
 
 void PinnedAccesses::add(Site site, Span span, bool writes) {
-  constexpr std::size_t kMostPlaces = 256;
   const PinnedBlocks::Region& region = region_at(span.begin);
   if (!region.is_pinned || span.empty()) {
     return;
   }
   span = span.within(region.span);
-  const auto known = std::find_if(bounds_.rbegin(), bounds_.rend(), [&](const Bounds& bounds) {
-    return bounds.site == site && bounds.block == region.span.begin;
-  });
-  if (known != bounds_.rend()) {
-    known->span = known->span.hull(span);
-  } else if (bounds_.size() < kMostPlaces) {
-    bounds_.push_back({site, region.span.begin, writes, span});
+  const auto [known, is_new] =
+      index_.try_emplace({site, region.span.begin, writes}, bounds_.size());
+  if (is_new) {
+    bounds_.push_back({site, writes, span});
   }
+  Span& bounds = bounds_[known->second].span;
+  bounds = bounds.hull(span);
 }
 
-std::vector<PinnedAccesses::Bounds> PinnedAccesses::take() { return std::exchange(bounds_, {}); }
+std::vector<PinnedAccesses::Bounds> PinnedAccesses::take() {
+  index_.clear();
+  return std::exchange(bounds_, {});
+}
 
 }  // namespace shmsim::checker

@@ -6,6 +6,7 @@
 #include <atomic>
 #include <cstdint>
 #include <map>
+#include <tuple>
 #include <vector>
 
 #include "device/base/site.h"
@@ -42,10 +43,9 @@ class PinnedBlocks {
 
 class PinnedAccesses {
  public:
-  // The bounds of all that one place of the program has touched in one block.
+  // The bounds of all that one place of the program has read, or written, in one block.
   struct Bounds {
     Site site;
-    std::uint64_t block;
     bool writes;
     Span span;
   };
@@ -58,7 +58,9 @@ class PinnedAccesses {
   std::uint32_t version_ = 0;
   std::array<PinnedBlocks::Region, 8> regions_{};  // Lately found.
   std::size_t next_region_ = 0;
+  // Invariant: the index has each of them once. The program's places and its blocks bound both.
   std::vector<Bounds> bounds_;
+  std::map<std::tuple<Site, std::uint64_t, bool>, std::size_t> index_;
 };
 
 }  // namespace shmsim::checker

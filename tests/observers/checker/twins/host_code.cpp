@@ -4,6 +4,7 @@
 #include <cstring>
 #include <future>
 #include <thread>
+#include <vector>
 
 #include "kernel.h"
 
@@ -39,6 +40,26 @@ TWIN(upload_overwritten) {
     std::memset(half, round, kBytes / 2);  // note: writes 512 bytes
     aclrtMemcpyAsync(data, kBytes, half, kBytes / 2, ACL_MEMCPY_HOST_TO_DEVICE, job.stream);  // error: race
   }
+}
+
+// One line touches a thousand blocks between two calls, and only the last is in use.
+// twin last_of_many_blocks_overwritten: -n 1
+TWIN(last_of_many_blocks_overwritten) {
+  Job job(run);
+  std::vector<int32_t*> blocks(1000);
+  for (int32_t*& block : blocks) block = pinned_words();
+  aclrtMemcpyAsync(job.device_samples(), kBytes, blocks.back(), kBytes, ACL_MEMCPY_HOST_TO_DEVICE, job.stream);  // error: race
+  if (!run.faulty) job.wait();
+  for (int32_t* block : blocks) *block = 1;  // note: writes 4 bytes
+}
+
+// The one call reads a block, and then writes it.
+// twin shifted_within_an_upload: -n 1
+TWIN(shifted_within_an_upload) {
+  Job job(run);
+  int32_t* pinned = pinned_words();
+  aclrtMemcpyAsync(job.device_samples(), kBytes, pinned, kBytes / 2, ACL_MEMCPY_HOST_TO_DEVICE, job.stream);  // error: race
+  std::memmove(pinned + (run.faulty ? 0 : kWords / 2), pinned + 1, kBytes / 2);  // note: writes 512 bytes
 }
 
 // twin kernel_writes_pinned_memory: -n 1
