@@ -1,7 +1,9 @@
 // State that the layers above the machine keep on one of its objects, found by type.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <vector>
 
@@ -14,22 +16,27 @@ class Attachments {
   // Default-constructed at first use.
   template <typename State>
   State& get() {
-    static const std::size_t index = next_index();
-    if (index >= states_.size()) {
-      states_.resize(index + 1);
-    }
-    if (!states_[index]) {
-      states_[index] = std::make_shared<State>();
-    }
-    return *static_cast<State*>(states_[index].get());
+    const std::size_t index = index_of<State>;
+    void* state = index < states_.size() ? states_[index].get() : nullptr;
+    return state != nullptr ? *static_cast<State*>(state) : make<State>();
   }
 
   void clear() { states_.clear(); }
 
  private:
-  static std::size_t next_index() {
-    static std::size_t count = 0;
-    return count++;
+  static constexpr std::size_t kUnused = SIZE_MAX;
+  template <typename State>
+  static inline std::size_t index_of = kUnused;
+  static inline std::size_t types_used = 0;
+
+  template <typename State>
+  [[gnu::noinline]] State& make() {
+    std::size_t& index = index_of<State>;
+    index = index == kUnused ? types_used++ : index;
+    const auto made = std::make_shared<State>();
+    states_.resize(std::max(states_.size(), index + 1));
+    states_[index] = made;
+    return *made;
   }
 
   std::vector<std::shared_ptr<void>> states_;

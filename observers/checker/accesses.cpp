@@ -363,8 +363,11 @@ Feed Accesses::hold_back(const Touch& copy, Reading& reading) {
   }
   read_all(copy, false, reading);
   const bool blind = reading.blind();
-  return polls.add({&copy.ledger(), copy.record, copy.operation->site, std::move(reading.unordered),
-                    blind, Trails::can_follow(touches()) ? Span{} : copy.record.span},
+  // The reading keeps its room for the next.
+  Conflicts conflicts = reading.unordered;
+  reading.unordered.clear();
+  return polls.add({&copy.ledger(), copy.record, copy.operation->site, std::move(conflicts), blind,
+                    Trails::can_follow(touches()) ? Span{} : copy.record.span},
                    [&](const Conflict& conflict) { reporter_.report(conflict); });
 }
 

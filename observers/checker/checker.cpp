@@ -107,8 +107,9 @@ void Checker::on_agent_end(Agent& agent) {
 }
 
 void Checker::on_mark(Agent& agent, Milestone& milestone) {
-  accesses_.end_load_runs(actor(agent));
-  milestone.history = order_.mark(actor(agent));
+  Actor& marker = actor(agent);
+  accesses_.end_load_runs(marker);
+  milestone.history = order_.mark(marker);
 }
 
 void Checker::on_follow(Agent& agent, const Milestone& milestone, Edge edge, Site site) {
@@ -198,7 +199,7 @@ void Checker::on_host_return(Agent& host) { MessageOrder::assume_sent(actor(host
 
 void Checker::on_kernel_begin(Agent& stream, const Launch& launch) {
   Clock clock = actor(stream).clock();
-  clock.move_to(0, 0);
+  clock.leave_lane();
   const std::uint32_t number = launch.internal ? 0 : reporter_.count_launch();
   kernels_[&launch] = {std::move(clock), {stream.name().index, number}};
 }

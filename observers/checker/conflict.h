@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "device/base/operation.h"
 #include "observers/checker/history/ledger.h"
@@ -33,6 +34,8 @@ struct Conflict {
   std::optional<Meeting> meeting = std::nullopt;
   Site filled_at = {};  // Of the current access's line, where that matters.
 };
+
+using Conflicts = std::vector<Conflict, Pooled<Conflict>>;
 
 // Whether a recorded access is over for one who has this clock.
 inline bool precedes(Ledger& ledger, const Record& record, const Clock& clock) {

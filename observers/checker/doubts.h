@@ -7,7 +7,6 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <vector>
 
 #include "observers/checker/conflict.h"
@@ -23,22 +22,28 @@ bool compares_true(const abi::Comparison& comparison, std::uint64_t bits);
 struct Doubt {
   // A write to the word that would end the wait too, with the access's partner still to come.
   const SignalWrite* rival_for(const Conflict& reliance, const SignalLog& log) const;
+  // Whether the log has moved on to writes that follow all that the wait saw, so no rival can come.
+  bool is_past() const {
+    return slot->generation.load(std::memory_order_relaxed) != generation ||
+           slot->dropped.load(std::memory_order_relaxed) >= first_later;
+  }
 
   Ledger* ledger;
   Span word;
   const SignalLog::Slot* slot;
   std::uint32_t generation;
   std::uint32_t first_unknown;  // Counting the log's dropped writes too.
+  std::uint32_t first_later;    // Likewise: the first that was not there yet.
   std::uint32_t rivalries_judged;
   abi::Comparison comparison;
   bool outcome;
   Epoch at;  // Numbered as in a clock.
   OriginId origin;
-  std::vector<Conflict> reliances = {};
+  Conflicts reliances = {};
 
   // While its core still adds reliances.
-  std::shared_ptr<const Clock> before = {};
-  std::shared_ptr<const Clock> after = {};
+  Shared<const FrozenClock> before = {};
+  Shared<const FrozenClock> after = {};
   bool is_waited_again = false;  // It takes no more, and is there for the next wait to continue.
   std::vector<Ref> seen_since = {};  // Releases, each with a reference.
 };

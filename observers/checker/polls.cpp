@@ -34,8 +34,7 @@ void learn_from(Actor& poller, const Conflict& sighting, Site site) {
                           .widened(seen.traits.cached ? kCacheLineBytes : kIndivisibleBytes);
   // Nothing of it is still on its way, so it has read its source too.
   if (seen.traits.by_engine && landed.covers(seen.whole())) {
-    const Epoch done = ledger.inward(seen.done);
-    poller.clock_to_change().raise(done.process, done.lane, {&done.tick, 1});
+    poller.clock_to_change().raise(ClockPatch::of(ledger.inward(seen.done)));
   }
   ledger.shadow().visit(landed, [&](Piece& piece) {
     piece.amend(
@@ -61,7 +60,7 @@ Feed Polls::add(Copy copy, Report report) {
     settle_oldest(report);
   }
   suspects_ += copy.conflicts.empty() ? 0 : 1;
-  copies_.push_back(std::move(copy));
+  enqueue(copies_, std::move(copy));
   const auto serial = static_cast<std::uint32_t>(oldest_serial_ + copies_.size() - 1);
   return {serial, serial};
 }

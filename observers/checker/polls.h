@@ -8,7 +8,6 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <vector>
 
 #include "device/base/function_ref.h"
@@ -24,9 +23,9 @@ struct Copy {
   Ledger* ledger;  // Null once it has gone.
   Record read;     // Its span bounds all rows.
   Site site;
-  std::vector<Conflict> conflicts;  // Each holds a reference to the other's release.
-  bool blind;                       // No write to any of its bytes is sure to come before it.
-  Span used;                        // The bounds of the bytes whose values have mattered so far.
+  Conflicts conflicts;  // Each holds a reference to the other's release.
+  bool blind;           // No write to any of its bytes is sure to come before it.
+  Span used;            // The bounds of the bytes whose values have mattered so far.
   bool polled = false;
 };
 
@@ -67,7 +66,7 @@ class Polls {
   void settle_oldest(Report report);
   void drop_conflicts(Copy& copy);
 
-  std::deque<Copy> copies_;
+  boost::circular_buffer<Copy> copies_;
   std::uint32_t oldest_serial_ = 1;
   std::size_t suspects_ = 0;  // Copies that have conflicts.
   std::vector<Forwarded> forwarded_;

@@ -17,8 +17,8 @@ struct Gap {
 
 struct Reading {
   // Writes that the read does not come after. Each holds a reference to its release.
-  std::vector<Conflict> unordered;
-  std::vector<Conflict> stale;  // It gets other values than the program means.
+  Conflicts unordered;
+  Conflicts stale;  // It gets other values than the program means.
   std::vector<Gap> gaps;
   std::vector<Record> seen;  // By a poll: all writes. Each holds a reference to its release.
   std::uint64_t bytes = 0;

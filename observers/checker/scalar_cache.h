@@ -5,7 +5,6 @@
 #include <array>
 #include <cstdint>
 #include <map>
-#include <memory>
 #include <unordered_map>
 
 #include "device/base/function_ref.h"
@@ -19,7 +18,7 @@ class Actor;
 class Ledger;
 
 struct CachedLine {
-  std::shared_ptr<const Clock> filled;  // The copy holds the writes that this clock knows.
+  Shared<const FrozenClock> filled;  // The copy holds the writes that this clock knows.
   Site filled_at;
   std::uint64_t polled_bytes = 0;  // One bit each.
   Site polled_at = {};
@@ -49,8 +48,13 @@ class ScalarCache {
     Ledger* ledger;
   };
 
-  std::unordered_map<std::uint64_t, CachedLine> lines_;
-  std::map<std::uint64_t, DirtyRun> dirty_;  // By start; no two overlap.
+  template <typename Value>
+  using Nodes = Pooled<std::pair<const std::uint64_t, Value>>;
+
+  std::unordered_map<std::uint64_t, CachedLine, std::hash<std::uint64_t>, std::equal_to<>,
+                     Nodes<CachedLine>>
+      lines_;
+  std::map<std::uint64_t, DirtyRun, std::less<>, Nodes<DirtyRun>> dirty_;  // By start; disjoint.
   std::array<std::pair<std::uint64_t, CachedLine*>, 2>
       recent_{};  // A loop reads one, and writes one.
   Span last_flushed_;

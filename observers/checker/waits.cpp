@@ -168,13 +168,13 @@ bool Waits::follow_first_sufficient(const Touch& poll, const Reading& reading) {
 std::optional<Doubt> Waits::begin_doubt(const Touch& poll, const SignalLog& log, bool outcome,
                                         bool learns) {
   const SignalLog::Slot& slot = log.slot();
-  const bool has_rivals = !std::ranges::all_of(log.writes(), &SignalWrite::follows_all);
   Doubt doubt{&poll.ledger(),
               poll.record.span,
               &slot,
               slot.generation,
               0,
-              slot.rivalries - (has_rivals ? 1 : 0),
+              slot.dropped + slot.count,
+              slot.rivalries - (slot.rivals != 0 ? 1 : 0),
               *comparison_of(poll),
               outcome,
               {},
@@ -244,11 +244,11 @@ void Waits::close_if(CoreState& core, FunctionRef<bool(const Doubt&)> chosen) {
     if (doubt.reliances.empty()) {
       continue;
     }
-    review(closed_.emplace_back(std::move(doubt)));
-    if (closed_.size() > kClosedDoubts) {
+    while (!closed_.empty() && (closed_.size() == kClosedDoubts || closed_.front().is_past())) {
       review(closed_.front());
       closed_.pop_front();
     }
+    review(enqueue(closed_, std::move(doubt)));
   }
 }
 
@@ -280,10 +280,11 @@ void Waits::review(Doubt& doubt) {
 }
 
 void Waits::forget(const Ledger& ledger) {
-  std::erase_if(closed_, [&](const Doubt& doubt) {
+  const auto concerns_it = [&](const Doubt& doubt) {
     return doubt.ledger == &ledger ||
            std::ranges::count(doubt.reliances, &ledger, &Conflict::ledger) != 0;
-  });
+  };
+  closed_.erase(std::remove_if(closed_.begin(), closed_.end(), concerns_it), closed_.end());
 }
 
 }  // namespace shmsim::checker

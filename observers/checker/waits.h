@@ -4,8 +4,6 @@
 // last that it happened to see: otherwise a sender that runs rounds ahead would hide its own races.
 #pragma once
 
-#include <deque>
-
 #include "observers/checker/reads.h"
 #include "observers/checker/reporter.h"
 
@@ -35,7 +33,7 @@ class Waits {
 
   Order& order_;
   Reporter& reporter_;
-  std::deque<Doubt> closed_;  // The latest that have reliances.
+  boost::circular_buffer<Doubt> closed_;  // The latest that have reliances.
 };
 
 }  // namespace shmsim::checker

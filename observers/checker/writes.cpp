@@ -210,7 +210,7 @@ void Writes::finish() {
 
 void Writes::write_back(Ledger& ledger, Span lines, Actor& scalar_unit) {
   const Epoch done = ledger.outward(scalar_unit.now());
-  std::vector<Conflict> too_late;
+  Conflicts too_late;
   ledger.shadow().visit(lines, [&](Piece& piece) {
     piece.amend(
         [&](const Record& record) { return record.traits.dirty && record.begun.same_lane(done); },

@@ -64,6 +64,13 @@ Arena* Arena::find(ArenaId id) {
 Ref Arena::allocate(std::size_t bytes) {
   Header& header = *at<Header>(Ref::none);
   const SizeClass size = class_of(bytes);
+  if (size.index < spares_.size() && spares_[size.index].count != 0) {
+    Spares& spares = spares_[size.index];
+    --spares.count;
+    const Ref block = std::exchange(spares.first, *at<Ref>(spares.first));
+    __builtin_prefetch(at<Ref>(spares.first), 1);
+    return block;
+  }
   Header::FreeList& list = header.lists[size.index];
   if (const std::lock_guard held(list.lock); list.first != Ref::none) {
     return std::exchange(list.first, *at<Ref>(list.first));
@@ -85,7 +92,14 @@ Ref Arena::allocate_zeroed(std::size_t bytes) {
 }
 
 void Arena::free(Ref block, std::size_t bytes) {
-  Header::FreeList& list = at<Header>(Ref::none)->lists[class_of(bytes).index];
+  constexpr std::uint32_t kMostSpares = 64;
+  const std::size_t index = class_of(bytes).index;
+  if (index < spares_.size() && spares_[index].count < kMostSpares) {
+    ++spares_[index].count;
+    *at<Ref>(block) = std::exchange(spares_[index].first, block);
+    return;
+  }
+  Header::FreeList& list = at<Header>(Ref::none)->lists[index];
   const std::lock_guard held(list.lock);
   *at<Ref>(block) = std::exchange(list.first, block);
 }

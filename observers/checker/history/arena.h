@@ -68,10 +68,17 @@ class Arena {
  private:
   struct Header;
 
+  // Small blocks that this process has freed. It takes them again with no lock, and from its cache.
+  struct Spares {
+    Ref first = Ref::none;  // Each starts with the next.
+    std::uint32_t count = 0;
+  };
+
   void destroy(Ref ref);
 
   std::span<std::byte> memory_;
   ArenaId id_;
+  std::array<Spares, 12> spares_;  // By size class.
 };
 
 // Remembers the nodes that stand for one private value in the last two arenas to need it. A copy
@@ -90,6 +97,11 @@ class NodeCache {
   }
   // Takes over one reference. The cache may outlive the arena.
   Ref keep(Arena& arena, Ref node);
+  // Takes a reference of its own, and forgets all else.
+  void replace(Arena& arena, Ref node) {
+    clear();
+    keep(arena, arena.retain(node));
+  }
   void clear() {
     if (slots_[0].arena != ArenaId::none) {
       slots_[0].reset();

@@ -1,7 +1,7 @@
 #include "observers/checker/history/clock.h"
 
 #include <algorithm>
-#include <boost/smart_ptr/make_local_shared.hpp>
+#include <bit>
 #include <cstring>
 
 namespace shmsim::checker {
@@ -17,56 +17,48 @@ TickVector vector_at(const Tick* ticks) {
   return vector;
 }
 
+using PatchTicks = std::span<const Tick, kLanesPerCore>;
+constexpr std::array<Tick, kLanesPerCore> kNoTicks{};
+static_assert(kLanesPerCore == 2 * kTicksPerVector);
+
 // Whether `ticks` has news for one who knows `known`.
-bool exceeds(std::span<const Tick> ticks, std::span<const Tick> known) {
-  constexpr std::size_t kStep = 4 * kTicksPerVector;
-  const std::size_t common = std::min(ticks.size(), known.size());
-  std::size_t lane = 0;
-  for (; lane + kStep <= common; lane += kStep) {
-    const auto above = [&](std::size_t vector) {
-      const std::size_t at = lane + vector * kTicksPerVector;
-      return vector_at(&ticks[at]) > vector_at(&known[at]);
-    };
-    const auto any = above(0) | above(1) | above(2) | above(3);
-    if ((any[0] | any[1] | any[2] | any[3]) != 0) {
-      return true;
-    }
+bool exceeds(PatchTicks ticks, PatchTicks known) {
+  const auto above = [&](std::size_t at) { return vector_at(&ticks[at]) > vector_at(&known[at]); };
+  const auto any = std::bit_cast<std::array<std::uint64_t, 2>>(above(0) | above(kTicksPerVector));
+  return (any[0] | any[1]) != 0;
+}
+
+void take_maximum(Tick* into, PatchTicks ticks) {
+  for (const std::size_t lane : {std::size_t{0}, kTicksPerVector}) {
+    const TickVector ours = vector_at(into + lane);
+    const TickVector theirs = vector_at(&ticks[lane]);
+    const TickVector larger = ours > theirs ? ours : theirs;
+    std::memcpy(into + lane, &larger, sizeof(larger));
   }
-  for (; lane < ticks.size(); ++lane) {
-    if (ticks[lane] > (lane < common ? known[lane] : 0)) {
+}
+
+std::span<const Tick> ticks_of(const ClockRow* row) {
+  return row != nullptr ? std::span(row->ticks) : std::span<const Tick>();
+}
+
+PatchTicks patch_in(std::span<const Tick> row, std::size_t first) {
+  return first < row.size() ? row.subspan(first).first<kLanesPerCore>() : PatchTicks(kNoTicks);
+}
+
+bool row_exceeds(std::span<const Tick> row, std::span<const Tick> known) {
+  for (std::size_t first = 0; first < row.size(); first += kLanesPerCore) {
+    if (exceeds(patch_in(row, first), patch_in(known, first))) {
       return true;
     }
   }
   return false;
 }
 
-void take_maximum(Tick* into, std::span<const Tick> ticks) {
-  std::size_t lane = 0;
-  for (; lane + kTicksPerVector <= ticks.size(); lane += kTicksPerVector) {
-    const TickVector ours = vector_at(into + lane);
-    const TickVector theirs = vector_at(&ticks[lane]);
-    const TickVector larger = ours > theirs ? ours : theirs;
-    std::memcpy(into + lane, &larger, sizeof(larger));
-  }
-  for (; lane < ticks.size(); ++lane) {
-    into[lane] = std::max(into[lane], ticks[lane]);
-  }
-}
-
-std::span<const Tick> ticks_of(const ClockRow* row, std::size_t first = 0) {
-  return row != nullptr && first < row->ticks.size() ? std::span(row->ticks).subspan(first)
-                                                     : std::span<const Tick>();
-}
-
 bool row_exceeds(const ClockRow* row, const ClockRow* known) {
-  return row != known && exceeds(ticks_of(row), ticks_of(known));
+  return row != known && row_exceeds(ticks_of(row), ticks_of(known));
 }
 
-bool known_to_include(const ClockTable& table, const ClockTable& other) {
-  return table.includes[0] == other.version || table.includes[1] == other.version;
-}
-
-// Compares, and remembers a yes: the pipes of a core ask the same question one after another.
+// Compares, and remembers a yes.
 bool includes(ClockTable& table, const ClockTable& other) {
   for (std::size_t process = 0; process < other.rows.size(); ++process) {
     if (row_exceeds(other.rows[process].get(),
@@ -74,7 +66,7 @@ bool includes(ClockTable& table, const ClockTable& other) {
       return false;
     }
   }
-  table.includes = {other.version, table.includes[0]};
+  table.lineage.note_included(other.lineage);
   return true;
 }
 
@@ -92,103 +84,111 @@ std::shared_ptr<ClockRow> copy_of(ProcessIndex process, Arena& arena, Ref publis
   return copy;
 }
 
-template <typename Part, typename... From>
-boost::local_shared_ptr<Part> make_part(const From&... from) {
-  return boost::allocate_local_shared<Part>(Pooled<Part>(), from...);
-}
-
-std::uint64_t next_version() {
-  static std::uint64_t last = 0;
-  return ++last;
+// A part that other clocks share is copied first.
+template <typename Part>
+Part& part_to_change(Shared<Part>& part) {
+  if (!part) {
+    part = new Part;
+  } else if (part->use_count() > 1) {
+    part = new Part(*part);
+    part->lineage.note_included(part->lineage);
+  }
+  part->lineage.note_change();
+  return *part;
 }
 
 }  // namespace
 
-void Clock::move_to(Lane first, Lane width) {
-  fold_patches();
-  if (exceeds(own_ticks(), ticks_of(row(ProcessIndex::self), first_))) {
-    merge(ProcessIndex::self, first_, own_ticks());
-  }
-  first_ = first;
-  width_ = width;
-  own_ = {};
+ClockPatch ClockPatch::of(Epoch epoch) {
+  ClockPatch patch{epoch.process, static_cast<Lane>(epoch.lane & -kLanesPerCore), {}};
+  patch.at(epoch.lane) = epoch.tick;
+  return patch;
+}
+
+void Clock::move_to(Lane lane) {
+  leave_lane();
+  own_ = ClockPatch::of({ProcessIndex::self, lane});
   refresh_own();
+}
+
+void Clock::leave_lane() {
+  fold_patches();
+  if (has_lane() && is_news(own_, 0)) {
+    merge(ProcessIndex::self, own_.first, own_.ticks);
+  }
+  own_ = {ProcessIndex::self, kNoLane, {}};
 }
 
 void Clock::join(const Clock& other) {
   if (other.table_ && other.table_ != table_) {
     join_table(other.table_);
-    refresh_own();
   }
   if (other.patches_ && other.patches_ != patches_) {
     join_patches(other);
   }
-  raise(ProcessIndex::self, other.first_, other.own_ticks());
-}
-
-void Clock::raise(ProcessIndex process, Lane first, std::span<const Tick> ticks) {
-  if (process == ProcessIndex::self && first == first_ && ticks.size() == width_) {
-    take_maximum(own_.data(), ticks);
-  } else if (has_news(process, first, ticks)) {
-    patch(process, first, ticks);
-    if (process == ProcessIndex::self) {
-      refresh_own();
-    }
+  if (own_.same_lanes(other.own_)) {
+    return take_maximum(own_.ticks.data(), other.own_.ticks);
+  }
+  refresh_own();
+  if (other.has_lane()) {
+    raise(other.own_);
   }
 }
 
-bool Clock::is_in_patch(Epoch epoch) const {
-  return std::ranges::any_of(patches(), [&](const ClockPatch& known) {
-    const Lane lane = epoch.lane - known.first;
-    return known.process == epoch.process && lane < known.width &&
-           epoch.tick <= known.all_ticks[lane];
-  });
-}
-
-bool Clock::has_news(ProcessIndex process, Lane first, std::span<const Tick> ticks) const {
-  for (const ClockPatch& known : patches()) {
-    if (known.process == process && known.first == first && !exceeds(ticks, known.ticks())) {
-      return false;
-    }
+void Clock::raise(const ClockPatch& patch) {
+  if (own_.same_lanes(patch)) {
+    return take_maximum(own_.ticks.data(), patch.ticks);
   }
-  return exceeds(ticks, ticks_of(row(process), first));
-}
-
-void Clock::patch(ProcessIndex process, Lane first, std::span<const Tick> ticks) {
-  const auto is_same = [&](const ClockPatch& known) {
-    return known.process == process && known.first == first && known.width == ticks.size();
-  };
-  auto index =
-      static_cast<std::size_t>(std::ranges::find_if(patches(), is_same) - patches().begin());
+  std::size_t index = index_of(patch);
+  if (!is_news(patch, index)) {
+    return;
+  }
   if (index == ClockPatches::kMost) {
     fold_patches();
     index = 0;
   }
-  if (patches_.local_use_count() != 1) {
-    patches_ = patches_ ? make_part<ClockPatches>(*patches_) : make_part<ClockPatches>();
+  ClockPatches& changed = part_to_change(patches_);
+  if (index == changed.count) {
+    changed.all[changed.count++] = patch;
+  } else {
+    take_maximum(changed.all[index].ticks.data(), patch.ticks);
   }
-  if (index == patches_->count) {
-    patches_->all[patches_->count++] = {process, first, static_cast<Lane>(ticks.size()), {}};
-  }
-  take_maximum(patches_->all[index].all_ticks.data(), ticks);
 }
 
-// The table has been joined. The pipes of a core take the same patches over, one after another.
+std::size_t Clock::index_of(const ClockPatch& patch) const {
+  const std::span<const ClockPatch> all = patches();
+  std::size_t index = 0;
+  while (index < all.size() && !all[index].same_lanes(patch)) {
+    ++index;
+  }
+  return index;
+}
+
+bool Clock::is_news(const ClockPatch& patch, std::size_t index) const {
+  return (index == patches().size() || exceeds(patch.ticks, patches()[index].ticks)) &&
+         exceeds(patch.ticks, patch_in(ticks_of(row(patch.process)), patch.first));
+}
+
+// The table has been joined.
 void Clock::join_patches(const Clock& other) {
-  if (std::ranges::none_of(patches(), [&](const ClockPatch& own) {
-        return other.has_news(own.process, own.first, own.ticks());
+  if (patches_ && patches_->lineage.includes(other.patches_->lineage)) {
+    return;
+  }
+  if (!patches_ || other.patches_->lineage.includes(patches_->lineage) ||
+      std::ranges::none_of(patches(), [&](const ClockPatch& own) {
+        return other.is_news(own, other.index_of(own));
       })) {
     patches_ = other.patches_;
-    return refresh_own();
+    return;
   }
   for (const ClockPatch& theirs : other.patches()) {
-    raise(theirs.process, theirs.first, theirs.ticks());
+    raise(theirs);
   }
 }
 
 void Clock::fold_patches() {
   for (const ClockPatch& known : patches()) {
-    merge(known.process, known.first, known.ticks());
+    merge(known.process, known.first, known.ticks);
   }
   patches_.reset();
 }
@@ -200,14 +200,13 @@ void Clock::raise(ProcessIndex process, Arena& arena, Ref published) {
     return;
   }
   const std::span<const Tick> ticks = arena.node(published).words();
-  if (!exceeds(ticks, ticks_of(known))) {
+  if (!row_exceeds(ticks, ticks_of(known))) {
     if (known != nullptr) {
-      known->covers.clear();
-      known->covers.keep(arena, arena.retain(published));
+      known->covers.replace(arena, published);
     }
     return;
   }
-  if (exceeds(ticks_of(known), ticks)) {
+  if (row_exceeds(ticks_of(known), ticks)) {
     merge(process, 0, ticks);
   } else {
     row_to_change(process) = copy_of(process, arena, published);
@@ -216,14 +215,7 @@ void Clock::raise(ProcessIndex process, Arena& arena, Ref published) {
 }
 
 std::shared_ptr<ClockRow>& Clock::row_to_change(ProcessIndex process) {
-  if (!table_) {
-    table_ = make_part<ClockTable>();
-  } else if (table_.local_use_count() > 1) {
-    table_ = make_part<ClockTable>(*table_);
-    table_->includes = {table_->version, table_->includes[0]};
-  }
-  table_->version = next_version();
-  table_->published.clear();
+  part_to_change(table_).published.clear();
   if (raw(process) >= table_->rows.size()) {
     table_->rows.resize(raw(process) + 1);
   }
@@ -239,14 +231,16 @@ void Clock::merge(ProcessIndex process, Lane first, std::span<const Tick> ticks)
   }
   changed->published.clear();
   changed->ticks.resize(std::max(changed->ticks.size(), first + ticks.size()));
-  take_maximum(&changed->ticks[first], ticks);
+  for (std::size_t lane = 0; lane < ticks.size(); lane += kLanesPerCore) {
+    take_maximum(&changed->ticks[first + lane], patch_in(ticks, lane));
+  }
 }
 
-void Clock::join_table(const boost::local_shared_ptr<ClockTable>& other) {
-  if (table_ && known_to_include(*table_, *other)) {
+void Clock::join_table(const Shared<ClockTable>& other) {
+  if (table_ && table_->lineage.includes(other->lineage)) {
     return;
   }
-  if (!table_ || known_to_include(*other, *table_) || includes(*other, *table_)) {
+  if (!table_ || other->lineage.includes(table_->lineage) || includes(*other, *table_)) {
     table_ = other;
     return;
   }
@@ -262,18 +256,16 @@ void Clock::join_table(const boost::local_shared_ptr<ClockTable>& other) {
       row_to_change(process) = theirs;
     }
   }
-  table_->includes = {other->version, table_->includes[0]};
+  table_->lineage.note_included(other->lineage);
 }
 
 void Clock::refresh_own() {
-  const std::span<const Tick> known = ticks_of(row(ProcessIndex::self), first_);
-  take_maximum(own_.data(), known.first(std::min<std::size_t>(known.size(), width_)));
-  for (const ClockPatch& patch : patches()) {
-    const int end = std::min(first_ + width_, patch.first + patch.width);
-    for (int lane = std::max(first_, patch.first);
-         patch.process == ProcessIndex::self && lane < end; ++lane) {
-      own_[lane - first_] = std::max(own_[lane - first_], patch.all_ticks[lane - patch.first]);
-    }
+  if (!has_lane()) {
+    return;
+  }
+  take_maximum(own_.ticks.data(), patch_in(ticks_of(row(ProcessIndex::self)), own_.first));
+  if (const std::size_t index = index_of(own_); index < patches().size()) {
+    take_maximum(own_.ticks.data(), patches()[index].ticks);
   }
 }
 

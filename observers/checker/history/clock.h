@@ -7,9 +7,8 @@
 // hears of few others, so their lanes are kept as patches, and the table stays shared.
 #pragma once
 
+#include <algorithm>
 #include <array>
-#include <boost/pool/pool_alloc.hpp>
-#include <boost/smart_ptr/local_shared_ptr.hpp>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -17,13 +16,9 @@
 
 #include "device/base/units.h"
 #include "observers/checker/history/arena.h"
+#include "observers/checker/history/pooled.h"
 
 namespace shmsim::checker {
-
-// Clocks and their parts are made at every step, and only on the machine's thread.
-template <typename Value>
-using Pooled = boost::fast_pool_allocator<Value, boost::default_user_allocator_new_delete,
-                                          boost::details::pool::null_mutex, 64, 64>;
 
 using Tick = std::uint32_t;
 using Lane = std::uint16_t;
@@ -44,88 +39,132 @@ struct Epoch {
 };
 
 struct ClockRow {
-  std::vector<Tick> ticks;
+  std::vector<Tick> ticks;  // Of whole patches.
   NodeCache published = {};
   NodeCache covers = {};  // A node that was found to add nothing to it.
 };
 
-// The lanes of one other agent or core.
+// What is known of the lanes of one core, or of as many agents that have one each.
 struct ClockPatch {
-  ProcessIndex process;
-  Lane first;
-  Lane width;
-  std::array<Tick, kLanesPerCore> all_ticks;
+  static ClockPatch of(Epoch epoch);
+  bool has(Epoch epoch) const {
+    return process == epoch.process && first == (epoch.lane & -kLanesPerCore);
+  }
+  bool same_lanes(const ClockPatch& other) const {
+    return process == other.process && first == other.first;
+  }
+  Tick& at(Lane lane) { return ticks[lane % kLanesPerCore]; }
+  Tick at(Lane lane) const { return ticks[lane % kLanesPerCore]; }
 
-  std::span<const Tick> ticks() const { return {all_ticks.data(), width}; }
+  ProcessIndex process;
+  Lane first;  // A multiple of kLanesPerCore.
+  std::array<Tick, kLanesPerCore> ticks;
 };
 
-struct ClockPatches {
+// Tells in constant time that one part of a clock has all that another has: the pipes of a core ask
+// that one after another. It holds because what a part knows only grows.
+class Lineage {
+ public:
+  bool includes(const Lineage& other) const {
+    return includes_[0] == other.version_ || includes_[1] == other.version_;
+  }
+  void note_included(const Lineage& other) { includes_ = {other.version_, includes_[0]}; }
+  std::uint64_t version() const { return version_; }
+  void note_change() { version_ = ++last_version_; }
+
+ private:
+  static inline std::uint64_t last_version_ = 0;
+
+  std::uint64_t version_ = ++last_version_;  // No two contents have the same.
+  std::array<std::uint64_t, 2> includes_{};
+};
+
+struct ClockPatches : Counted<ClockPatches> {
   static constexpr std::size_t kMost = 12;
 
+  ClockPatches() = default;
+  ClockPatches(const ClockPatches& other) : Counted(), lineage(other.lineage), count(other.count) {
+    std::copy_n(other.all.begin(), count, all.begin());
+  }
+
+  Lineage lineage;
   std::size_t count = 0;
-  std::array<ClockPatch, kMost> all;
+  std::array<ClockPatch, kMost> all;  // No two have the same lanes.
 };
 
-struct ClockTable {
+struct ClockTable : Counted<ClockTable> {
   std::vector<std::shared_ptr<ClockRow>> rows;  // Null where nothing is known.
-  std::uint64_t version = 0;                    // No two contents have the same.
-  std::array<std::uint64_t, 2> includes{};      // Versions that were found to add nothing to it.
+  Lineage lineage;
   NodeCache published;
 };
 
 class Clock {
  public:
   bool knows(Epoch epoch) const {
-    const Lane own = epoch.lane - first_;
-    const bool inline_lane = epoch.process == ProcessIndex::self && own < width_;
-    return inline_lane ? epoch.tick <= own_[own]
-                       : epoch.tick <= in_table(epoch.process, epoch.lane) || is_in_patch(epoch);
+    return own_.has(epoch) ? epoch.tick <= own_.at(epoch.lane)
+                           : epoch.tick <= in_table(epoch) || is_in_patch(epoch);
   }
 
-  // Chooses the lanes of this process that are kept inline.
-  void move_to(Lane first, Lane width);
-  Tick own(Lane lane) const { return own_[lane - first_]; }
-  void set_own(Lane lane, Tick tick) { own_[lane - first_] = tick; }
+  // Chooses a lane of this process. It is kept inline, with the others of its patch.
+  void move_to(Lane lane);
+  void leave_lane();
+  bool has_lane() const { return own_.first != kNoLane; }
+  Tick own(Lane lane) const { return own_.at(lane); }
+  void set_own(Lane lane, Tick tick) { own_.at(lane) = tick; }
 
   void join(const Clock& other);
-  // Joins the ticks of one agent or core.
-  void raise(ProcessIndex process, Lane first, std::span<const Tick> ticks);
+  void raise(const ClockPatch& patch);
   // Joins a whole row that is a node of an arena.
   void raise(ProcessIndex process, Arena& arena, Ref row);
 
-  Lane first_own_lane() const { return first_; }
-  std::span<const Tick> own_ticks() const { return {own_.data(), width_}; }
-  ClockTable* table() const { return table_.get(); }  // Null if it is empty.
+  const ClockPatch& own_lanes() const { return own_; }
+  const Shared<ClockTable>& table() const { return table_; }  // Null if it is empty.
+  void take_table(const Shared<ClockTable>& larger) {
+    table_ = larger;
+    refresh_own();
+  }
   std::span<const ClockPatch> patches() const {
     return patches_ ? std::span<const ClockPatch>(patches_->all.data(), patches_->count)
                     : std::span<const ClockPatch>();
   }
 
  private:
-  bool is_in_patch(Epoch epoch) const;
-  bool has_news(ProcessIndex process, Lane first, std::span<const Tick> ticks) const;
-  void patch(ProcessIndex process, Lane first, std::span<const Tick> ticks);
-  void join_patches(const Clock& other);
-  void fold_patches();
-  Tick in_table(ProcessIndex process, Lane lane) const {
-    const ClockRow* found = row(process);
-    return found != nullptr && lane < found->ticks.size() ? found->ticks[lane] : 0;
+  static constexpr Lane kNoLane = 1;  // No patch starts there.
+
+  bool is_in_patch(Epoch epoch) const {
+    for (const ClockPatch& known : patches()) {
+      if (known.has(epoch)) {
+        return epoch.tick <= known.at(epoch.lane);
+      }
+    }
+    return false;
+  }
+  Tick in_table(Epoch epoch) const {
+    const ClockRow* found = row(epoch.process);
+    return found != nullptr && epoch.lane < found->ticks.size() ? found->ticks[epoch.lane] : 0;
   }
   ClockRow* row(ProcessIndex process) const {
     return table_ && raw(process) < table_->rows.size() ? table_->rows[raw(process)].get()
                                                         : nullptr;
   }
 
+  std::size_t index_of(const ClockPatch& patch) const;  // The count of patches if it has none.
+  bool is_news(const ClockPatch& patch, std::size_t index) const;
+  void join_patches(const Clock& other);
+  void fold_patches();
   std::shared_ptr<ClockRow>& row_to_change(ProcessIndex process);
   void merge(ProcessIndex process, Lane first, std::span<const Tick> ticks);
-  void join_table(const boost::local_shared_ptr<ClockTable>& other);
+  void join_table(const Shared<ClockTable>& other);
   void refresh_own();
 
-  boost::local_shared_ptr<ClockTable> table_;
-  boost::local_shared_ptr<ClockPatches> patches_;
-  Lane first_ = 0;
-  Lane width_ = 0;
-  std::array<Tick, kLanesPerCore> own_{};  // Invariant: no less than the rest has for them.
+  Shared<ClockTable> table_;
+  Shared<ClockPatches> patches_;
+  ClockPatch own_{ProcessIndex::self, kNoLane, {}};  // Invariant: no less than the rest has.
+};
+
+// A clock as it stood at some moment.
+struct FrozenClock : Clock, Counted<FrozenClock> {
+  explicit FrozenClock(const Clock& clock) : Clock(clock) {}
 };
 
 }  // namespace shmsim::checker

@@ -161,45 +161,56 @@ Ref Ledger::publish(ClockTable& table) {
 }
 
 Ref Ledger::publish(const Clock& clock) {
-  const Ref table = clock.table() != nullptr ? arena_.retain(publish(*clock.table())) : Ref::none;
-  const Ref made = arena_.make_node(1 + (1 + clock.patches().size()) * kWordsPerPatch, 1);
+  const Ref table = clock.table() ? arena_.retain(publish(*clock.table())) : Ref::none;
+  const std::size_t patches = clock.patches().size() + (clock.has_lane() ? 1 : 0);
+  const Ref made = arena_.make_node(1 + patches * kWordsPerPatch, 1);
   arena_.node(made).words().front() = raw(table);
   ClockPatch* next = patches_of(arena_.node(made)).data();
-  *next = {self_, clock.first_own_lane(), static_cast<Lane>(clock.own_ticks().size()), {}};
-  std::ranges::copy(clock.own_ticks(), next->all_ticks.begin());
+  if (clock.has_lane()) {
+    *next++ = {self_, clock.own_lanes().first, clock.own_lanes().ticks};
+  }
   for (const ClockPatch& patch : clock.patches()) {
-    *++next = patch;
-    next->process = enrol(patch.process);
+    *next++ = {stored_as(patch.process), patch.first, patch.ticks};
   }
   return made;
 }
 
 void Ledger::acquire(Clock& clock, Ref release) {
-  const auto known_as = [&](std::size_t stored) {
-    return inward({static_cast<ProcessIndex>(stored)}).process;
-  };
-  const Ref table{arena_.node(release).words().front()};
-  if (table != Ref::none &&
-      (clock.table() == nullptr || clock.table()->published.find(arena_) != table)) {
-    const std::span<const std::uint32_t> rows = arena_.node(table).words();
-    for (std::size_t index = 0; index < rows.size(); ++index) {
-      if (const Ref row{rows[index]}; row != Ref::none) {
-        clock.raise(known_as(index), arena_, row);
-      }
-    }
+  if (const Ref table{arena_.node(release).words().front()}; table != Ref::none) {
+    acquire_table(clock, table);
   }
   for (const ClockPatch& patch : patches_of(arena_.node(release))) {
-    clock.raise(known_as(raw(patch.process)), patch.first, patch.ticks());
+    clock.raise({known_as(patch.process), patch.first, patch.ticks});
   }
 }
 
+void Ledger::acquire_table(Clock& clock, Ref table) {
+  if (clock.table() && clock.table()->published.find(arena_) == table) {
+    return;
+  }
+  const std::uint64_t version = clock.table() ? clock.table()->lineage.version() : 0;
+  for (const TableJoin& join : recent_joins_) {
+    if (join.version == version && join.published.find(arena_) == table) {
+      return clock.take_table(join.result);
+    }
+  }
+  const std::span<const std::uint32_t> rows = arena_.node(table).words();
+  for (std::size_t index = 0; index < rows.size(); ++index) {
+    if (const Ref row{rows[index]}; row != Ref::none) {
+      clock.raise(known_as(static_cast<ProcessIndex>(index)), arena_, row);
+    }
+  }
+  TableJoin& join = recent_joins_[joins_++ % recent_joins_.size()];
+  join.version = version;
+  join.published.replace(arena_, table);
+  join.result = clock.table();
+}
+
 bool Ledger::knows(Ref release, Epoch epoch) {
-  const std::uint32_t stored = raw(enrol(epoch.process));
-  const auto has = [&](std::span<const Tick> ticks, std::size_t index) {
-    return index < ticks.size() && ticks[index] >= epoch.tick;
-  };
+  epoch.process = stored_as(epoch.process);
+  const std::uint32_t stored = raw(epoch.process);
   for (const ClockPatch& patch : patches_of(arena_.node(release))) {
-    if (raw(patch.process) == stored && has(patch.ticks(), epoch.lane - patch.first)) {
+    if (patch.has(epoch) && patch.at(epoch.lane) >= epoch.tick) {
       return true;
     }
   }
@@ -207,7 +218,8 @@ bool Ledger::knows(Ref release, Epoch epoch) {
   const Ref row = table != Ref::none && stored < arena_.node(table).size
                       ? Ref{arena_.node(table).words()[stored]}
                       : Ref::none;
-  return row != Ref::none && has(arena_.node(row).words(), epoch.lane);
+  return row != Ref::none && epoch.lane < arena_.node(row).size &&
+         arena_.node(row).words()[epoch.lane] >= epoch.tick;
 }
 
 void Ledger::hand_over(int rank, MessageLabel label, const Clock& clock) {
@@ -260,12 +272,14 @@ std::optional<WaitEnd> Ledger::wait_before(const Record& access) {
 }
 
 std::size_t Ledger::SourceHash::operator()(const Source& source) const {
-  return (source.site.hash() * 31 + source.launch.hash()) * 31 +
-         reinterpret_cast<std::uintptr_t>(source.operation) + raw(source.agent.pipe);
+  return ((source.site.hash() * 31 + source.launch.hash()) * 31 +
+          reinterpret_cast<std::uintptr_t>(source.operation)) *
+             8 +
+         raw(source.agent.pipe);
 }
 
 OriginId Ledger::intern(const Source& source) {
-  auto& [recent, recent_id] = recent_origins_[SourceHash{}(source) / 8 % recent_origins_.size()];
+  auto& [recent, recent_id] = recent_origins_[SourceHash{}(source) % recent_origins_.size()];
   if (recent_id != OriginId::none && recent == source) {
     return recent_id;
   }

@@ -96,12 +96,7 @@ class Ledger {
   // ---- The two numberings of processes ----
   ProcessIndex self() const { return self_; }
   Epoch outward(Epoch own) const { return {self_, own.lane, own.tick}; }
-  Epoch inward(Epoch stored) {
-    if (raw(stored.process) >= inward_.size()) {
-      read_processes();
-    }
-    return {inward_[raw(stored.process)], stored.lane, stored.tick};
-  }
+  Epoch inward(Epoch stored) { return {known_as(stored.process), stored.lane, stored.tick}; }
 
   // ---- Clocks ----
   Ref publish(const Clock& clock);  // The caller owns the reference.
@@ -138,10 +133,27 @@ class Ledger {
   struct SourceHash {
     std::size_t operator()(const Source& source) const;
   };
+  // The cores of a kernel start with one table, and hear the same news one after another. They stay
+  // with one table if they all take the result that the first has worked out.
+  struct TableJoin {
+    std::uint64_t version = 0;
+    NodeCache published;
+    Shared<ClockTable> result;
+  };
 
   Process& process(ProcessIndex stored) const;
+  ProcessIndex known_as(ProcessIndex stored) {
+    if (raw(stored) >= inward_.size()) {
+      read_processes();
+    }
+    return inward_[raw(stored)];
+  }
+  ProcessIndex stored_as(ProcessIndex known) {
+    return raw(known) < outward_.size() ? outward_[raw(known)] : enrol(known);
+  }
   ProcessIndex enrol(ProcessIndex known);
   void read_processes();
+  void acquire_table(Clock& clock, Ref table);
   Ref publish(ClockTable& table);
   Ref publish(ClockRow& row);
   OriginId store(const Origin& origin);
@@ -153,8 +165,10 @@ class Ledger {
   std::vector<ProcessIndex> inward_;
   std::vector<ProcessIndex> outward_;
   ProcessIndex self_;
+  std::array<TableJoin, 8> recent_joins_;
+  std::size_t joins_ = 0;
   std::unordered_map<Source, OriginId, SourceHash> origins_;
-  std::array<std::pair<Source, OriginId>, 61> recent_origins_{};  // By hash.
+  std::array<std::pair<Source, OriginId>, 251> recent_origins_{};  // By hash.
   std::map<ArenaId, std::unordered_map<OriginId, OriginId>> borrowed_origins_;
   std::unordered_map<std::string, OriginId> stored_origins_;  // By their contents.
 };

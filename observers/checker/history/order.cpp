@@ -36,9 +36,9 @@ Ref Actor::release(Ledger& ledger) {
   return known != Ref::none ? known : release_.keep(ledger.arena(), ledger.publish(clock_));
 }
 
-const std::shared_ptr<const Clock>& Actor::frozen() {
+const Shared<const FrozenClock>& Actor::frozen() {
   if (!frozen_) {
-    frozen_ = std::allocate_shared<Clock>(Pooled<Clock>(), clock_);
+    frozen_ = new FrozenClock(clock_);
   }
   return frozen_;
 }
@@ -112,7 +112,7 @@ void Order::begin_block(const Core& core, CoreState& state, const Clock& start) 
   CoreLanes& lanes = lanes_for_block(start);
   lanes.running = &state;
   Clock clock = start;
-  clock.move_to(lanes.first, kLanesPerCore);
+  clock.move_to(lanes.first);
   know_own_lanes(clock);
   for (Lane index = 0; index < kPipeCount; ++index) {
     if (const auto pipe = static_cast<Pipe>(index); core.has(pipe)) {
@@ -141,8 +141,9 @@ const Clock& Order::end_block(const Core& core) {
 }
 
 void Order::know_own_lanes(Clock& clock) const {
-  const Lane first = clock.first_own_lane();
-  clock.raise(ProcessIndex::self, first, std::span(last_ticks_).subspan(first, kLanesPerCore));
+  ClockPatch own = clock.own_lanes();
+  std::copy_n(&last_ticks_[own.first], kLanesPerCore, own.ticks.begin());
+  clock.raise(own);
 }
 
 CoreState* Order::core_running_on(Lane lane) const {
@@ -162,7 +163,7 @@ void Order::find_lane(Actor& actor) {
   }
   if (taken != single_lanes_.end()) {
     if (taken->owner != nullptr) {
-      taken->owner->clock_to_change().move_to(0, 0);
+      taken->owner->clock_to_change().leave_lane();
     }
     actor.lane_ = taken->lane;
     single_lanes_.erase(taken);
@@ -171,7 +172,7 @@ void Order::find_lane(Actor& actor) {
     actor.lane_ = last_single_ = spare ? last_single_ + 1 : add_lanes();
   }
   single_lanes_.push_back({actor.lane_, &actor});
-  actor.clock_to_change().move_to(actor.lane_, 1);
+  actor.clock_to_change().move_to(actor.lane_);
 }
 
 void Order::tick(Actor& actor) {
@@ -179,8 +180,8 @@ void Order::tick(Actor& actor) {
 }
 
 std::shared_ptr<const Snapshot> Order::mark(Actor& actor) {
-  auto snapshot = std::allocate_shared<Snapshot>(
-      Pooled<Snapshot>(), Snapshot{actor.clock_, actor.core_, actor.scalar_, {}});
+  auto snapshot = std::allocate_shared<Snapshot>(Pooled<Snapshot>(), actor.clock_, actor.core_,
+                                                 actor.scalar_, Epoch{});
   if (actor.core_ == nullptr) {
     return snapshot;
   }
@@ -230,10 +231,10 @@ Interval Order::begin_operation(Actor& actor) {
   }
   Epoch begun = actor.issuer_;
   if (actor.pace_ == Actor::Pace::overlapping) {
-    const Lane scalar = actor.clock_.first_own_lane();
+    const Lane scalar = actor.clock_.own_lanes().first;
     begun = {ProcessIndex::self, scalar, actor.clock_.own(scalar)};
   } else {
-    if (actor.clock_.own_ticks().empty()) {
+    if (!actor.clock_.has_lane()) {
       find_lane(actor);
     }
     if (actor.core_ == nullptr) {

@@ -48,7 +48,7 @@ class Actor {
   bool is_overlapping() const { return pace_ == Pace::overlapping; }
   // For a pipe its core; for an engine queue the core that issued its current work.
   CoreState* core() const { return core_; }
-  Lane ub_store_lane() const { return clock_.first_own_lane() + kLanesPerCore - 1; }
+  Lane ub_store_lane() const { return clock_.own_lanes().first + kLanesPerCore - 1; }
 
   // All that is complete before the agent's next operation starts.
   const Clock& clock() const { return clock_; }
@@ -59,7 +59,7 @@ class Actor {
     return clock_;
   }
   Ref release(Ledger& ledger);  // The clock, published. The actor keeps the reference.
-  const std::shared_ptr<const Clock>& frozen();
+  const Shared<const FrozenClock>& frozen();
 
   void remember(const Meeting& meeting);
   // The first that followed the record's call on its own core, or else the latest.
@@ -78,7 +78,7 @@ class Actor {
   Epoch issuer_;  // Of an engine queue's current work.
   Clock clock_;
   NodeCache release_;
-  std::shared_ptr<const Clock> frozen_;
+  Shared<const FrozenClock> frozen_;
   std::vector<Meeting> meetings_;  // The latest few, oldest first.
 };
 
@@ -90,7 +90,7 @@ struct Snapshot {
   Epoch at;  // The agent's own latest.
 
   Epoch scalar_epoch() const {
-    return {ProcessIndex::self, clock.first_own_lane(), clock.own_ticks().front()};
+    return {ProcessIndex::self, clock.own_lanes().first, clock.own_lanes().ticks.front()};
   }
 };
 

@@ -23,13 +23,27 @@ SignalLog::SignalLog(Arena& arena, Table& table, Span word)
     : arena_(arena), slot_(table[slot_index(word)]), word_(word), held_(slot_.lock) {}
 
 void SignalLog::drop(std::size_t count) {
-  const std::span all(arena_.at<SignalWrite>(slot_.block), slot_.count);
-  for (const SignalWrite& write : all.first(count)) {
+  for (const SignalWrite& write : writes().first(count)) {
     arena_.drop(write.record.release);
+    slot_.rivals -= write.follows_all ? 0 : 1;
   }
-  std::shift_left(all.begin(), all.end(), static_cast<std::ptrdiff_t>(count));
+  slot_.first += count;
   slot_.count -= count;
-  slot_.dropped += count;
+  slot_.dropped.store(slot_.dropped + count, std::memory_order_relaxed);
+}
+
+void SignalLog::make_room() {
+  const std::uint16_t capacity =
+      slot_.first != 0 ? slot_.capacity : std::max(2, 2 * slot_.capacity);
+  const Ref block =
+      slot_.first != 0 ? slot_.block : arena_.allocate(capacity * sizeof(SignalWrite));
+  std::ranges::copy(writes(), arena_.at<SignalWrite>(block));
+  if (block != slot_.block && slot_.capacity != 0) {
+    arena_.free(slot_.block, slot_.capacity * sizeof(SignalWrite));
+  }
+  slot_.block = block;
+  slot_.capacity = capacity;
+  slot_.first = 0;
 }
 
 void SignalLog::give_up() {
@@ -51,24 +65,17 @@ void SignalLog::append(const SignalWrite& write) {
   if (slot_.count == kMostWrites) {
     return give_up();
   }
-  if (slot_.count == slot_.capacity) {
-    const std::uint16_t capacity = std::max(2, 2 * slot_.capacity);
-    const Ref larger = arena_.allocate(capacity * sizeof(SignalWrite));
-    if (slot_.capacity != 0) {
-      std::ranges::copy(writes(), arena_.at<SignalWrite>(larger));
-      arena_.free(slot_.block, slot_.capacity * sizeof(SignalWrite));
-    }
-    slot_.block = larger;
-    slot_.capacity = capacity;
+  if (slot_.first + slot_.count == slot_.capacity) {
+    make_room();
   }
-  arena_.at<SignalWrite>(slot_.block)[slot_.count++] = write;
+  arena_.at<SignalWrite>(slot_.block)[slot_.first + slot_.count++] = write;
   arena_.retain(write.record.release);
   if (!write.follows_all) {
+    ++slot_.rivals;
     slot_.rivalries.fetch_add(1, std::memory_order_relaxed);
     return;
   }
-  const std::size_t kept =
-      std::ranges::all_of(writes(), &SignalWrite::follows_all) ? kKeptInOrder : kKeptRivals;
+  const std::size_t kept = slot_.rivals == 0 ? kKeptInOrder : kKeptRivals;
   for (std::size_t first = slot_.count - std::min<std::size_t>(slot_.count, kept); first > 0;
        --first) {
     if (writes()[first].follows_all) {

@@ -33,15 +33,18 @@ struct SignalWrite {
 // Holds the word's slot locked. It must not be made under a lock of the shadow.
 class SignalLog {
  public:
-  struct Slot {
+  struct alignas(64) Slot {
     SharedLock lock;
-    std::uint32_t generation;
+    // These three may be read without the lock.
+    std::atomic<std::uint32_t> generation;
     std::atomic<std::uint32_t> rivalries;  // Writes that did not follow all.
-    std::uint32_t dropped;
+    std::atomic<std::uint32_t> dropped;
     Span word;
     Epoch base;  // The larger write that the log starts from.
     Ref block;
+    std::uint16_t first;
     std::uint16_t count;
+    std::uint16_t rivals;  // Of those, the ones that did not follow all.
     std::uint16_t capacity;
   };
   using Table = std::array<Slot, 1 << 15>;
@@ -51,7 +54,7 @@ class SignalLog {
   bool exists() const { return slot_.word == word_; }
   const Slot& slot() const { return slot_; }
   std::span<const SignalWrite> writes() const {
-    return {arena_.at<SignalWrite>(slot_.block), slot_.count};
+    return {arena_.at<SignalWrite>(slot_.block) + slot_.first, slot_.count};
   }
 
   // `has_past` if the word had writes that the log will lack.
@@ -61,6 +64,7 @@ class SignalLog {
 
  private:
   void drop(std::size_t count);
+  void make_room();
 
   Arena& arena_;
   Slot& slot_;

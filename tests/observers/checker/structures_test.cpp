@@ -41,7 +41,7 @@ TEST_F(Structures, ClocksKnowWhatPlainVectorsKnow) {
   std::array<Clock, kAgents> clocks;
   std::array<std::array<Tick, kLanes>, kAgents> plain{};
   for (std::size_t agent = 0; agent < kAgents; ++agent) {
-    clocks[agent].move_to(lane_of(agent * kLanesPerCore), kLanesPerCore);
+    clocks[agent].move_to(lane_of(agent * kLanesPerCore));
   }
 
   for (int step = 0; step < 100'000; ++step) {
