@@ -27,8 +27,10 @@ struct Output {
   // How a file of this kind is known: it starts with the one, and soon has the other.
   std::string_view start;
   std::string_view mark;
+  std::size_t bytes_before_start = 0;
 };
 
+constexpr const char* kCompareFlag = "--compare";
 constexpr const char* kFolderFlag = "--output";
 constexpr const char* kJobFlag = "--job";
 constexpr const char* kKernelFlag = "--kernel";
@@ -44,6 +46,9 @@ constexpr std::array kOutputs = {
            report_tool::write_instruction_profile, "{\n \"Cores\": [", "],\n \"Instructions\": ["},
     Output{"--csv", "op_summary.csv", "Write a row for each launch, in the profiler's columns",
            report_tool::write_op_summary, report_tool::kOpSummaryStart, ""},
+    Output{"--insight", "visualize_data.bin", "Write the .bin file that MindStudio Insight opens",
+           report_tool::write_insight, report_tool::kInsightOwner, "",
+           report_tool::kInsightHeadBytes},
 };
 
 struct Wanted {
@@ -70,6 +75,7 @@ bool may_replace(const Output& output, const files::path& path) {
   }
   std::string head(std::min<std::uintmax_t>(files::file_size(path), kMarkedBytes), '\0');
   std::ifstream(path, std::ios::binary).read(head.data(), std::ssize(head));
+  head.erase(0, output.bytes_before_start);
   return head.starts_with(output.start) && head.find(output.mark) != head.npos;
 }
 
@@ -97,8 +103,10 @@ void require_nothing_lost(const std::vector<Wanted>& wanted, const files::path& 
 }
 
 int report_on_trace(const Arguments& arguments) {
+  const bool compares = arguments.flags.contains(kCompareFlag);
   if (arguments.operands.size() != 1) {
-    throw UsageError("one trace is needed, as in 'shmsim report run.trace'");
+    throw UsageError(compares ? "two traces are needed, as in 'shmsim report --compare OLD NEW'"
+                              : "one trace is needed, as in 'shmsim report run.trace'");
   }
   for (const auto& [flag, value] : arguments.flags) {
     if (value.empty()) {
@@ -107,9 +115,14 @@ int report_on_trace(const Arguments& arguments) {
   }
   const std::vector<Wanted> wanted = wanted_outputs(arguments);
   require_nothing_lost(wanted, arguments.operands[0]);
-  const report_tool::Trace trace = report_tool::read_trace(
-      arguments.operands[0], number_after(kJobFlag, arguments, 1, UINT32_MAX),
-      arguments.flags.contains(kKernelFlag) ? arguments.flags.at(kKernelFlag) : "");
+  const auto read = [&](const std::string& path) {
+    return report_tool::read_trace(
+        path, number_after(kJobFlag, arguments, 1, UINT32_MAX),
+        arguments.flags.contains(kKernelFlag) ? arguments.flags.at(kKernelFlag) : "");
+  };
+  const std::optional old_trace =
+      compares ? std::optional(read(arguments.flags.at(kCompareFlag))) : std::nullopt;
+  const report_tool::Trace trace = read(arguments.operands[0]);
 
   NewFiles new_files;
   if (arguments.flags.contains(kFolderFlag)) {
@@ -125,6 +138,11 @@ int report_on_trace(const Arguments& arguments) {
   new_files.commit();
 
   std::ostream& out = output_is_taken ? std::clog : std::cout;
+  if (old_trace) {
+    report_tool::write_comparison(out, *old_trace, trace);
+    out << (written.empty() ? "" : "\n") << written;
+    return 0;
+  }
   report_tool::write_summary(out, trace);
   out << '\n'
       << (written.empty() ? "For a timeline, add --html FILE or --perfetto FILE.\n" : written);
@@ -139,6 +157,7 @@ Subcommand report_command() {
     flags.push_back({output.flag, "FILE", output.help});
   }
   flags.push_back({kFolderFlag, "FOLDER", "Write all of them into a folder"});
+  flags.push_back({kCompareFlag, "OLD", "Show what got faster or slower since this older trace"});
   flags.push_back({kKernelFlag, "NAME", "Show only the time in which this kernel runs"});
   flags.push_back({kJobFlag, "N", "Of several jobs that were started by hand, show this one"});
   return {.name = "report",
@@ -147,7 +166,8 @@ Subcommand report_command() {
           .examples =
               "Examples:\n"
               "  shmsim run -n 8 --trace run.trace -- ./app {npes} {pe} {ipport}\n"
-              "  shmsim report run.trace --html run.html",
+              "  shmsim report run.trace --html run.html\n"
+              "  shmsim report --compare old.trace run.trace",
           .flags = flags,
           .run = report_on_trace};
 }

@@ -50,6 +50,7 @@ constexpr CoreKind kCubeKind{
     "cube", "aic", "aicore_time(us)", kCubePipes, &KernelUse::cube, &Trace::cube_cores};
 constexpr CoreKind kVectorKind{
     "vector", "aiv", "aiv_time(us)", kVectorPipes, &KernelUse::vector, &Trace::vector_cores};
+constexpr std::array kCoreKinds = {&kCubeKind, &kVectorKind};
 
 std::string column_stem(const CoreKind& kind, Pipe pipe) {
   return fmt::format("{}_{}", kind.prefix, kPipeWords[raw(pipe)].column);
@@ -61,6 +62,13 @@ double per_launch(double sum, const KernelUse& kernel) {
 
 Counter time_counter(std::string name, Duration sum, const KernelUse& kernel) {
   return {std::move(name), Unit::microseconds, per_launch(in_microseconds(sum), kernel)};
+}
+
+std::vector<Counter> task_counters(const KernelUse& kernel) {
+  const std::uint64_t secondary = kernel.is_mixed() ? kernel.vector.blocks : 0;
+  return {time_counter("Task Duration(us)", kernel.duration, kernel),
+          {"Block Num", Unit::count, per_launch(static_cast<double>(kernel.blocks), kernel)},
+          {"Mix Block Num", Unit::count, per_launch(static_cast<double>(secondary), kernel)}};
 }
 
 std::vector<Counter> core_counters(const Trace& trace, const KernelUse& kernel,
@@ -93,7 +101,7 @@ struct Candidate {
 // The busiest first.
 std::vector<Candidate> pipes_by_time(const KernelUse& kernel) {
   std::vector<Candidate> pipes;
-  for (const CoreKind* kind : {&kCubeKind, &kVectorKind}) {
+  for (const CoreKind* kind : kCoreKinds) {
     for (const Pipe pipe : kind->pipes) {
       if (!kernel.on_unified_cores || kind == &kCubeKind || pipe == Pipe::vector) {
         pipes.push_back({kind, &(kernel.*kind->use), pipe});
@@ -133,10 +141,8 @@ class Verdict {
   std::string share(Duration time) const { return percent_of(time, core_time_); }
 
   std::string name(const Candidate& pipe) const {
-    const bool is_mixed =
-        kernel_.cube.blocks != 0 && kernel_.vector.blocks != 0 && !kernel_.on_unified_cores;
     return kPipeWords[raw(pipe.pipe)].unit +
-           (is_mixed ? fmt::format(" of the {} cores", pipe.kind->name) : "");
+           (kernel_.is_mixed() ? fmt::format(" of the {} cores", pipe.kind->name) : "");
   }
 
   void name_largest_place(const Activity& activity) {
@@ -225,23 +231,15 @@ const char* task_type(const KernelUse& kernel) {
   if (kernel.cube.blocks == 0) {
     return kernel.vector.blocks != 0 ? "AI_VECTOR_CORE" : "N/A";
   }
-  return kernel.vector.blocks == 0 || kernel.on_unified_cores ? "AI_CORE" : "MIX_AIC";
+  return kernel.is_mixed() ? "MIX_AIC" : "AI_CORE";
 }
 
-std::vector<Counter> task_counters(const KernelUse& kernel) {
-  const std::uint64_t secondary =
-      kernel.cube.blocks != 0 && !kernel.on_unified_cores ? kernel.vector.blocks : 0;
-  return {time_counter("Task Duration(us)", kernel.duration, kernel),
-          {"Block Num", Unit::count, per_launch(static_cast<double>(kernel.blocks), kernel)},
-          {"Mix Block Num", Unit::count, per_launch(static_cast<double>(secondary), kernel)}};
-}
-
-std::vector<Counter> cube_counters(const Trace& trace, const KernelUse& kernel) {
-  return core_counters(trace, kernel, kCubeKind);
-}
-
-std::vector<Counter> vector_counters(const Trace& trace, const KernelUse& kernel) {
-  return core_counters(trace, kernel, kVectorKind);
+std::vector<Counter> all_counters(const Trace& trace, const KernelUse& kernel) {
+  std::vector<Counter> counters = task_counters(kernel);
+  for (const CoreKind* kind : kCoreKinds) {
+    std::ranges::move(core_counters(trace, kernel, *kind), std::back_inserter(counters));
+  }
+  return counters;
 }
 
 Bound bound_of(const Trace& trace, const KernelUse& kernel) {
@@ -271,11 +269,10 @@ Table profile_table(const Trace& trace, const KernelUse& kernel) {
   std::erase_if(task,
                 [](const Counter& each) { return each.unit == Unit::count && each.value == 0; });
   add(task);
-  if (kernel.cube.blocks != 0) {
-    add(cube_counters(trace, kernel));
-  }
-  if (kernel.vector.blocks != 0) {
-    add(vector_counters(trace, kernel));
+  for (const CoreKind* kind : kCoreKinds) {
+    if ((kernel.*kind->use).blocks != 0) {
+      add(core_counters(trace, kernel, *kind));
+    }
   }
   table.notes = bound_of(trace, kernel).sentences;
   return table;

@@ -24,13 +24,11 @@ struct Counter {
 const char* task_type(const KernelUse& kernel);  // "AI_VECTOR_CORE".
 
 // Those of the task, the cube cores and the vector cores. Every kernel has the same.
-std::vector<Counter> task_counters(const KernelUse& kernel);
-std::vector<Counter> cube_counters(const Trace& trace, const KernelUse& kernel);
-std::vector<Counter> vector_counters(const Trace& trace, const KernelUse& kernel);
+std::vector<Counter> all_counters(const Trace& trace, const KernelUse& kernel);
 
 struct Bound {
   std::string word;  // "launch", "waiting", "latency", or a pipe as its columns start: "aiv_mte2".
-  std::vector<std::string> sentences;
+  std::vector<std::string> sentences;  // The first starts with "Bound by".
 };
 
 Bound bound_of(const Trace& trace, const KernelUse& kernel);

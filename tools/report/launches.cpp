@@ -13,22 +13,6 @@ std::span<const Record> starting_in(const std::vector<Record>& records, const Sp
           std::ranges::lower_bound(records, block.end, {}, &Record::start)};
 }
 
-// Gives each moment of a block to the first span that covers it. Spans come by their start.
-class Cover {
- public:
-  explicit Cover(const Span& block) : until_(block.start), end_(block.end) {}
-
-  Period add(const Span& span) {
-    const Time start = std::max(span.start, until_);
-    until_ = std::max(start, std::min(span.end, end_));
-    return {start, until_};
-  }
-
- private:
-  Time until_;
-  Time end_;
-};
-
 void spend(Activity& activity, LabelId place, Duration time) {
   if (time > Duration{}) {
     activity.time += time;
@@ -53,10 +37,10 @@ Activity stalls_of(const Span& block, std::vector<const Span*> waits, std::vecto
   }
   std::ranges::stable_sort(waits, {}, &Span::start);
   join_overlapping(active);
-  Cover cover(block);
+  Cover cover({block.start, block.end});
   for (const Span* wait : waits) {
     const Period part = cover.add(*wait);
-    spend(stalled, wait->label, part.end - part.start - overlap(active, part));
+    spend(stalled, wait->label, part.duration() - overlap(active, part));
   }
   return stalled;
 }
@@ -195,11 +179,11 @@ CoreUse UseMeter::of(const KernelLaunch::Block& block) const {
       continue;
     }
     PipeUse& pipe = use.pipes[raw(track->pipe)];
-    Cover cover(scope);
+    Cover cover({scope.start, scope.end});
     for (const Span& span : starting_in(track->spans, scope)) {
       if (span.works()) {
         const Period part = cover.add(span);
-        spend(pipe.busy, span.label, part.end - part.start);
+        spend(pipe.busy, span.label, part.duration());
         active.push_back(part);
       } else if (track->pipe == Pipe::scalar) {
         const Period part = cover.add(span);

@@ -39,6 +39,7 @@ struct CoreUse {
 // One launch, or the sum of several. A unified core counts as a core of both kinds.
 struct KernelUse {
   KernelUse& operator+=(const KernelUse& more);
+  bool is_mixed() const { return cube.blocks != 0 && vector.blocks != 0 && !on_unified_cores; }
 
   std::string name;
   std::int64_t launches = 0;

@@ -11,7 +11,7 @@ void write_summary(std::ostream& out, const Trace& trace);
 void write_page(std::ostream& out, const Trace& trace);
 void write_perfetto(std::ostream& out, const Trace& trace);
 
-// In the shape that MindStudio Insight reads.
+// As they also stand in the container for MindStudio Insight.
 void write_line_profile(std::ostream& out, const Trace& trace);
 void write_instruction_profile(std::ostream& out, const Trace& trace);
 

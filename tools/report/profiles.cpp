@@ -1,11 +1,12 @@
 // Cycles by source line and by instruction, with one figure for each core. An instruction is one
 // kind of operation at one place on one pipe. It has no address on a card, so it is given one by
 // its order in the source.
+#include "tools/report/profiles.h"
+
 #include <fmt/core.h>
 
 #include <ostream>
 
-#include "tools/report/json.h"
 #include "tools/report/outputs.h"
 #include "tools/report/words.h"
 
@@ -112,15 +113,19 @@ Json with_totals(Json entry, const Trace& trace, const CostByCore& costs) {
   return entry;
 }
 
-const char* pipe_name(Pipe pipe) {
+}  // namespace
+
+const char* profile_pipe_name(Pipe pipe) {
   constexpr std::array<const char*, kPipeCount> kNames = {"SCALAR", "VECTOR", "CUBE", "MTE1",
                                                           "MTE2",   "MTE3",   "FIXP"};
   return kNames[raw(pipe)];
 }
 
-}  // namespace
+std::string profile_core_name(const Trace& trace, const Track& pipe) {
+  return column_name(trace, key_of(trace, pipe));
+}
 
-void write_line_profile(std::ostream& out, const Trace& trace) {
+Json line_profile(const Trace& trace) {
   struct Line {
     std::uint64_t first;
     std::uint64_t last;
@@ -151,12 +156,10 @@ void write_line_profile(std::ostream& out, const Trace& trace) {
                         {"Cycles", kInteger},
                         {"Instructions Executed", kInteger},
                         {"Line", kInteger}};
-  out << text_of(
-             {{"Cores", profile.cores}, {"Files Dtype", {{"Lines", columns}}}, {"Files", files}}, 1)
-      << '\n';
+  return {{"Cores", profile.cores}, {"Files Dtype", {{"Lines", columns}}}, {"Files", files}};
 }
 
-void write_instruction_profile(std::ostream& out, const Trace& trace) {
+Json instruction_profile(const Trace& trace) {
   const Profile profile = profile_of(trace);
   Json entries = Json::array();
   for (const auto& [instruction, costs] : profile.instructions) {
@@ -165,7 +168,7 @@ void write_instruction_profile(std::ostream& out, const Trace& trace) {
     entries.push_back(with_totals(
         {{"Address", address_of(entries.size())},
          {"AscendC Inner Code", fmt::format("{}:{}", instruction.file, instruction.line)},
-         {"Pipe", pipe_name(instruction.pipe)},
+         {"Pipe", profile_pipe_name(instruction.pipe)},
          {"Source", instruction.text},
          {"TheoreticalStallCycles", per_core(costs, busy)},
          {"RealStallCycles", per_core(costs, waiting)}},
@@ -179,11 +182,17 @@ void write_instruction_profile(std::ostream& out, const Trace& trace) {
                         {"Source", kText},
                         {"TheoreticalStallCycles", kInteger},
                         {"RealStallCycles", kInteger}};
-  out << text_of({{"Cores", profile.cores},
-                  {"Instructions Dtype", {{"Instructions", columns}}},
-                  {"Instructions", entries}},
-                 1)
-      << '\n';
+  return {{"Cores", profile.cores},
+          {"Instructions Dtype", {{"Instructions", columns}}},
+          {"Instructions", entries}};
+}
+
+void write_line_profile(std::ostream& out, const Trace& trace) {
+  out << text_of(line_profile(trace), 1) << '\n';
+}
+
+void write_instruction_profile(std::ostream& out, const Trace& trace) {
+  out << text_of(instruction_profile(trace), 1) << '\n';
 }
 
 }  // namespace shmsim::report_tool

@@ -15,16 +15,21 @@ std::string Quotes::of(const Label& label) {
 }
 
 std::string Quotes::from_file(const SourceLocation& where) {
-  const auto [entry, fresh] = files_.try_emplace(where.file);
+  const std::vector<std::string>& lines = untouched_file(where.file);
+  return where.line >= 1 && where.line <= lines.size() ? lines[where.line - 1] : "";
+}
+
+const std::vector<std::string>& Quotes::untouched_file(const std::string& path) {
+  const auto [entry, fresh] = files_.try_emplace(path);
   std::vector<std::string>& lines = entry->second;
   // The time of the last change also tells of an older file that was moved into place.
-  if (struct stat status{}; fresh && where.file.starts_with('/') &&
-                            ::stat(where.file.c_str(), &status) == 0 && S_ISREG(status.st_mode) &&
+  if (struct stat status{}; fresh && path.starts_with('/') && ::stat(path.c_str(), &status) == 0 &&
+                            S_ISREG(status.st_mode) &&
                             std::tie(status.st_ctim.tv_sec, status.st_ctim.tv_nsec) <=
                                 std::tie(trace_.written.tv_sec, trace_.written.tv_nsec)) {
-    lines = read_lines(where.file).value_or(lines);
+    lines = read_lines(path).value_or(lines);
   }
-  return where.line >= 1 && where.line <= lines.size() ? lines[where.line - 1] : "";
+  return lines;
 }
 
 }  // namespace shmsim::report_tool

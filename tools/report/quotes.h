@@ -13,6 +13,9 @@ class Quotes {
  public:
   explicit Quotes(const Trace& trace) : trace_(trace) {}
 
+  // No lines if it has been touched since the trace was written.
+  const std::vector<std::string>& untouched_file(const std::string& path);
+
   // Without the blanks around it. Where the trace keeps no text, it comes from a source file that
   // has not been touched since the trace was written.
   std::string of(const Label& label);

@@ -28,11 +28,10 @@ Table ranked(Table table) {
 template <typename Counts>
 Duration covered(const Track& track, Counts counts) {
   Duration total{};
-  Time until{};
+  Cover cover({Time{}, kNever});
   for (const Span& span : track.spans) {
-    if (counts(span) && span.end > until) {
-      total += span.end - std::max(span.start, until);
-      until = span.end;
+    if (counts(span)) {
+      total += cover.add(span).duration();
     }
   }
   return total;

@@ -48,6 +48,23 @@ struct Span {
 struct Period {
   Time start;
   Time end;
+
+  Duration duration() const { return end - start; }
+};
+
+// Gives each moment of a period to the first span that covers it. Spans come by their start.
+class Cover {
+ public:
+  explicit Cover(Period period) : rest_(period) {}
+
+  Period add(const Span& span) {
+    const Time start = std::max(span.start, rest_.start);
+    rest_.start = std::max(start, std::min(span.end, rest_.end));
+    return {start, rest_.start};
+  }
+
+ private:
+  Period rest_;
 };
 
 // Leaves them in order and apart.

@@ -10,4 +10,4 @@ target_include_directories(report_test SYSTEM PRIVATE "${PROJECT_BINARY_DIR}")
 target_link_libraries(report_test PRIVATE shmsim_report nlohmann_json::nlohmann_json)
 shmsim_gtest(report_test INSIDES SANITIZED)
 
-shmsim_add_subdirectories(fuzz)
+shmsim_add_subdirectories()

@@ -10,11 +10,10 @@ namespace {
 
 namespace files = std::filesystem;
 
-const std::pair<std::string, std::string> kReports[] = {{"--html", "report.html"},
-                                                        {"--perfetto", "perfetto.json"},
-                                                        {"--lines", "lines.json"},
-                                                        {"--instructions", "instructions.json"},
-                                                        {"--csv", "op_summary.csv"}};
+const std::pair<std::string, std::string> kReports[] = {
+    {"--html", "report.html"},   {"--perfetto", "perfetto.json"},
+    {"--lines", "lines.json"},   {"--instructions", "instructions.json"},
+    {"--csv", "op_summary.csv"}, {"--insight", "visualize_data.bin"}};
 
 TEST_F(Report, ReplacesOnlyAReportOfTheSameKind) {
   ASSERT_EQ(report({"--output", "."}).status, 0);

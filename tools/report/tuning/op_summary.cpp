@@ -19,14 +19,6 @@ std::string text_field(std::string_view text) {
   return field.find_first_of("\",;\t\r\n") != field.npos ? '"' + field + '"' : field;
 }
 
-std::vector<Counter> all_counters(const Trace& trace, const KernelUse& kernel) {
-  std::vector<Counter> counters = task_counters(kernel);
-  for (const auto of_cores : {cube_counters, vector_counters}) {
-    std::ranges::move(of_cores(trace, kernel), std::back_inserter(counters));
-  }
-  return counters;
-}
-
 }  // namespace
 
 void write_op_summary(std::ostream& out, const Trace& trace) {
