@@ -64,6 +64,7 @@ void CoreMeetings::set(Core& core, CrossCoreMode mode, Pipe pipe, EventId id) {
 
 void CoreMeetings::arrive(const Flag& flag, std::uint32_t setter, Agent& agent, Site site) {
   auto& waiting = early_sets_[flag];
+  announce(&Observer::on_signal, agent, site);
   waiting[setter].push_back(agent.mark());
   if (waiting.size() < flag.setters.count) {
     return;
@@ -146,7 +147,7 @@ Milestone CoreMeetings::gather(const std::vector<Milestone>& arrivals, std::uint
     }
     all = junction->mark();
   }
-  all.time += device.timing().overhead(Overhead::cross_core_flag);
+  all.travel(device.timing().overhead(Overhead::cross_core_flag));
   return all;
 }
 
@@ -159,6 +160,7 @@ void CoreMeetings::sync_all(Core& core, bool vector_only) {
                                      : run_.count_of(CoreType::vector) + run_.launch().blocks();
   const std::uint64_t round = barrier.round;
   barrier.arrived.push_back(CoreName::of(core));
+  announce(&Observer::on_signal, core.agent(), core.site());
   barrier.arrivals.push_back(core.agent().mark());
   if (barrier.arrivals.size() == expected) {
     barrier.released = gather(barrier.arrivals, vector_only ? 1 : 0);

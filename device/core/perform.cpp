@@ -151,8 +151,8 @@ void apply_announced(Agent& agent, const Operation& operation, const Charge& cha
   const Duration waited = port.done() - charge.done;
   agent.occupy(charge.released + waited, port.done());
   if (agent.observed()) [[unlikely]] {
-    const Outcome outcome{start + waited, port.done(), charge.l2_hit_bytes, charge.l2_miss_bytes,
-                          port.latest_read()};
+    const Outcome outcome{start + waited,       port.done(),        charge.l2_hit_bytes,
+                          charge.l2_miss_bytes, port.latest_read(), waited};
     announce(&Observer::on_operation_end, agent, operation, outcome);
   }
 }

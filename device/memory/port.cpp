@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "device/memory/global_memory.h"
+#include "device/order/observer.h"
 #include "device/order/parking.h"
 #include "device/os/move_bytes.h"
 #include "device/os/process.h"
@@ -132,6 +133,11 @@ Time Port::done() const {
                                     : done_;
 }
 
-Stamp Port::own_stamp() const { return {done(), this_pe().value_or(PeId{}), agent_.name()}; }
+Stamp Port::own_stamp() const {
+  if (agent_.observed()) [[unlikely]] {
+    announce(&Observer::on_stamp, agent_, done());
+  }
+  return {done(), this_pe().value_or(PeId{}), agent_.name()};
+}
 
 }  // namespace shmsim

@@ -53,8 +53,10 @@ void StampTable::stamp(GmRange range, const Stamp& stamp) {
     packed.tag = tag_of(piece);
     // A wait on a sum needs every addition, and in a plain run they come in any order.
     const bool same_piece = unpack(entry.piece_and_writer.load(kRelaxed)).tag == packed.tag;
-    entry.time.store(same_piece ? std::max(time, entry.time.load(kRelaxed)) : time, kRelaxed);
-    entry.piece_and_writer.store(std::bit_cast<std::uint64_t>(packed), kRelaxed);
+    if (!same_piece || time > entry.time.load(kRelaxed)) {
+      entry.time.store(time, kRelaxed);
+      entry.piece_and_writer.store(std::bit_cast<std::uint64_t>(packed), kRelaxed);
+    }
     if (level != kTopLevel) {
       raise_to(last_inside_[slot_of(at >> kGroupShift)], time);
     }

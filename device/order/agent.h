@@ -53,6 +53,12 @@ struct Milestone {
   const Agent* agent = nullptr;  // Null for the start of time, and where nobody observes.
   // Belongs to the observer that tracks order, if one runs. It also keeps `agent` alive.
   std::shared_ptr<const void> history;
+  Duration way{};  // The part of `time` in which the news travels, after the agent's own work.
+
+  void travel(Duration duration) {
+    time += duration;
+    way += duration;
+  }
 };
 
 // Why one agent comes after another.

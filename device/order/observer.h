@@ -28,7 +28,8 @@ struct Outcome {
   Time done;
   std::uint64_t l2_hit_bytes = 0;
   std::uint64_t l2_miss_bytes = 0;
-  Stamp awaited;  // The write that it read, if that was later than the agent's own clock.
+  Stamp awaited;      // The write that it read, if that was later than the agent's own clock.
+  Duration waited{};  // How much that has delayed both times.
 };
 
 class Observer {
@@ -77,6 +78,12 @@ class Observer {
   // new bytes therefore does so after the first call. Scalar loads and stores are operations too.
   virtual void on_operation_begin(Agent&, const Operation&) {}
   virtual void on_operation_end(Agent&, const Operation&, const Outcome&) {}
+  // A write to GM leaves a stamp: inside an operation, or when the scalar cache gives up a line.
+  virtual void on_stamp(Agent&, Time) {}
+  // A pipe sets a flag for other cores, or arrives at their barrier.
+  virtual void on_signal(Agent&, Site) {}
+  // The agent is about to spend the time until then in a call, for a cost that no operation has.
+  virtual void on_stay(Agent&, const HostCall&, Time /*until*/) {}
 
   // A core writes back and drops the scalar cache lines of a range, or all if it is empty.
   virtual void on_cache_flush(Core&, GmRange, Site) {}

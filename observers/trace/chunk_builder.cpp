@@ -35,12 +35,6 @@ void encode_location(const SourceLocation& where, wire::Location& location) {
   location.set_column(where.column);
 }
 
-void add_remark(wire::Finding& finding, const SourceLocation& where, const std::string& text) {
-  wire::Finding::Remark& remark = *finding.add_remarks();
-  encode_location(where, *remark.mutable_where());
-  remark.set_text(text);
-}
-
 }  // namespace
 
 void encode(const AgentName& name, wire::Track& track) {
@@ -149,8 +143,8 @@ void ChunkBuilder::extend(wire::Event& run, std::uint32_t label, Time start, Tim
   tally.set_duration(tally.duration() + picoseconds(end - start));
 }
 
-void ChunkBuilder::add_access(const Agent& agent, const char* name, Site site, Time start,
-                              Time end) {
+wire::Event& ChunkBuilder::add_access(const Agent& agent, const char* name, Site site, Time start,
+                                      Time end) {
   const std::uint32_t label = label_of(name, site);
   wire::Event* run = open_run_of(agent);
   if (run == nullptr || picoseconds(start - kLongestGapInRun) > run->start() + run->duration()) {
@@ -165,6 +159,7 @@ void ChunkBuilder::add_access(const Agent& agent, const char* name, Site site, T
     }
   }
   extend(*run, label, start, end);
+  return *run;
 }
 
 wire::Event& ChunkBuilder::add_step(const Agent& agent, const char* function, Site call,
@@ -182,12 +177,18 @@ void ChunkBuilder::add(const Finding& finding, bool error) {
   wire::Finding& record = *chunk_.add_findings();
   record.set_kind(std::string(name_of(finding.kind)));
   record.set_error(error);
-  add_remark(record, finding.where, finding.text);
+  const auto add_remark = [&](const SourceLocation& where, const std::string& text) {
+    wire::Finding::Remark& remark = *record.add_remarks();
+    encode_location(where, *remark.mutable_where());
+    remark.set_text(text);
+    remark.set_source(sources_.text_at(where));
+  };
+  add_remark(finding.where, finding.text);
   for (const Note& call : callers_as_notes(finding.where)) {
-    add_remark(record, call.where, call.text);
+    add_remark(call.where, call.text);
   }
   for (const Note& note : finding.notes) {
-    add_remark(record, note.where, note.text);
+    add_remark(note.where, note.text);
   }
 }
 

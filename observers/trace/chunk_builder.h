@@ -31,7 +31,7 @@ class ChunkBuilder {
                    Time start, Time end);
   // A scalar load or store. They are far too many for an event each, so those that follow each
   // other closely become one, and only their totals are kept by site.
-  void add_access(const Agent& agent, const char* name, Site site, Time start, Time end);
+  wire::Event& add_access(const Agent& agent, const char* name, Site site, Time start, Time end);
   // A step of a vector function, whose threads make millions of them. All that follow each other
   // become one run, which is named after the function. The result is that run, as for `add`.
   wire::Event& add_step(const Agent& agent, const char* function, Site call, const char* name,

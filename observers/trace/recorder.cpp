@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <atomic>
 #include <cstdlib>
+#include <optional>
 #include <random>
 #include <stdexcept>
+#include <utility>
 
 #include "device/core/core.h"
 #include "device/core/core_parts.h"
@@ -96,6 +98,35 @@ void add_volumes(wire::Event& event, const Operation& operation, const Outcome& 
   }
 }
 
+// The times of the stamps that some writes have left.
+struct Stamped {
+  Time first = kNever;
+  Time last{};
+
+  void add(Time time) { *this = {std::min(first, time), std::max(last, time)}; }
+};
+
+// A run of accesses may have a landing already.
+void add_landing(wire::Event& event, Stamped stamped) {
+  if (stamped.first == kNever) {
+    return;
+  }
+  const Time start{Duration(event.start())};
+  if (event.has_landing()) {
+    const Time first = start + Duration(event.landing().first());
+    stamped.add(first);
+    stamped.add(first + Duration(event.landing().spread()));
+  }
+  event.mutable_landing()->set_first((stamped.first - start).count());
+  event.mutable_landing()->set_spread((stamped.last - stamped.first).count());
+}
+
+void name_writer(wire::Event& wait, const Stamp& awaited) {
+  wire::Writer& writer = *wait.mutable_cause_writer();
+  writer.set_pe(raw(awaited.pe));
+  encode(awaited.writer, *writer.mutable_track());
+}
+
 // Never 0.
 std::uint64_t random_group() {
   std::random_device source;
@@ -140,6 +171,7 @@ class Recorder : public Observer {
                               : chunks_.add(agent, wire::Event::WAIT, name_at(agent, site, name),
                                             site, since, milestone.time);
     event.set_cause_track(chunks_.track_of(*milestone.agent));
+    event.set_amount(milestone.way.count());
   }
 
   void on_host_call(Agent& host, const HostCall& call) override {
@@ -169,37 +201,69 @@ class Recorder : public Observer {
   }
 
   void on_operation_begin(Agent& agent, const Operation&) override {
-    ready_ = agent.free_at();
+    stamped_.emplace();
     busy_until_ = agent.now();
   }
 
+  void on_stamp(Agent& agent, Time time) override {
+    if (stamped_) {
+      stamped_->add(time);
+    } else if (chunks_.recording() && agent.core() != nullptr) {
+      add_landing(chunks_.add(agent, wire::Event::CALL, "write back a line", agent.core()->site(),
+                              agent.now(), agent.now()),
+                  {time, time});
+    }
+  }
+
   void on_operation_end(Agent& agent, const Operation& operation, const Outcome& outcome) override {
+    const Stamped stamped = *std::exchange(stamped_, std::nullopt);
     if (!chunks_.recording()) {
       return;
     }
     const char* name = name_at(agent, operation.site, operation.name);
-    Time start = outcome.start;
     const char* function = operation.signals ? nullptr : vector_function_of(agent);
-    if (function != nullptr && outcome.awaited.time < busy_until_ + kShortestWaitOfThreads) {
-      start = std::min(start, busy_until_);
-    } else if (outcome.awaited.time > ready_ && !wrote(agent, outcome.awaited)) {
-      start = outcome.awaited.time;
-      wire::Writer& writer =
-          *chunks_.add(agent, wire::Event::WAIT, name, operation.site, ready_, start)
-               .mutable_cause_writer();
-      writer.set_pe(raw(outcome.awaited.pe));
-      encode(outcome.awaited.writer, *writer.mutable_track());
-    }
-    if (function != nullptr) {
-      add_volumes(chunks_.add_step(agent, function, activity_of(agent).last_issue, name,
-                                   operation.site, start, outcome.done),
-                  operation, outcome);
-    } else if (is_plain_access(agent, operation, outcome)) {
-      chunks_.add_access(agent, name, operation.site, start, outcome.done);
+    const auto add = [&](wire::Event::Kind kind, Time start, Time end) -> wire::Event& {
+      return chunks_.add(agent, kind, name, operation.site, start, end);
+    };
+    const auto add_work = [&](Time start, Time end, const Stamped& writes) {
+      if (function == nullptr && is_plain_access(agent, operation, outcome)) {
+        return add_landing(chunks_.add_access(agent, name, operation.site, start, end), writes);
+      }
+      wire::Event& event = function != nullptr
+                               ? chunks_.add_step(agent, function, activity_of(agent).last_issue,
+                                                  name, operation.site, start, end)
+                               : add(wire::Event::OPERATION, start, end);
+      add_volumes(event, operation, outcome);
+      add_landing(event, writes);
+    };
+    const Time ready = outcome.start - outcome.waited;
+    const Time awaited = outcome.awaited.time;
+    if (outcome.waited == Duration{} || wrote(agent, outcome.awaited) ||
+        (function != nullptr && awaited < busy_until_ + kShortestWaitOfThreads)) {
+      add_work(ready, outcome.done, stamped);
+    } else if (stamped.first > awaited) {
+      name_writer(add(wire::Event::WAIT, ready, awaited), outcome.awaited);
+      add_work(awaited, outcome.done, stamped);
     } else {
-      add_volumes(
-          chunks_.add(agent, wire::Event::OPERATION, name, operation.site, start, outcome.done),
-          operation, outcome);
+      // An atomic need not wait with its own write: only its reply does.
+      const Time written = stamped.last <= awaited ? stamped.last : stamped.first;
+      add_work(ready, written, {stamped.first, std::min(stamped.last, awaited)});
+      if (written < awaited) {
+        name_writer(add(wire::Event::WAIT, written, awaited), outcome.awaited);
+      }
+      add_landing(
+          add(wire::Event::ACCESSES, awaited, outcome.done),
+          stamped.last > awaited ? Stamped{awaited + Duration(1), stamped.last} : Stamped{});
+    }
+  }
+
+  void on_signal(Agent& agent, Site site) override {
+    mark(agent, wire::Event::CALL, "signal to other cores", site);
+  }
+
+  void on_stay(Agent& agent, const HostCall& call, Time until) override {
+    if (chunks_.recording()) {
+      chunks_.add(agent, wire::Event::OPERATION, call.name, call.site, agent.now(), until);
     }
   }
 
@@ -243,8 +307,8 @@ class Recorder : public Observer {
 
   ChunkBuilder chunks_;
   std::unordered_map<Site, const char*> host_calls_;
-  Time ready_{};       // When the running operation could have started.
-  Time busy_until_{};  // When the earlier ones of its agent are done.
+  std::optional<Stamped> stamped_;  // By the running operation, if there is one.
+  Time busy_until_{};               // When the earlier ones of its agent are done.
   const std::uint64_t own_group_ = random_group();
 };
 

@@ -37,9 +37,14 @@ const SourceLines::File& SourceLines::file_at(const std::string& path) {
 }
 
 std::string SourceLines::text_at(Site site, const SourceLocation& where) {
+  const FileTime built = std::min(build_time_of(site), run_began_);
+  oldest_build_ = std::min(oldest_build_, built);
+  return text_if_older(built, where);
+}
+
+std::string SourceLines::text_if_older(FileTime built, const SourceLocation& where) {
   const File& file = file_at(where.file);
-  const bool is_known = where.line >= 1 && where.line <= file.lines.size() &&
-                        file.written <= std::min(build_time_of(site), run_began_);
+  const bool is_known = where.line >= 1 && where.line <= file.lines.size() && file.written <= built;
   return is_known ? file.lines[where.line - 1] : "";
 }
 

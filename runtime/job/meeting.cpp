@@ -12,6 +12,7 @@
 #include "device/core/device.h"
 #include "device/job/step.h"
 #include "device/memory/fabric.h"
+#include "device/order/observer.h"
 #include "device/os/process.h"
 #include "device/timing/figures.h"
 #include "runtime/job/backing.h"
@@ -77,6 +78,9 @@ class Meeting::Visit {
   }
 
   void stay_until(Time end) const {
+    if (end > now()) {
+      announce(&Observer::on_stay, attendee_.agent, attendee_.call, end);
+    }
     if (attendee_.core) {
       attendee_.core->spend(std::max(end - now(), Duration{}));
     } else {

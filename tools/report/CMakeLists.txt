@@ -2,7 +2,7 @@ find_package(Boost REQUIRED)
 find_package(ZLIB REQUIRED)
 
 # The page's files are compiled into the command.
-foreach(name page.html page.css timeline.js page.js)
+foreach(name page.html page.css run.js view.js painter.js selection.js tables.js page.js)
   set(file "${CMAKE_CURRENT_SOURCE_DIR}/page/${name}")
   file(READ "${file}" ${name})
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${file}")

@@ -58,6 +58,25 @@ bool prolongs(const Span& span, const Span& before) {
          span.kind == SpanKind::wait && before.cause != kNoTrack;
 }
 
+// Visits each track that something names, with the index of a span in it or kNoSpan.
+template <typename Visit>
+void for_each_reference(Trace& trace, Visit visit) {
+  for (Track& track : trace.tracks) {
+    for (Span& span : track.spans) {
+      if (span.cause != kNoTrack) {
+        visit(span.cause, span.write);
+      }
+    }
+  }
+  for (RecordedFinding& finding : trace.findings) {
+    for (Remark& remark : finding.remarks) {
+      if (remark.span) {
+        visit(remark.span->track, remark.span->index);
+      }
+    }
+  }
+}
+
 }  // namespace
 
 void Assembler::add(const wire::Chunk& chunk) {
@@ -102,7 +121,7 @@ void Assembler::add(const wire::Chunk& chunk) {
     cost.busy += counted(duration_of(tally.duration()));
   }
   for (const wire::Finding& finding : chunk.findings()) {
-    add_finding(finding);
+    add_finding(finding, chunk.process());
   }
   process.ended |= chunk.last();
 }
@@ -159,12 +178,15 @@ void Assembler::add_event(const wire::Event& event, const Numbering& numbering) 
     track.scopes.push_back(span);
     return;
   }
+  expect(event.cause_case() == wire::Event::CAUSE_NOT_SET ||
+             event.amount() <= event.start() + event.duration(),
+         "a wait is ended before the run began");
+  const SpanId next{id, static_cast<std::uint32_t>(track.spans.size())};
   if (event.has_cause_track()) {
     span.cause = lookup(numbering.tracks, event.cause_track());
   } else if (event.has_cause_writer()) {
-    const Track writer = track_of(event.cause_writer().track(), 0);
-    awaited_.push_back({id, track.spans.size(), PeId{event.cause_writer().pe()}, writer.kind,
-                        writer.core_type, writer.pipe, writer.index});
+    writes_.add_wait(next, PeId{event.cause_writer().pe()},
+                     track_of(event.cause_writer().track(), track.process));
   }
   if (event.l2_hit_bytes() != 0 || event.l2_miss_bytes() != 0) {
     track.cache_uses.push_back({start, event.l2_hit_bytes(), event.l2_miss_bytes()});
@@ -179,8 +201,28 @@ void Assembler::add_event(const wire::Event& event, const Numbering& numbering) 
   if (event.has_cause_track() && !track.spans.empty() && prolongs(span, track.spans.back())) {
     track.spans.back().end = span.end;
     track.spans.back().cause = span.cause;
-  } else {
-    track.spans.push_back(span);
+    track.spans.back().amount = span.amount;
+    return;
+  }
+  track.spans.push_back(span);
+  add_write(event, next);
+  if (span.works()) {
+    sightings_.add_work(track.process, next);
+  }
+}
+
+void Assembler::add_write(const wire::Event& event, SpanId id) {
+  const Span& span = trace_[id];
+  std::optional<PeId> peer;
+  for (const wire::Traffic& traffic : event.traffic()) {
+    peer = traffic.sent() != 0 ? PeId{traffic.peer()} : peer;
+  }
+  if (event.has_landing()) {
+    const Time first =
+        Time(duration_of(event.start() + static_cast<std::uint64_t>(event.landing().first())));
+    writes_.add_write(id, {first, first + duration_of(event.landing().spread())}, peer);
+  } else if (peer) {
+    writes_.add_write(id, {span.end, span.end}, peer);
   }
 }
 
@@ -198,11 +240,13 @@ void Assembler::add_traffic(const wire::Event& event, const Process& process) {
   }
 }
 
-void Assembler::add_finding(const wire::Finding& finding) {
+void Assembler::add_finding(const wire::Finding& finding, std::uint32_t process) {
   expect(!finding.remarks().empty(), "a finding has no text");
   RecordedFinding recorded{finding.kind(), finding.error(), {}};
   for (const wire::Finding::Remark& remark : finding.remarks()) {
-    recorded.remarks.push_back({location_of(remark.where()), remark.text()});
+    recorded.remarks.push_back(
+        {{location_of(remark.where()), remark.text()},
+         remark.has_source() ? std::optional(remark.source()) : std::nullopt});
   }
   const auto place = [](const RecordedFinding& of) {
     std::vector<SourceLocation> chain{of.remarks[0].where};
@@ -218,39 +262,34 @@ void Assembler::add_finding(const wire::Finding& finding) {
   };
   if (std::ranges::none_of(trace_.findings, same_place)) {
     trace_.findings.push_back(std::move(recorded));
+    sightings_.add_finding(trace_, process);
   }
 }
 
-// A writer is named by its block, and a track by its physical core; the blocks connect the two.
-void Assembler::find_writers() {
-  using BlockName = std::tuple<PeId, CoreType, std::uint64_t>;
-  using TrackName = std::tuple<PeId, AgentKind, CoreType, Pipe, std::uint32_t>;
-  std::map<BlockName, std::map<Time, std::uint32_t>> cores_by_start;
-  std::map<TrackName, TrackId> tracks;
-  for (std::uint32_t id = 0; id < trace_.tracks.size(); ++id) {
-    const Track& track = trace_.tracks[id];
-    const PeId pe = trace_.processes[track.process].pe.value_or(PeId{});
-    tracks[{pe, track.kind, track.core_type, track.pipe, track.index}] = TrackId{id};
-    for (const Span& scope : track.scopes) {
-      if (scope.kind == SpanKind::block) {
-        cores_by_start[{pe, track.core_type, scope.amount}][scope.start] = track.index;
-      }
+// An operation that has waited can start after the next one of its pipe.
+void Assembler::sort_spans() {
+  std::vector<std::vector<std::uint32_t>> new_indices(trace_.tracks.size());
+  for (std::size_t id = 0; id < trace_.tracks.size(); ++id) {
+    std::vector<Span>& spans = trace_.tracks[id].spans;
+    if (std::ranges::is_sorted(spans, {}, &Span::start)) {
+      continue;
     }
-  }
-  for (const AwaitedWrite& write : awaited_) {
-    Span& wait = trace_.tracks[raw(write.track)].spans[write.span];
-    std::uint32_t index = write.index;
-    if (write.kind == AgentKind::pipe) {
-      const auto& cores = cores_by_start[{write.pe, write.core_type, write.index}];
-      const auto later = cores.lower_bound(wait.end);
-      if (later == cores.begin()) {
-        continue;
-      }
-      index = std::prev(later)->second;
+    std::vector<std::uint32_t> old_indices(spans.size());
+    std::iota(old_indices.begin(), old_indices.end(), 0);
+    std::ranges::stable_sort(old_indices, {}, [&](std::uint32_t old) { return spans[old].start; });
+    std::vector<Span> sorted;
+    new_indices[id].resize(spans.size());
+    for (const std::uint32_t old : old_indices) {
+      new_indices[id][old] = static_cast<std::uint32_t>(sorted.size());
+      sorted.push_back(spans[old]);
     }
-    const auto found = tracks.find({write.pe, write.kind, write.core_type, write.pipe, index});
-    wait.cause = found != tracks.end() ? found->second : kNoTrack;
+    spans = std::move(sorted);
   }
+  for_each_reference(trace_, [&](TrackId& track, std::uint32_t& index) {
+    if (index != kNoSpan && !new_indices[raw(track)].empty()) {
+      index = new_indices[raw(track)][index];
+    }
+  });
 }
 
 void Assembler::name_processes() {
@@ -282,22 +321,17 @@ void Assembler::sort_tracks_by_pe() {
     new_ids[id] = static_cast<TrackId>(sorted.size());
     sorted.push_back(std::move(trace_.tracks[id]));
   }
-  for (Track& track : sorted) {
-    for (Span& span : track.spans) {
-      span.cause = span.cause != kNoTrack ? new_ids[raw(span.cause)] : kNoTrack;
-    }
-  }
   trace_.tracks = std::move(sorted);
+  for_each_reference(trace_, [&](TrackId& track, std::uint32_t&) { track = new_ids[raw(track)]; });
 }
 
 Trace Assembler::finish() {
-  find_writers();
+  writes_.connect(trace_);
+  sightings_.place(trace_);
+  sort_spans();
   sort_tracks_by_pe();
   name_processes();
   for (Track& track : trace_.tracks) {
-    if (!std::ranges::is_sorted(track.spans, {}, &Span::start)) {
-      std::ranges::stable_sort(track.spans, {}, &Span::start);
-    }
     for (Span& scope : track.scopes) {
       scope.end = std::min(scope.end, trace_.end);
       counted(scope.duration());

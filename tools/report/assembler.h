@@ -2,12 +2,13 @@
 #pragma once
 
 #include <map>
-#include <tuple>
 #include <vector>
 
 #include "proto/trace.pb.h"
 #include "tools/report/focus.h"
+#include "tools/report/sightings.h"
 #include "tools/report/trace.h"
+#include "tools/report/writes.h"
 
 namespace shmsim::report_tool {
 
@@ -34,24 +35,15 @@ class Assembler {
     std::vector<TrackId> tracks;
     std::vector<LabelId> labels;
   };
-  // A wait for a write, whose writer can be found only once every process has been read.
-  struct AwaitedWrite {
-    TrackId track;
-    std::size_t span;
-    PeId pe;
-    AgentKind kind;
-    CoreType core_type;
-    Pipe pipe;
-    std::uint32_t index;
-  };
 
   bool is_in_focus(const trace::wire::Event& event, const Numbering& numbering) const;
   Duration counted(Duration duration);
   LabelId share(const trace::wire::Label& label);
   void add_event(const trace::wire::Event& event, const Numbering& numbering);
   void add_traffic(const trace::wire::Event& event, const Process& process);
-  void add_finding(const trace::wire::Finding& finding);
-  void find_writers();
+  void add_write(const trace::wire::Event& event, SpanId id);
+  void add_finding(const trace::wire::Finding& finding, std::uint32_t process);
+  void sort_spans();
   void sort_tracks_by_pe();
   void name_processes();
 
@@ -60,7 +52,8 @@ class Assembler {
   Duration total_{};
   std::map<std::uint32_t, Numbering> numberings_;
   std::map<std::string, LabelId> labels_;  // By their encoding.
-  std::vector<AwaitedWrite> awaited_;
+  Writes writes_;
+  Sightings sightings_;
 };
 
 }  // namespace shmsim::report_tool

@@ -9,7 +9,9 @@
 
 #include "page_files.h"
 #include "tools/report/json.h"
+#include "tools/report/kernel_profile.h"
 #include "tools/report/outputs.h"
+#include "tools/report/quotes.h"
 #include "tools/report/tables.h"
 #include "tools/report/timeline.h"
 #include "tools/report/words.h"
@@ -19,7 +21,9 @@ namespace {
 
 constexpr std::size_t kMostSlices = 2'000'000;
 constexpr std::size_t kMostArrows = 500'000;
-constexpr std::size_t kMostTableRows = 200;
+constexpr std::size_t kMostTableRows = 1000;
+constexpr std::size_t kMostProfiles = 8;
+constexpr std::uint32_t kNoSlice = ~0U;
 
 double number(Time time) { return static_cast<double>(time.time_since_epoch().count()); }
 
@@ -47,8 +51,22 @@ void coarsen(Row& row, Duration grain) {
   row.slices = std::move(joined);
 }
 
+// The same for the steps of one track.
+void coarsen(std::vector<Step>& steps, Duration grain) {
+  std::vector<Step> joined;
+  for (const Step& step : steps) {
+    if (joined.empty() || step.track != joined.back().track || step.kind == StepKind::on_its_way ||
+        step.end - joined.back().start > grain) {
+      joined.push_back(step);
+    }
+    joined.back().end = step.end;
+  }
+  steps = std::move(joined);
+}
+
 // Returns what the reader must be told about it.
-std::vector<std::string> fit_to_browser(Timeline& timeline, const Trace& trace) {
+std::vector<std::string> fit_to_browser(Timeline& timeline, std::vector<Step>& steps,
+                                        const Trace& trace) {
   std::vector<std::string> notices;
   Duration grain{};
   while (count_slices(timeline) > kMostSlices && Time(grain) <= trace.end) {
@@ -58,6 +76,7 @@ std::vector<std::string> fit_to_browser(Timeline& timeline, const Trace& trace) 
     }
   }
   if (grain > Duration{}) {
+    coarsen(steps, grain);
     notices.push_back("The timeline joins slices within " + time_text(grain) +
                       " of each other, as the run is large. The tables count everything.");
   }
@@ -68,6 +87,31 @@ std::vector<std::string> fit_to_browser(Timeline& timeline, const Trace& trace) 
   }
   return notices;
 }
+
+// The page numbers the slices of all rows together.
+class SliceNumbers {
+ public:
+  explicit SliceNumbers(const Timeline& timeline) : timeline_(timeline) {
+    for (const Row& row : timeline.rows) {
+      firsts_.push_back(firsts_.back() + static_cast<std::uint32_t>(row.slices.size()));
+    }
+  }
+
+  std::uint32_t of(const Arrow::End& end) const { return in_row(end.row, *end.slice.span); }
+  std::uint32_t of(TrackId track, const Span* span) const {
+    const std::uint32_t row = timeline_.row_of_track[raw(track)];
+    return span == nullptr || span->kind == SpanKind::handover ? kNoSlice : in_row(row, *span);
+  }
+
+ private:
+  std::uint32_t in_row(std::uint32_t number, const Span& span) const {
+    const Row& row = timeline_.rows[number];
+    return firsts_[number] + static_cast<std::uint32_t>(slice_of(row, span) - row.slices.begin());
+  }
+
+  const Timeline& timeline_;
+  std::vector<std::uint32_t> firsts_ = {0};
+};
 
 // Without padding, which browsers do not need.
 std::string base64(std::span<const std::byte> bytes) {
@@ -87,36 +131,74 @@ void write_column(std::ostream& out, const char* id, const Items& items, Figure 
       << base64(std::as_bytes(std::span(column))) << "</script>\n";
 }
 
-void write_columns(std::ostream& out, const Timeline& timeline, const CriticalPath& path) {
+void write_slices(std::ostream& out, const Trace& trace, const Timeline& timeline,
+                  const SliceNumbers& numbers) {
   std::vector<Slice> slices;
   for (const Row& row : timeline.rows) {
     slices.insert(slices.end(), row.slices.begin(), row.slices.end());
   }
+  static_assert(kMostSlices < 1 << 24, "a float must hold the number of a slice");
   write_column<double>(out, "slice-start", slices, [](auto& s) { return number(s.start); });
   write_column<float>(out, "slice-length", slices,
                       [](auto& s) { return (s.end - s.start).count(); });
-  write_column<float>(out, "slice-amount", slices, [](auto& s) { return s.span->amount; });
+  write_column<float>(out, "slice-amount", slices, [&](const Slice& slice) {
+    if (slice.span->kind != SpanKind::wait) {
+      return static_cast<double>(slice.span->amount);
+    }
+    const std::optional<Arrow::End> source = source_of(timeline, trace, *slice.span);
+    return source ? numbers.of(*source) : -1.0;
+  });
   write_column<std::uint32_t>(out, "slice-label", slices, [](auto& s) { return s.span->label; });
   write_column<std::uint8_t>(out, "slice-kind", slices, [](auto& s) { return s.span->kind; });
 
-  const std::vector<Arrow>& arrows = timeline.arrows;
-  write_column<double>(out, "arrow-time", arrows, [](auto& a) { return number(a.to.time); });
-  write_column<double>(out, "arrow-start", arrows,
-                       [](auto& a) { return number(a.from.slice.start); });
-  write_column<std::uint32_t>(out, "arrow-from", arrows, [](auto& a) { return a.from.row; });
-  write_column<std::uint32_t>(out, "arrow-to", arrows, [](auto& a) { return a.to.row; });
-
-  std::vector<Stretch> stretches;
-  std::ranges::copy_if(path.stretches, std::back_inserter(stretches), [&](const Stretch& stretch) {
-    return timeline.row_of_track[raw(stretch.track)] != kNoRow;
-  });
-  write_column<double>(out, "path-start", stretches, [](auto& s) { return number(s.start); });
-  write_column<double>(out, "path-end", stretches, [](auto& s) { return number(s.end); });
-  write_column<std::uint32_t>(out, "path-row", stretches,
-                              [&](auto& s) { return timeline.row_of_track[raw(s.track)]; });
+  std::vector<std::size_t> cut;
+  for (std::size_t i = 0; i < slices.size(); ++i) {
+    if (slices[i].start != slices[i].span->start || slices[i].end != slices[i].span->end) {
+      cut.push_back(i);
+    }
+  }
+  write_column<std::uint32_t>(out, "cut-slice", cut, std::identity());
+  write_column<double>(out, "cut-start", cut,
+                       [&](auto i) { return number(slices[i].span->start); });
+  write_column<double>(out, "cut-end", cut, [&](auto i) { return number(slices[i].span->end); });
 }
 
-Json describe(const Table& table, const Timeline& timeline) {
+void write_arrows(std::ostream& out, const std::vector<Arrow>& arrows,
+                  const SliceNumbers& numbers) {
+  write_column<double>(out, "arrow-start", arrows, [](auto& a) { return number(a.from.time); });
+  write_column<double>(out, "arrow-end", arrows, [](auto& a) { return number(a.to.time); });
+  write_column<std::uint32_t>(out, "arrow-from", arrows,
+                              [&](auto& a) { return numbers.of(a.from); });
+  write_column<std::uint32_t>(out, "arrow-to", arrows, [&](auto& a) { return numbers.of(a.to); });
+}
+
+void write_steps(std::ostream& out, const std::vector<Step>& steps, const Timeline& timeline,
+                 const SliceNumbers& numbers) {
+  write_column<double>(out, "path-start", steps, [](auto& s) { return number(s.start); });
+  write_column<double>(out, "path-end", steps, [](auto& s) { return number(s.end); });
+  write_column<std::uint32_t>(out, "path-row", steps,
+                              [&](auto& s) { return timeline.row_of_track[raw(s.track)]; });
+  write_column<std::uint32_t>(out, "path-slice", steps,
+                              [&](auto& s) { return numbers.of(s.track, s.span); });
+  write_column<std::uint8_t>(out, "path-kind", steps, [](auto& s) { return s.kind; });
+}
+
+// The wait or the kernel that fills a stretch, if one does.
+const Span* span_at(const Trace& trace, const Stretch& stretch) {
+  const Track& track = trace[stretch.track];
+  for (const Span& span : std::ranges::equal_range(track.spans, stretch.start, {}, &Span::start)) {
+    if (span.kind == SpanKind::wait && span.end == stretch.end) {
+      return &span;
+    }
+  }
+  const auto kernel = std::ranges::find_if(track.scopes, [&](const Span& scope) {
+    return scope.kind == SpanKind::kernel && scope.start == stretch.start &&
+           scope.end == stretch.end;
+  });
+  return kernel != track.scopes.end() ? &*kernel : nullptr;
+}
+
+Json describe(const Table& table, const Trace& trace, const SliceNumbers& numbers) {
   Json columns = Json::array();
   for (const Table::Column& column : table.columns) {
     columns.push_back({{"title", column.title}, {"numeric", column.numeric}});
@@ -126,19 +208,39 @@ Json describe(const Table& table, const Timeline& timeline) {
   for (const Table::Row& row : std::span(table.rows).first(shown)) {
     rows.push_back({{"cells", row.cells}, {"share", row.share}});
     if (const std::optional<Stretch>& place = row.on_timeline) {
-      rows.back()["place"] = {{"row", timeline.row_of_track[raw(place->track)]},
-                              {"start", number(place->start)},
-                              {"end", number(place->end)}};
+      rows.back()["place"] = {{"start", number(place->start)}, {"end", number(place->end)}};
+      if (const Span* span = span_at(trace, *place)) {
+        rows.back()["place"]["slice"] = numbers.of(place->track, span);
+      }
     }
   }
   return {{"title", table.title},
           {"columns", columns},
           {"rows", rows},
-          {"omitted", table.rows.size() - shown}};
+          {"omitted", table.rows.size() - shown},
+          {"notes", table.notes}};
+}
+
+Json describe(const RecordedFinding& finding, const Trace& trace, const SliceNumbers& numbers,
+              Quotes& quotes) {
+  const std::vector<std::string> lines = lines_of(finding);
+  Json remarks = Json::array();
+  for (const Remark& remark : finding.remarks) {
+    remarks.push_back({{"text", lines[remarks.size()]},
+                       {"line", remark.where.line},
+                       {"source", quotes.of(remark)},
+                       {"party", remark.is_party}});
+    if (remark.span && trace[*remark.span].kind != SpanKind::handover) {
+      remarks.back()["slice"] = numbers.of(remark.span->track, &trace[*remark.span]);
+    }
+  }
+  return {{"error", finding.error}, {"remarks", remarks}};
 }
 
 Json describe_rows(const Trace& trace, const Timeline& timeline) {
-  constexpr const char* kSorts[] = {"host", "stream", "pipe", "engine", "engine", "engine"};
+  constexpr const char* kSorts[] = {"host",   "stream", "pipe", "engine",
+                                    "engine", "engine", "",     "engine"};
+  static_assert(std::size(kSorts) == raw(AgentKind::hccl) + 1);
   Json rows = Json::array();
   for (const Row& row : timeline.rows) {
     const Track& track = trace[row.track];
@@ -153,10 +255,15 @@ Json describe_rows(const Trace& trace, const Timeline& timeline) {
   return rows;
 }
 
-Json describe_run(const Trace& trace, const Timeline& timeline, const CriticalPath& path) {
+Json describe_run(const Trace& trace, const Timeline& timeline, const CriticalPath& path,
+                  const SliceNumbers& numbers) {
+  Quotes quotes(trace);
   Json labels = Json::array();
   for (const Label& label : trace.labels) {
-    labels.push_back(Json::array({label.title(), label.name, place_of(label.where)}));
+    labels.push_back({{"title", label.title()},
+                      {"name", label.name},
+                      {"place", place_of(label.where)},
+                      {"source", quotes.of(label)}});
   }
   Json links = Json::array();
   for (const auto& [link, bytes] : trace.link_bytes) {
@@ -164,14 +271,24 @@ Json describe_run(const Trace& trace, const Timeline& timeline, const CriticalPa
   }
   Json findings = Json::array();
   for (const RecordedFinding& finding : trace.findings) {
-    findings.push_back({{"error", finding.error}, {"lines", lines_of(finding)}});
+    findings.push_back(describe(finding, trace, numbers, quotes));
   }
-  const Json tables = {{"kernels", describe(kernel_table(trace), timeline)},
-                       {"pipes", describe(pipe_table(trace), timeline)},
-                       {"waits", describe(wait_table(trace), timeline)},
-                       {"path-cost", describe(path_cost_table(trace, path), timeline)},
-                       {"path-route", describe(path_route_table(trace, path), timeline)},
-                       {"lines", describe(line_table(trace), timeline)}};
+  const Json tables = {{"kernels", describe(kernel_table(trace), trace, numbers)},
+                       {"pipes", describe(pipe_table(trace), trace, numbers)},
+                       {"waits", describe(wait_table(trace), trace, numbers)},
+                       {"path-cost", describe(path_cost_table(trace, path), trace, numbers)},
+                       {"path-route", describe(path_route_table(trace, path), trace, numbers)},
+                       {"lines", describe(line_table(trace), trace, numbers)}};
+  Json profiles = Json::array();
+  for (const KernelUse& kernel : kernels_of(trace)) {
+    if (profiles.size() < kMostProfiles) {
+      profiles.push_back(describe(profile_table(trace, kernel), trace, numbers));
+    }
+  }
+  Json step_kinds = Json::array();
+  for (int kind = 0; kind <= raw(StepKind::host_call); ++kind) {
+    step_kinds.push_back(name_of(static_cast<StepKind>(kind)));
+  }
   return {{"headline", headline(trace)},
           {"l2", l2_sentence(trace)},
           {"end", number(trace.end)},
@@ -179,7 +296,9 @@ Json describe_run(const Trace& trace, const Timeline& timeline, const CriticalPa
           {"labels", labels},
           {"links", links},
           {"findings", findings},
-          {"tables", tables}};
+          {"tables", tables},
+          {"profiles", profiles},
+          {"stepKinds", step_kinds}};
 }
 
 // In JSON a `<` can only be inside a string, where an escape keeps it from ending the element.
@@ -197,17 +316,21 @@ void write_inside_script(std::ostream& out, const Json& value) {
 
 void write_page(std::ostream& out, const Trace& trace) {
   Timeline timeline = lay_out(trace);
-  std::vector<std::string> notices = fit_to_browser(timeline, trace);
-  notices.insert(notices.begin(), trace.gaps.begin(), trace.gaps.end());
   const CriticalPath path = find_critical_path(trace);
-  Json run = describe_run(trace, timeline, path);
+  std::vector<Step> steps = path.steps;
+  std::vector<std::string> notices = fit_to_browser(timeline, steps, trace);
+  notices.insert(notices.begin(), trace.gaps.begin(), trace.gaps.end());
+  const SliceNumbers numbers(timeline);
+  Json run = describe_run(trace, timeline, path, numbers);
   run["notices"] = notices;
 
   out << kPageMarkup << "<style>\n" << kPageStyle << "</style>\n";
   out << R"(<script type="application/json" id="run">)";
   write_inside_script(out, run);
   out << "</script>\n";
-  write_columns(out, timeline, path);
+  write_slices(out, trace, timeline, numbers);
+  write_arrows(out, timeline.arrows, numbers);
+  write_steps(out, steps, timeline, numbers);
   out << "<script>\n" << kPageScript << "</script>\n";
 }
 

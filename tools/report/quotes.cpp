@@ -2,6 +2,7 @@
 
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <tuple>
 
 #include "device/base/text_file.h"
@@ -12,6 +13,15 @@ std::string Quotes::of(const Label& label) {
   std::string text = label.source ? *label.source : from_file(label.where);
   text.erase(text.find_last_not_of(" \t") + 1);
   return text.erase(0, text.find_first_not_of(" \t"));
+}
+
+// A label of the same line may be surer of its text, as it knew which program or library holds it.
+std::string Quotes::of(const Remark& remark) {
+  const auto same_line = std::ranges::find_if(trace_.labels, [&](const Label& label) {
+    return label.where.line == remark.where.line && label.where.file == remark.where.file;
+  });
+  return of(same_line != trace_.labels.end() ? *same_line
+                                             : Label{"", "", remark.where, remark.source});
 }
 
 std::string Quotes::from_file(const SourceLocation& where) {

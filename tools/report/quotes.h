@@ -19,6 +19,7 @@ class Quotes {
   // Without the blanks around it. Where the trace keeps no text, it comes from a source file that
   // has not been touched since the trace was written.
   std::string of(const Label& label);
+  std::string of(const Remark& remark);
 
  private:
   std::string from_file(const SourceLocation& where);

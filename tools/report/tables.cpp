@@ -199,27 +199,34 @@ Table line_table(const Trace& trace) {
 }
 
 Table path_cost_table(const Trace& trace, const CriticalPath& path) {
-  std::map<std::pair<std::string, std::string>, Duration> parts;
-  for (const auto& [label, duration] : path.operations) {
-    parts[{trace[label].title(), place_of(trace[label].where)}] += duration;
-  }
-  if (path.other > Duration{}) {
-    parts[{"scalar code, launches and host calls", ""}] = path.other;
+  struct Part {
+    Duration total{};
+    Stretch longest{kNoTrack, {}, {}};
+  };
+  std::map<std::pair<std::string, std::string>, Part> parts;
+  for (const Step& step : path.steps) {
+    const Label* label = step.span != nullptr ? &trace[step.span->label] : nullptr;
+    Part& part = label != nullptr ? parts[{label->title(), place_of(label->where)}]
+                                  : parts[{name_of(step.kind), ""}];
+    part.total += step.duration();
+    if (step.duration() > part.longest.duration()) {
+      part.longest = step;
+    }
   }
   Table table{fmt::format("Critical path of {}, by operation", time_text(path.total)),
               {{"time", kNumeric}, {"share", kNumeric}, {"operation"}, {"at"}}};
-  for (const auto& [what, duration] : parts) {
+  for (const auto& [what, part] : parts) {
     table.rows.push_back(
-        {{time_text(duration), percent_of(duration, path.total), what.first, what.second},
-         {},
-         ratio(duration, path.total)});
+        {{time_text(part.total), percent_of(part.total, path.total), what.first, what.second},
+         part.longest,
+         ratio(part.total, path.total)});
   }
   return ranked(std::move(table));
 }
 
 Table path_route_table(const Trace& trace, const CriticalPath& path) {
   std::vector<Stretch> visits;  // Each has the track on which the path leaves its PE.
-  for (const Stretch& stretch : path.stretches) {
+  for (const Stretch& stretch : path.steps) {
     if (!visits.empty() && trace[visits.back().track].process == trace[stretch.track].process) {
       visits.back() = {stretch.track, visits.back().start, stretch.end};
     } else {

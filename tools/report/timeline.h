@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,7 +10,8 @@
 
 namespace shmsim::report_tool {
 
-// Where operations overlap, a slice shows the part after the one before it has ended.
+// Where operations overlap, the one that ends first is shown. So a slice may be only a part of its
+// span, and each span has one that ends where it does.
 struct Slice {
   Time start;
   Time end;
@@ -28,8 +30,8 @@ struct Arrow {
     Slice slice;
     Time time;
   };
-  End from;
-  End to;  // A wait.
+  End from;  // The write or flag that ended it, at the time when that left its track.
+  End to;    // A wait.
 };
 
 struct Timeline {
@@ -42,5 +44,11 @@ struct Timeline {
 inline constexpr std::uint32_t kNoRow = ~0U;
 
 Timeline lay_out(const Trace& trace);
+
+// The last slice of a span of the row, or the one into which that has been joined.
+std::vector<Slice>::const_iterator slice_of(const Row& row, const Span& span);
+
+// Where an arrow to a wait starts, even if the timeline has none for it.
+std::optional<Arrow::End> source_of(const Timeline& timeline, const Trace& trace, const Span& wait);
 
 }  // namespace shmsim::report_tool

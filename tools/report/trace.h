@@ -19,6 +19,14 @@ namespace shmsim::report_tool {
 enum class TrackId : std::uint32_t {};
 enum class LabelId : std::uint32_t {};
 inline constexpr TrackId kNoTrack{~0U};
+inline constexpr std::uint32_t kNoSpan = ~0U;
+
+struct SpanId {
+  TrackId track;
+  std::uint32_t index;  // In its `spans`.
+
+  bool operator==(const SpanId&) const = default;
+};
 
 // What happens, and where in the program. All processes share equal ones.
 struct Label {
@@ -40,6 +48,7 @@ struct Span {
   TrackId cause;         // Who ended a wait or a handover, if that is in the trace.
   LabelId label;
   SpanKind kind;
+  std::uint32_t write = kNoSpan;  // For a wait on memory, that of the cause's spans which ended it.
 
   Duration duration() const { return end - start; }
   bool works() const { return kind == SpanKind::operation || kind == SpanKind::accesses; }
@@ -125,15 +134,22 @@ struct Process {
   bool has_many_devices = false;
 };
 
+struct Remark : Note {
+  std::optional<std::string> source = {};  // As in a label.
+  std::optional<SpanId> span = {};         // What ran at its place, if the trace has that.
+  bool is_party = false;                   // The fault is in this access or call.
+};
+
 struct RecordedFinding {
   std::string kind;
   bool error;
-  std::vector<Note> remarks;  // The finding itself, then its notes.
+  std::vector<Remark> remarks;  // The finding itself, then its notes.
 };
 
 struct Trace {
   const Track& operator[](TrackId id) const { return tracks[raw(id)]; }
   const Label& operator[](LabelId id) const { return labels[raw(id)]; }
+  const Span& operator[](SpanId id) const { return tracks[raw(id.track)].spans[id.index]; }
 
   Duration shown() const {
     Duration sum{};

@@ -10,6 +10,7 @@
 
 #include "device/core/core_parts.h"
 #include "device/core/device.h"
+#include "device/order/observer.h"
 #include "shmsim/ascendc/matmul/calls.h"
 
 namespace shmsim::ascendc {
@@ -112,16 +113,17 @@ template <typename Arrive>
 void signal_partner(Core& core, Pipe pipe, std::uint32_t sub_block, Gate& gate, Arrive arrive) {
   core.spend(core.parts().issue_time);
   core.parts().polls.note_progress();
-  core.parts().pipes.then(
-      pipe, [&core, &gate, sub_block, arrive, kept = core.state<Link>().mailbox](Agent& agent) {
-        Milestone sent = agent.mark();
-        sent.time += core.device().timing().overhead(Overhead::cross_core_flag);
-        arrive();
-        gate.set(sent);
-        if (Core* partner = core.partner(sub_block)) {
-          partner->parts().pipes.notify(sent.time);
-        }
-      });
+  core.parts().pipes.then(pipe, [&core, &gate, sub_block, arrive, site = core.site(),
+                                 kept = core.state<Link>().mailbox](Agent& agent) {
+    announce(&Observer::on_signal, agent, site);
+    Milestone sent = agent.mark();
+    sent.travel(core.device().timing().overhead(Overhead::cross_core_flag));
+    arrive();
+    gate.set(sent);
+    if (Core* partner = core.partner(sub_block)) {
+      partner->parts().pipes.notify(sent.time);
+    }
+  });
 }
 
 void pass_gate(Core& core, Gate& gate, const char* what) {

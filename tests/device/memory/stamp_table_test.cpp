@@ -27,6 +27,17 @@ TEST(StampTable, AnEmptyRangeHasNoStamp) {
   EXPECT_EQ(last_write(*table, {GmAddress{100}, 1}), 5);
 }
 
+TEST(StampTable, TheTimeAndTheWriterAreOfOneWrite) {
+  const auto table = std::make_unique<StampTable>();
+  const GmRange word{GmAddress{64}, 4};
+  table->stamp(word, {Time(Duration(9)), PeId{1}, {}});
+  table->stamp(word, {Time(Duration(5)), PeId{2}, {}});
+  Stamp latest;
+  table->find(word, Time{}, latest);
+  EXPECT_EQ(latest.time, Time(Duration(9)));
+  EXPECT_EQ(latest.pe, PeId{1});
+}
+
 // The span is small enough that no stamp is pushed out.
 TEST(StampTable, FindsWhatAListOfBlocksWould) {
   constexpr std::uint64_t kSpan = 128 * kKiB;

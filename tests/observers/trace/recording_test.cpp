@@ -89,7 +89,7 @@ TEST_F(Recording, ShowsWhoSentWhatAndWhoWaitedForWhom) {
   const CriticalPath critical = find_critical_path(trace);
   EXPECT_EQ(critical.total, trace.end.time_since_epoch());
   Words cores;
-  for (const Stretch& stretch : critical.stretches) {
+  for (const Stretch& stretch : critical.steps) {
     if (full_name(trace, stretch.track).ends_with("core 1 S")) {
       cores.push_back(full_name(trace, stretch.track));
     }

@@ -29,7 +29,8 @@ TEST_F(Report, SummarisesTheRun) {
                        " 700 ns PE 1 core 5 S wait my kernel.cpp:4 PE 0 core 5 S\n",
                        " 500 ns PE 0 core 5 S put my kernel.cpp:2 PE 0 core 5 MTE3\n",
                        " 400 ns 20.0% put my kernel.cpp:2\n",
-                       " 300 ns 15.0% scalar code",
+                       " 200 ns 10.0% overhead of launches",
+                       " 100 ns 5.0% scalar code",
                        " 200 ns 10.0% signal my kernel.cpp:3\n",
                        " my kernel.cpp:2 400 500 1 put(a < b);\n",
                        " error: " + kHostileName + " [race]\n"};

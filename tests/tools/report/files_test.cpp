@@ -111,7 +111,17 @@ TEST(StoredTrace, OfVersion1OpensWhole) {
   const std::size_t profile = summary.find("Profile of relay");
   ASSERT_NE(profile, summary.npos) << result;
   summary.erase(profile, summary.find("Pipe use") - profile);
-  EXPECT_EQ(summary, read_file(source_path("tests/tools/report/version1.txt")));
+  // It also divided the critical path otherwise, and left out the time of a signal's way.
+  const auto without_path = [](std::string text) {
+    const std::size_t rows = text.find('\n', text.find("Critical path"));
+    return text.erase(rows, text.find("Source lines") - rows);
+  };
+  EXPECT_EQ(without_path(summary),
+            without_path(read_file(source_path("tests/tools/report/version1.txt"))));
+  for (const char* row : {"6.43 us   8.4%  loads and stores", "5.36 us   7.0%  aclshmem_int32_put",
+                          "366 ns   0.5%  aclshmemx_signal_op"}) {
+    EXPECT_TRUE(contains(summary, row)) << row << result;
+  }
 }
 
 }  // namespace

@@ -1,3 +1,4 @@
+// What the page makes of hostile names and of a large run. page_input_test.py uses it by hand.
 #include <unistd.h>
 
 #include "tests/tools/report/sample.h"
@@ -61,12 +62,8 @@ TEST_F(Page, ShowsTheRunAndKeepsNamesAsText) {
                        "color: 242,167,59,255\n",
                        "put: put my kernel.cpp:2 PE 0 core 5 MTE3 400 ns from 300 ns 4,096 bytes\n",
                        "kernel: " + kHostileName + " my kernel.cpp:1 PE 1 stream 0 1.90 us",
-                       " waited for PE 0 core 5 S\n",
-                       "double click: Showing 292.0 ns to 708.0 ns\n",
-                       "button: Showing 396.0 ns to 604.0 ns\n",
-                       "wheel zooms in: true\n",
-                       "table row: Showing 186.0 ns to 914.0 ns\n",
-                       "rows of a folded PE: 1\n"};
+                       "selected: " + kHostileName + " PE 1 stream 0",
+                       " waited for signal on PE 0 core 5 S\n"};
   for (const std::string& line : lines) {
     EXPECT_TRUE(contains(seen, line)) << line << " is not in " << seen;
   }

@@ -72,7 +72,7 @@ class Pe {
 
 void add_sender(Pe&& pe) {
   pe.run_kernel(1000);
-  pe.add(kMte3, Event::HANDOVER, kPut, 0, 300).set_cause_track(kScalar);
+  pe.add(kMte3, Event::HANDOVER, kPut, 0, 200).set_cause_track(kScalar);
   Event& put = pe.add(kMte3, Event::OPERATION, kPut, 300, 700);
   put.set_amount(4096);
   put.set_l2_hit_bytes(1024);

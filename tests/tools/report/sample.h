@@ -2,11 +2,12 @@
 //
 //   PE 0  stream   kernel 100..1000
 //         core 5   is block 0; idle until 200; S waits 200..700 for MTE3, then signals 700..900
-//                  MTE3 is idle until 300, and puts 4 KiB to PE 1 300..700
+//                  MTE3 is idle until 200, and puts 4 KiB to PE 1 300..700
 //   PE 1  stream   kernel 100..2000
 //         core 5   is block 0; idle until 200; S waits 200..900 for PE 0, then loads 900..2000
 //
-// So the critical path is 300 of other things, 400 of put, 200 of signal and 1100 of loads.
+// So the critical path is 200 of launch, 100 of scalar code, 400 of put, 200 of signal and 1100 of
+// loads.
 #pragma once
 
 #include <gtest/gtest.h>

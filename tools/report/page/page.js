@@ -1,115 +1,76 @@
-// The tables, the traffic matrix and the controls. Names go into the page only as text.
+// Puts the page together, and connects the controls, the pointer and the keys.
 
-const byId = id => document.getElementById(id);
-const run = JSON.parse(byId('run').textContent);
+const DRAG_PIXELS = 4;
+
 const canvas = byId('timeline');
-const timeline = new Timeline(run, byId('viewport'), canvas, (from, to) => {
-  const step = (to - from) / 1000;
-  byId('range').textContent = `Showing ${timeText(from, step)} to ${timeText(to, step)}`;
-});
-
-function add(parent, tag, textContent = '', className = '') {
-  const child = Object.assign(document.createElement(tag), {textContent});
-  if (className) child.className = className;
-  return parent.appendChild(child);
-}
+const view = new View(byId('viewport'), canvas, redraw);
+const painter = new Painter(view);
+const selection = new Selection(view, unhide);
 
 function showTooltip(text, event) {
   const tooltip = Object.assign(byId('tooltip'), {textContent: text, hidden: !text});
-  tooltip.style.left = `${Math.min(event.clientX + 14, innerWidth - tooltip.offsetWidth - 20)}px`;
-  tooltip.style.top = `${Math.min(event.clientY + 14, innerHeight - tooltip.offsetHeight - 4)}px`;
+  if (!text) return;
+  tooltip.style.left = '0';  // Near the edge it would be measured as narrower than it is.
+  const left = Math.min(event.clientX + 14, innerWidth - tooltip.offsetWidth - 20);
+  const below = event.clientY + 14, above = event.clientY - tooltip.offsetHeight - 8;
+  tooltip.style.left = `${Math.max(left, 0)}px`;
+  tooltip.style.top = `${below + tooltip.offsetHeight < innerHeight ? below : above}px`;
 }
 
-function goTo({row, start, end}) {
-  const target = run.rows[row];
-  if (target) {
-    target.owner.folded = false;
-    if (target.core && timeline.options.core) {
-      timeline.options.core = byId('cores').value = target.core;
+// What was under the pointer may have moved.
+function redraw() {
+  showTooltip('');
+  painter.draw(selection.mark);
+  const [from, to] = [view.from, view.to].map(time => timeText(time, view.precision));
+  byId('range').textContent = `Showing ${from} to ${to}`;
+  byId('fold').textContent = groups.every(group => group.folded) ? 'Unfold all' : 'Fold all';
+}
+
+const rearrange = change => view.rearrange(change, selection.mark?.row);
+
+function unhide(row) {
+  rearrange(() => {
+    row.owner.folded = false;
+    if (row.core && view.options.core) view.options.core = byId('cores').value = row.core;
+  });
+}
+
+function showTables() {
+  for (const [id, table] of Object.entries(run.tables)) {
+    const lines = showTable(byId(id), table);
+    if (id.startsWith('path-')) {
+      linkSteps(selection, table, lines);
+    } else {
+      linkSlices(selection, table.title, table, lines);
     }
-    timeline.layOut();
-    byId('viewport').scrollTop = target.top - timeline.height / 2;
-  }
-  timeline.frame(start, end);
-  byId('controls').scrollIntoView({block: 'nearest'});
-}
-
-function showTable(section, {title, columns, rows, omitted}) {
-  add(section, 'h2', title);
-  if (rows.length === 0) {
-    add(section, 'p', 'None.', 'hint');
-    return;
-  }
-  const table = add(add(section, 'div', '', 'scroller'), 'table');
-  const addRow = (tag, cells) => {
-    const line = add(table, 'tr');
-    cells.forEach((text, i) => add(line, tag, text, columns[i].numeric ? 'numeric' : ''));
-    return line;
-  };
-  add(addRow('th', columns.map(column => column.title)), 'th');
-  for (const {cells, share, place} of rows) {
-    const line = addRow('td', cells);
-    add(add(line, 'td', '', 'bar'), 'div').style.width = `${Math.min(share, 1) * 100}%`;
-    if (place) {
-      Object.assign(line, {className: 'link', tabIndex: 0, title: 'Show on the timeline'});
-      line.onclick = () => goTo(place);
-      line.onkeydown = event => {
-        if (event.key === 'Enter') goTo(place);
-      };
+    if (id === 'path-route') {
+      const visitOf = step => table.rows.findIndex(({place}) => place.end > path.start[step]);
+      pathTour.link = step => lines[visitOf(step)];
     }
   }
-  if (omitted) add(section, 'p', `And ${omitted} more.`, 'hint');
-}
-
-// A table of figures for a few PEs, and a picture for many.
-function showTraffic(section) {
-  const pes = [...new Set(run.links.flatMap(([from, to]) => [from, to]))].sort((a, b) => a - b);
-  const most = run.links.reduce((most, [, , bytes]) => Math.max(most, bytes), 0);
-  const links = new Map();
-  for (const [from, to, bytes, text] of run.links) {
-    links.set(`${from} ${to}`, {text, shade: `rgba(59, 125, 216, ${0.08 + 0.5 * bytes / most})`});
+  for (const table of run.profiles) {
+    const section = Object.assign(document.createElement('section'), {className: 'profile'});
+    byId('lines').before(section);
+    showTable(section, table);
   }
-  if (pes.length === 0) {
-    add(section, 'p', 'None.', 'hint');
-  } else if (pes.length <= 16) {
-    const table = add(add(section, 'div', '', 'scroller'), 'table');
-    const head = add(table, 'tr');
-    for (const title of ['', ...pes.map(pe => `to ${pe}`)]) add(head, 'th', title);
-    for (const from of pes) {
-      const line = add(table, 'tr');
-      add(line, 'th', `from ${from}`);
-      for (const link of pes.map(to => links.get(`${from} ${to}`))) {
-        add(line, 'td', link?.text).style.background = link?.shade ?? '';
-      }
-    }
-  } else {
-    showTrafficPicture(section, pes, links);
-  }
-}
-
-function showTrafficPicture(section, pes, links) {
-  const picture = Object.assign(add(section, 'canvas'), {width: pes.length, height: pes.length});
-  const pen = picture.getContext('2d');
-  pes.forEach((from, y) => pes.forEach((to, x) => {
-    pen.fillStyle = links.get(`${from} ${to}`)?.shade ?? 'white';
-    pen.fillRect(x, y, 1, 1);
-  }));
-  picture.onpointermove = event => {
-    const [from, to] = [event.offsetY, event.offsetX].map(
-        offset => pes[Math.floor(offset / picture.clientWidth * pes.length)]);
-    showTooltip(`PE ${from} to PE ${to}\n${links.get(`${from} ${to}`)?.text ?? '0 B'}`, event);
-  };
-  picture.onpointerleave = event => showTooltip('', event);
-  add(section, 'p', 'Senders run down, and receivers across.', 'hint');
+  add(byId('pipes'), 'p', run.l2, 'hint');
+  showTraffic(byId('traffic'), showTooltip);
 }
 
 function showLegend() {
-  const used = new Set(['kernel', 'block', 'wait', ...run.rows.map(row => row.sort)]);
+  const used = new Set(['kernel', 'block', 'wait', 'critical path', ...run.rows.map(row => row.sort)]);
+  if (painter.faults.length > 0) used.add('finding');
   for (const name of Object.keys(COLORS).filter(name => used.has(name))) {
     const entry = add(byId('legend'), 'span');
     add(entry, 'i').style.background = COLORS[name];
     entry.append(name);
   }
+}
+
+// About what is marked, if that is in sight.
+function zoom(factor) {
+  const middle = (selection.mark?.start + selection.mark?.end) / 2;
+  view.zoom(factor, middle > view.from && middle < view.to ? middle : undefined);
 }
 
 function connectControls() {
@@ -118,72 +79,128 @@ function connectControls() {
   for (const core of new Set(run.rows.map(row => row.core).filter(core => core))) {
     cores.add(new Option(`${core} of each PE`, core));
   }
-  const readOptions = () => {
-    timeline.options.core = cores.value;
-    for (const name of ['tall', 'arrows', 'path']) timeline.options[name] = byId(name).checked;
-    timeline.layOut();
-  };
+  const readOptions = () => rearrange(() => {
+    view.options.core = cores.value;
+    for (const name of ['fit', 'arrows', 'path']) view.options[name] = byId(name).checked;
+  });
   byId('controls').onchange = readOptions;
   readOptions();
-  byId('zoom-in').onclick = () => timeline.zoom(0.5);
-  byId('zoom-out').onclick = () => timeline.zoom(2);
-  byId('show-kernels').onclick = () => timeline.frame(...timeline.kernelRange());
-  byId('show-all').onclick = () => timeline.frame(0, run.end);
-  byId('viewport').onscroll = () => timeline.draw();
-  const keys = {
-    w: () => timeline.zoom(0.8),
-    s: () => timeline.zoom(1.25),
-    a: () => timeline.move(-0.1),
-    d: () => timeline.move(0.1),
+  const buttons = {
+    'zoom-in': () => zoom(0.5),
+    'zoom-out': () => zoom(2),
+    'show-kernels': () => view.frame(...kernelRange()),
+    'show-all': () => view.frame(0, run.end),
+    'fold': () => rearrange(() => {
+      const folded = !groups.every(group => group.folded);
+      for (const group of groups) group.folded = folded;
+    }),
+    'previous': () => selection.step(-1),
+    'next': () => selection.step(1),
+    'cause': () => selection.goToCause(),
   };
-  byId('viewport').onkeydown = event => keys[event.key]?.();
-  addEventListener('resize', () => timeline.layOut());
+  for (const [id, act] of Object.entries(buttons)) byId(id).onclick = act;
+  byId('viewport').onscroll = redraw;
+  addEventListener('scroll', () => showTooltip(''));
+  addEventListener('resize', () => {
+    fitTables();
+    rearrange(() => {});
+  });
+}
+
+// They work wherever the focus is, as the page has nothing to type into.
+function connectKeys() {
+  const keys = {
+    w: () => zoom(0.8),
+    s: () => zoom(1.25),
+    a: () => view.move(-0.1),
+    d: () => view.move(0.1),
+    n: () => selection.step(1),
+    p: () => selection.step(-1),
+    c: () => selection.goToCause(),
+    escape: () => {
+      selection.clear();
+      redraw();
+    },
+  };
+  addEventListener('keydown', event => {
+    const act = keys[event.key.toLowerCase()];
+    if (!act || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    act();
+  });
+}
+
+function tooltipFor({group, lane, slice}) {
+  if (slice === undefined) return lane ? `${group.name} ${lane.name}` : '';
+  const {title, place, who, time, detail} = wordsFor(markOf(slice), view.precision);
+  return [title, place, who, time, detail].filter(line => line).join('\n');
 }
 
 function connectPointer() {
-  const hit = event => timeline.hit(event.offsetX, event.offsetY);
+  const pointOf = event => {
+    const {left, top} = canvas.getBoundingClientRect();
+    return [event.clientX - left, event.clientY - top];
+  };
   canvas.addEventListener('wheel', event => {
     if (event.ctrlKey || event.metaKey) {
-      timeline.zoom(Math.exp(event.deltaY / 300), timeline.timeAt(Math.max(event.offsetX, GUTTER)));
+      view.zoom(Math.exp(event.deltaY / 300), view.timeAt(Math.max(pointOf(event)[0], GUTTER)));
     } else if (Math.abs(event.deltaX) > Math.abs(event.deltaY)) {
-      timeline.move(event.deltaX / timeline.width);
+      view.move(event.deltaX / view.width);
     } else {
       return;
     }
     event.preventDefault();
   }, {passive: false});
-  canvas.onpointerdown = event => canvas.setPointerCapture(event.pointerId);
-  canvas.onpointermove = event => {
-    if (event.buttons === 1) {
-      byId('viewport').scrollTop -= event.movementY;
-      timeline.move(-event.movementX / (timeline.width - GUTTER));
-    }
-    showTooltip(event.buttons ? '' : timeline.describe(hit(event)), event);
+
+  // A press that has moved is a drag, and no click, wherever it ends.
+  let press;
+  canvas.onpointerdown = event => {
+    canvas.setPointerCapture(event.pointerId);
+    const [x, y] = pointOf(event);
+    press = {x, y, lastX: x, scrollTop: view.viewport.scrollTop, drags: false};
   };
-  canvas.onpointerleave = event => showTooltip('', event);
-  canvas.onclick = event => {
-    const {group} = hit(event);
-    if (group && event.offsetX < GUTTER) {
-      group.folded = !group.folded;
-      timeline.layOut();
+  canvas.onpointermove = event => {
+    const [x, y] = pointOf(event);
+    if (event.buttons !== 1 || !press) {
+      const hit = view.hit(x, y);
+      canvas.classList.toggle('over-target', hit.slice !== undefined || (!!hit.group && x < GUTTER));
+      return showTooltip(tooltipFor(hit), event);
     }
+    press.drags ||= Math.hypot(x - press.x, y - press.y) > DRAG_PIXELS;
+    if (!press.drags) return;
+    view.viewport.scrollTop = press.scrollTop - (y - press.y);
+    view.move((press.lastX - x) / (view.width - GUTTER));
+    press.lastX = x;
+  };
+  canvas.onpointerleave = () => showTooltip('');
+  canvas.onclick = event => {
+    if (press?.drags) return;
+    const [x, y] = pointOf(event), {group, lane, slice} = view.hit(x, y);
+    if (x < GUTTER) return group && view.toggle(group);
+    if (slice === undefined) {
+      selection.pickAt(lane, view.timeAt(x));
+    } else {
+      selection.pick(slice);
+    }
+    redraw();
   };
   canvas.ondblclick = event => {
-    const {slice} = hit(event);
-    if (slice !== undefined) timeline.frame(timeline.slices.start[slice], timeline.endOf(slice));
+    const {mark} = selection;
+    if (mark && mark.end > mark.start && pointOf(event)[0] >= GUTTER) view.frame(mark.start, mark.end);
   };
 }
 
 document.title = byId('headline').textContent = run.headline;
 for (const notice of run.notices) add(byId('notices'), 'p', notice, 'notice');
-for (const {error, lines} of run.findings) {
-  add(byId('findings'), 'pre', lines.join('\n'), error ? 'finding error' : 'finding');
-}
 byId('findings').hidden = run.findings.length === 0;
-for (const [id, table] of Object.entries(run.tables)) showTable(byId(id), table);
-add(byId('pipes'), 'p', run.l2, 'hint');
-showTraffic(byId('traffic'));
+const showFindings =
+    run.findings.map(finding => showFinding(selection, byId('finding-list'), finding));
+showTables();
 showLegend();
+fitTables();
 connectControls();
+connectKeys();
 connectPointer();
-timeline.frame(...timeline.kernelRange());
+view.frame(...kernelRange());
+showFindings.find(show => show)?.();
+scrollTo(0, 0);

@@ -38,8 +38,14 @@ std::string second_identity() {
 
 // The reports may quote source files, and the input must not choose which files are read.
 void point_at_this_source(Trace& trace) {
+  const auto point = [](SourceLocation& where) { where.file = where.file.empty() ? "" : __FILE__; };
   for (Label& label : trace.labels) {
-    label.where.file = label.where.file.empty() ? "" : __FILE__;
+    point(label.where);
+  }
+  for (RecordedFinding& finding : trace.findings) {
+    for (Remark& remark : finding.remarks) {
+      point(remark.where);
+    }
   }
 }
 
