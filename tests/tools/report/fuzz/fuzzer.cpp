@@ -10,6 +10,7 @@
 #include "observers/trace/format.h"
 #include "proto/trace.pb.h"
 #include "tools/report/outputs.h"
+#include "tools/report/tuning/outputs.h"
 
 namespace shmsim::report_tool {
 namespace {
@@ -61,11 +62,14 @@ void read_and_report(const std::string& contents) {
     return;
   }
   point_at_this_source(trace);
-  for (const auto write :
-       {write_summary, write_page, write_perfetto, write_line_profile, write_instruction_profile}) {
+  for (const auto write : {write_summary, write_page, write_perfetto, write_line_profile,
+                           write_instruction_profile, write_op_summary, write_insight}) {
     std::ostringstream out;
     write(out, trace);
   }
+  std::ostringstream out;
+  write_comparison(out, trace, trace);
+  write_comparison(out, {}, trace);
 }
 
 }  // namespace
