@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <filesystem>
 #include <iomanip>
 #include <memory>
 #include <mutex>
@@ -83,6 +84,14 @@ std::uint32_t number_of(Dwarf_Die& die, unsigned attribute_name) {
   return static_cast<std::uint32_t>(number);
 }
 
+// Absolute, as those of kernels are, so that it means the same wherever the program runs.
+std::string path_in(Dwarf_Die& unit, const char* file) {
+  Dwarf_Attribute attribute;
+  const char* folder = dwarf_formstring(dwarf_attr(&unit, DW_AT_comp_dir, &attribute));
+  return folder != nullptr && *folder == '/' ? (std::filesystem::path(folder) / file).native()
+                                             : file;
+}
+
 // `where` has the line of `pc`, and the name of the function that all of it was inlined into.
 Frames inlined_frames_at(Dwarf_Die& unit, Dwarf_Addr pc, SourceLocation where) {
   Dwarf_Die* innermost = nullptr;
@@ -98,7 +107,8 @@ Frames inlined_frames_at(Dwarf_Die& unit, Dwarf_Addr pc, SourceLocation where) {
     const char* file =
         dwarf_filesrc(files, number_of(scopes[i], DW_AT_call_file), nullptr, nullptr);
     if (dwarf_tag(&scopes[i]) == DW_TAG_inlined_subroutine && file != nullptr) {
-      frames.push_back({file, std::exchange(frames.back().function, function_inlined_as(scopes[i])),
+      frames.push_back({path_in(unit, file),
+                        std::exchange(frames.back().function, function_inlined_as(scopes[i])),
                         number_of(scopes[i], DW_AT_call_line),
                         number_of(scopes[i], DW_AT_call_column)});
     }
@@ -140,7 +150,7 @@ HostCode locate_in(Dwfl_Module* module, Dwarf_Addr pc) {
       int column = 0;
       dwarf_lineno(row, &line);
       dwarf_linecol(row, &column);
-      where.file = dwarf_linesrc(row, nullptr, nullptr);
+      where.file = path_in(*unit, dwarf_linesrc(row, nullptr, nullptr));
       where.line = static_cast<std::uint32_t>(line);
       where.column = static_cast<std::uint32_t>(column);
       return {as_chain(without_system_headers(inlined_frames_at(*unit, pc - bias, where))),
