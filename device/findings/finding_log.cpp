@@ -170,7 +170,7 @@ class Log {
   void print_once(const Finding& finding, bool is_error, bool fatal, Tally& tally) {
     // Worded before the claim: a PE that loses it may end the job at once.
     const std::string text = as_text(finding, is_error);
-    const std::string json = settings().findings.empty() ? "" : as_json(finding, is_error);
+    const std::string json = findings_file_.line_for(finding, is_error);
     if (claim(tally)) {
       tally.printed_here = fatal || !is_one_chain_too_many(finding, is_error);
       if (tally.printed_here) {

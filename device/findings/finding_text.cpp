@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cctype>
 #include <nlohmann/json.hpp>
 #include <set>
@@ -15,10 +14,27 @@
 namespace shmsim {
 namespace {
 
-constexpr std::array<std::string_view, 13> kKindNames = {
-    "race",          "pipe-hazard", "stale-cache",    "deadlock",      "collective-mismatch",
-    "out-of-bounds", "misaligned",  "use-after-free", "uninitialized", "not-symmetric",
-    "bad-pe",        "unsupported", "api-misuse"};
+constexpr KindWords kKindWords[] = {
+    {"race", "Data race",
+     "Two cores, PEs, engines or host threads touch the same bytes with no order between them."},
+    {"pipe-hazard", "Hazard between pipes",
+     "Two pipes or engines of one core touch the same bytes with no order between them."},
+    {"stale-cache", "Stale cache line",
+     "A scalar access goes through a cache line that is old, or was never written back."},
+    {"deadlock", "Deadlock", "Everybody waits, and nobody can move."},
+    {"collective-mismatch", "Collective calls that differ",
+     "The PEs do not make the same collective call with the same arguments."},
+    {"out-of-bounds", "Access out of bounds",
+     "An access leaves its allocation or a core's buffer."},
+    {"misaligned", "Misaligned access",
+     "An address or a size is not the multiple that its call needs."},
+    {"use-after-free", "Use after free", "Memory is used after its free, or freed while in use."},
+    {"uninitialized", "Use of an unwritten value", "A value is used that nothing has written."},
+    {"not-symmetric", "Memory that is not symmetric",
+     "A call needs an address on the symmetric heap, and gets another."},
+    {"bad-pe", "No such PE", "A call names a PE that is not in the job or the team."},
+    {"unsupported", "Unsupported call", "The chip or shmsim lacks what the program asks for."},
+    {"api-misuse", "Misuse of the API", "A call breaks a rule of its interface."}};
 
 // As wide as the text, in which a Chinese character takes two columns. Tabs are kept.
 std::string blanked(std::string_view text) {
@@ -118,14 +134,18 @@ nlohmann::json located(const SourceLocation& where, const std::string& text) {
 
 }  // namespace
 
-std::string_view name_of(FindingKind kind) { return kKindNames[static_cast<std::size_t>(kind)]; }
+std::span<const KindWords> finding_kinds() { return kKindWords; }
+
+std::string_view name_of(FindingKind kind) {
+  return kKindWords[static_cast<std::size_t>(kind)].name;
+}
 
 std::optional<FindingKind> finding_kind_named(std::string_view name) {
-  const auto found = std::find(kKindNames.begin(), kKindNames.end(), name);
-  if (found == kKindNames.end()) {
+  const KindWords* found = std::ranges::find(kKindWords, name, &KindWords::name);
+  if (found == std::end(kKindWords)) {
     return std::nullopt;
   }
-  return static_cast<FindingKind>(found - kKindNames.begin());
+  return static_cast<FindingKind>(found - kKindWords);
 }
 
 std::string position_of(const SourceLocation& where) {

@@ -10,6 +10,13 @@
 
 namespace shmsim {
 
+struct KindWords {
+  std::string_view name;
+  std::string_view title;
+  std::string_view meaning;
+};
+std::span<const KindWords> finding_kinds();  // In the order of FindingKind.
+
 // "file:line:column", or "shmsim" for no place.
 std::string position_of(const SourceLocation& where);
 std::string positions_of(std::span<const SourceLocation> places);  // With commas between.

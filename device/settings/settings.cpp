@@ -69,7 +69,8 @@ constexpr std::array kOptions = {
            [](Settings& s, Value v) { s.patient = parse_switch(v); }},
     Option{"suppressions", "SHMSIM_SUPPRESSIONS", "FILE", "Findings to leave out",
            [](Settings& s, Value v) { s.suppressions = v; }},
-    Option{"findings", "SHMSIM_FINDINGS", "FILE", "Also append each finding as a line of JSON",
+    Option{"findings", "SHMSIM_FINDINGS", "FILE",
+           "Also write each finding as a line of JSON, or as SARIF to a FILE.sarif",
            [](Settings& s, Value v) { s.findings = v; }},
 };
 
