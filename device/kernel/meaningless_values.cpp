@@ -3,26 +3,29 @@
 
 #include "device/core/core.h"
 
-void shmsim_use_division_by_zero(const shmsim::abi::SourceSite* division) {
-  using namespace shmsim;
+namespace shmsim {
+namespace {
+
+void report_use(FindingKind kind, Gravity gravity, const abi::SourceSite* origin, const char* deed,
+                const char* use) {
   const Core& core = Core::current();
-  const Site site(division, core.registers().callers);
-  if (!count_repeat(FindingKind::api_misuse, Gravity::certain, site)) {
-    report(
-        FindingKind::api_misuse, Gravity::certain, site,
-        fmt::format("{} divides an integer by zero, and uses the result", describe(core.agent())),
-        {{core.site().locate(), "it is used here"}});
+  const Site site(origin, core.registers().callers);
+  if (!count_repeat(kind, gravity, site)) {
+    report(kind, gravity, site, fmt::format("{} {}", describe(core.agent()), deed),
+           {{core.site().locate(), use}});
   }
 }
 
+}  // namespace
+}  // namespace shmsim
+
+void shmsim_use_division_by_zero(const shmsim::abi::SourceSite* division) {
+  shmsim::report_use(shmsim::FindingKind::api_misuse, shmsim::Gravity::certain, division,
+                     "divides an integer by zero, and uses the result", "it is used here");
+}
+
 void shmsim_use_unset_variable(const shmsim::abi::SourceSite* variable) {
-  using namespace shmsim;
-  const Core& core = Core::current();
-  const Site site(variable, core.registers().callers);
-  if (!count_repeat(FindingKind::uninitialized, Gravity::fault, site)) {
-    report(FindingKind::uninitialized, Gravity::fault, site,
-           fmt::format("{} uses this variable, or a member of it, before anything has set it",
-                       describe(core.agent())),
-           {{core.site().locate(), "the value is used here"}});
-  }
+  shmsim::report_use(shmsim::FindingKind::uninitialized, shmsim::Gravity::fault, variable,
+                     "uses this variable, or a member of it, before anything has set it",
+                     "the value is used here");
 }
