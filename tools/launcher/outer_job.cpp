@@ -41,8 +41,9 @@ std::string open_mpi_name() {
                      text_of("OMPI_MCA_orte_precondition_transports"));
 }
 
-// MPICH names no job in the environment, but one process per job made every rank's socket.
-std::string mpich_name() {
+// PMI names no job in the environment, but one process per job has made every rank's socket:
+// MPICH's proxy, or the step's daemon under `srun --mpi=pmi2`.
+std::string pmi_name() {
   ucred maker{};
   socklen_t bytes = sizeof maker;
   const auto socket = number_in("PMI_FD");
@@ -64,14 +65,19 @@ struct Starter {
   const char* hosts;
   std::string (*name)();
   bool takes_first_status = false;
+  const char* sign = nullptr;  // Without this variable, something else has set the others.
 };
 
-// An mpirun inside a Slurm allocation sets its own variables as well as passing on Slurm's.
+// An mpirun inside a Slurm allocation sets its own variables as well as passing on Slurm's. A batch
+// script has SLURM_PROCID and SLURM_NTASKS too, though it is no step and runs once; and under
+// `srun --preserve-env` the second stays that of the allocation. PMIx gives no size in a variable.
 constexpr Starter kStarters[] = {
     {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_LOCAL_SIZE", "",
      open_mpi_name, true},
-    {"PMI_RANK", "PMI_SIZE", "MPI_LOCALNRANKS", "SLURM_STEP_NUM_NODES", mpich_name},
-    {"SLURM_PROCID", "SLURM_NTASKS", "", "SLURM_STEP_NUM_NODES", slurm_name},
+    {"PMI_RANK", "PMI_SIZE", "MPI_LOCALNRANKS", "SLURM_STEP_NUM_NODES", pmi_name},
+    {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS", "", "SLURM_STEP_NUM_NODES", slurm_name},
+    {"SLURM_PROCID", "SLURM_NTASKS", "", "SLURM_STEP_NUM_NODES", slurm_name, false,
+     "SLURM_STEP_ID"},
 };
 
 // The process that has started the ranks, which may be behind wrappers.
@@ -121,7 +127,7 @@ std::optional<OuterJob> find_outer_job() {
   for (const Starter& starter : kStarters) {
     const auto rank = number_in(starter.rank);
     const auto size = number_in(starter.size);
-    if (!rank || !size) {
+    if (!rank || !size || (starter.sign != nullptr && text_of(starter.sign).empty())) {
       continue;
     }
     if (*rank >= *size) {

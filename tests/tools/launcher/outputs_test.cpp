@@ -130,7 +130,7 @@ TEST_F(Outputs, ALateRankKeepsWhatAnotherHasFound) {
   const auto rank = [&](int number, const char* mode) {
     Command command = shmsim_command(
         {"run", "--findings", path, "--", RELAY, "{npes}", "{pe}", "{ipport}", mode});
-    command.environment = {"SLURM_JOB_ID=" + std::to_string(::getpid()), "SLURM_NTASKS=2",
+    command.environment = {"SLURM_JOB_ID=" + std::to_string(::getpid()), "SLURM_STEP_NUM_TASKS=2",
                            "SLURM_PROCID=" + std::to_string(number)};
     return Process(command);
   };

@@ -1,0 +1,100 @@
+// The launcher under a real Slurm: one node, in a network that has only loopback.
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+#include <pwd.h>
+
+#include <cstring>
+
+#include "tests/support/files.h"
+#include "tests/support/isolation.h"
+#include "tests/support/jobs.h"
+
+namespace shmsim::test {
+namespace {
+
+// {0} is a folder, {1} the user and {2} the host. Only the test can reach the daemons.
+constexpr std::string_view kConfiguration = R"(ClusterName=test
+SlurmctldHost={2}(127.0.0.1)
+SlurmUser={1}
+SlurmdUser={1}
+AuthType=auth/none
+CredType=cred/none
+ProctrackType=proctrack/linuxproc
+TaskPlugin=task/none
+SelectType=select/cons_tres
+SelectTypeParameters=CR_CPU
+SlurmdParameters=config_overrides
+SchedulerParameters=batch_sched_delay=0
+MailProg=/bin/true
+StateSaveLocation={0}
+SlurmdSpoolDir={0}
+TmpFS={0}
+SlurmctldPidFile={0}/controller.pid
+SlurmdPidFile={0}/node.pid
+NodeName=node NodeAddr=127.0.0.1 CPUs=8
+PartitionName=all Nodes=node Default=YES
+)";
+
+class Slurm : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (std::string_view(SLURMD).empty()) {
+      GTEST_SKIP() << "Slurm is not installed";
+    }
+    if (const auto refusal = refusal_of(enter_private_network)) {
+      GTEST_SKIP() << *refusal;
+    }
+  }
+
+  // `shmsim` and `$PE`, which stands for a program and its arguments, are known to the script.
+  Result run_in_cluster(const std::string& script) const {
+    char host[256] = {};
+    ::gethostname(host, sizeof host - 1);
+    const std::string file = folder_.write(
+        "slurm.conf", fmt::format(kConfiguration, folder_.path(), ::getpwuid(::geteuid())->pw_name,
+                                  std::string_view(host, std::strcspn(host, "."))));
+    return Process([&] {
+             enter_private_network();
+             ::setenv("SLURM_CONF", file.c_str(), 1);
+             const Process controller({{SLURMCTLD, "-D"}});
+             controller.wait_for("Running as primary controller");
+             const Process node({{SLURMD, "-D", "-N", "node"}});
+             node.wait_for("slurmd started");
+             const Result result = run({{"sh", "-ec", script},
+                                        {"PATH=" + build_path("bin") + ":" + std::getenv("PATH"),
+                                         "PE=" STAND_IN " {npes} {pe} {ipport}"},
+                                        folder_.path()});
+             fmt::print("{}", result.out);
+             fmt::print(stderr, "{}", result.err);
+             return result.status;
+           })
+        .finish();
+  }
+
+  TemporaryDirectory folder_;
+};
+
+TEST_F(Slurm, TheTasksOfAStepFormAJobWithEachKindOfPmi) {
+  const Result result = run_in_cluster(R"(
+      for kind in none pmi2 pmix; do srun -n 3 --mpi=$kind shmsim run -- $PE; done
+      salloc -n 4 srun -n 2 --preserve-env shmsim run -- $PE)");
+  EXPECT_EQ(result.status, 0) << result;
+  EXPECT_EQ(count(result.out, "met at"), 3 * 3 + 2) << result;
+}
+
+TEST_F(Slurm, TheStepHasTheStatusOfTheTaskThatFailed) {
+  const Result result = run_in_cluster("srun -n 3 shmsim run -- sh -c 'test {pe} != 1 || exit 7'");
+  EXPECT_EQ(result.status, 7) << result;
+}
+
+TEST_F(Slurm, ABatchScriptIsNoTask) {
+  const Result result = run_in_cluster(R"(
+      sbatch -n 2 -o log --wrap 'shmsim run -- $PE; shmsim run -n 3 -- $PE; echo over'
+      until grep -qs over log; do sleep 0.02; done
+      cat log)");
+  EXPECT_TRUE(contains(result.out, "-n is needed")) << result;
+  EXPECT_EQ(count(result.out, "met at"), 3) << result;
+}
+
+}  // namespace
+}  // namespace shmsim::test
