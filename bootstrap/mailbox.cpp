@@ -15,11 +15,7 @@ namespace {
 constexpr socklen_t kPathOffset = offsetof(sockaddr_un, sun_path);
 
 Descriptor open_unix_socket() {
-  Descriptor socket(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
-  if (!socket) {
-    throw_system_error("open a Unix socket");
-  }
-  return socket;
+  return Descriptor(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
 }
 
 bool peer_is(const Descriptor& socket, pid_t process) {
@@ -49,7 +45,8 @@ struct Parcel {
 
 Mailbox::Mailbox() : listener_(open_unix_socket()) {
   const sockaddr_un unnamed{AF_UNIX, {}};  // The kernel then draws an abstract name.
-  if (::bind(listener_.get(), reinterpret_cast<const sockaddr*>(&unnamed), kPathOffset) != 0 ||
+  if (!listener_ ||
+      ::bind(listener_.get(), reinterpret_cast<const sockaddr*>(&unnamed), kPathOffset) != 0 ||
       ::listen(listener_.get(), SOMAXCONN) != 0) {
     throw_system_error("listen on a Unix socket");
   }
@@ -88,13 +85,28 @@ Descriptor Mailbox::collect(pid_t sender) {
   return Descriptor(file);
 }
 
-bool deliver(int file, std::string_view mailbox, pid_t owner) {
+Descriptor call(std::string_view mailbox, pid_t owner) {
   sockaddr_un address{AF_UNIX, {}};
   const std::size_t length = mailbox.copy(address.sun_path + 1, sizeof address.sun_path - 1);
-  const Descriptor socket = open_unix_socket();
-  if (::connect(socket.get(), reinterpret_cast<const sockaddr*>(&address),
-                kPathOffset + 1 + length) != 0 ||
-      !peer_is(socket, owner)) {
+  Descriptor socket = open_unix_socket();
+  if (!socket || ::connect(socket.get(), reinterpret_cast<const sockaddr*>(&address),
+                           kPathOffset + 1 + length) != 0) {
+    return {};
+  }
+  if (!peer_is(socket, owner)) {
+    errno = ECONNREFUSED;
+    return {};
+  }
+  return socket;
+}
+
+bool deliver(int file, std::string_view mailbox, pid_t owner) {
+  constexpr const char* kAction = "send the job's memory to another PE";
+  const Descriptor socket = call(mailbox, owner);
+  if (!socket) {
+    if (errno != ECONNREFUSED && errno != EAGAIN) {
+      throw_system_error(kAction);
+    }
     return false;
   }
   Parcel parcel;
@@ -107,7 +119,7 @@ bool deliver(int file, std::string_view mailbox, pid_t owner) {
     return true;
   }
   if (errno != EPIPE) {
-    throw_system_error("send the job's memory to another PE");
+    throw_system_error(kAction);
   }
   return false;
 }

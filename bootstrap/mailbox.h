@@ -10,6 +10,7 @@
 #include <string_view>
 
 #include "bootstrap/descriptor.h"
+#include "bootstrap/guest.h"
 
 namespace shmsim::bootstrap {
 
@@ -24,7 +25,12 @@ class Mailbox {
 
  private:
   Descriptor listener_;
+  ClosedInChildren closed_in_children_{listener_.get()};
 };
+
+// A connection that hangs up when the mailbox is gone, unless its owner has collected since. Empty
+// on failure, and errno is then ECONNREFUSED if this process of our user has no such mailbox.
+Descriptor call(std::string_view mailbox, pid_t owner);
 
 // False, with nothing sent, unless the mailbox belongs to this process of our user.
 bool deliver(int file, std::string_view mailbox, pid_t owner);

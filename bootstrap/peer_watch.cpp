@@ -2,12 +2,12 @@
 
 #include <sys/epoll.h>
 #include <sys/eventfd.h>
-#include <sys/syscall.h>
 
 #include <cerrno>
 
 #include "bootstrap/error.h"
 #include "bootstrap/guest.h"
+#include "bootstrap/mailbox.h"
 #include "bootstrap/memory_file.h"
 #include "device/base/patience.h"
 
@@ -26,30 +26,26 @@ Descriptor checked(int number) {
 
 }  // namespace
 
-Descriptor open_process(pid_t process) {
-  return Descriptor(static_cast<int>(::syscall(SYS_pidfd_open, process, 0)));
-}
-
 Descriptor PeerWatch::create_roster(std::uint32_t pes) {
   return create_memory_file("shmsim-roster", pes);
 }
 
 Descriptor PeerWatch::create_bell() { return checked(::eventfd(0, EFD_CLOEXEC)); }
 
-PeerWatch::PeerWatch(std::uint32_t self, std::vector<pid_t> processes, Descriptor roster,
+PeerWatch::PeerWatch(std::uint32_t self, std::vector<Peer> peers, Descriptor roster,
                      Descriptor bell)
     : self_(self),
-      processes_(std::move(processes)),
+      peers_(std::move(peers)),
       roster_(std::move(roster)),
       bell_(std::move(bell)),
       stop_(create_bell()),
       events_(checked(::epoll_create1(EPOLL_CLOEXEC))),
-      watched_((self + 1) % processes_.size()),
-      has_ended_(processes_.size()) {
+      watched_((self + 1) % peers_.size()),
+      has_ended_(peers_.size()) {
   listen_to(bell_, EPOLLIN | EPOLLET);  // Nobody reads the bell, so each ring reaches every PE.
   listen_to(stop_, EPOLLIN);
   watch_next();
-  if (watched_ != self_ && !watched_process_) {
+  if (watched_ != self_ && !watched_lifeline_) {
     throw_system_error(kAction);
   }
   thread_ = start_thread_without_signals([this] { run(); });
@@ -75,7 +71,7 @@ void PeerWatch::mark_left() { mark(self_, Standing::left); }
 void PeerWatch::run() {
   while (true) {
     watch_next();
-    const bool short_of_descriptors = watched_ != self_ && !watched_process_;
+    const bool short_of_descriptors = watched_ != self_ && !watched_lifeline_;
     epoll_event event{};
     if (::epoll_wait(events_.get(), &event, 1, short_of_descriptors ? kRetryMs : -1) != 1) {
       continue;
@@ -92,11 +88,11 @@ void PeerWatch::run() {
 }
 
 void PeerWatch::watch_next() {
-  while (watched_ != self_ && !watched_process_) {
-    watched_process_ = open_process(processes_[watched_]);
-    if (watched_process_) {
-      listen_to(watched_process_, EPOLLIN | EPOLLONESHOT);  // A child's copy may keep it open.
-    } else if (errno == ESRCH) {
+  while (watched_ != self_ && !watched_lifeline_) {
+    watched_lifeline_ = call(peers_[watched_].lifeline, peers_[watched_].process);
+    if (watched_lifeline_) {
+      listen_to(watched_lifeline_, EPOLLIN | EPOLLONESHOT);  // A child's copy may keep it open.
+    } else if (errno == ECONNREFUSED) {
       note_end_of_watched();
     } else {
       return;
@@ -110,12 +106,12 @@ void PeerWatch::note_end_of_watched() {
     mark(watched_, Standing::ended);
     ::eventfd_write(bell_.get(), 1);
   }
-  watched_process_ = {};
-  watched_ = (watched_ + 1) % processes_.size();
+  watched_lifeline_ = {};
+  watched_ = (watched_ + 1) % peers_.size();
 }
 
 void PeerWatch::read_roster() {
-  std::vector<Standing> roster(processes_.size());
+  std::vector<Standing> roster(peers_.size());
   const ssize_t known = ::pread(roster_.get(), roster.data(), roster.size(), 0);
   const std::scoped_lock lock(mutex_);
   for (std::uint32_t pe = 0; pe < known; ++pe) {

@@ -3,6 +3,9 @@
 // The PEs form a ring, in which each watches the next process that is still alive. When that ends,
 // its watcher marks it in a roster that all share, rings a bell that all hear, and moves on to the
 // one after. A watcher that is stopped delays the news until it runs again, or ends.
+//
+// To watch is to hold a connection that the peer never accepts, and that the kernel breaks when the
+// peer's socket closes. Unlike a pidfd, that works on every Linux and in every container.
 #pragma once
 
 #include <sys/types.h>
@@ -10,6 +13,7 @@
 #include <cstdint>
 #include <functional>
 #include <mutex>
+#include <string>
 #include <thread>
 #include <vector>
 
@@ -17,16 +21,18 @@
 
 namespace shmsim::bootstrap {
 
-// A descriptor that becomes readable when the process ends. Empty, with errno set, on failure.
-Descriptor open_process(pid_t process);
-
 class PeerWatch {
  public:
+  struct Peer {
+    pid_t process;
+    std::string lifeline;  // The name of a mailbox from which it never collects.
+  };
+
   // PE 0 makes these, and shares them with the others.
   static Descriptor create_roster(std::uint32_t pes);
   static Descriptor create_bell();
 
-  PeerWatch(std::uint32_t self, std::vector<pid_t> processes, Descriptor roster, Descriptor bell);
+  PeerWatch(std::uint32_t self, std::vector<Peer> peers, Descriptor roster, Descriptor bell);
   ~PeerWatch();
 
   void notify(std::function<void(std::uint32_t)> ended);
@@ -45,13 +51,13 @@ class PeerWatch {
   void mark(std::uint32_t pe, Standing standing);
 
   const std::uint32_t self_;
-  const std::vector<pid_t> processes_;
+  const std::vector<Peer> peers_;
   const Descriptor roster_;
   const Descriptor bell_;
   const Descriptor stop_;
   const Descriptor events_;
   std::uint32_t watched_;
-  Descriptor watched_process_;
+  Descriptor watched_lifeline_;
 
   std::mutex mutex_;  // Guards the next two, and is held during a callback.
   std::vector<bool> has_ended_;

@@ -52,7 +52,8 @@ Venue venue_of(const ThroughMpi& through, const Member& member) {
   return venue_of(mpi::agree_on_unique_id(through.communicator, member.pe, member.pes), member);
 }
 
-rendezvous::Hello introduce(const Member& member, const Venue& venue, const Mailbox& mailbox) {
+rendezvous::Hello introduce(const Member& member, const Venue& venue, const Mailbox& mailbox,
+                            const Mailbox& lifeline) {
   rendezvous::Hello hello;
   hello.set_job(venue.job);
   hello.set_user(::geteuid());
@@ -67,6 +68,7 @@ rendezvous::Hello introduce(const Member& member, const Venue& venue, const Mail
   }
   hello.mutable_contact()->set_process(::getpid());
   hello.mutable_contact()->set_mailbox(mailbox.name());
+  hello.mutable_contact()->set_lifeline(lifeline.name());
   return hello;
 }
 
@@ -85,7 +87,7 @@ void raise_file_limit(std::uint32_t pes) {
 struct Session::Parts {
   void meet(const Venue& venue) {
     const Endpoint endpoint = resolve_on_this_host(venue.address);
-    const rendezvous::Hello hello = introduce(member, venue, mailbox);
+    const rendezvous::Hello hello = introduce(member, venue, mailbox, lifeline);
     if (member.pe == 0) {
       raise_file_limit(member.pes);
       hub.emplace(listen_at(endpoint, venue.bound_socket), hello);
@@ -122,6 +124,7 @@ struct Session::Parts {
   const Member member;
   const pid_t process = ::getpid();
   Mailbox mailbox = {};
+  Mailbox lifeline = {};
   std::optional<Hub> hub = {};
   std::optional<Link> link = {};
   rendezvous::Welcome welcome = {};
@@ -133,11 +136,11 @@ Session::Session(const MeetingPoint& where, const Member& member) try : parts_(n
   const bool first = member.pe == 0;
   Descriptor roster = share((first ? PeerWatch::create_roster(member.pes) : Descriptor()).get());
   Descriptor bell = share((first ? PeerWatch::create_bell() : Descriptor()).get());
-  std::vector<pid_t> processes;
+  std::vector<PeerWatch::Peer> peers;
   for (const rendezvous::Contact& contact : parts_->welcome.contacts()) {
-    processes.push_back(contact.process());
+    peers.push_back({contact.process(), contact.lifeline()});
   }
-  parts_->watch.emplace(member.pe, std::move(processes), std::move(roster), std::move(bell));
+  parts_->watch.emplace(member.pe, std::move(peers), std::move(roster), std::move(bell));
 } catch (const std::system_error& error) {  // Of Asio, or of a thread that cannot start.
   errno = error.code().value();
   throw_system_error("join the job");

@@ -7,6 +7,9 @@ if(SHMSIM_SANITIZE STREQUAL "address")
   target_compile_definitions(shmsim_test_support INTERFACE SHMSIM_ADDRESS_SANITIZER)
 endif()
 
+add_executable(old_linux old_linux.cpp)
+target_compile_options(old_linux PRIVATE ${SHMSIM_WARNINGS})
+
 # libshmsim with nothing hidden, for the tests of its parts.
 get_property(components GLOBAL PROPERTY SHMSIM_COMPONENTS)
 add_library(shmsim_open SHARED)
@@ -45,9 +48,10 @@ endfunction()
 # Links a GoogleTest executable with main(), the library and this folder, and makes it one CTest
 # test, or <count> that run side by side. DRAIN_LATE adds the same again as <target>.drain_late, in
 # which operations stay in their queues for as long as the rules allow. MULTI_PROCESS is for tests
-# that run jobs of several PEs, and gives them the label multi_process. ALONE leaves out the library
-# and the launcher, for a test that links only its own component. INSIDES is for one that calls what
-# the library hides. SANITIZED is for the tests that `tools/dev sanitize` runs.
+# that run jobs of several PEs, and gives them the label multi_process and only the system calls of
+# Linux 4.19. ALONE leaves out the library and the launcher, for a test that links only its own
+# component. INSIDES is for one that calls what the library hides. SANITIZED is for the tests that
+# `tools/dev sanitize` runs.
 function(shmsim_gtest target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "ALONE;DRAIN_LATE;INSIDES;MULTI_PROCESS;SANITIZED"
     "SHARDS;TIMEOUT" "")
@@ -61,6 +65,12 @@ function(shmsim_gtest target)
   if(NOT arg_ALONE)
     target_link_libraries(${target} PRIVATE $<IF:$<BOOL:${arg_INSIDES}>,shmsim_open,shmsim>)
     add_dependencies(${target} shmsim_launcher shmsim)
+  endif()
+
+  set(command ${target})
+  if(arg_MULTI_PROCESS AND NOT CMAKE_CROSSCOMPILING)
+    set(command old_linux $<TARGET_FILE:${target}>)
+    add_dependencies(${target} old_linux)
   endif()
 
   set(modes 0)
@@ -80,7 +90,7 @@ function(shmsim_gtest target)
         string(APPEND name .${shard})
         list(APPEND environment GTEST_TOTAL_SHARDS=${arg_SHARDS} GTEST_SHARD_INDEX=${shard})
       endif()
-      add_test(NAME ${name} COMMAND ${target} --gtest_brief=1)
+      add_test(NAME ${name} COMMAND ${command} --gtest_brief=1)
       set_tests_properties(${name} PROPERTIES TIMEOUT ${arg_TIMEOUT} ENVIRONMENT "${environment}")
       if(arg_MULTI_PROCESS)
         set_property(TEST ${name} APPEND PROPERTY LABELS multi_process)

@@ -2,17 +2,18 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <poll.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 
 #include <cstdio>
 #include <cstdlib>
+#include <fstream>
 #include <sstream>
+#include <thread>
 
-#include "bootstrap/peer_watch.h"
 #include "device/os/process.h"
 #include "tests/support/checked.h"
 #include "tests/support/files.h"
@@ -36,9 +37,22 @@ std::string contents(const Descriptor& file) {
   return read_file(fmt::format("/proc/self/fd/{}", file.get()));
 }
 
-bool readable_within(const Descriptor& file, std::chrono::milliseconds time) {
-  pollfd request{file.get(), POLLIN, 0};
-  return ::poll(&request, 1, static_cast<int>(time.count())) == 1;
+// Linux 4.19 has no way to wait for a process with a deadline.
+bool comes_true(Clock::time_point deadline, const std::function<bool()>& condition) {
+  while (!condition()) {
+    if (Clock::now() >= deadline) {
+      return false;
+    }
+    std::this_thread::sleep_for(2ms);
+  }
+  return true;
+}
+
+// As in /proc/PID/stat, and 'Z' once the process has gone too. Its first thread may be 'Z' sooner.
+char state_of(pid_t process) {
+  std::string line;
+  std::getline(std::ifstream(fmt::format("/proc/{}/stat", process)), line);
+  return line.empty() ? 'Z' : line.at(line.rfind(')') + 2);
 }
 
 int execute(const Command& command) {
@@ -95,20 +109,17 @@ Process::Process(const std::function<int()>& body, std::string_view input,
     ::dup2(err_.get(), STDERR_FILENO);
     exit_after(body);
   }
-  handle_ = bootstrap::open_process(pid_);
-  checked(handle_.get(), "pidfd_open");
 }
 
 Process::Process(Process&& other) noexcept
     : out_(std::move(other.out_)),
       err_(std::move(other.err_)),
       deadline_(other.deadline_),
-      pid_(other.pid_),
-      handle_(std::move(other.handle_)),
+      pid_(std::exchange(other.pid_, 0)),
       finished_(other.finished_) {}
 
 Process::~Process() {
-  if (handle_) {
+  if (pid_ != 0) {
     if (!finished_) {
       ::kill(-pid_, SIGKILL);
     }
@@ -120,21 +131,20 @@ void Process::signal(int number) const { ::kill(pid_, number); }
 
 std::string Process::out() const { return contents(out_); }
 
-bool Process::ends_within(std::chrono::milliseconds time) const {
-  return readable_within(handle_, time);
+bool Process::has_ended() const {
+  siginfo_t how{};
+  return ::waitid(P_PID, pid_, &how, WEXITED | WNOWAIT | WNOHANG) != 0 || how.si_pid != 0;
 }
 
 bool Process::wait_for(std::string_view text, int times) const {
   const auto seen = [&] { return count(contents(out_) + contents(err_), text) >= times; };
-  while (!seen() && !ends_within(5ms) && Clock::now() < deadline_) {
-  }
-  return seen();
+  return comes_true(deadline_, [&] { return seen() || has_ended(); }) && seen();
 }
 
 Result Process::finish() {
-  bool ended = false;
-  while (!(ended = ends_within(100ms)) && Clock::now() < deadline_) {
-  }
+  // The deadline may have passed while the test waited for another process.
+  const bool ended =
+      comes_true(std::max(deadline_, Clock::now() + 100ms), [&] { return has_ended(); });
   if (!ended) {
     ::kill(-pid_, SIGKILL);
   }
@@ -148,21 +158,22 @@ Result Process::finish() {
 Result run(const Command& command) { return Process(command).finish(); }
 
 bool ends(pid_t process) {
-  const Descriptor handle = bootstrap::open_process(process);
-  return handle ? readable_within(handle, kDeadline) : errno == ESRCH;
+  const auto has_one_thread = [&] {
+    struct stat threads{};
+    ::stat(fmt::format("/proc/{}/task", process).c_str(), &threads);
+    return threads.st_nlink <= 3;
+  };
+  return comes_true(Clock::now() + kDeadline,
+                    [&] { return state_of(process) == 'Z' && has_one_thread(); });
 }
 
 bool stops(pid_t process) {
-  const Descriptor handle = bootstrap::open_process(process);
-  for (const auto deadline = Clock::now() + kDeadline; handle && Clock::now() < deadline;) {
-    if (contains(read_file(fmt::format("/proc/{}/stat", process)), ") T ")) {
-      return true;
-    }
-    if (readable_within(handle, 2ms)) {
-      break;
-    }
-  }
-  return false;
+  char state = 0;
+  comes_true(Clock::now() + kDeadline, [&] {
+    state = state_of(process);
+    return state == 'T' || state == 'Z';
+  });
+  return state == 'T';
 }
 
 int count(std::string_view text, std::string_view part) {

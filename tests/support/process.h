@@ -61,13 +61,12 @@ class Process {
   Result finish();
 
  private:
-  bool ends_within(std::chrono::milliseconds time) const;
+  bool has_ended() const;
 
   bootstrap::Descriptor out_;
   bootstrap::Descriptor err_;
   std::chrono::steady_clock::time_point deadline_;
   pid_t pid_ = 0;
-  bootstrap::Descriptor handle_;
   bool finished_ = false;
 };
 

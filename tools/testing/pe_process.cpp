@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <gtest/gtest-spi.h>
+#include <poll.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -13,7 +14,7 @@
 #include <sstream>
 
 #include "bootstrap/error.h"
-#include "bootstrap/peer_watch.h"
+#include "bootstrap/guest.h"
 #include "device/os/process.h"
 
 namespace shmsim::testing {
@@ -31,6 +32,16 @@ Descriptor memory_file() {
     bootstrap::throw_system_error(kAction);
   }
   return file;
+}
+
+// Returns the end that writes.
+Descriptor make_pipe(Descriptor& reading) {
+  int ends[2];
+  if (::pipe2(ends, O_CLOEXEC | O_NONBLOCK) != 0) {
+    bootstrap::throw_system_error(kAction);
+  }
+  reading = Descriptor(ends[0]);
+  return Descriptor(ends[1]);
 }
 
 std::string path_of(const Descriptor& file) { return fmt::format("/proc/self/fd/{}", file.get()); }
@@ -93,22 +104,19 @@ class Recorder final : public ::testing::ScopedFakeTestPartResultReporter {
 
 PeProcess::PeProcess(const std::function<void()>& body)
     : results_(memory_file()), error_output_(memory_file()), crash_stack_(memory_file()) {
-  int ends[2];
-  if (::pipe2(ends, O_CLOEXEC | O_NONBLOCK) != 0) {
-    bootstrap::throw_system_error(kAction);
-  }
-  news_ = Descriptor(ends[0]);
-  const Descriptor news_writer(ends[1]);
+  const Descriptor news_writer = make_pipe(news_);
+  const Descriptor lifeline = make_pipe(handle_);
   std::fflush(nullptr);
   process_ = ::fork();
   if (process_ == 0) {
     ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+    const bootstrap::ClosedInChildren own_alone(lifeline.get());
     ::dup2(error_output_.get(), STDERR_FILENO);
     ::setenv(kLauncherPipeVariable, fmt::format("{}:0", news_writer.get()).c_str(), 1);
     record_crash_into(crash_stack_);
     be_pe(body, results_);
   }
-  if (process_ < 0 || !(handle_ = bootstrap::open_process(process_))) {
+  if (process_ < 0) {
     bootstrap::throw_system_error(kAction);
   }
 }
@@ -121,11 +129,11 @@ PeProcess::~PeProcess() {
 
 PeOutcome PeProcess::finish() {
   PeOutcome outcome;
-  if (::waitpid(process_, &outcome.wait_status, WNOHANG) == 0) {
-    outcome.stopped_for_another = true;
-    ::kill(process_, SIGKILL);
-    while (::waitpid(process_, &outcome.wait_status, 0) < 0 && errno == EINTR) {
-    }
+  pollfd end{handle_.get(), POLLIN, 0};
+  outcome.stopped_for_another = ::poll(&end, 1, 0) == 0;
+  // A process that is closing its files has its status already, and keeps it.
+  ::kill(process_, SIGKILL);
+  while (::waitpid(process_, &outcome.wait_status, 0) < 0 && errno == EINTR) {
   }
   handle_ = {};
   for (LauncherLetter letter; ::read(news_.get(), &letter, sizeof letter) > 0;) {

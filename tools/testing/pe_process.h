@@ -38,7 +38,7 @@ class PeProcess {
   PeProcess(const PeProcess&) = delete;
   ~PeProcess();
 
-  int handle() const { return handle_.get(); }  // Readable once the child has ended.
+  int handle() const { return handle_.get(); }  // Hangs up as the child ends.
 
   // Kills the child if it still runs.
   PeOutcome finish();
