@@ -1,10 +1,15 @@
 // The launcher under a real Slurm: one node, in a network that has only loopback.
 #include <fmt/core.h>
 #include <gtest/gtest.h>
+#include <net/if.h>
+#include <netinet/in.h>
 #include <pwd.h>
+#include <sys/ioctl.h>
 
+#include <bit>
 #include <cstring>
 
+#include "tests/support/checked.h"
 #include "tests/support/files.h"
 #include "tests/support/isolation.h"
 #include "tests/support/jobs.h"
@@ -35,6 +40,15 @@ NodeName=node NodeAddr=127.0.0.1 CPUs=8
 PartitionName=all Nodes=node Default=YES
 )";
 
+// Slurm resolves with AI_ADDRCONFIG, which finds nothing on a host that has only 127.0.0.1.
+void add_second_loopback_address() {
+  const bootstrap::Descriptor socket(::socket(AF_INET, SOCK_DGRAM, 0));
+  ifreq alias{{"lo:1"}, {}};
+  alias.ifr_addr =
+      std::bit_cast<sockaddr>(sockaddr_in{AF_INET, 0, {htonl(INADDR_LOOPBACK + 1)}, {}});
+  checked(::ioctl(socket.get(), SIOCSIFADDR, &alias), "cannot add an address");
+}
+
 class Slurm : public testing::Test {
  protected:
   void SetUp() override {
@@ -55,6 +69,7 @@ class Slurm : public testing::Test {
                                   std::string_view(host, std::strcspn(host, "."))));
     return Process([&] {
              enter_private_network();
+             add_second_loopback_address();
              ::setenv("SLURM_CONF", file.c_str(), 1);
              const Process controller({{SLURMCTLD, "-D"}});
              controller.wait_for("Running as primary controller");
