@@ -260,7 +260,8 @@ TEST(Mailbox, TakesFilesFromTheNamedSenderOnly) {
   Mailbox mailbox;
   const Descriptor file(::memfd_create("test", 0));
   const pid_t self = ::getpid();
-  EXPECT_EQ(Process([&] { return deliver(file.get(), mailbox.name(), self); }).finish().status, 1);
+  const std::string name = mailbox.name();
+  EXPECT_EQ(Process([&] { return deliver(file.get(), name, self); }).finish().status, 1);
   EXPECT_THROW(mailbox.collect(self), Error);
   EXPECT_TRUE(deliver(file.get(), mailbox.name(), self));
   EXPECT_TRUE(mailbox.collect(self));
