@@ -12,6 +12,7 @@ endif()
 
 include(tools/cmake/components.cmake)
 include(tools/cmake/layout.cmake)
+include(tools/cmake/plain_build.cmake)
 include(tools/cmake/sanitizers.cmake)
 
 find_package(Threads REQUIRED)

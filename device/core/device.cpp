@@ -1,22 +1,17 @@
 #include "device/core/device.h"
 
+#include <fmt/core.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include <map>
+#include <system_error>
 
 #include "device/core/core_pool.h"
 #include "device/memory/global_memory.h"
+#include "device/os/address_plan.h"
 
 namespace shmsim {
-namespace {
-
-// Fixed, so that a run's addresses repeat; clear of the symmetric heaps and the sanitizers'
-// shadows.
-constexpr GmAddress kFirstDeviceMemory{0x1200'0000'0000};
-constexpr std::uint64_t kDeviceMemoryAlignment = 256 * kGiB;
-
-}  // namespace
 
 Device::Device(DeviceId id)
     : id_(id), chip_(shmsim::chip()), timing_(chip_), cores_(new CorePool(*this)) {}
@@ -34,9 +29,16 @@ Device& Device::get(DeviceId id) {
 const Window& Device::memory() {
   if (memory_ == nullptr) {
     static std::uint64_t taken = 0;  // A forked child still has its parent's mappings.
-    const GmRange range{kFirstDeviceMemory + taken, chip_.capacity(Space::gm)};
+    const AddressPlan& plan = AddressPlan::of_this_host();
+    const GmRange range{plan.devices.start + taken, chip_.capacity(Space::gm)};
+    if (range.end() > plan.devices.end()) {
+      throw std::system_error(std::make_error_code(std::errc::not_enough_memory),
+                              fmt::format("the memories of this process's devices need more than "
+                                          "the {} GiB of addresses that Linux leaves for them",
+                                          plan.devices.bytes / kGiB));
+    }
     memory_ = &the<GlobalMemory>().map({range, nullptr, range.bytes, nullptr, this, false}, -1, 0);
-    taken += round_up(range.bytes + 1, kDeviceMemoryAlignment);
+    taken += round_up(range.bytes + 1, plan.device_alignment);
   }
   return *memory_;
 }

@@ -1,18 +1,20 @@
 #include "runtime/job/addresses.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cstring>
 #include <mutex>
 #include <vector>
 
+#include "device/os/address_plan.h"
+
 namespace shmsim {
 namespace {
 
-// Linux, and the sanitizers, put nothing between these.
-constexpr GmAddress kLowest{0x2000'0000'0000};
-constexpr GmAddress kHighest{0x5000'0000'0000};
+GmAddress lowest() { return AddressPlan::of_this_host().jobs.start; }
 
-// Counted from kLowest. Four bytes each, so that those of 254 jobs fit one rendezvous message.
+// Counted from the lowest. Four bytes each, so that those of 254 jobs fit one rendezvous message.
 struct Gibibytes {
   std::uint16_t start;
   std::uint16_t end;
@@ -28,15 +30,15 @@ std::string JobAddresses::describe_taken() {
   const std::lock_guard lock(g_taking);
   std::string bytes;
   for (const GmRange& range : g_taken) {
-    const Gibibytes entry{static_cast<std::uint16_t>((range.start - kLowest) / kGiB),
-                          static_cast<std::uint16_t>((range.end() - kLowest) / kGiB)};
+    const Gibibytes entry{static_cast<std::uint16_t>((range.start - lowest()) / kGiB),
+                          static_cast<std::uint16_t>((range.end() - lowest()) / kGiB)};
     bytes.append(reinterpret_cast<const char*>(&entry), sizeof entry);
   }
   return bytes;
 }
 
 JobAddresses::JobAddresses(std::uint64_t bytes, std::span<const std::string> taken_by_each)
-    : range_{kLowest, round_up(bytes, kGiB)} {
+    : range_{lowest(), round_up(bytes, kGiB)} {
   std::vector<Gibibytes> taken;
   for (const std::string& text : taken_by_each) {
     for (std::size_t at = 0; at + sizeof(Gibibytes) <= text.size(); at += sizeof(Gibibytes)) {
@@ -45,12 +47,15 @@ JobAddresses::JobAddresses(std::uint64_t bytes, std::span<const std::string> tak
   }
   std::ranges::sort(taken, {}, &Gibibytes::start);
   for (const Gibibytes& other : taken) {
-    if (kLowest + other.start * kGiB < range_.end()) {
-      range_.start = std::max(range_.start, kLowest + other.end * kGiB);
+    if (lowest() + other.start * kGiB < range_.end()) {
+      range_.start = std::max(range_.start, lowest() + other.end * kGiB);
     }
   }
-  if (range_.end() > kHighest) {
-    throw JobError("the heaps of all PEs and instances need more than 48 TiB of addresses");
+  if (const GmRange all = AddressPlan::of_this_host().jobs; range_.end() > all.end()) {
+    const std::uint64_t gibibytes = all.bytes / kGiB;
+    throw JobError(fmt::format("the heaps of all PEs and instances need more than {} of addresses",
+                               gibibytes % 1024 == 0 ? fmt::format("{} TiB", gibibytes / 1024)
+                                                     : fmt::format("{} GiB", gibibytes)));
   }
   const std::lock_guard lock(g_taking);
   g_taken.push_back(range_);

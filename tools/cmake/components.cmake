@@ -22,6 +22,10 @@ set(SHMSIM_LIBRARY_OPTIONS LINKER:-Bsymbolic-functions LINKER:-z,nodelete)
 add_library(shmsim_internal INTERFACE)
 target_include_directories(shmsim_internal INTERFACE "${PROJECT_SOURCE_DIR}")
 target_compile_options(shmsim_internal INTERFACE ${SHMSIM_WARNINGS} -fno-semantic-interposition)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64")
+  # As on x86-64, so that both give the same results and simulated times.
+  target_compile_options(shmsim_internal INTERFACE -fsigned-char -ffp-contract=off)
+endif()
 # g++ takes the files of a unity build for headers.
 target_compile_options(shmsim_internal INTERFACE "$<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>")
 target_link_libraries(shmsim_internal INTERFACE shmsim_headers fmt::fmt Threads::Threads)

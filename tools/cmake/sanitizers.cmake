@@ -2,8 +2,6 @@
 
 set(SHMSIM_SANITIZE "" CACHE STRING
   "'address' for AddressSanitizer, UndefinedBehaviorSanitizer and the fuzzers, or 'thread'")
-set(SHMSIM_PLAIN_BUILD "" CACHE PATH
-  "With SHMSIM_SANITIZE, the build that has shmsim-c++ and the objects of the Ascend C tests")
 
 if(SHMSIM_SANITIZE STREQUAL "address")
   # The check of dynamic types needs descriptors, which some tests use up.
@@ -27,10 +25,5 @@ add_link_options(${sanitizers})
 if(NOT SHMSIM_PLAIN_BUILD)
   message(FATAL_ERROR "SHMSIM_SANITIZE needs SHMSIM_PLAIN_BUILD; 'tools/dev sanitize' sets both")
 endif()
-add_executable(shmsim::compiler IMPORTED)
-add_library(shmsim::plugin MODULE IMPORTED)
-set_property(TARGET shmsim::compiler PROPERTY IMPORTED_LOCATION "${SHMSIM_PLAIN_BUILD}/bin/shmsim-c++")
-set_property(TARGET shmsim::plugin PROPERTY IMPORTED_LOCATION
-  "${SHMSIM_PLAIN_BUILD}/lib/shmsim/compiler.so")
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 file(CREATE_LINK "${SHMSIM_PLAIN_BUILD}/bin/shmsim-c++" "${PROJECT_BINARY_DIR}/bin/shmsim-c++" SYMBOLIC)

@@ -1,5 +1,9 @@
+set(llvm "${SHMSIM_LLVM}")
+if(CMAKE_CROSSCOMPILING)
+  string(PREPEND llvm "${CMAKE_SYSROOT}")
+endif()
 add_library(shmsim_llvm INTERFACE)
-target_include_directories(shmsim_llvm SYSTEM INTERFACE "${SHMSIM_LLVM}/include")
+target_include_directories(shmsim_llvm SYSTEM INTERFACE "${llvm}/include")
 target_link_libraries(shmsim_llvm INTERFACE shmsim_internal)
 
 # The plugin takes clang and LLVM from the process that loads it. Their headers are so large that
@@ -23,14 +27,14 @@ function(shmsim_define_strings target name)
 endfunction()
 
 add_executable(shmsim_cxx driver/files.cpp driver/main.cpp driver/outputs.cpp driver/request.cpp)
-if(NOT SHMSIM_SANITIZE)
+if(NOT SHMSIM_PLAIN_BUILD)
   add_executable(shmsim::compiler ALIAS shmsim_cxx)
   add_library(shmsim::plugin ALIAS shmsim_plugin)
 endif()
 # These are linked statically, since loading all of LLVM takes longer than the rest.
 target_link_libraries(shmsim_cxx PRIVATE shmsim_llvm)
 foreach(library IN ITEMS clangDriver LLVMOption LLVMBinaryFormat LLVMSupport LLVMDemangle)
-  target_link_libraries(shmsim_cxx PRIVATE "${SHMSIM_LLVM}/lib/lib${library}.a")
+  target_link_libraries(shmsim_cxx PRIVATE "${llvm}/lib/lib${library}.a")
 endforeach()
 shmsim_define_strings(shmsim_cxx SHMSIM_CLANG "${SHMSIM_LLVM}/bin/clang++")
 shmsim_define_strings(shmsim_cxx SHMSIM_VERSION "${PROJECT_VERSION}")

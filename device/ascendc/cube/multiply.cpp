@@ -6,7 +6,7 @@
 
 // Only here do the widest vectors pay for their build time.
 #undef HWY_DISABLED_TARGETS
-#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL)
+#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL | SHMSIM_HWY_SVE)
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "device/ascendc/cube/multiply.cpp"
 #include <hwy/foreach_target.h>

@@ -5,13 +5,12 @@
 #include "device/ascendc/core/place.h"
 #include "device/core/device.h"
 #include "device/memory/global_memory.h"
+#include "device/os/address_plan.h"
 #include "shmsim/ascendc/matmul/calls.h"
 
 namespace shmsim::ascendc::matmul {
 namespace {
 
-// Below the devices' own memories.
-constexpr GmAddress kFirstStagingWindow{0x1100'0000'0000};
 constexpr std::uint64_t kStagingBytes = 256 * kKiB;
 constexpr std::uint64_t kStagingStride = kStagingBytes + kGuardBytes;
 
@@ -25,7 +24,8 @@ Staging& staging_of(Device& device) {
   if (staging.window == nullptr) {
     static std::uint64_t taken = 0;  // A forked child still has its parent's mappings.
     staging.is_announced.resize(std::size_t{device.chip().vector_cores} * kStagingBuffers);
-    const GmRange range{kFirstStagingWindow + taken, staging.is_announced.size() * kStagingStride};
+    const GmRange range{AddressPlan::of_this_host().staging.start + taken,
+                        staging.is_announced.size() * kStagingStride};
     staging.window =
         &the<GlobalMemory>().map({range, nullptr, range.bytes, nullptr, &device, false}, -1, 0);
     taken += round_up(range.bytes + 1, kGiB);

@@ -74,6 +74,7 @@ void set_device_language(clang::LangOptions& language) {
   language.setFloat16ExcessPrecision(LangOptions::FPP_None);
   language.setBFloat16ExcessPrecision(LangOptions::FPP_None);
   language.setStackProtector(LangOptions::SSPOff);
+  language.CharIsSigned = true;  // Whatever the host's is.
   language.MathErrno = false;
   language.ThreadsafeStatics = false;
   language.OpenMP = 0;
