@@ -118,7 +118,7 @@ enum class WorkKind : std::uint8_t {
   vector_slow,    // Repeats: divide, exp, ln, square root.
   vector_reduce,  // Repeats: sums, extremes, sorting.
   vector_gather,  // Elements addressed one by one.
-  simt,           // Scalar instructions, summed over the threads.
+  simt,           // Threads, which are costed by their warps.
   cube_8bit,      // Multiply-adds, padded to whole fractals.
   cube_16bit,     //
   cube_32bit,     //

@@ -45,6 +45,7 @@ CoreParts::CoreParts(Core& core)
       instruction_time(core.device().timing().overhead(Overhead::scalar_instruction)),
       issue_time(core.device().timing().overhead(Overhead::issue)),
       skips_cube(settings().skip_cube),
+      register_pipeline(core.chip()),
       pipes(core),
       flags(core),
       polls(core),
@@ -54,8 +55,13 @@ void CoreParts::refresh_hooks() {
   abi::CoreRegisters& registers = core.registers();
   const std::int64_t budget = polls.is_probing() ? -1 : kBudget;
   budget_when_settled += budget - std::exchange(registers.budget, budget);
-  const bool sees_all = polls.is_probing() || core.agent().observed() || !core.has(Space::ub);
-  registers.ub_direct_bytes = sees_all ? 0 : core.capacity(Space::ub);
+  refresh_ub_hooks();
+}
+
+void CoreParts::refresh_ub_hooks() {
+  const bool sees_all = polls.is_probing() || core.agent().observed() || !core.has(Space::ub) ||
+                        (threads() != nullptr && threads()->samples_ub());
+  core.registers().ub_direct_bytes = sees_all ? 0 : core.capacity(Space::ub);
 }
 
 Core::Core(Device& device, CoreType type, std::uint32_t physical_index)

@@ -116,9 +116,9 @@ class Core {
   // Runs user code as work of the vector pipe, once that pipe reaches it: a SIMD or SIMT vector
   // function. Its loads and stores count as the vector pipe's, and are announced as they happen.
   // Operations that it issues execute at once.
-  void run_on_vector_pipe(const char* name, WorkKind scalar_work, FunctionRef<void()> body);
+  void run_on_vector_pipe(const char* name, WorkKind work, FunctionRef<void()> body);
   // The same in two steps. False if the core has no such pipe or is on it; then do not leave.
-  bool enter_vector_pipe(const char* name, WorkKind scalar_work);
+  bool enter_vector_pipe(const char* name, WorkKind work);
   void leave_vector_pipe();
 
   // ---- Order between pipes ----

@@ -33,16 +33,9 @@ bool is_skipped(const CoreParts& parts, const Operation& operation) {
                             : ""));
 }
 
-__attribute__((noinline)) void spend_on_vector_pipe(Core& core, std::int64_t instructions,
-                                                    Duration more) {
-  if (instructions > 0) {
-    const CoreParts::VectorFunction& function = *core.parts().on_vector_pipe;
-    Operation work(function.name, Pipe::vector,
-                   {function.scalar_work, static_cast<std::uint64_t>(instructions)});
-    work.site = core.site();
-    perform(core.agent(Pipe::vector), core.device(), work, kNoEffect);
-  }
-  core.agent(Pipe::vector).spend(more);
+__attribute__((noinline)) void spend_on_vector_pipe(Core& core, Duration duration) {
+  charge_register_instructions(core);
+  core.agent(Pipe::vector).spend(duration);
 }
 
 }  // namespace
@@ -56,7 +49,7 @@ void Core::spend(Duration duration) {
   CoreParts& parts = *parts_;
   const std::int64_t instructions = parts.settle_budget(registers_);
   if (parts.on_vector_pipe) [[unlikely]] {
-    spend_on_vector_pipe(*this, instructions, duration);
+    spend_on_vector_pipe(*this, duration);
   } else {
     agent().spend(parts.instruction_time * instructions + duration);
   }
@@ -109,8 +102,8 @@ void Core::shorten_budget(std::int64_t instructions) {
   parts_->budget_when_settled -= cut;
 }
 
-void Core::run_on_vector_pipe(const char* name, WorkKind scalar_work, FunctionRef<void()> body) {
-  if (enter_vector_pipe(name, scalar_work)) {
+void Core::run_on_vector_pipe(const char* name, WorkKind work, FunctionRef<void()> body) {
+  if (enter_vector_pipe(name, work)) {
     body();
     leave_vector_pipe();
   } else if (has(Pipe::vector)) {
@@ -118,7 +111,7 @@ void Core::run_on_vector_pipe(const char* name, WorkKind scalar_work, FunctionRe
   }
 }
 
-bool Core::enter_vector_pipe(const char* name, WorkKind scalar_work) {
+bool Core::enter_vector_pipe(const char* name, WorkKind work) {
   CoreParts& parts = *parts_;
   if (!has(Pipe::vector) || parts.on_vector_pipe) {
     return false;
@@ -127,13 +120,15 @@ bool Core::enter_vector_pipe(const char* name, WorkKind scalar_work) {
   parts.pipes.finish(Pipe::vector);
   parts.pipes.take_from_scalar(Pipe::vector);
   parts.polls.note_progress();
-  parts.on_vector_pipe = {name, scalar_work};
+  parts.on_vector_pipe = {name, work};
+  parts.register_pipeline.start();
   return true;
 }
 
 void Core::leave_vector_pipe() {
   now();
   parts_->on_vector_pipe.reset();
+  parts_->refresh_ub_hooks();
 }
 
 void Core::set_flag_in_full(Pipe from, Pipe to, EventId id) {

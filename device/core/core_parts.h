@@ -11,6 +11,7 @@
 #include "device/core/pipes.h"
 #include "device/core/poll_detector.h"
 #include "device/core/scalar_cache.h"
+#include "device/core/vector_function.h"
 #include "device/os/sparse_memory.h"
 
 namespace shmsim {
@@ -21,13 +22,17 @@ struct CoreParts {
   // A vector function that is running.
   struct VectorFunction {
     const char* name;
-    WorkKind scalar_work;
+    WorkKind work;
+    Duration charged{};
+    ThreadMeter* threads = nullptr;
   };
 
   explicit CoreParts(Core& core);
 
   // Sets the registers that decide when compiled code calls the hooks.
   void refresh_hooks();
+  void refresh_ub_hooks();
+  ThreadMeter* threads() const { return on_vector_pipe ? on_vector_pipe->threads : nullptr; }
   // Returns how many instructions have run since it was last called.
   std::int64_t settle_budget(const abi::CoreRegisters& registers) {
     return std::exchange(budget_when_settled, registers.budget) - registers.budget;
@@ -40,6 +45,8 @@ struct CoreParts {
   const bool skips_cube;
   bool auto_sync_on = false;
   std::optional<VectorFunction> on_vector_pipe;
+  RegisterPipeline register_pipeline;
+  std::optional<Warps> warps;
   KernelRun* run = nullptr;
   Fiber* fiber = nullptr;
   Pipes pipes;

@@ -13,6 +13,7 @@
 
 namespace shmsim {
 
+long g_cal[8];  // CAL
 KernelRun::KernelRun(Agent& stream, const Launch& launch)
     : stream_(stream),
       launch_(launch),
@@ -38,6 +39,8 @@ bool KernelRun::has_started(CoreName name) const {
 std::optional<KernelFault> KernelRun::run() {
   const DeviceTiming& timing = stream_.device()->timing();
   announce(&Observer::on_kernel_begin, stream_, launch_);
+  const Time t0 = stream_.now();
+  std::fill_n(g_cal, 8, 0);  // CAL
   stream_.spend(timing.overhead(Overhead::kernel_start));
   the<Pacer>().keep_in_step(stream_.now(), false);
   bool interrupted = false;
@@ -51,6 +54,13 @@ std::optional<KernelFault> KernelRun::run() {
     stream_.follow(end, Edge::drain, launch_.site);
   }
   the<Pacer>().keep_in_step(stream_.now(), true);
+  if (getenv("CAL")) {
+    double v = 1e6 * std::max(1U, count_of(CoreType::vector)),
+           c = 1e6 * std::max(1U, count_of(CoreType::cube)), e = count_of(CoreType::cube) ? c : v;
+    fprintf(stderr, "CAL %f vec=%.3f mac=%.1f mte1=%.1f mte2=%.3f mte3=%.3f fix=%.1f\n",
+            (stream_.now() - t0).count() / 1e6, g_cal[1] / v, g_cal[2] / c, g_cal[3] / c,
+            g_cal[4] / e, g_cal[5] / v, g_cal[6] / c);
+  }  // CAL
   announce(&Observer::on_kernel_end, stream_, launch_);
   if (interrupted) {
     throw Interrupted{};
@@ -64,13 +74,16 @@ void KernelRun::run_blocks() {
     wait_for_room(std::min(launch_.blocks(), pool_.most(shape_)));
   }
   const Milestone launched = stream_.mark();
-  for (Time time = launched.time; blocks_started_ < launch_.blocks();
-       time += timing.overhead(Overhead::block_start)) {
+  for (Time time = launched.time; blocks_started_ < launch_.blocks();) {
     wait_for_room(1);
     if (fault_) {
       break;
     }
     start_block(launched, time);
+    const std::uint32_t new_cores =
+        blocks_started_ <= pool_.most(shape_) ? shape_.cube + shape_.vector : 0;
+    time +=
+        timing.overhead(Overhead::block_start) + new_cores * timing.overhead(Overhead::first_use);
   }
   const auto words = [&] { return fmt::format("waiting for kernel {} to end", launch_.name()); };
   ended_.wait(stream_, {launch_.site, words, true}, [&] { return residents_.empty(); });
@@ -95,7 +108,8 @@ void KernelRun::start_block(const Milestone& launched, Time time) {
                  is_vector ? shape_.vector : 1);
     residents_[CoreName::of(*core)] = core;
     Chaos& chaos = the<Chaos>();
-    const Time start = std::max(time, core->agent().now()) + chaos.short_delay();
+    const Time start = std::max(time, core->agent().now()) + chaos.short_delay() +
+                       stream_.device()->timing().overhead(Overhead::core_start);
     core->parts().run = this;
     core->parts().fiber = &the<Scheduler>().spawn(
         core->agent(), start, [this, core, launched, start] { run_on(*core, launched, start); },

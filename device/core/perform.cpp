@@ -144,6 +144,7 @@ void apply_announced(Agent& agent, const Operation& operation, const Charge& cha
   if (agent.observed()) [[unlikely]] {
     announce(&Observer::on_operation_begin, agent, operation);
   }
+  if (core) g_cal[raw(operation.pipe)] += (charge.released - start).count();  // CAL
   Port port(the<GlobalMemory>(), agent, start, charge.done, core ? core->buffers() : nullptr);
   g_site_of_effect = operation.site;
   effect(port);
@@ -166,9 +167,10 @@ void perform(Agent& agent, Device& device, Operation& operation, EffectRef effec
     the<Scheduler>().forgo_lead();
     the<Scheduler>().pace(time);
   };
-  const Charge charge = kind == AgentKind::pipe
-                            ? device.timing().charge(kind, operation, start)
-                            : device.timing().charge_in_pieces(kind, operation, start, pause);
+  const auto seat = kind == AgentKind::pipe ? std::optional(seat_of(*agent.core())) : std::nullopt;
+  const Charge charge = kind == AgentKind::pipe && !operation.stages
+                            ? device.timing().charge(kind, operation, start, seat)
+                            : device.timing().charge_in_pieces(kind, operation, start, seat, pause);
   the<Scheduler>().share_after(charge.released - start);
   apply_announced(agent, operation, charge, start, effect);
 }

@@ -60,9 +60,15 @@ void access_gm(Core& core, const char* name, AccessMode mode, GmRange range, Sca
   find_homes(agent, operation);
   if (operation.pipe == Pipe::vector) {
     // Not through perform, which could let another core run in the middle of a thread.
+    if (ThreadMeter* threads = core.parts().threads()) {
+      // What a thread tells a peer must not arrive before the work that it tells of.
+      if (mode != AccessMode::read && how.signals) {
+        threads->charge_running_thread();
+      }
+      threads->note(operation.accesses()[0]);
+    }
     const Time start = agent.free_at();
-    const Charge charge = core.device().timing().charge(AgentKind::pipe, operation, start);
-    apply_announced(agent, operation, charge, start, direct);
+    apply_announced(agent, operation, {start, start}, start, direct);
     return;
   }
   the<Scheduler>().pace(core.now());
@@ -94,6 +100,11 @@ void access_ub(Core& core, const char* name, AccessMode mode, LocalAddress addre
     if (!core.parts().on_vector_pipe) {
       agent.spend(core.device().timing().overhead(Overhead::ub_access));
     }
+  }
+  // An atomic in UB comes as a load and a store that both signal.
+  if (ThreadMeter* threads = core.parts().threads();
+      threads && !(how.signals && mode == AccessMode::read)) {
+    threads->note_in_ub(how.signals ? AccessMode::atomic : mode, address, bytes);
   }
   std::byte* data = core.buffer(Space::ub) + raw(address);
   if (!agent.observed() && !core.parts().polls.is_probing()) [[likely]] {

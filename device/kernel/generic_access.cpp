@@ -6,6 +6,7 @@
 
 #include "device/kernel/private_memory.h"
 #include "shmsim/abi.h"
+#include "shmsim/thread_abi.h"
 
 namespace {
 
@@ -17,11 +18,20 @@ bool in_ub(const void* address) {
 }
 uint64_t ub_offset(const void* address) { return reinterpret_cast<uintptr_t>(address) - kUbWindow; }
 
+// The compiler counts a thread's accesses to UB only where the pointer's type says so.
+void count_ub_access() {
+  static shmsim::abi::ThreadStep step{.ub_accesses = 1};
+  if (shmsim_core->thread_count[0] != 0 && step.runs++ == 0) {
+    shmsim_note_step(&step);
+  }
+}
+
 // Where the bytes are, unless the simulator must see the access.
 void* direct_address(const void* address, uint64_t bytes) {
   if (!in_ub(address)) {
     return is_private(address) ? const_cast<void*>(address) : nullptr;
   }
+  count_ub_access();
   const uint64_t offset = ub_offset(address);
   const uint64_t limit = shmsim_core->ub_direct_bytes;
   return offset < limit && bytes <= limit - offset ? shmsim_core->ub + offset : nullptr;
@@ -78,10 +88,10 @@ void shmsim_generic_copy(void* to, const void* from, uint64_t bytes) {
   if (bytes == 0) {
     return;
   }
-  if (void* direct_to = direct_address(to, bytes)) {
-    read(direct_to, from, bytes);
-  } else if (const void* direct_from = direct_address(from, bytes)) {
-    write(to, direct_from, bytes);
+  if (!in_ub(to) && is_private(to)) {
+    read(to, from, bytes);
+  } else if (!in_ub(from) && is_private(from)) {
+    write(to, from, bytes);
   } else if (std::array<std::byte, 64> small; bytes <= small.size()) {
     copy_through(small.data(), to, from, bytes);
   } else {

@@ -140,16 +140,22 @@ MemoryFigures read_memory(Reader& read) {
           .hit_latency = read.ns("l2.latency_ns"),
           .miss_latency = read.ns("hbm.latency_ns"),
           .store_latency = read.ns("l2.store_latency_ns"),
-          .misaligned_efficiency = read.fraction("l2.misaligned_efficiency")};
+          .misaligned_efficiency = read.fraction("l2.misaligned_efficiency"),
+          .dirty_bytes = read.whole("l2.dirty_mib", 0, 4096) * kMiB,
+          .shared_line = read.ns("l2.shared_line_ns"),
+          .step_window = read.ns("l2.step_window_ns"),
+          .atomic_turnaround = read.ns("atomics.turnaround_ns")};
 }
 
 CopyFigures read_copy(Reader& read) {
   return {.least = read.cycles("copy.least_cycles"),
           .row = read.cycles("copy.row_cycles"),
+          .l1_row = read.cycles("copy.l1_row_cycles"),
           .gm_to_ub = read.per_cycle("copy.gm_to_ub_bytes_per_cycle"),
           .gm_to_l1 = read.per_cycle("copy.gm_to_l1_bytes_per_cycle"),
           .to_gm = read.per_cycle("copy.to_gm_bytes_per_cycle"),
           .beyond_l2 = read.gb_per_s("copy.beyond_l2_gb_per_s"),
+          .l1_beyond_l2 = read.gb_per_s("copy.l1_beyond_l2_gb_per_s"),
           .to_l0a = read.per_cycle("copy.to_l0a_bytes_per_cycle"),
           .to_l0b = read.per_cycle("copy.to_l0b_bytes_per_cycle"),
           .from_l0c = read.per_cycle("copy.from_l0c_bytes_per_cycle"),
@@ -163,12 +169,37 @@ ComputeFigures read_compute(Reader& read) {
       .vector_slow = read.per_cycle("vector.slow_repeats_per_cycle"),
       .vector_reduce = read.per_cycle("vector.reduce_repeats_per_cycle"),
       .vector_gather = read.per_cycle("vector.gathered_elements_per_cycle"),
+      .vector_start = read.cycles("vector.start_cycles"),
       .vector_latency = read.cycles("vector.latency_cycles"),
+      .word_pass = read.cycles("vector.word_pass_cycles"),
       .simt = {read.per_cycle("simt.instructions_per_cycle"), read.cycles("simt.latency_cycles")},
       .cube_8bit = read.per_cycle("cube.8bit_per_cycle"),
       .cube_16bit = read.per_cycle("cube.16bit_per_cycle"),
       .cube_32bit = read.per_cycle("cube.32bit_per_cycle"),
       .cube_latency = read.cycles("cube.latency_cycles")};
+}
+
+RegisterFigures read_registers(Reader& read) {
+  const auto unit = [&](const std::string& stem) {
+    return Path{read.per_cycle(stem + "per_cycle"), read.cycles(stem + "latency_cycles")};
+  };
+  return {.simple = unit("registers.simple_"),
+          .slow = unit("registers.slow_"),
+          .reduce = unit("registers.reduce_"),
+          .ub_latency = read.cycles("registers.ub_latency_cycles"),
+          .window = read.whole("registers.window_instructions", 1, 4096)};
+}
+
+ThreadFigures read_threads(Reader& read) {
+  return {.warp_instruction = read.cycles("warps.instruction_cycles"),
+          .division_instructions = read.whole("warps.division_instructions", 1, 100000),
+          .function_instructions = read.whole("warps.function_instructions", 1, 100000),
+          .periodic_instructions = read.whole("warps.periodic_instructions", 1, 100000),
+          .line = read.cycles("warps.line_cycles"),
+          .cache_latency = read.cycles("warps.cache_latency_cycles"),
+          .ub_atomic = read.cycles("atomics.ub_cycles"),
+          .atomic = read.ns("atomics.returning_ns"),
+          .posted_atomic = read.ns("atomics.posted_ns")};
 }
 
 EngineFigures read_engines(Reader& read) {
@@ -204,7 +235,9 @@ std::array<Duration, kOverheadCount> read_overheads(Reader& read) {
           read.ns("sdma.post_ns"),
           read.ns("host.call_ns"),
           read.ns("launch.kernel_ns"),
-          read.ns("launch.block_ns")};
+          read.ns("launch.block_ns"),
+          read.ns("launch.first_use_ns"),
+          read.ns("launch.core_ns")};
 }
 
 struct WholeChip {
@@ -229,8 +262,9 @@ std::shared_ptr<const Chip> build_chip(const Profile& profile) {
                  .cycle = read.cycle(),
                  .system_tick = read.period("cores.system_counter_mhz"),
                  .figures = &whole->figures};
-  whole->figures = {read_memory(read),  read_copy(read),  read_compute(read),
-                    read_engines(read), read_links(read), read_overheads(read)};
+  whole->figures = {read_memory(read),    read_copy(read),     read_compute(read),
+                    read_registers(read), read_threads(read),  read_engines(read),
+                    read_links(read),     read_overheads(read)};
   read.finish();
   return {whole, &whole->chip};
 }

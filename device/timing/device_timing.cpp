@@ -6,6 +6,7 @@
 
 #include "device/timing/figures.h"
 #include "device/timing/memory_system.h"
+#include "device/timing/ub_banks.h"
 
 namespace shmsim {
 namespace {
@@ -28,29 +29,45 @@ bool touches_gm(const Operation& operation) {
                              [](const Access& access) { return access.space == Space::gm; });
 }
 
-// How many bytes are booked at a time, or 0 for all at once. Only links and the prefetcher are slow
-// enough for the order of turns to matter.
-std::uint64_t piece_bytes_of(const Operation& operation) {
-  const auto accesses = operation.accesses();
-  const auto is_plain_range = [&](const Access& access) {
-    return access.space == Space::gm && access.extent.row_bytes == accesses[0].extent.bytes() &&
-           access.extent.row_bytes == access.extent.bytes();
-  };
-  const auto is_far = [](const Access& access) { return access.home.kind == Home::Kind::peer; };
-  if (accesses.empty() || !std::ranges::all_of(accesses, is_plain_range)) {
-    return 0;
+bool reaches(const Operation& operation, Home::Kind kind) {
+  return std::ranges::any_of(operation.accesses(), [&](const Access& access) {
+    return access.space == Space::gm && access.home.kind == kind;
+  });
+}
+
+// The bytes of each access to GM, if all are plain ranges of one length; else 0.
+std::uint64_t plain_gm_bytes(const Operation& operation) {
+  std::uint64_t bytes = 0;
+  for (const Access& access : operation.accesses()) {
+    if (access.space == Space::gm) {
+      if (!access.extent.is_one_row() || (bytes != 0 && bytes != access.extent.row_bytes)) {
+        return 0;
+      }
+      bytes = access.extent.row_bytes;
+    }
   }
+  return bytes;
+}
+
+// How many bytes are booked at a time, or 0 for all at once. Only links and the prefetcher are slow
+// enough for the order of turns to matter. A core cannot fill a link alone, so one that waited for
+// the others' whole transfers would leave it idle afterwards.
+std::uint64_t piece_bytes_of(AgentKind agent, const Operation& operation) {
   if (operation.work.kind == WorkKind::prefetch) {
     return 32 * kKiB;
   }
-  return std::ranges::any_of(accesses, is_far) ? 256 * kKiB : 0;
+  if (!reaches(operation, Home::Kind::peer)) {
+    return 0;
+  }
+  return agent == AgentKind::pipe ? 32 * kKiB : 256 * kKiB;
 }
 
 }  // namespace
 
 struct DeviceTiming::Model {
   explicit Model(const Chip& chip)
-      : cycle(chip.cycle),
+      : arch(chip.arch),
+        cycle(chip.cycle),
         figures(*chip.figures),
         ub_loader(core_mover(figures.copy.gm_to_ub, false)),
         memory(chip) {}
@@ -106,18 +123,9 @@ struct DeviceTiming::Model {
     return busy_for(rate.time_for(target->extent.bytes()), copy.local_latency, start);
   }
 
-  // SIMT threads hide each other's latency, so only bandwidth holds the next access up.
-  Charge thread_access(const Access& access, Time start) {
-    const auto [passage, hit_bytes, miss_bytes] = memory.move_word(access, ub_loader, start);
-    return {passage.sent, passage.sent + passage.latency, hit_bytes, miss_bytes};
-  }
-
-  Charge core_copy(const Operation& operation, Time start) {
+  Charge core_copy(const Operation& operation, Time start, std::optional<CoreSeat> seat) {
     if (!touches_gm(operation)) {
       return local_copy(operation, start);
-    }
-    if (operation.pipe == Pipe::vector && operation.accesses().size() == 1) {
-      return thread_access(operation.accesses()[0], start);
     }
     const CopyFigures& copy = figures.copy;
     const Access* target = find_local(operation, true);
@@ -126,11 +134,23 @@ struct DeviceTiming::Model {
                       : target->space == Space::ub    ? copy.gm_to_ub
                                                       : copy.gm_to_l1;
     Mover mover = core_mover(rate, operation.bypasses_l2);
+    if (target != nullptr) {
+      mover.seat = seat;
+      if (target->space != Space::ub) {
+        mover.row = copy.l1_row;
+        mover.beyond_l2 = copy.l1_beyond_l2;
+      }
+    }
     mover.idle = cycle * static_cast<std::int64_t>(operation.work.amount);
     mover.overtakes =
         operation.pipe == Pipe::scalar ||
         (operation.signals && operation.accesses()[0].extent.bytes() <= kCacheLineBytes);
-    Charge charge = move_gm(operation, mover, start, copy.least);
+    // Sums leave L0C at its rate, however narrow they become on the way.
+    const Access* source = find_local(operation, false);
+    const Duration least = source != nullptr && source->space == Space::l0c
+                               ? std::max(copy.least, rate.time_for(source->extent.bytes()))
+                               : copy.least;
+    Charge charge = move_gm(operation, mover, start, least);
     if (operation.pipe == Pipe::scalar) {
       charge.released = charge.done;
     }
@@ -140,7 +160,10 @@ struct DeviceTiming::Model {
   Charge engine_copy(AgentKind agent, const Operation& operation, Time start) {
     const Path& engine = figures.engines.sdma;
     const auto network = agent == AgentKind::rdma ? Links::Network::roce : Links::Network::nearest;
-    const Mover mover{engine.rate, engine.rate, {}, operation.bypasses_l2, network};
+    // What the host sends or fetches goes to HBM and back without passing through L2.
+    const bool bypasses_l2 =
+        operation.bypasses_l2 || agent == AgentKind::host || reaches(operation, Home::Kind::host);
+    const Mover mover{engine.rate, engine.rate, {}, bypasses_l2, network};
     Charge charge = move_gm(operation, mover, start, {});
     charge.done += engine.latency;
     return charge;
@@ -159,43 +182,47 @@ struct DeviceTiming::Model {
     return {end, end + figures.engines.sdma.latency};
   }
 
-  [[gnu::noinline]] Charge any(AgentKind agent, const Operation& operation, Time start) {
+  [[gnu::noinline]] Charge any(AgentKind agent, const Operation& operation, Time start,
+                               std::optional<CoreSeat> seat) {
     const ComputeFigures& compute = figures.compute;
-    const auto on_vector = [&](Rate rate) {
-      return busy_for(rate.time_for(operation.work.amount), compute.vector_latency, start);
+    const auto on_vector = [&](Rate rate, Duration least = {}) {
+      return busy_for(compute.vector_start + std::max(rate.time_for(operation.work.amount), least),
+                      compute.vector_latency, start);
+    };
+    const auto time_in_ub = [&] {
+      return cycle * static_cast<std::int64_t>(half_cycles_in_ub(arch, operation.accesses())) / 2;
     };
     const auto on_cube = [&](Rate rate) {
       return busy_for(rate.time_for(operation.work.amount), compute.cube_latency, start);
     };
     switch (operation.work.kind) {
       case WorkKind::transfer:
-        return agent == AgentKind::pipe ? core_copy(operation, start)
+        return agent == AgentKind::pipe ? core_copy(operation, start, seat)
                                         : engine_copy(agent, operation, start);
       case WorkKind::prefetch:
         return prefetch(operation, start);
       case WorkKind::vector_simple:
-        return on_vector(compute.vector_simple);
+        return on_vector(compute.vector_simple, time_in_ub());
       case WorkKind::vector_slow:
-        return on_vector(compute.vector_slow);
+        return on_vector(compute.vector_slow, time_in_ub());
       case WorkKind::vector_reduce:
         return on_vector(compute.vector_reduce);
       case WorkKind::vector_gather:
         return on_vector(compute.vector_gather);
-      case WorkKind::simt:
-        return busy_for(compute.simt.rate.time_for(operation.work.amount), compute.simt.latency,
-                        start);
       case WorkKind::cube_8bit:
         return on_cube(compute.cube_8bit);
       case WorkKind::cube_16bit:
         return on_cube(compute.cube_16bit);
       case WorkKind::cube_32bit:
         return on_cube(compute.cube_32bit);
+      case WorkKind::simt:  // Threads are priced by their warps.
       case WorkKind::cycles:
         break;
     }
     return busy_for(cycle * static_cast<std::int64_t>(operation.work.amount), {}, start);
   }
 
+  const abi::Arch arch;
   const Duration cycle;
   const TimingFigures figures;
   const Mover ub_loader;
@@ -213,7 +240,8 @@ __attribute__((flatten)) Charge DeviceTiming::charge_line_load(GmRange range, Ti
   return model_->line_load(range, start);
 }
 
-Charge DeviceTiming::charge(AgentKind agent, const Operation& operation, Time start) {
+Charge DeviceTiming::charge(AgentKind agent, const Operation& operation, Time start,
+                            std::optional<CoreSeat> seat) {
   if (agent == AgentKind::pipe && operation.work.kind == WorkKind::transfer &&
       Model::is_row_load(operation)) {
     const Extent& row = operation.accesses()[0].extent;
@@ -221,34 +249,38 @@ Charge DeviceTiming::charge(AgentKind agent, const Operation& operation, Time st
       return charge_line_load(range, start);
     }
   }
-  return model_->any(agent, operation, start);
+  return model_->any(agent, operation, start, seat);
 }
 
 Charge DeviceTiming::charge_in_pieces(AgentKind agent, const Operation& operation, Time start,
-                                      FunctionRef<void(Time)> pause) {
-  const std::uint64_t piece_bytes = piece_bytes_of(operation);
-  if (piece_bytes == 0) {
-    return charge(agent, operation, start);
+                                      std::optional<CoreSeat> seat, FunctionRef<void(Time)> pause) {
+  const std::uint64_t piece_bytes = piece_bytes_of(agent, operation);
+  const std::uint64_t all = piece_bytes != 0 ? plain_gm_bytes(operation) : 0;
+  if (all <= piece_bytes) {
+    return charge(agent, operation, start, seat);
   }
   Operation piece = operation;
   Charge whole{start, start};
-  for (std::uint64_t left = operation.accesses()[0].extent.bytes();; pause(whole.released)) {
-    const std::uint64_t bytes = std::min(left, piece_bytes);
-    for (Access& access : piece.accesses()) {
-      access.extent.row_bytes = bytes;
+  for (std::uint64_t done = 0; done < all; done += piece_bytes) {
+    if (done != 0) {
+      pause(whole.released);
     }
-    const Charge part = charge(agent, piece, whole.released);
+    const std::uint64_t bytes = std::min(all - done, piece_bytes);
+    piece.work.amount = operation.work.amount * bytes / all;
+    for (Access& access : piece.accesses()) {
+      if (access.space == Space::gm) {
+        access.extent =
+            Extent::contiguous(access.extent.start + (done != 0 ? piece_bytes : 0), bytes);
+      }
+    }
+    const Charge part = charge(agent, piece, whole.released, seat);
     whole = {part.released, std::max(whole.done, part.done), whole.l2_hit_bytes + part.l2_hit_bytes,
              whole.l2_miss_bytes + part.l2_miss_bytes};
-    left -= bytes;
-    if (left == 0) {
-      return whole;
-    }
-    for (Access& access : piece.accesses()) {
-      access.extent.start += bytes;
-    }
   }
+  return whole;
 }
+
+MemorySystem& DeviceTiming::memory() { return model_->memory; }
 
 void DeviceTiming::forget(GmRange range) { model_->memory.drop(range); }
 

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 
 #include "device/base/function_ref.h"
@@ -12,6 +13,9 @@
 #include "device/timing/chip.h"
 
 namespace shmsim {
+
+class MemorySystem;
+enum class CoreSeat : std::uint8_t;
 
 struct Charge {
   Time released;  // The agent may start its next operation.
@@ -32,8 +36,10 @@ enum class Overhead : std::uint8_t {
   host_call,        // Any call of the host API.
   kernel_start,     // From the stream to the first block.
   block_start,      // Between two blocks' starts.
+  first_use,        // More of that for each core that the kernel has not used yet.
+  core_start,       // From a block's start to its first instruction.
 };
-inline constexpr std::size_t kOverheadCount = 10;
+inline constexpr std::size_t kOverheadCount = 12;
 
 // Requests come in roughly, not exactly, in time order: cores run ahead of each other by up to a
 // scheduling quantum, and in a plain run PEs are not ordered at all.
@@ -44,12 +50,13 @@ class DeviceTiming {
 
   // Books the operation on the resources that it shares with others, and updates L2. An operation
   // on the scalar pipe is a miss or a write-back of the scalar cache, or bypasses it.
-  Charge charge(AgentKind agent, const Operation& operation, Time start);
+  Charge charge(AgentKind agent, const Operation& operation, Time start,
+                std::optional<CoreSeat> seat = {});
 
-  // The same for an engine or a stream, whose long transfers take turns with those of others.
+  // The same for an engine, a stream or a staged copy, whose long transfers take turns with others.
   // `pause` is called with the start of each piece but the first, to let those book theirs.
   Charge charge_in_pieces(AgentKind agent, const Operation& operation, Time start,
-                          FunctionRef<void(Time)> pause);
+                          std::optional<CoreSeat> seat, FunctionRef<void(Time)> pause);
 
   // The same as `charge` for a copy of one line or less of this device's own GM to UB.
   bool is_one_line(GmRange range) const {
@@ -58,6 +65,8 @@ class DeviceTiming {
   Charge charge_line_load(GmRange range, Time start);
 
   Duration overhead(Overhead which) const { return overheads_[raw(which)]; }
+
+  MemorySystem& memory();
 
   // A freed block leaves L2.
   void forget(GmRange range);

@@ -24,16 +24,22 @@ struct MemoryFigures {
   Duration miss_latency;
   Duration store_latency;
   double misaligned_efficiency;
+  std::uint64_t dirty_bytes;  // What L2 holds back before its misses push stores out.
+  Duration shared_line;       // For each core that reads it in step.
+  Duration step_window;
+  Duration atomic_turnaround;
 };
 
 // One core's copy engines.
 struct CopyFigures {
   Duration least;  // Between the starts of two copies to or from GM.
   Duration row;
+  Duration l1_row;
   Rate gm_to_ub;
   Rate gm_to_l1;
   Rate to_gm;
   Rate beyond_l2;  // Bounded by the reads that a core can keep in flight.
+  Rate l1_beyond_l2;
   Rate to_l0a;
   Rate to_l0b;
   Rate from_l0c;
@@ -46,12 +52,34 @@ struct ComputeFigures {
   Rate vector_slow;
   Rate vector_reduce;
   Rate vector_gather;
+  Duration vector_start;  // Of each instruction or function.
   Duration vector_latency;
+  Duration word_pass;  // Of lanes that address UB one by one.
   Path simt;
   Rate cube_8bit;
   Rate cube_16bit;
   Rate cube_32bit;
   Duration cube_latency;
+};
+
+struct RegisterFigures {
+  Path simple;
+  Path slow;
+  Path reduce;
+  Duration ub_latency;
+  std::uint32_t window;  // Instructions in flight.
+};
+
+struct ThreadFigures {
+  Duration warp_instruction;  // Between two of one warp.
+  std::uint32_t division_instructions;
+  std::uint32_t function_instructions;
+  std::uint32_t periodic_instructions;
+  Duration line;  // Of the port, for one line to or from GM.
+  Duration cache_latency;
+  Duration ub_atomic;  // For each further lane on one address.
+  Duration atomic;
+  Duration posted_atomic;
 };
 
 struct EngineFigures {
@@ -77,6 +105,8 @@ struct TimingFigures {
   MemoryFigures memory;
   CopyFigures copy;
   ComputeFigures compute;
+  RegisterFigures registers;
+  ThreadFigures threads;
   EngineFigures engines;
   LinkFigures links;
   std::array<Duration, kOverheadCount> overheads;

@@ -1,5 +1,6 @@
 #include "device/timing/l2_cache.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace shmsim {
@@ -21,9 +22,10 @@ std::uint64_t mask_of(std::uint64_t sector, std::uint64_t first, std::uint64_t l
 
 }  // namespace
 
-L2Cache::L2Cache(std::uint64_t bytes, std::uint64_t line_bytes)
+L2Cache::L2Cache(std::uint64_t bytes, std::uint64_t line_bytes, std::uint64_t dirty_bytes)
     : line_bits_(static_cast<unsigned>(std::countr_zero(line_bytes))),
       capacity_(bytes / line_bytes),
+      allowance_(dirty_bytes / line_bytes),
       sectors_(1),
       chains_(std::bit_ceil(2 * ceil_div(capacity_, kSectorLines))) {}
 
@@ -39,15 +41,26 @@ void L2Cache::access_lines(std::uint64_t first, std::uint64_t last, Use use, Lin
     hits += count(sector.present & wanted);
     lines_ += count(wanted & ~sector.present);
     sector.present |= wanted;
-    sector.dirty |= use == Use::write ? wanted : 0;
+    if (use == Use::write) {
+      const std::uint64_t dirtied =
+          count(wanted & ~std::exchange(sector.dirty, sector.dirty | wanted));
+      dirty_ += dirtied;
+      unwritten_ += dirtied;
+    }
     while (lines_ > capacity_ || resident_sectors_ > kMaxSectorsPerChain * chains_.size()) {
-      const Index oldest = sectors_[kEnds].newer;
-      counts.written_back += count(sectors_[oldest].dirty);
-      remove(oldest);
+      const std::uint64_t unwritten = unwritten_;
+      remove(sectors_[kEnds].newer);
+      counts.written_back += unwritten - unwritten_;
     }
   }
+  const std::uint64_t misses = last - first + 1 - hits;
+  if (use == Use::read && unwritten_ > allowance_) {
+    const std::uint64_t pushed = std::min(misses, unwritten_ - allowance_);
+    unwritten_ -= pushed;
+    counts.written_back += pushed;
+  }
   counts.hits += hits;
-  counts.misses += last - first + 1 - hits;
+  counts.misses += misses;
 }
 
 // Walks the range or the cache, whichever is shorter.
@@ -78,12 +91,19 @@ void L2Cache::drop(GmRange range) {
 
 void L2Cache::drop_lines(Index index, std::uint64_t lines) {
   Sector& sector = sectors_[index];
-  lines_ -= count(sector.present & lines);
+  forget(sector, lines);
   sector.present &= ~lines;
   sector.dirty &= ~lines;
   if (sector.present == 0) {
     remove(index);
   }
+}
+
+// The lines that were written back early are taken to be the first to leave.
+void L2Cache::forget(const Sector& sector, std::uint64_t lines) {
+  lines_ -= count(sector.present & lines);
+  dirty_ -= count(sector.dirty & lines);
+  unwritten_ = std::min(unwritten_, dirty_);
 }
 
 L2Cache::Index& L2Cache::chain_of(std::uint64_t number) {
@@ -135,7 +155,7 @@ void L2Cache::remove(Index index) {
     link = &sectors_[*link].next;
   }
   *link = std::exchange(sector.next, std::exchange(spare_, index));
-  lines_ -= count(sector.present);
+  forget(sector, sector.present);
   --resident_sectors_;
 }
 

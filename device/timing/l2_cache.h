@@ -3,6 +3,9 @@
 // Lines are grouped in sectors of 64, with one bit each. Capacity is counted in lines, but recency
 // is kept per sector, and the least recently used sector leaves whole. That keeps a copy's cost in
 // host time far below that of its bytes. The cache is fully associative, and holds no data.
+//
+// Past an allowance, each line that a read brings in has a dirty one written back. So a kernel that
+// streams pays for its stores as it goes, long before they would be the least recently used.
 #pragma once
 
 #include <bit>
@@ -28,7 +31,7 @@ class L2Cache {
     look,  // A read that bypasses the cache: it hits what is there, and brings nothing in.
   };
 
-  L2Cache(std::uint64_t bytes, std::uint64_t line_bytes);
+  L2Cache(std::uint64_t bytes, std::uint64_t line_bytes, std::uint64_t dirty_bytes);
 
   std::uint64_t bytes_of(std::uint64_t lines) const { return lines << line_bits_; }
 
@@ -38,7 +41,7 @@ class L2Cache {
     const std::uint64_t last = (raw(range.end()) - 1) >> line_bits_;
     Sector& newest = sectors_[sectors_[kEnds].older];
     if (first != last || newest.number != first / kSectorLines || use != Use::read ||
-        lines_ == capacity_) {
+        lines_ == capacity_ || unwritten_ > allowance_) {
       access_lines(first, last, use, counts);
       return;
     }
@@ -69,6 +72,7 @@ class L2Cache {
 
   void access_lines(std::uint64_t first, std::uint64_t last, Use use, LineCounts& counts);
   void drop_lines(Index index, std::uint64_t lines);
+  void forget(const Sector& sector, std::uint64_t lines);
 
   Index& chain_of(std::uint64_t number);
   Index find(std::uint64_t number);
@@ -78,7 +82,10 @@ class L2Cache {
 
   unsigned line_bits_;
   std::uint64_t capacity_;
+  std::uint64_t allowance_;
   std::uint64_t lines_ = 0;
+  std::uint64_t dirty_ = 0;
+  std::uint64_t unwritten_ = 0;  // Of the dirty lines; which they are is not kept.
   std::uint64_t resident_sectors_ = 0;
   std::vector<Sector> sectors_;
   std::vector<Index> chains_;

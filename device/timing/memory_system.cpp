@@ -3,6 +3,9 @@
 namespace shmsim {
 namespace {
 
+// Threads bring their own rates.
+const Mover kThreads{{}, {}, {}, false, Links::Network::nearest};
+
 // Rows that follow each other without a gap move as one.
 Extent merged(Extent extent) {
   if (extent.rows == 1 || extent.row_stride == static_cast<std::int64_t>(extent.row_bytes)) {
@@ -29,7 +32,9 @@ std::uint64_t part_of(std::uint64_t whole, std::uint64_t numerator, std::uint64_
 MemorySystem::MemorySystem(const Chip& chip)
     : figures_(chip.figures->memory),
       engines_(chip.figures->engines),
-      l2_(chip.l2_bytes, figures_.line_bytes) {}
+      l2_(chip.l2_bytes, figures_.line_bytes, figures_.dirty_bytes),
+      crowds_(figures_.step_window),
+      atomic_units_(figures_.atomic_turnaround) {}
 
 Traffic MemorySystem::move(const Access& access, const Mover& mover, Time start) {
   if (access.home.kind == Home::Kind::own) {
@@ -67,11 +72,17 @@ Traffic MemorySystem::move_own(const Access& access, const Mover& mover, Time st
   // A store takes its lines without fetching them.
   const std::uint64_t fetched = access.reads() ? lines.misses : 0;
   const Duration service = figures_.l2.time_for(moved);
-  // A line that is fetched holds one of the mover's reads, however little of it is wanted.
+  const std::uint64_t crowd = mover.seat && !access.writes()
+                                  ? crowds_.join(*mover.seat, extent.start, extent.bytes(), start)
+                                  : 0;
+  // A row or a line that is fetched holds one of the mover's reads, however little of it is wanted.
+  const std::uint64_t held = std::max(
+      l2_.bytes_of(fetched), part_of(kReadBytes * extent.rows * extent.planes, fetched, touched));
   const Duration alone =
       mover.idle + std::max({service, rows_time(extent, mover),
+                             figures_.shared_line * static_cast<std::int64_t>(crowd * touched),
                              mover.rate.time_for(part_of(moved, touched - fetched, touched)) +
-                                 mover.beyond_l2.time_for(l2_.bytes_of(fetched))});
+                                 mover.beyond_l2.time_for(held)});
   Time sent = l2_ledger_.book(start, service, alone);
 
   std::uint64_t hbm_bytes = l2_.bytes_of(lines.written_back);
@@ -84,56 +95,64 @@ Traffic MemorySystem::move_own(const Access& access, const Mover& mover, Time st
     sent = std::max(sent, use_hbm(hbm_bytes, start, alone));
   }
   const std::uint64_t miss_bytes = part_of(extent.bytes(), lines.misses, touched);
-  return {{sent, latency_of(access, fetched != 0)}, extent.bytes() - miss_bytes, miss_bytes};
+  return {{sent, latency_of(access.mode, fetched != 0)}, extent.bytes() - miss_bytes, miss_bytes};
 }
 
 Passage MemorySystem::move_far(const Access& access, const Mover& mover, Time start) {
   const Extent extent = merged(access.extent);
   const std::uint64_t bytes = round_up(extent.row_bytes, kBlockBytes) * extent.rows * extent.planes;
-  const bool writes = access.writes();
-  const Duration alone =
-      std::max(rows_time(extent, mover), (writes ? mover.rate : mover.beyond_l2).time_for(bytes));
-  if (access.home.kind == Home::Kind::peer) {
-    return cross_link(access, mover, mover.overtakes ? 0 : bytes, start, alone);
+  const Duration alone = std::max(rows_time(extent, mover),
+                                  (access.writes() ? mover.rate : mover.beyond_l2).time_for(bytes));
+  return carry_far(access.home, access.mode, mover, bytes, start, alone);
+}
+
+Passage MemorySystem::carry_far(const Home& home, AccessMode mode, const Mover& mover,
+                                std::uint64_t bytes, Time start, Duration alone) {
+  const bool writes = mode != AccessMode::read;
+  if (home.kind == Home::Kind::peer) {
+    const Passage passage =
+        home.links->carry(home.pe, writes ? Links::Direction::write : Links::Direction::read,
+                          mover.network, mover.overtakes ? 0 : bytes, start, alone, mover.idle);
+    return {passage.sent, passage.latency + latency_of(mode, true)};
   }
   const Duration service = engines_.host.rate.time_for(bytes);
   return {
       (writes ? to_host_ : from_host_).book(start, service, std::max(alone, service) + mover.idle),
-      2 * engines_.host.latency + latency_of(access, true)};
+      2 * engines_.host.latency + latency_of(mode, true)};
 }
 
-Traffic MemorySystem::move_word(const Access& access, const Mover& mover, Time start) {
-  const GmRange word{GmAddress{access.extent.start}, access.extent.bytes()};
-  Duration alone = mover.rate.time_for(word.bytes);
-  if (access.home.kind == Home::Kind::peer) {
-    return {cross_link(access, mover, word.bytes, start, alone)};
-  }
-  LineCounts lines;
-  l2_.access(word, access.writes() ? L2Cache::Use::write : L2Cache::Use::read, lines);
-  const std::uint64_t fetched = access.reads() ? l2_.bytes_of(lines.misses) : 0;
-  const Duration service = figures_.l2.time_for(word.bytes);
-  alone = std::max(service, alone + mover.beyond_l2.time_for(fetched));
-  Time sent = l2_ledger_.book(start, service, alone);
-  if (const std::uint64_t hbm_bytes = fetched + l2_.bytes_of(lines.written_back); hbm_bytes != 0) {
-    sent = std::max(sent, use_hbm(hbm_bytes, start, alone));
-  }
-  const std::uint64_t miss_bytes = lines.misses != 0 ? word.bytes : 0;
-  return {{sent, latency_of(access, fetched != 0)}, word.bytes - miss_bytes, miss_bytes};
-}
-
-Duration MemorySystem::latency_of(const Access& access, bool missed) const {
-  if (!access.reads()) {
+Duration MemorySystem::latency_of(AccessMode mode, bool missed) const {
+  if (mode == AccessMode::write) {
     return figures_.store_latency;
   }
   return missed ? figures_.miss_latency : figures_.hit_latency;
 }
 
-Passage MemorySystem::cross_link(const Access& access, const Mover& mover, std::uint64_t bytes,
-                                 Time start, Duration alone) {
-  const auto direction = access.writes() ? Links::Direction::write : Links::Direction::read;
-  const Passage passage = access.home.links->carry(access.home.pe, direction, mover.network, bytes,
-                                                   start, alone, mover.idle);
-  return {passage.sent, passage.latency + latency_of(access, true)};
+Duration MemorySystem::touch(GmRange line, AccessMode mode, LineTraffic& traffic) {
+  LineCounts lines;
+  l2_.access(line, mode == AccessMode::read ? L2Cache::Use::read : L2Cache::Use::write, lines);
+  const std::uint64_t fetched = mode == AccessMode::write ? 0 : lines.misses;
+  (lines.misses != 0 ? traffic.miss_bytes : traffic.hit_bytes) += line.bytes;
+  traffic.hbm_bytes += l2_.bytes_of(fetched + lines.written_back);
+  return latency_of(mode, fetched != 0);
+}
+
+Duration MemorySystem::far_latency(const Home& home, AccessMode mode) {
+  return home.kind == Home::Kind::peer ? carry_far(home, mode, kThreads, 0, {}, {}).latency
+                                       : 2 * engines_.host.latency + latency_of(mode, true);
+}
+
+Time MemorySystem::book(std::uint64_t l2_bytes, std::uint64_t hbm_bytes, Time start,
+                        Duration alone) {
+  const Duration service = figures_.l2.time_for(l2_bytes);
+  alone = std::max(alone, service);
+  const Time sent = l2_bytes != 0 ? l2_ledger_.book(start, service, alone) : start + alone;
+  return hbm_bytes != 0 ? std::max(sent, use_hbm(hbm_bytes, start, alone)) : sent;
+}
+
+Time MemorySystem::book_far(const Home& home, AccessMode mode, std::uint64_t bytes, Time start,
+                            Duration alone) {
+  return carry_far(home, mode, kThreads, bytes, start, alone).sent;
 }
 
 Time MemorySystem::prefetch(GmRange range, Time start) {

@@ -7,6 +7,7 @@
 
 #include "device/base/operation.h"
 #include "device/timing/figures.h"
+#include "device/timing/hot_lines.h"
 #include "device/timing/l2_cache.h"
 #include "device/timing/ledger.h"
 #include "device/timing/links.h"
@@ -22,13 +23,23 @@ struct Mover {
   Links::Network network;
   // A link takes its senders in turn, so a lone word does not wait for the bulk that is queued.
   bool overtakes = false;
-  Duration idle{};  // In all, between the parts of the access.
+  Duration idle{};                 // In all, between the parts of the access.
+  std::optional<CoreSeat> seat{};  // If it is a core's copy.
 };
 
 struct Traffic {
   Passage passage;
   std::uint64_t hit_bytes = 0;
   std::uint64_t miss_bytes = 0;
+};
+
+// Of lines whose time is booked later, together.
+struct LineTraffic {
+  std::uint64_t l2_bytes() const { return hit_bytes + miss_bytes; }
+
+  std::uint64_t hit_bytes = 0;
+  std::uint64_t miss_bytes = 0;
+  std::uint64_t hbm_bytes = 0;
 };
 
 class MemorySystem {
@@ -44,9 +55,10 @@ class MemorySystem {
     const bool hit = lines.hits != 0;
     const std::uint64_t moved = round_up(range.bytes, kBlockBytes);
     const Duration service = figures_.l2.time_for(moved);
-    const Duration alone = std::max(
-        {service, mover.row,
-         hit ? mover.rate.time_for(moved) : mover.beyond_l2.time_for(figures_.line_bytes)});
+    const Duration alone =
+        std::max({service, mover.row,
+                  hit ? mover.rate.time_for(moved)
+                      : mover.beyond_l2.time_for(std::max(figures_.line_bytes, kReadBytes))});
     const Time sent = l2_ledger_.book(start, service, alone);
     if (hit) {
       return {{sent, figures_.hit_latency}, range.bytes, 0};
@@ -55,8 +67,12 @@ class MemorySystem {
     return {{std::max(sent, fetched), figures_.miss_latency}, 0, range.bytes};
   }
 
-  // One thread's load or store. Those of a warp merge on their way, so none is padded.
-  Traffic move_word(const Access& access, const Mover& mover, Time start);
+  // For SIMT threads, which learn the latency of each line first and book their bytes afterwards.
+  Duration touch(GmRange line, AccessMode mode, LineTraffic& traffic);
+  Duration far_latency(const Home& home, AccessMode mode);
+  Time book(std::uint64_t l2_bytes, std::uint64_t hbm_bytes, Time start, Duration alone);
+  Time book_far(const Home& home, AccessMode mode, std::uint64_t bytes, Time start, Duration alone);
+  AtomicUnits& atomic_units() { return atomic_units_; }
 
   // Returns when it ends.
   Time prefetch(GmRange range, Time start);
@@ -65,12 +81,14 @@ class MemorySystem {
 
  private:
   using DeviceLedger = Ledger<2048>;
+  // The most that one of a core's reads in flight asks for.
+  static constexpr std::uint64_t kReadBytes = 512;
 
   Traffic move_own(const Access& access, const Mover& mover, Time start);
   Passage move_far(const Access& access, const Mover& mover, Time start);
-  Passage cross_link(const Access& access, const Mover& mover, std::uint64_t bytes, Time start,
-                     Duration alone);
-  Duration latency_of(const Access& access, bool missed) const;
+  Passage carry_far(const Home& home, AccessMode mode, const Mover& mover, std::uint64_t bytes,
+                    Time start, Duration alone);
+  Duration latency_of(AccessMode mode, bool missed) const;
   std::uint64_t misalignment_bytes(const Extent& extent, std::uint64_t straddling_rows) const;
 
   Time use_hbm(std::uint64_t bytes, Time start, Duration alone) {
@@ -81,6 +99,8 @@ class MemorySystem {
   const MemoryFigures figures_;
   const EngineFigures& engines_;
   L2Cache l2_;
+  Crowds crowds_;
+  AtomicUnits atomic_units_;
   DeviceLedger l2_ledger_{};
   DeviceLedger hbm_ledger_{};
   DeviceLedger prefetch_ledger_{};

@@ -5,11 +5,13 @@
 #include <sys/stat.h>
 #include <toml++/toml.h>
 
+#include <algorithm>
 #include <array>
 #include <optional>
 #include <sstream>
 
 #include "device/base/units.h"
+#include "device/timing/chip.h"
 
 namespace shmsim {
 namespace {
@@ -17,6 +19,18 @@ namespace {
 constexpr std::array<std::string_view, 3> kProvenanceNames = {"published", "fitted", "assumed"};
 constexpr int kMaxBases = 16;
 constexpr off_t kMaxFileBytes = kMiB;
+// The starts of the keys that the first profiles lacked.
+constexpr std::string_view kOptionalKeys[] = {"atomics.",
+                                              "copy.l1_",
+                                              "l2.dirty_mib",
+                                              "l2.shared_line_ns",
+                                              "l2.step_window_ns",
+                                              "launch.core_ns",
+                                              "launch.first_use_ns",
+                                              "registers.",
+                                              "vector.start_cycles",
+                                              "vector.word_pass_cycles",
+                                              "warps."};
 
 std::string place_of(const toml::source_region& region) {
   return fmt::format("{}:{}:{}", region.path ? *region.path : "", region.begin.line,
@@ -132,11 +146,13 @@ void forget_provenance_across_archs(Profile& base, const toml::table& derived) {
   }
 }
 
-// A base that is a file lies relative to `folder`, that of the profile which names it.
-void merge(Profile& profile, const std::string& name, const std::string& folder,
+// A base that is a file lies relative to `folder`, that of the profile which names it. Returns
+// whether the chain of bases ends in a built-in profile, which has every key.
+bool merge(Profile& profile, const std::string& name, const std::string& folder,
            const std::string& asker, int depth) {
   const std::string path = name.starts_with('/') ? name : folder + name;
   std::optional<toml::table> table = name.ends_with(".toml") ? std::nullopt : parse_built_in(name);
+  bool is_complete = table.has_value();
   if (!table) {
     table = parse_file(path, asker);
   }
@@ -147,11 +163,33 @@ void merge(Profile& profile, const std::string& name, const std::string& folder,
     if (depth == kMaxBases) {
       refuse(*base, fmt::format("the bases form a circle, or are more than {} deep", kMaxBases));
     }
-    merge(profile, base->as_string()->get(), path.substr(0, path.rfind('/') + 1),
-          place_of(base->source()) + ": ", depth + 1);
+    is_complete = merge(profile, base->as_string()->get(), path.substr(0, path.rfind('/') + 1),
+                        place_of(base->source()) + ": ", depth + 1);
   }
   forget_provenance_across_archs(profile, *table);
   add_entries(profile, "", *table);
+  return is_complete;
+}
+
+bool is_optional(std::string_view key) {
+  return std::ranges::any_of(kOptionalKeys,
+                             [&](std::string_view start) { return key.starts_with(start); });
+}
+
+// They come from the default part of the profile's arch.
+void add_optional_keys(Profile& profile) {
+  const auto arch = profile.words.find("arch");
+  const bool is_3510 =
+      arch != profile.words.end() && arch->second.value == name_of(abi::Arch::dav_3510);
+  Profile defaults;
+  merge(defaults,
+        std::string(default_chip_for(is_3510 ? abi::Arch::dav_3510 : abi::Arch::dav_2201)), "", "",
+        0);
+  for (const auto& [key, entry] : defaults.figures) {
+    if (is_optional(key) && !profile.words.contains(key)) {
+      profile.figures.insert({key, {entry.value, Provenance::assumed, entry.where}});
+    }
+  }
 }
 
 }  // namespace
@@ -160,7 +198,9 @@ Profile read_profile(std::string_view name) {
   Profile profile;
   profile.name = name;
   try {
-    merge(profile, profile.name, "", "", 0);
+    if (!merge(profile, profile.name, "", "", 0)) {
+      add_optional_keys(profile);
+    }
   } catch (const toml::parse_error& error) {
     throw ProfileError(fmt::format("{}: {}", place_of(error.source()), error.description()));
   }

@@ -20,7 +20,7 @@ Row lanes_from(const Register& result, BitsOf bits_of_lane) {
 
 void reduce(const Reduction& reduction, const MaskReg& mask, Register result, Register source) {
   using Scope = Reduction::Scope;
-  Core& core = begin_instruction(WorkKind::vector_reduce);
+  Core& core = begin_computing({result.data}, {source.data, &mask}, WorkKind::vector_reduce);
   const std::uint32_t lanes = lanes_in(source);
   const std::uint32_t group = reduction.scope == Scope::pair ? 2
                               : reduction.scope == Scope::block
@@ -53,7 +53,7 @@ void reduce(const Reduction& reduction, const MaskReg& mask, Register result, Re
 
 void count_values(bool upper_half, bool cumulative, const MaskReg& mask, Register counts,
                   Register source) {
-  begin_instruction(WorkKind::vector_reduce);
+  begin_computing({counts.data}, {counts.data, source.data, &mask}, WorkKind::vector_reduce);
   const LaneMask active = bits_in(mask);
   std::array<std::uint32_t, 256> bins{};
   for (std::uint32_t lane = 0; lane < kMaxLanes; ++lane) {
@@ -69,7 +69,7 @@ void count_values(bool upper_half, bool cumulative, const MaskReg& mask, Registe
 }
 
 void count_lanes_before(const MaskReg& mask, Register result) {
-  begin_instruction(WorkKind::vector_reduce);
+  begin_computing({result.data}, {&mask}, WorkKind::vector_reduce);
   const LaneMask active = active_lanes(mask, lanes_in(result));
   assign(result, lanes_from(result, [&](std::uint32_t lane) {
            return (active & LaneMask::leading(lane)).count();
@@ -77,7 +77,7 @@ void count_lanes_before(const MaskReg& mask, Register result) {
 }
 
 void number_lanes(bool descending, Register result, Register lowest) {
-  Core& core = begin_instruction();
+  Core& core = begin_computing({result.data}, {});
   const std::uint32_t lanes = lanes_in(result);
   number(result.type, overflow_in_arithmetic(core, result.type), elements_of(result),
          element(lowest, 0), 0, lanes);
@@ -89,7 +89,7 @@ void number_lanes(bool descending, Register result, Register lowest) {
 }
 
 void interleave(bool undo, Register low, Register high, Register first, Register second) {
-  begin_instruction();
+  begin_computing({low.data, high.data}, {first.data, second.data});
   const std::uint32_t lanes = lanes_in(low);
   const auto half = [&](std::uint32_t which) {
     return lanes_from(low, [&](std::uint32_t lane) {
@@ -103,7 +103,7 @@ void interleave(bool undo, Register low, Register high, Register first, Register
 }
 
 void repack(bool upper_half, Register result, Register source) {
-  begin_instruction();
+  begin_computing({result.data}, {source.data});
   const bool packs = bits_of(result.type) < bits_of(source.type);
   const std::uint32_t moved = lanes_in(packs ? source : result);
   const std::uint32_t first = upper_half ? lanes_in(packs ? result : source) - moved : 0;
@@ -118,7 +118,7 @@ void repack(bool upper_half, Register result, Register source) {
 }
 
 void squeeze(bool noted, const MaskReg& mask, Register result, Register source) {
-  Core& core = begin_instruction(WorkKind::vector_reduce);
+  Core& core = begin_computing({result.data}, {source.data, &mask}, WorkKind::vector_reduce);
   const LaneMask active = active_lanes(mask, lanes_in(source));
   Row kept{};
   std::uint32_t count = 0;
@@ -134,7 +134,7 @@ void squeeze(bool noted, const MaskReg& mask, Register result, Register source) 
 }
 
 void permute(Register result, Register source, Register indices) {
-  begin_instruction();
+  begin_computing({result.data}, {source.data, indices.data});
   assign(result, lanes_from(result, [&](std::uint32_t lane) {
            return element(source, element(indices, lane) % lanes_in(source));
          }));

@@ -56,6 +56,10 @@ LaneMask active_in(const MaskReg& mask, const Register& source, std::uint32_t la
       lanes, [&](std::uint32_t lane) { return bits[places[lane] * kMaxLanes / lanes_in(source)]; });
 }
 
+bool accumulates(ElementOp op) {
+  return op == ElementOp::add_product || op == ElementOp::scale_and_add;
+}
+
 Register as_bytes(Register reg) {
   reg.type = bits_of(reg.type) == 4 ? ElementType::uint8 : reg.type;
   return reg;
@@ -63,16 +67,14 @@ Register as_bytes(Register reg) {
 
 }  // namespace
 
-Core& begin_instruction(WorkKind kind) {
-  Core& core = Core::current();
-  // In instructions that the pipe issues; the slow ones take several turns.
-  core.registers().budget -= kind == WorkKind::vector_simple ? 1 : 4;
-  return core;
-}
-
 void compute(const Step& step, const MaskReg* mask, Register result, Register first,
              Register second) {
-  Core& core = begin_instruction(work_of(step.formula.op));
+  Core& core = begin_computing(
+      {result.data},
+      {variable_of(first), variable_of(second), mask,
+       step.merge == MaskMergeMode::MERGING || accumulates(step.formula.op) ? result.data
+                                                                            : nullptr},
+      work_of(step.formula.op));
   if (result.type == first.type) {
     result = as_bytes(result);
     first = as_bytes(first);
@@ -114,7 +116,7 @@ void compute(const Step& step, const MaskReg* mask, Register result, Register fi
 
 void compare(AscendC::CMPMODE mode, const MaskReg& mask, MaskReg& result, Register first,
              Register second) {
-  begin_instruction();
+  begin_computing({&result}, {first.data, variable_of(second), &mask});
   const std::uint32_t lanes = lanes_in(first);
   Row room;
   const LaneMask holds = ascendc::compare(mode, true, first.type, elements_of(first),
@@ -123,7 +125,7 @@ void compare(AscendC::CMPMODE mode, const MaskReg& mask, MaskReg& result, Regist
 }
 
 void select(const MaskReg& choices, Register result, Register first, Register second) {
-  begin_instruction();
+  begin_computing({result.data}, {first.data, second.data, &choices});
   result = as_bytes(result);
   Row chosen;
   std::memcpy(chosen.data(), second.data, second.bytes);
@@ -135,7 +137,7 @@ void select(const MaskReg& choices, Register result, Register first, Register se
 // A subtraction adds the complement, so its carry means that nothing was borrowed.
 void add_with_carry(bool subtracts, const MaskReg& mask, const MaskReg* carry_in,
                     MaskReg& carry_out, Register result, Register first, Register second) {
-  begin_instruction();
+  begin_computing({result.data, &carry_out}, {first.data, second.data, carry_in, &mask});
   const std::uint32_t lanes = lanes_in(result);
   const LaneMask active = active_lanes(mask, lanes);
   const LaneMask incoming =

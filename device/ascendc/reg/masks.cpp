@@ -50,7 +50,7 @@ void make_mask(MaskReg& result, std::uint32_t lanes, MaskPattern pattern) {
 }
 
 void spread_mask(MaskReg& result, std::uint32_t lanes, const std::uint64_t* bits) {
-  LaneMask given = begin_instruction().state<VectorModes>().mask();
+  LaneMask given = begin_computing({&result}, {}).state<VectorModes>().mask();
   if (bits != nullptr) {
     std::memcpy(given.words.data(), bits, lanes / 8);
   }
@@ -60,7 +60,7 @@ void spread_mask(MaskReg& result, std::uint32_t lanes, const std::uint64_t* bits
 
 void interleave_masks(bool undo, std::uint32_t lanes, MaskReg& low, MaskReg& high,
                       const MaskReg& first, const MaskReg& second) {
-  begin_instruction();
+  begin_computing({&low, &high}, {&first, &second});
   const std::uint32_t step = kMaxLanes / lanes;
   const LaneMask sources[] = {bits_in(first), bits_in(second)};
   const auto half = [&](std::uint32_t which) {
@@ -74,7 +74,7 @@ void interleave_masks(bool undo, std::uint32_t lanes, MaskReg& low, MaskReg& hig
 }
 
 void repack_mask(bool unpacks, bool upper_half, MaskReg& result, const MaskReg& source) {
-  begin_instruction();
+  begin_computing({&result}, {&source});
   constexpr std::uint32_t kHalf = kMaxLanes / 2;
   const LaneMask bits = bits_in(source);
   result = as_register(LaneMask::where(kMaxLanes, [&](std::uint32_t bit) {

@@ -8,6 +8,7 @@
 #include "device/ascendc/reg/ordering.h"
 #include "device/ascendc/reg/registers.h"
 #include "device/settings/settings.h"
+#include "device/timing/ub_banks.h"
 
 namespace shmsim::ascendc::reg {
 namespace {
@@ -76,10 +77,49 @@ void copy_strided(std::byte* into, std::size_t into_stride, const std::byte* fro
               : each(unit);
 }
 
-Core& begin_access(const char* name, std::uint64_t address, std::uint64_t bytes) {
-  Core& core = begin_instruction();
+using Variables = RegisterPipeline::Registers;
+
+Core& begin_load(std::uint32_t passes, Variables results, Variables operands = {}) {
+  return begin_instruction(
+      [&](RegisterPipeline& pipeline) { pipeline.load(passes, results, operands); });
+}
+
+Core& begin_store(std::uint32_t passes, Variables operands) {
+  return begin_instruction([&](RegisterPipeline& pipeline) { pipeline.store(passes, operands); });
+}
+
+Core& aligned(Core& core, const char* name, std::uint64_t address,
+              std::uint64_t bytes = kBlockBytes) {
   require_aligned(core, name, {Space::ub, address}, std::min(bytes, kBlockBytes));
   return core;
+}
+
+std::uint32_t passes_over(std::uint64_t bytes) {
+  return static_cast<std::uint32_t>(ceil_div(bytes, kRepeatBytes));
+}
+
+std::uint32_t passes_over_strided(std::uint32_t stride, const MaskReg& mask) {
+  std::array<std::uint64_t, kRepeatBlocks> addresses;
+  std::size_t count = 0;
+  for (std::uint64_t block = 0; block < kRepeatBlocks; ++block) {
+    if (bits_in(mask).any_of(block * kBlockBytes, kBlockBytes)) {
+      addresses[count++] = block * stride * kBlockBytes;
+    }
+  }
+  return passes_over_blocks({addresses.data(), count});
+}
+
+// The unit works out the addresses of 32 lanes in a pass, while the last ones are served.
+std::uint32_t passes_over_entries(std::uint64_t table, std::uint32_t entry_bytes,
+                                  const LaneMask& active, std::uint32_t lanes, Register indices) {
+  std::array<std::uint64_t, kMaxLanes> addresses;
+  std::size_t count = 0;
+  for (std::uint32_t lane = 0; lane < lanes; ++lane) {
+    if (active[lane]) {
+      addresses[count++] = table + element(indices, lane) * entry_bytes;
+    }
+  }
+  return passes_over_words({addresses.data(), count}, entry_bytes) + (lanes - 1) / 32;
 }
 
 void load_into(Core& core, const void* target, void* into, std::uint64_t address,
@@ -120,7 +160,8 @@ void store_active(Core& core, const void* source, std::uint64_t address, const s
 void load(LoadDist how, std::uint64_t address, Register result, Register odd) {
   const Spread& spread = kSpreads[raw(how)];
   const std::uint32_t bytes = result.bytes / spread.places * spread.step;
-  Core& core = begin_access("LoadAlign", address, bytes);
+  Core& core =
+      aligned(begin_load(passes_over(bytes), {result.data, odd.data}), "LoadAlign", address, bytes);
   if (how == LoadDist::DIST_NORM) {
     load_into(core, result.data, result.data, address, bytes);
     return;
@@ -154,7 +195,9 @@ void store(StoreDist how, std::uint64_t address, const MaskReg& mask, Register s
   const std::uint32_t lanes = source.bytes / lane;
   const bool first_only =
       how >= StoreDist::DIST_FIRST_ELEMENT_B8 && how <= StoreDist::DIST_FIRST_ELEMENT_B32;
-  Core& core = begin_access("StoreAlign", address, first_only ? kept : kBlockBytes);
+  Core& core = begin_store(odd.data != nullptr ? 2 : passes_over(source.bytes),
+                           {source.data, odd.data, &mask});
+  aligned(core, "StoreAlign", address, first_only ? kept : kBlockBytes);
   Row packed;
   if (first_only) {
     store_from(core, source.data, address, source.data, kept);
@@ -172,7 +215,8 @@ void store(StoreDist how, std::uint64_t address, const MaskReg& mask, Register s
 
 void load_blocks(std::uint64_t address, std::uint32_t stride, const MaskReg& mask,
                  Register result) {
-  Core& core = begin_access("LoadAlign", address, kBlockBytes);
+  Core& core = aligned(begin_load(passes_over_strided(stride, mask), {result.data}, {&mask}),
+                       "LoadAlign", address);
   std::memset(result.data, 0, result.bytes);
   for (std::uint64_t block = 0; block < kRepeatBlocks; ++block) {
     if (bits_in(mask).any_of(block * kBlockBytes, kBlockBytes)) {
@@ -184,7 +228,8 @@ void load_blocks(std::uint64_t address, std::uint32_t stride, const MaskReg& mas
 
 void store_blocks(std::uint64_t address, std::uint32_t stride, const MaskReg& mask,
                   Register source) {
-  Core& core = begin_access("StoreAlign", address, kBlockBytes);
+  Core& core = aligned(begin_store(passes_over_strided(stride, mask), {source.data, &mask}),
+                       "StoreAlign", address);
   const std::uint32_t size = bytes_of(source.type);
   const std::uint32_t block_lanes = kBlockBytes / size;
   const LaneMask active = active_lanes(mask, kRepeatBytes / size);
@@ -200,8 +245,8 @@ void load_mask(MaskDist how, std::uint64_t address, MaskReg& result) {
                              : how == MaskDist::DIST_DS ? 2 * kMaxLanes
                                                         : kMaxLanes;
   std::array<std::uint8_t, 2 * sizeof result> loaded;
-  load_into(begin_access("LoadAlign", address, bits / 8), &result, loaded.data(), address,
-            bits / 8);
+  load_into(aligned(begin_load(1, {&result}), "LoadAlign", address, bits / 8), &result,
+            loaded.data(), address, bits / 8);
   result = as_register(LaneMask::where(kMaxLanes, [&](std::uint32_t bit) {
     const std::uint32_t from = bit * bits / kMaxLanes;
     return (loaded[from / 8] >> from % 8 & 1) != 0;
@@ -211,15 +256,19 @@ void load_mask(MaskDist how, std::uint64_t address, MaskReg& result) {
 void store_mask(MaskDist how, std::uint64_t address, const MaskReg& source) {
   const std::uint32_t bits = how == MaskDist::DIST_PACK ? kMaxLanes / 2 : kMaxLanes;
   const LaneMask packed = active_lanes(source, bits);
-  store_from(begin_access("StoreAlign", address, bits / 8), &source, address, &packed, bits / 8);
+  store_from(aligned(begin_store(1, {&source}), "StoreAlign", address, bits / 8), &source, address,
+             &packed, bits / 8);
 }
 
 // Entries narrower than the lanes are extended with zeros.
 void gather(std::uint64_t table, std::uint32_t entry_bytes, const MaskReg& mask, Register result,
             Register indices) {
-  Core& core = begin_instruction(WorkKind::vector_gather);
   const std::uint32_t lanes = std::min(lanes_in(result), lanes_in(indices));
   const LaneMask active = active_lanes(mask, lanes);
+  Core& core = begin_instruction([&](RegisterPipeline& pipeline) {
+    pipeline.gather(passes_over_entries(table, entry_bytes, active, lanes, indices), {result.data},
+                    {indices.data, &mask});
+  });
   Row gathered{};
   for (std::uint32_t lane = 0; lane < lanes; ++lane) {
     if (active[lane]) {
@@ -232,22 +281,29 @@ void gather(std::uint64_t table, std::uint32_t entry_bytes, const MaskReg& mask,
 
 void gather_blocks(std::uint64_t table, const MaskReg& mask, Register result, Register offsets) {
   const LaneMask active = active_lanes(mask, lanes_in(offsets));
+  std::array<std::uint64_t, kRepeatBlocks> addresses;
+  std::size_t count = 0;
   Row gathered{};
+  Core& core = Core::current();
   for (std::uint32_t block = 0; block < kRepeatBlocks; ++block) {
     if (active[block]) {
-      const std::uint64_t address = table + element(offsets, block);
-      load_into(begin_access("GatherB", address, kBlockBytes), result.data,
-                &gathered[block * kBlockBytes], address, kBlockBytes);
+      const std::uint64_t address = addresses[count++] = table + element(offsets, block);
+      load_into(aligned(core, "GatherB", address), result.data, &gathered[block * kBlockBytes],
+                address, kBlockBytes);
     }
   }
+  begin_load(passes_over_blocks({addresses.data(), count}), {result.data}, {offsets.data, &mask});
   assign(result, gathered);
 }
 
 void scatter(std::uint64_t table, const MaskReg& mask, Register source, Register indices) {
-  Core& core = begin_instruction(WorkKind::vector_gather);
   const std::uint32_t lanes = std::min(lanes_in(source), lanes_in(indices));
   const std::uint32_t size = bytes_of(source.type);
   const LaneMask active = active_lanes(mask, lanes);
+  Core& core = begin_instruction([&](RegisterPipeline& pipeline) {
+    pipeline.scatter(passes_over_entries(table, size, active, lanes, indices),
+                     {source.data, indices.data, &mask});
+  });
   for (std::uint32_t lane = 0; lane < lanes; ++lane) {
     if (active[lane]) {
       store_from(core, source.data, table + element(indices, lane) * size,
@@ -268,7 +324,7 @@ void scatter(std::uint64_t table, const MaskReg& mask, Register source, Register
 }
 
 void load_unaligned(std::uint64_t address, const UnalignReg& buffer, Register result) {
-  Core& core = begin_instruction();
+  Core& core = begin_load(1, {result.data});
   if (buffer.held == 0 && address % kBlockBytes != 0) {
     core.report(FindingKind::api_misuse, Gravity::certain, [] {
       return std::string(
@@ -282,7 +338,7 @@ void load_unaligned(std::uint64_t address, const UnalignReg& buffer, Register re
 // Only whole blocks are complete: the rest waits in the buffer for the next store or the last call.
 void store_unaligned(std::uint64_t address, UnalignReg& buffer, Register source,
                      std::uint64_t bytes) {
-  Core& core = begin_instruction();
+  Core& core = begin_store(1, {source.data});
   if (bytes > source.bytes) {
     core.fail(
         FindingKind::api_misuse,
@@ -331,7 +387,7 @@ void store_squeezed(std::uint64_t address, UnalignReg& buffer, Register source, 
 }
 
 void finish_unaligned(UnalignReg& buffer) {
-  Core& core = begin_instruction();
+  Core& core = begin_store(1, {});
   if (buffer.held != 0) {
     core.store(LocalAddress{buffer.end - buffer.held}, buffer.bytes, buffer.held, kExactly);
   }

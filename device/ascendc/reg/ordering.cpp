@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "device/core/vector_function.h"
 #include "device/settings/settings.h"
 #include "shmsim/ascendc/reg/engine.h"
 
@@ -58,6 +59,9 @@ void PendingStores::complete(bool for_loads) {
 }
 
 void complete_stores(bool for_loads) {
+  if (RegisterPipeline* pipeline = register_pipeline_of(Core::current()); pipeline && for_loads) {
+    pipeline->order_after_stores();
+  }
   if (settings().check) {
     Core::current().state<PendingStores>().complete(for_loads);
   }

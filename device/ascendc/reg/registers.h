@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "device/ascendc/vector/unit.h"
+#include "device/core/vector_function.h"
 #include "shmsim/ascendc/reg/engine.h"
 
 namespace shmsim::ascendc::reg {
@@ -32,7 +33,26 @@ inline std::uint32_t interleaved_from(bool undo, std::uint32_t lane, std::uint32
   return undo ? lane % lanes * 2 + lane / lanes : lane % 2 * lanes + lane / 2;
 }
 
-// Charges one register instruction to the running vector function.
-Core& begin_instruction(WorkKind kind = WorkKind::vector_simple);
+// A scalar is no register, and is always ready.
+inline const void* variable_of(const Register& reg) { return is_scalar(reg) ? nullptr : reg.data; }
+
+// Charges an instruction to the running vector function, or else to the scalar unit.
+template <typename Charge>
+Core& begin_instruction(Charge charge) {
+  Core& core = Core::current();
+  if (RegisterPipeline* pipeline = register_pipeline_of(core)) {
+    charge(*pipeline);
+  } else {
+    --core.registers().budget;
+  }
+  return core;
+}
+
+inline Core& begin_computing(RegisterPipeline::Registers results,
+                             RegisterPipeline::Registers operands,
+                             WorkKind kind = WorkKind::vector_simple) {
+  return begin_instruction(
+      [&](RegisterPipeline& pipeline) { pipeline.compute(kind, results, operands); });
+}
 
 }  // namespace shmsim::ascendc::reg

@@ -15,8 +15,7 @@ namespace {
 
 namespace context = boost::context::detail;
 
-// Compiled code counts instructions only in loops. This assumed figure stands for the rest.
-constexpr std::int64_t kInstructionsPerThread = 24;
+constexpr std::int64_t kShortTurnInstructions = 128;
 
 }  // namespace
 
@@ -40,6 +39,7 @@ void ThreadBlock::run(Core& core, dim3 shape, FunctionRef<void()> body) {
   if (is_running()) {
     core.fail(FindingKind::api_misuse, "starts threads from within a thread");
   }
+  core_ = &core;
   registers_ = &core.registers();
   // The lower half of what is free, so that an overflow meets the core's guard.
   const std::uint64_t free =
@@ -52,6 +52,7 @@ void ThreadBlock::run(Core& core, dim3 shape, FunctionRef<void()> body) {
   body_ = &body;
   const Thread start{registers_->site, registers_->callers};
   threads_.assign(count, start);
+  meter_.emplace(core, static_cast<std::uint32_t>(count));
   do {
     announce(&Observer::on_thread_barrier, core);
     do {
@@ -59,15 +60,17 @@ void ThreadBlock::run(Core& core, dim3 shape, FunctionRef<void()> body) {
         run_warp(
             std::span(threads_).subspan(first, std::min<std::uint64_t>(kWarpLanes, count - first)));
       }
-    } while (wake(State::yielded));
-  } while (wake(State::at_barrier));
+      registers_->site = start.site;
+      registers_->callers = start.callers;
+      meter_->charge();
+    } while (wake(threads_, State::yielded));
+    meter_->pass_barrier();
+  } while (wake(threads_, State::at_barrier));
   body_ = nullptr;
   registers_->deciding = 0;
   registers_->thread_count[0] = 0;
   registers_->card_stack_limit = core_limit;
   registers_->card_stack_used = core_used;
-  registers_->site = start.site;
-  registers_->callers = start.callers;
 }
 
 void ThreadBlock::run_warp(std::span<Thread> warp) {
@@ -77,7 +80,18 @@ void ThreadBlock::run_warp(std::span<Thread> warp) {
         resume(thread);
       }
     }
-  } while (open_meeting(warp));
+  } while (show_clock(warp) || open_meeting(warp));
+  meter_->leave_warp();
+}
+
+// The lanes read the clock together, but wait for none that cannot go on.
+bool ThreadBlock::show_clock(std::span<Thread> warp) {
+  if (!wake(warp, State::at_clock)) {
+    return false;
+  }
+  meter_->leave_warp();
+  meter_->charge();
+  return true;
 }
 
 // The lanes that are furthest behind go on, once no other lane can still join them.
@@ -102,9 +116,9 @@ bool ThreadBlock::open_meeting(std::span<Thread> warp) {
   return meeting_.lanes != 0;
 }
 
-bool ThreadBlock::wake(State waiting) {
+bool ThreadBlock::wake(std::span<Thread> threads, State waiting) {
   bool any = false;
-  for (Thread& thread : threads_) {
+  for (Thread& thread : threads) {
     if (thread.state == waiting) {
       thread.state = State::ready;
       any = true;
@@ -123,15 +137,19 @@ void ThreadBlock::resume(Thread& thread) {
   registers_->card_stack_used = thread.card_stack_used;
   registers_->site = thread.site;
   registers_->callers = thread.callers;
+  meter_->enter_thread(running_);
+  if (std::exchange(thread.takes_short_turns, false)) {
+    core_->shorten_budget(kShortTurnInstructions);
+  }
 
   std::byte* top = stack_.data() + stack_.size();
   if (thread.context == nullptr) {
-    registers_->budget -= kInstructionsPerThread;
     thread.context = context::make_fcontext(top, stack_.size(), enter);
   } else {
     std::memcpy(thread.context, thread.frames.data(), thread.frames.size());
   }
   thread.context = context::jump_fcontext(thread.context, this).fctx;
+  meter_->leave_thread();
   forget_frames({static_cast<std::byte*>(thread.context), top});  // All threads share the stack.
   if (thread.state != State::ended) {
     thread.deciding = registers_->deciding;
@@ -158,14 +176,18 @@ void ThreadBlock::suspend(State state) {
 const Meeting& ThreadBlock::meet(std::uint64_t value) {
   threads_[running_].position = registers_->warp_position;
   threads_[running_].value = value;
-  --registers_->budget;
   suspend(State::at_meeting);
   return meeting_;
 }
 
 void ThreadBlock::wait_for_block() { suspend(State::at_barrier); }
 
-void ThreadBlock::yield() { suspend(State::yielded); }
+void ThreadBlock::yield(bool for_short_turns) {
+  threads_[running_].takes_short_turns = for_short_turns;
+  suspend(State::yielded);
+}
+
+void ThreadBlock::catch_up() { suspend(State::at_clock); }
 
 }  // namespace shmsim::simt
 

@@ -13,11 +13,13 @@
 #include <boost/context/detail/fcontext.hpp>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "device/base/function_ref.h"
 #include "device/core/core.h"
+#include "device/core/vector_function.h"
 #include "shmsim/language.h"
 
 namespace shmsim::simt {
@@ -43,16 +45,18 @@ class ThreadBlock {
   // The result lasts until the thread next waits.
   const Meeting& meet(std::uint64_t value);
   void wait_for_block();  // Threads that have ended are not waited for.
-  void yield();
+  void yield(bool for_short_turns);
+  void catch_up();  // Brings the clock up to the work of its warp.
 
  private:
-  enum class State : std::uint8_t { ready, yielded, at_meeting, at_barrier, ended };
+  enum class State : std::uint8_t { ready, yielded, at_clock, at_meeting, at_barrier, ended };
 
   struct Thread {
     // Its own values of the core's registers.
     const abi::SourceSite* site;
     const abi::CallChain* callers;
     State state = State::ready;
+    bool takes_short_turns = false;
     std::uint32_t position = 0;
     std::uint32_t deciding = 0;
     std::uint64_t value = 0;
@@ -65,11 +69,14 @@ class ThreadBlock {
   [[noreturn]] static void enter(boost::context::detail::transfer_t scheduler);
   void run_warp(std::span<Thread> warp);
   bool open_meeting(std::span<Thread> warp);
-  bool wake(State waiting);
+  bool show_clock(std::span<Thread> warp);
+  static bool wake(std::span<Thread> threads, State waiting);
   void resume(Thread& thread);
   void suspend(State state);
 
+  Core* core_ = nullptr;
   abi::CoreRegisters* registers_ = nullptr;
+  std::optional<ThreadMeter> meter_;
   const FunctionRef<void()>* body_ = nullptr;
   std::span<std::byte> stack_;
   std::vector<Thread> threads_;

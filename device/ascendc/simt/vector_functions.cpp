@@ -29,6 +29,9 @@ void wait_for_block() { ThreadBlock::current().wait_for_block(); }
 
 uint64_t core_cycles() {
   Core& core = Core::current();
+  if (ThreadBlock& block = ThreadBlock::of(core); block.is_running()) {
+    block.catch_up();
+  }
   return core.now().time_since_epoch() / core.chip().cycle;
 }
 
@@ -60,15 +63,12 @@ void shmsim_run_simt_kernel(shmsim::abi::KernelEntry thread, const void* argumen
 
 // A loop whose exit reads memory may be waiting for another thread. Threads in any other long loop
 // usually stride through an array side by side; one that went all the way alone would miss the
-// host's caches at every access, and run several times slower.
+// host's caches at every access, and run several times slower. Those two kinds take short turns.
+// The rest give way too, which bounds what the cost model holds of a warp.
 void shmsim_yield_thread(const shmsim::abi::Loop* loop, uint64_t turn) {
   constexpr uint64_t kLongLoopTurns = 1024;
-  constexpr int64_t kSliceInstructions = 128;
-  shmsim::Core& core = shmsim::Core::current();
-  shmsim::simt::ThreadBlock& block = shmsim::simt::ThreadBlock::of(core);
-  if (block.is_running() &&
-      ((loop->flags & shmsim::abi::kExitReadsMemory) != 0 || turn >= kLongLoopTurns)) {
-    block.yield();
-    core.shorten_budget(kSliceInstructions);
+  shmsim::simt::ThreadBlock& block = shmsim::simt::ThreadBlock::of(shmsim::Core::current());
+  if (block.is_running()) {
+    block.yield((loop->flags & shmsim::abi::kExitReadsMemory) != 0 || turn >= kLongLoopTurns);
   }
 }

@@ -121,7 +121,11 @@ void compute(const Formula& given, const Repeats& repeats, const Vector& result,
                     second.kind == Vector::Kind::none ? first.type : second.type),
       walk, stream_of(*core, name, result, repeats, walk),
       Source(*core, name, first, repeats, walk), Source(*core, name, second, repeats, walk)};
-  Operation operation = vector_operation(name, work_of(formula.op), walk.repeats);
+  // The slow operations take as many elements in a cycle whatever their width.
+  const WorkKind work = work_of(formula.op);
+  const std::uint64_t passes =
+      work == WorkKind::vector_slow ? ceil_div(walk.lanes, kRepeatBytes / 4) : 1;
+  Operation operation = vector_operation(name, work, passes * walk.repeats);
   computation.first.announce(operation, walk);
   computation.second.announce(operation, walk);
   computation.result.announce(

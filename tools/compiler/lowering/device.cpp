@@ -22,7 +22,6 @@
 #include "tools/compiler/lowering/derivations.h"
 #include "tools/compiler/lowering/divisions.h"
 #include "tools/compiler/lowering/kernels.h"
-#include "tools/compiler/lowering/launch_bounds.h"
 #include "tools/compiler/lowering/linkage.h"
 #include "tools/compiler/lowering/loop_turns.h"
 #include "tools/compiler/lowering/loops.h"
@@ -30,9 +29,11 @@
 #include "tools/compiler/lowering/short_loops.h"
 #include "tools/compiler/lowering/simd_functions.h"
 #include "tools/compiler/lowering/stacks.h"
+#include "tools/compiler/lowering/threads/launch_bounds.h"
+#include "tools/compiler/lowering/threads/thread_steps.h"
+#include "tools/compiler/lowering/threads/warps.h"
 #include "tools/compiler/lowering/unset_values.h"
 #include "tools/compiler/lowering/variables.h"
-#include "tools/compiler/lowering/warps.h"
 
 namespace shmsim::compiler {
 namespace {
@@ -131,7 +132,8 @@ void announce_call(llvm::CallBase& call, Sites& sites, Registers& registers) {
 }
 
 void instrument(llvm::Function& function, const LoopPlanner& planner, LoopExtras extras,
-                Sites& sites, Problems& problems) {
+                bool runs_in_threads, Sites& sites, Problems& problems) {
+  const auto steps = runs_in_threads ? std::optional(ThreadSteps(function, sites)) : std::nullopt;
   const std::vector<LoopPlan> loops = planner.plan(function);
   const std::vector<ComparedRead> compared_reads = find_compared_reads(function);
   std::vector<llvm::Instruction*> accesses;
@@ -171,6 +173,14 @@ void instrument(llvm::Function& function, const LoopPlanner& planner, LoopExtras
   for (llvm::CallBase* call : llvm::make_filter_range(calls, enters_library)) {
     announce_call(*call, sites, registers);
   }
+  if (steps) {
+    for (llvm::Instruction* access : accesses) {
+      describe_thread_access(*access);
+    }
+    for (llvm::CallBase* call : calls) {
+      describe_thread_access(*call);
+    }
+  }
   for (llvm::Instruction* access : accesses) {
     lower_access(*access, sites, registers, problems);
   }
@@ -180,6 +190,9 @@ void instrument(llvm::Function& function, const LoopPlanner& planner, LoopExtras
   guard_unset_values(function, sites, registers);
   show_derivations(function);
   guard_divisions(function, sites);
+  if (steps) {
+    steps->instrument(registers);
+  }
 }
 
 }  // namespace
@@ -200,6 +213,7 @@ DeviceCode lower_device_code(llvm::Module& module, CoreKind core, const Options&
   const LoopExtras extras = {.hash_block_locals = lower_block_locals(module) || options.relocatable,
                              .yield_thread = options.arch == abi::Arch::dav_3510};
 
+  mark_thread_starters(module, options);
   const bool has_warp_calls = mark_warp_callers(module);
   if (options.optimize) {
     forget_dereferenceability(module);
@@ -212,9 +226,10 @@ DeviceCode lower_device_code(llvm::Module& module, CoreKind core, const Options&
     llvm::for_each(module, number_warp_calls);
   }
   const LoopPlanner planner(module, sites);
+  const llvm::SetVector<const llvm::Function*> thread_code = find_thread_code(module);
   for (llvm::Function& function : module) {
     if (!function.isDeclaration()) {
-      instrument(function, planner, extras, sites, problems);
+      instrument(function, planner, extras, thread_code.contains(&function), sites, problems);
     }
   }
   name_for_core(module, core, options, problems);

@@ -79,8 +79,11 @@ constexpr Slots slots_for(const Job& job, Side side, int32_t start, int64_t bloc
   const Factor& factor = job.factors[side];
   const Shape base = job.base(side);
   const int64_t step = side == kA ? job.tiling.stepKa : job.tiling.stepKb;
+  // With fewer blocks than the tiling counts on, two short copies overlap where one long cannot.
+  const int64_t depth = side == kA ? job.tiling.depthA1 : job.tiling.depthB1;
+  const int64_t longest = blocks < depth ? most(blocks / 2, 1) : blocks;
   const int64_t per_copy = factor.copy != nullptr  ? 1
-                           : job.loads_whole_steps ? least(step, blocks)
+                           : job.loads_whole_steps ? least(step, longest)
                                                    : pieces(blocks, kMostSlots);
   Slots slots;
   slots.start = start;

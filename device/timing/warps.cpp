@@ -1,0 +1,266 @@
+#include "device/timing/warps.h"
+
+#include <algorithm>
+
+#include "device/timing/ub_banks.h"
+
+namespace shmsim {
+namespace {
+
+constexpr std::uint64_t kThreadLineBytes = AtomicUnits::kSectorBytes;
+constexpr unsigned kCacheBits = 12;
+constexpr std::uint32_t kSeveralWarps = ~std::uint32_t{0};
+constexpr Duration kPiece = std::chrono::nanoseconds(500);
+constexpr std::uint64_t kMostPieces = 256;
+
+// Two demands that partly hide each other: the longer one if the other is far shorter, and half as
+// much again if they are equal.
+Duration overlapped(Duration one, Duration other) {
+  const Duration longer = std::max(one, other);
+  const __int128_t shorter = std::min(one, other).count();
+  return longer == Duration{} ? longer
+                              : longer + Duration(shorter * shorter / (2 * longer.count()));
+}
+
+// The different units of `unit_bytes` in which the lanes' accesses start, with the lanes in each.
+class Groups {
+ public:
+  struct Group {
+    std::uint64_t number;
+    std::uint32_t lanes;
+  };
+
+  Groups(std::span<const std::uint64_t> addresses, std::uint64_t offset, std::uint64_t unit_bytes) {
+    const auto shift = static_cast<unsigned>(std::countr_zero(unit_bytes));
+    std::uint64_t highest = 0;
+    for (const std::uint64_t address : addresses) {
+      const std::uint64_t number = (address + offset) >> shift;
+      std::size_t index = number > highest ? 0 : count_;
+      while (index != 0 && groups_[index - 1].number != number) {
+        --index;
+      }
+      if (index == 0) {
+        groups_[count_++] = {number, 1};
+      } else {
+        ++groups_[index - 1].lanes;
+      }
+      highest = std::max(highest, number);
+    }
+  }
+
+  std::span<const Group> all() const { return {groups_.data(), count_}; }
+  std::uint32_t most_lanes() const { return std::ranges::max(all(), {}, &Group::lanes).lanes; }
+
+ private:
+  std::array<Group, kWarpLanes> groups_;
+  std::size_t count_ = 0;
+};
+
+// A type that promises little alignment is moved by several instructions.
+std::uint64_t width_of(const LaneAccess& access) {
+  return access.how.alignment != 0 ? access.how.alignment : abi::kWidestThreadAccess;
+}
+
+}  // namespace
+
+void Warps::Waits::add(Duration latency) {
+  const auto found = std::ranges::find(counts, latency, &decltype(counts)::value_type::first);
+  ++(found != counts.end() ? *found : counts.emplace_back(latency, 0)).second;
+}
+
+// Loads that do not depend on each other wait together, for the slowest.
+Duration Warps::Waits::longest(std::uint64_t count) {
+  std::ranges::sort(counts, std::greater{});
+  Duration sum{};
+  for (const auto& [latency, loads] : counts) {
+    const std::uint64_t taken = std::min(count, loads);
+    sum += latency * static_cast<std::int64_t>(taken);
+    count -= taken;
+  }
+  counts.clear();
+  return sum;
+}
+
+Warps::Warps(const Chip& chip, MemorySystem& memory, CoreSeat seat)
+    : figures_(*chip.figures), memory_(memory), seat_(seat), cache_(std::size_t{1} << kCacheBits) {}
+
+void Warps::start(std::uint32_t threads, std::uint64_t cache_bytes) {
+  cache_lines_ = cache_bytes / kThreadLineBytes;
+  fills_at_start_ = ++fills_;
+  warp_fills_.assign(ceil_div(threads, kWarpLanes), fills_);
+  chains_.resize(warp_fills_.size());
+  last_stores_.resize(warp_fills_.size());
+  sampled_passes_ = sampled_accesses_ = 0;
+  // A kernel that was stopped may have left these.
+  log_.leave_lane();
+  log_.clear();
+  traffic_ = {};
+  far_.clear();
+  atomics_done_ = {};
+  restart_together();
+}
+
+void Warps::restart_together() {
+  instructions_ = 0;
+  port_ = charged_ = {};
+  std::ranges::fill(last_stores_, Duration{});
+  std::ranges::fill(chains_, Duration{});
+  // The latest samples count most, since the code behind a barrier is often other code.
+  if (sampled_accesses_ != 0) {
+    sampled_passes_ /= sampled_accesses_;
+    sampled_accesses_ = 0;
+  }
+}
+
+void Warps::close_log(std::uint32_t warp, Time now) {
+  const ThreadFigures& simt = figures_.threads;
+  const abi::ThreadStep steps = log_.total_steps();
+  std::uint64_t instructions = steps.instructions +
+                               std::uint64_t{steps.divisions} * simt.division_instructions +
+                               std::uint64_t{steps.functions} * simt.function_instructions +
+                               std::uint64_t{steps.periodic_functions} * simt.periodic_instructions;
+  const Duration port_before = port_;
+  std::uint64_t seen = 0;
+  for (const WarpAccess& access : log_.accesses()) {
+    const LaneAccess& first = access.first;
+    if (first.space == Space::gm) {
+      instructions += ceil_div(first.bytes, width_of(first)) - 1;
+      price_in_gm(access, warp, now);
+    } else if (first.mode == AccessMode::atomic) {
+      port_ += figures_.compute.word_pass +
+               simt.ub_atomic * (Groups(access.addresses(), 0, 1).most_lanes() - 1);
+    } else {
+      const std::uint32_t passes = passes_over_words(access.addresses(), first.bytes);
+      port_ += figures_.compute.word_pass * passes;
+      ++seen;
+      sampled_passes_ = (sampled_accesses_++ == 0 ? 0 : sampled_passes_) + passes;
+    }
+  }
+  if (steps.ub_accesses > seen) {
+    const std::uint64_t samples = std::max<std::uint64_t>(sampled_accesses_, 1);
+    const std::uint64_t passes = (steps.ub_accesses - seen) * std::max(sampled_passes_, samples);
+    port_ += figures_.compute.word_pass * static_cast<std::int64_t>(passes / samples);
+  }
+  instructions_ += instructions;
+  chains_[warp] += port_ - port_before +
+                   simt.warp_instruction * static_cast<std::int64_t>(instructions) +
+                   waits_.longest(std::max<std::uint32_t>(steps.load_depth, 1));
+  log_.clear();
+}
+
+void Warps::price_in_gm(const WarpAccess& access, std::uint32_t warp, Time now) {
+  const LaneAccess& first = access.first;
+  Duration latency{};
+  for (std::uint64_t offset = 0; offset < first.bytes; offset += width_of(first)) {
+    const Groups lines(access.addresses(), offset, kThreadLineBytes);
+    for (const auto [line, lanes] : lines.all()) {
+      const std::uint64_t bytes = lanes * std::min(first.bytes - offset, width_of(first));
+      latency = std::max(latency, first.home.kind == Home::Kind::own
+                                      ? price_line(access, line, warp)
+                                      : price_far(first, std::min(bytes, kThreadLineBytes)));
+    }
+  }
+  if (first.mode == AccessMode::atomic && first.home.kind == Home::Kind::own) {
+    latency += price_atomics(access, now);
+  }
+  if (first.mode == AccessMode::write || first.how.drops_result) {
+    last_stores_[warp] = latency;
+  } else {
+    last_stores_[warp] = {};
+    waits_.add(latency + figures_.threads.cache_latency);
+  }
+}
+
+// Stores and atomics pass the data cache by.
+Duration Warps::price_line(const WarpAccess& access, std::uint64_t line, std::uint32_t warp) {
+  if (access.first.mode == AccessMode::read && is_cached(line, warp)) {
+    port_ += figures_.compute.word_pass;
+    return {};
+  }
+  port_ += figures_.threads.line;
+  return memory_.touch({GmAddress{line * kThreadLineBytes}, kThreadLineBytes}, access.first.mode,
+                       traffic_);
+}
+
+Duration Warps::price_far(const LaneAccess& access, std::uint64_t bytes) {
+  port_ += figures_.threads.line;
+  const auto found = std::ranges::find_if(far_, [&](const FarTraffic& traffic) {
+    return traffic.mode == access.mode && traffic.home.kind == access.home.kind &&
+           traffic.home.pe == access.home.pe && traffic.home.links == access.home.links;
+  });
+  (found != far_.end() ? *found : far_.emplace_back(FarTraffic{access.home, access.mode, 0}))
+      .bytes += round_up(bytes, kBlockBytes);
+  return memory_.far_latency(access.home, access.mode);
+}
+
+// If no result is wanted, the 32-bit lanes of a sector go as one, unless they have one address.
+Duration Warps::price_atomics(const WarpAccess& access, Time now) {
+  const bool is_posted = access.first.how.drops_result && access.first.bytes <= 4;
+  const Duration each = is_posted ? figures_.threads.posted_atomic : figures_.threads.atomic;
+  const std::uint32_t rounds =
+      is_posted ? Groups(access.addresses(), 0, 1).most_lanes() : kWarpLanes;
+  const Groups sectors(access.addresses(), 0, AtomicUnits::kSectorBytes);
+  for (const auto [sector, lanes] : sectors.all()) {
+    atomics_done_ = std::max(atomics_done_, memory_.atomic_units().book(
+                                                seat_, sector, std::min(lanes, rounds), each, now));
+  }
+  return each;
+}
+
+// A line stays until the cache has been filled once more. The warps run one after another here, but
+// side by side on a card, so a line that only one warp uses ages with the fills of them all.
+bool Warps::is_cached(std::uint64_t line, std::uint32_t warp) {
+  CachedLine& cached = cache_[place_among(kCacheBits, line)];
+  const bool is_known = cached.number == line && cached.fills >= fills_at_start_;
+  const bool is_shared = is_known && cached.warp != warp;
+  const std::uint64_t age =
+      cached.warp == kSeveralWarps ? fills_ - cached.fills
+      : is_known ? (warp_fills_[cached.warp] - cached.fills) * (is_shared ? 1 : warp_fills_.size())
+                 : 0;
+  const bool hits = is_known && age < cache_lines_;
+  fills_ += !hits;
+  warp_fills_[warp] += !hits;
+  cached = is_shared && hits ? CachedLine{line, fills_, kSeveralWarps}
+                             : CachedLine{line, warp_fills_[warp], warp};
+  return hits;
+}
+
+Duration Warps::time_so_far() const {
+  const Duration issue = figures_.compute.simt.rate.time_for(instructions_ * kWarpLanes);
+  const Duration busy = overlapped(issue, port_);
+  const auto warps = static_cast<std::int64_t>(chains_.size());
+  // The slowest warp's own share of that is in its chain.
+  return figures_.compute.simt.latency +
+         overlapped(busy - busy / warps, std::ranges::max(chains_)) +
+         std::ranges::max(last_stores_);
+}
+
+Time Warps::book(std::uint64_t piece, std::uint64_t pieces, Time start, Duration alone) {
+  const auto part = [&](std::uint64_t bytes) {
+    return bytes * (piece + 1) / pieces - bytes * piece / pieces;
+  };
+  Time end = memory_.book(part(traffic_.l2_bytes()), part(traffic_.hbm_bytes), start, alone);
+  for (const auto& [home, mode, bytes] : far_) {
+    end = std::max(end, memory_.book_far(home, mode, part(bytes), start, alone));
+  }
+  return end;
+}
+
+Charge Warps::charge(Time start, FunctionRef<void(Time)> pause) {
+  const Duration total = std::max(time_so_far(), charged_);
+  const Duration alone = total - std::exchange(charged_, total);
+  const std::uint64_t pieces = traffic_.l2_bytes() == 0 && far_.empty()
+                                   ? 1
+                                   : std::min<std::uint64_t>(alone / kPiece + 1, kMostPieces);
+  Time end = book(0, pieces, start, alone / pieces);
+  for (std::uint64_t piece = 1; piece < pieces; ++piece) {
+    pause(end);
+    end = book(piece, pieces, end, alone / pieces);
+  }
+  end = std::max(end, std::exchange(atomics_done_, {}));
+  far_.clear();
+  const LineTraffic traffic = std::exchange(traffic_, {});
+  return {end, end, traffic.hit_bytes, traffic.miss_bytes};
+}
+
+}  // namespace shmsim

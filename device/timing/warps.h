@@ -1,0 +1,93 @@
+// What the SIMT threads of one core cost, from one barrier to the next.
+//
+// Three things take time: issuing the warps' instructions, the one port through which they reach UB
+// and GM, and the slowest warp's own chain of instructions and waits. Warps hide each other's waits
+// as far as there are enough of them, so the time is the longest of these, and more the nearer the
+// others come to it.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "device/base/function_ref.h"
+#include "device/timing/device_timing.h"
+#include "device/timing/memory_system.h"
+#include "device/timing/warp_log.h"
+
+namespace shmsim {
+
+class Warps {
+ public:
+  Warps(const Chip& chip, MemorySystem& memory, CoreSeat seat);
+
+  // With an empty data cache of so many bytes.
+  void start(std::uint32_t threads, std::uint64_t cache_bytes);
+
+  WarpLog& log() { return log_; }
+  // Prices what the log holds, and empties it. `now` is the end of what has been charged.
+  void close_log(std::uint32_t warp, Time now);
+
+  // Charges what has been priced since the last charge. Its traffic takes turns with that of other
+  // cores: `pause` is called with the start of each piece but the first.
+  Charge charge(Time start, FunctionRef<void(Time)> pause);
+  // After a charge, when all threads have met.
+  void restart_together();
+
+ private:
+  // The loads of one warp, by where their slowest line came from.
+  struct Waits {
+    void add(Duration latency);
+    Duration longest(std::uint64_t count);
+
+    std::vector<std::pair<Duration, std::uint64_t>> counts;
+  };
+  struct CachedLine {
+    std::uint64_t number = 0;
+    std::uint64_t fills = 0;  // Before it, of its warp or of all.
+    std::uint32_t warp = 0;
+  };
+  struct FarTraffic {
+    Home home;
+    AccessMode mode;
+    std::uint64_t bytes;
+  };
+
+  void price_in_gm(const WarpAccess& access, std::uint32_t warp, Time now);
+  Duration price_line(const WarpAccess& access, std::uint64_t line, std::uint32_t warp);
+  Duration price_far(const LaneAccess& access, std::uint64_t bytes);
+  Duration price_atomics(const WarpAccess& access, Time now);
+  bool is_cached(std::uint64_t line, std::uint32_t warp);
+  Duration time_so_far() const;
+  Time book(std::uint64_t piece, std::uint64_t pieces, Time start, Duration alone);
+
+  const TimingFigures& figures_;
+  MemorySystem& memory_;
+  const CoreSeat seat_;
+  WarpLog log_;
+  Waits waits_;
+
+  std::vector<CachedLine> cache_;
+  std::uint64_t cache_lines_ = 0;
+  std::uint64_t fills_ = 0;
+  std::uint64_t fills_at_start_ = 0;
+  std::vector<std::uint64_t> warp_fills_;
+
+  // The accesses to UB whose addresses were seen stand for all.
+  std::uint64_t sampled_passes_ = 0;
+  std::uint64_t sampled_accesses_ = 0;
+
+  // Since the threads last met.
+  std::uint64_t instructions_ = 0;
+  Duration port_{};
+  std::vector<Duration> chains_;
+  std::vector<Duration> last_stores_;  // The latency of one that no load has followed.
+  Duration charged_{};
+
+  // Since the last charge.
+  LineTraffic traffic_;
+  std::vector<FarTraffic> far_;
+  Time atomics_done_{};
+};
+
+}  // namespace shmsim

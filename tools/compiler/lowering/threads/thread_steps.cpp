@@ -1,0 +1,320 @@
+#include "tools/compiler/lowering/threads/thread_steps.h"
+
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+#include <bit>
+
+#include "tools/compiler/lowering/accesses.h"
+#include "tools/compiler/lowering/dependence.h"
+#include "tools/compiler/lowering/stacks.h"
+#include "tools/compiler/lowering/unset_values.h"
+
+namespace shmsim::compiler {
+namespace {
+
+constexpr llvm::StringLiteral kRunsInThreads = "shmsim_runs_in_threads";
+
+// The hardware has 32-bit lanes.
+constexpr std::uint32_t kInstructionsOfWideSum = 2;
+constexpr std::uint32_t kInstructionsOfWideProduct = 4;
+constexpr std::uint32_t kDivisionsInWideOne = 4;
+constexpr std::uint32_t kInstructionsOfConstantDivision = 3;
+
+// Without the namespace; for an intrinsic, the C function that it stands for.
+llvm::StringRef called_name(const llvm::Instruction& instruction) {
+  const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+  const llvm::Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
+  if (callee == nullptr || !callee->isDeclaration()) {
+    return {};
+  }
+  return callee->isIntrinsic() ? callee->getName().split('.').second.split('.').first
+                               : unqualified(name_of(*callee));
+}
+
+bool is_one_of(llvm::StringRef name, std::initializer_list<llvm::StringRef> functions) {
+  return llvm::is_contained(functions, name) ||
+         (name.consume_back("f") && llvm::is_contained(functions, name));
+}
+
+bool is_thread_atomic(const llvm::Instruction& instruction) {
+  return called_name(instruction) == "update_word";
+}
+
+// What follows it belongs to another stretch of time.
+bool ends_step(const llvm::Instruction& instruction) {
+  return is_one_of(called_name(instruction), {"wait_for_block", "core_cycles"});
+}
+
+// The pointers to UB or GM that it goes through; the one that it reads comes first.
+llvm::SmallVector<const llvm::Value*, 2> shared_pointers(const llvm::Instruction& instruction) {
+  llvm::SmallVector<const llvm::Value*, 2> pointers;
+  if (const llvm::Value* pointer = llvm::getLoadStorePointerOperand(&instruction)) {
+    pointers = {pointer};
+  } else if (const auto* copy = llvm::dyn_cast<llvm::MemTransferInst>(&instruction)) {
+    pointers = {copy->getRawSource(), copy->getRawDest()};
+  } else if (const auto* fill = llvm::dyn_cast<llvm::MemSetInst>(&instruction)) {
+    pointers = {fill->getRawDest()};
+  }
+  llvm::erase_if(pointers, is_private);
+  return pointers;
+}
+
+bool may_be_gm(const llvm::Value* pointer) {
+  return pointer->getType()->getPointerAddressSpace() == 0 && !is_private(pointer);
+}
+
+bool may_wait_for_gm(const llvm::Instruction& instruction) {
+  if (const auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction)) {
+    return may_be_gm(load->getPointerOperand());
+  }
+  if (const auto* copy = llvm::dyn_cast<llvm::MemTransferInst>(&instruction)) {
+    return may_be_gm(copy->getRawSource());
+  }
+  return called_name(instruction) == "shmsim_load" ||
+         (is_thread_atomic(instruction) && !instruction.use_empty());
+}
+
+// What a compiler for the card keeps in registers, or folds into another instruction.
+bool leaves_no_instruction(const llvm::Instruction& instruction) {
+  if (const auto* address = llvm::dyn_cast<llvm::GetElementPtrInst>(&instruction)) {
+    return address->hasAllConstantIndices() || is_private(address);
+  }
+  const auto* branch = llvm::dyn_cast<llvm::BranchInst>(&instruction);
+  return llvm::isa<llvm::PHINode, llvm::AllocaInst, llvm::FreezeInst, llvm::ExtractValueInst,
+                   llvm::InsertValueInst, llvm::ReturnInst, llvm::LoadInst, llvm::StoreInst,
+                   llvm::MemIntrinsic>(instruction) ||
+         (instruction.isCast() && instruction.getType()->isFloatingPointTy() ==
+                                      instruction.getOperand(0)->getType()->isFloatingPointTy()) ||
+         instruction.isLifetimeStartOrEnd() || instruction.isDebugOrPseudoInst() ||
+         is_stack_mark(instruction) || is_unset_value(instruction) ||
+         (branch != nullptr && branch->isUnconditional());
+}
+
+// Returns whether it is more than plain arithmetic.
+bool count_slow_work(const llvm::Instruction& instruction, abi::ThreadStep& counts) {
+  const llvm::StringRef name = called_name(instruction);
+  const bool divides =
+      instruction.isIntDivRem() || instruction.getOpcode() == llvm::Instruction::FDiv;
+  if (divides && !llvm::isa<llvm::Constant>(instruction.getOperand(1))) {
+    counts.divisions += instruction.getType()->isIntegerTy(64) ? kDivisionsInWideOne : 1;
+  } else if (is_one_of(name, {"sqrt", "exp", "exp2", "exp10", "log", "log2", "log10"})) {
+    ++counts.divisions;
+  } else if (is_one_of(name, {"sin", "cos", "tan"})) {
+    ++counts.periodic_functions;
+  } else if (instruction.getOpcode() == llvm::Instruction::FRem ||
+             is_one_of(name, {"evaluate", "pow",   "cbrt",  "hypot",     "expm1",  "log1p",
+                              "erf",      "erfc",  "fmod",  "remainder", "remquo", "asin",
+                              "acos",     "atan",  "atan2", "sinh",      "cosh",   "tanh",
+                              "asinh",    "acosh", "atanh", "lgamma",    "tgamma", "j0",
+                              "j1",       "jn",    "y0",    "y1",        "yn"})) {
+    ++counts.functions;
+  } else {
+    return false;
+  }
+  return true;
+}
+
+std::uint32_t instructions_for(const llvm::Instruction& instruction) {
+  if (instruction.isIntDivRem()) {
+    const auto* divisor = llvm::dyn_cast<llvm::ConstantInt>(instruction.getOperand(1));
+    return divisor != nullptr && divisor->getValue().isPowerOf2() ? 1
+                                                                  : kInstructionsOfConstantDivision;
+  }
+  if (!instruction.isBinaryOp() || !instruction.getType()->isIntegerTy(64)) {
+    return 1;
+  }
+  return instruction.getOpcode() == llvm::Instruction::Mul ? kInstructionsOfWideProduct
+                                                           : kInstructionsOfWideSum;
+}
+
+class StepCounter {
+ public:
+  StepCounter(llvm::Function& function, const Sites& sites) : flow_(function), sites_(sites) {}
+
+  // Instructions come in an order in which each follows its operands.
+  void count(const llvm::Instruction& instruction, abi::ThreadStep& counts) {
+    // Without one it is a library's own work, or fetches the arguments of a thread.
+    const llvm::DILocation* users_line = users_call_of(instruction.getDebugLoc());
+    const auto pointers = shared_pointers(instruction);
+    const llvm::StringRef called = called_name(instruction);
+    counts.ub_accesses += pointers.size() - llvm::count_if(pointers, may_be_gm) +
+                          is_one_of(called, {"shmsim_ub_load", "shmsim_ub_store"});
+    if (users_line != nullptr) {
+      note_depth(instruction, counts);
+      counts.instructions += pointers.size();
+    }
+    if (is_hoisted(instruction) || leaves_no_instruction(instruction) ||
+        count_slow_work(instruction, counts) || users_line == nullptr) {
+      return;
+    }
+    counts.instructions += users_line == instruction.getDebugLoc().get()
+                               ? instructions_for(instruction)
+                               : counted_calls_.insert(users_line).second;
+  }
+
+  void end_step() { depths_.clear(); }
+
+ private:
+  void note_depth(const llvm::Instruction& instruction, abi::ThreadStep& counts) {
+    std::uint32_t depth = 0;
+    for (const llvm::Value* operand : instruction.operands()) {
+      depth = std::max(depth, depths_.lookup(operand));
+    }
+    depth += may_wait_for_gm(instruction);
+    depths_[&instruction] = depth;
+    counts.load_depth = std::max(counts.load_depth, depth);
+  }
+
+  // It is the same in every turn of its loop.
+  bool is_hoisted(const llvm::Instruction& instruction) {
+    const llvm::Loop* loop = flow_.loops.getLoopFor(instruction.getParent());
+    const auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction);
+    const bool reads_variable =
+        load != nullptr &&
+        llvm::isa<llvm::AllocaInst>(llvm::getUnderlyingObject(load->getPointerOperand()));
+    if (loop == nullptr || reads_variable || instruction.isTerminator() ||
+        llvm::isa<llvm::PHINode, llvm::CallBase, llvm::StoreInst>(instruction) ||
+        !llvm::all_of(instruction.operands(), [&](const llvm::Value* operand) {
+          return loop->isLoopInvariant(operand) || hoisted_.contains(operand);
+        })) {
+      return false;
+    }
+    return hoisted_.insert(&instruction).second;
+  }
+
+  const llvm::DILocation* users_call_of(const llvm::DILocation* location) const {
+    while (location != nullptr && !sites_.is_user_code(location)) {
+      location = location->getInlinedAt();
+    }
+    return location;
+  }
+
+  const Flow flow_;
+  const Sites& sites_;
+  llvm::DenseMap<const llvm::Value*, std::uint32_t> depths_;
+  llvm::DenseSet<const llvm::Value*> hoisted_;
+  llvm::DenseSet<const llvm::DILocation*> counted_calls_;
+};
+
+std::uint64_t promised_alignment(const llvm::Instruction& access) {
+  if (const auto* block = llvm::dyn_cast<llvm::MemIntrinsic>(&access)) {
+    const auto* copy = llvm::dyn_cast<llvm::MemTransferInst>(block);
+    return (may_be_gm(block->getRawDest()) ? block->getDestAlign() : copy->getSourceAlign())
+        .valueOrOne()
+        .value();
+  }
+  const auto* load = llvm::dyn_cast<llvm::LoadInst>(&access);
+  return (load != nullptr ? load->getAlign() : llvm::cast<llvm::StoreInst>(access).getAlign())
+      .value();
+}
+
+}  // namespace
+
+void mark_thread_starters(llvm::Module& module, const Options& options) {
+  llvm::SetVector<llvm::Function*> starters;
+  for (llvm::Function& function : module) {
+    if (options.pure_simt || function.hasFnAttribute(fact::kThreadEntry)) {
+      starters.insert(&function);
+    }
+  }
+  // The chain of callers ends at the closure that the library calls for each thread.
+  for (std::size_t next = 0; next < starters.size(); ++next) {
+    starters[next]->addFnAttr(kRunsInThreads);
+    for (llvm::User* user : starters[next]->users()) {
+      if (auto* call = llvm::dyn_cast<llvm::CallBase>(user);
+          call != nullptr && call->getCalledFunction() == starters[next]) {
+        starters.insert(call->getFunction());
+      }
+    }
+  }
+}
+
+llvm::SetVector<const llvm::Function*> find_thread_code(const llvm::Module& module) {
+  llvm::SetVector<const llvm::Function*> code;
+  for (const llvm::Function& function : module) {
+    if (function.hasFnAttribute(kRunsInThreads)) {
+      code.insert(&function);
+    }
+    // AscendC::ParallelEXE hands over a closure that calls no marked function.
+    for (const llvm::Instruction& instruction : llvm::instructions(function)) {
+      if (called_name(instruction) != "run_threads") {
+        continue;
+      }
+      for (const llvm::Value* argument : llvm::cast<llvm::CallBase>(instruction).args()) {
+        if (const auto* closure = llvm::dyn_cast<llvm::Function>(argument)) {
+          code.insert(closure);
+        }
+      }
+    }
+  }
+  for (std::size_t next = 0; next < code.size(); ++next) {
+    for (const llvm::Instruction& instruction : llvm::instructions(*code[next])) {
+      if (const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+          call != nullptr && call->getCalledFunction() != nullptr) {
+        code.insert(call->getCalledFunction());
+      }
+    }
+  }
+  return code;
+}
+
+ThreadSteps::ThreadSteps(llvm::Function& function, const Sites& sites) {
+  StepCounter counter(function, sites);
+  for (llvm::BasicBlock* block : llvm::ReversePostOrderTraversal<llvm::Function*>(&function)) {
+    steps_.push_back({block, nullptr, {}});
+    for (llvm::Instruction& instruction : *block) {
+      counter.count(instruction, steps_.back().counts);
+      if (ends_step(instruction)) {
+        counter.end_step();
+        steps_.push_back({block, &instruction, {}});
+      }
+    }
+    counter.end_step();
+  }
+  std::erase_if(steps_, [](const Step& step) {
+    const abi::ThreadStep& counts = step.counts;
+    return (counts.instructions | counts.divisions | counts.functions | counts.periodic_functions |
+            counts.ub_accesses) == 0;
+  });
+}
+
+void ThreadSteps::instrument(Registers& registers) const {
+  for (const auto& [block, after, counts] : steps_) {
+    Builder builder(after != nullptr        ? after->getNextNode()
+                    : block->isEntryBlock() ? registers.first_use()
+                                            : &*block->getFirstInsertionPt());
+    const auto words = std::bit_cast<std::array<std::uint32_t, sizeof counts / 4>>(counts);
+    llvm::GlobalVariable* record =
+        emit_record(*block->getModule(), "shmsim.step",
+                    {llvm::ConstantDataArray::get(block->getContext(), words)});
+    record->setConstant(false);
+    llvm::Value* runs = builder.CreateLoad(builder.getInt32Ty(), record);
+    builder.CreateStore(builder.CreateAdd(runs, builder.getInt32(1)), record);
+    branch_off(builder, builder.CreateIsNull(runs));
+    call_hook(builder, "shmsim_note_step", builder.getVoidTy(), {record});
+  }
+}
+
+void describe_thread_access(llvm::Instruction& instruction) {
+  abi::ThreadAccess access{};
+  if (is_thread_atomic(instruction)) {
+    access.drops_result = instruction.use_empty();
+  } else if (llvm::any_of(shared_pointers(instruction), may_be_gm)) {
+    access.alignment = static_cast<std::uint8_t>(
+        std::min<std::uint64_t>(promised_alignment(instruction), abi::kWidestThreadAccess));
+  } else {
+    return;
+  }
+  Builder builder(&instruction);
+  llvm::Value* description =
+      instruction.getModule()->getOrInsertGlobal("shmsim_thread_access", builder.getInt16Ty());
+  builder.CreateAlignedStore(builder.getInt16(std::bit_cast<std::uint16_t>(access)), description,
+                             llvm::Align(1));
+  builder.SetInsertPoint(instruction.getNextNode());
+  builder.CreateAlignedStore(builder.getInt16(0), description, llvm::Align(1));
+}
+
+}  // namespace shmsim::compiler

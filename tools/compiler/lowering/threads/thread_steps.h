@@ -1,0 +1,37 @@
+// Lets the simulator count what each SIMT thread runs, so that it can price a warp by its lanes.
+#pragma once
+
+#include <llvm/ADT/SetVector.h>
+
+#include "shmsim/thread_abi.h"
+#include "tools/compiler/lowering/sites.h"
+
+namespace shmsim::compiler {
+
+// Before inlining, which may dissolve the functions that threads start in.
+void mark_thread_starters(llvm::Module& module, const Options& options);
+
+// After it: all functions that threads may run.
+llvm::SetVector<const llvm::Function*> find_thread_code(const llvm::Module& module);
+
+// Counted before any instrumentation, and added after all of it.
+class ThreadSteps {
+ public:
+  ThreadSteps(llvm::Function& function, const Sites& sites);
+
+  void instrument(Registers& registers) const;
+
+ private:
+  struct Step {
+    llvm::BasicBlock* block;
+    llvm::Instruction* after;  // Null at the start of the block.
+    abi::ThreadStep counts;
+  };
+
+  std::vector<Step> steps_;
+};
+
+// Sets shmsim_thread_access around an access or an atomic, before that becomes a hook.
+void describe_thread_access(llvm::Instruction& instruction);
+
+}  // namespace shmsim::compiler
