@@ -9,6 +9,10 @@
 #include "tools/calibrate/fused.h"
 #include "tools/calibrate/gemm.h"
 #include "tools/calibrate/transfers.h"
+#include "tools/calibrate/vector.h"
+#ifdef CALIBRATE_DAV_3510
+#include "tools/calibrate/threads.h"
+#endif
 
 namespace calibrate {
 
@@ -24,6 +28,7 @@ struct Workload {
 };
 
 using B = const Bench&;
+[[maybe_unused]] constexpr Operands kOf8KiB{0, 0x2000, 0x4000, 2048};
 
 const Workload kWorkloads[] = {
     {"copy-128-bytes", [](B b) { return copy_to_ub(b, {.tile_rows = 1, .tile_columns = 64}); }},
@@ -44,6 +49,7 @@ const Workload kWorkloads[] = {
      }},
     {"matmul", matmul},
     {"empty-1", [](B b) { return empty_kernel(b, 1); }},
+    {"empty-48", [](B b) { return empty_kernel(b, 48); }},
     {"empty-64", [](B b) { return empty_kernel(b, 64); }},
     {"empty-1024", [](B b) { return empty_kernel(b, 1024); }},
     {"mte-read-4k", [](B b) { return awaited_reads(b, Way::kMteGet, 4 * kKiB); }},
@@ -63,6 +69,34 @@ const Workload kWorkloads[] = {
     {"prefetch-one-stream", [](B b) { return prefetch(b, 1, false); }},
     {"prefetch-two-streams", [](B b) { return prefetch(b, 2, false); }},
     {"prefetch-resident", [](B b) { return prefetch(b, 1, true); }},
+    {"banks-apart",
+     [](B b) { return time_calls<add_tensors>(b, {0, 0x10100, 0x20000, 4096}, 1000); }},
+    {"banks-two-reads",
+     [](B b) { return time_calls<add_tensors>(b, {0, 0x4000, 0x10000, 4096}, 1000); }},
+    {"banks-read-and-write",
+     [](B b) { return time_calls<add_tensors>(b, {0, 0x10100, 0x4020, 4096}, 1000); }},
+#ifdef CALIBRATE_DAV_3510
+    {"add-tensors", [](B b) { return time_calls<add_tensors>(b, kOf8KiB, 16384); }},
+    {"add-registers", [](B b) { return time_calls<in_registers<add_rows>>(b, kOf8KiB, 16384); }},
+    {"add-registers-directly",
+     [](B b) { return time_calls<in_registers<add_rows, true>>(b, kOf8KiB, 16384); }},
+    {"gelu-registers",
+     [](B b) { return time_calls<in_registers<gelu_rows>>(b, {0, 0, 0x8000, 8192}, 128); }},
+    {"threads-copy", [](B b) { return move_matrix<float, false>(b, 2048); }},
+    {"threads-copy-1024", [](B b) { return move_matrix<float, false>(b, 1024); }},
+    {"threads-copy-misaligned", [](B b) { return move_matrix<LooseBytes, false>(b, 2048); }},
+    {"threads-transpose", [](B b) { return move_matrix<float, true>(b, 2048); }},
+    {"threads-tiles", [](B b) { return transpose_in_tiles(b, kTileSide); }},
+    {"threads-padded-tiles", [](B b) { return transpose_in_tiles(b, kTileSide + 2); }},
+    {"threads-gather", [](B b) { return gather_at_random(b); }},
+    {"threads-branch-by-warp", [](B b) { return branch(b, 32); }},
+    {"threads-branch-by-lane", [](B b) { return branch(b, 1); }},
+    {"atomics-posted", [](B b) { return count_by_atomics<count_in_gm<false>>(b, 1, 1024, 1); }},
+    {"atomics-in-ub", [](B b) { return count_by_atomics<count_in_ub>(b, 1, 1024, 1); }},
+    {"atomics-one-word", [](B b) { return count_by_atomics<count_in_gm<true>>(b, 48, 256, 1); }},
+    {"atomics-own-words",
+     [](B b) { return count_by_atomics<count_in_gm<true>>(b, 48, 256, 12288); }},
+#endif
 };
 
 const Workload& workload_named(const char* name) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "device/timing/chip_builder.h"
+#include "device/timing/hot_lines.h"
 #include "device/timing/links.h"
 
 namespace shmsim {
@@ -71,7 +72,7 @@ TEST_F(OneDevice, CoresShareHbmAndThenL2) {
   EXPECT_NEAR(all_cores_gb_per_s(load), 5200, 260);
 }
 
-TEST_F(OneDevice, StoresReachHbmOnlyWhenTheyAreEvicted) {
+TEST_F(OneDevice, StoresReachHbmOnlyWhenReadsPushThemOut) {
   EXPECT_GT(all_cores_gb_per_s(store), 4500);
   EXPECT_GT(all_cores_gb_per_s(store, 96 * kMiB), 4500);
   EXPECT_NEAR(all_cores_gb_per_s(load, 192 * kMiB), 1490.0 / 2, 40);
@@ -125,26 +126,40 @@ TEST_F(OneDevice, ShortRowsAndMisalignedRowsCostMore) {
   };
   EXPECT_EQ(rows(0, 512), busy(load(0, 32768)));
   EXPECT_GT(rows(0, 32), 4 * rows(0, 512));
-  EXPECT_NEAR(1.0 * rows(0, 512) / rows(32, 512), 0.7, 0.01);
+  EXPECT_NEAR(1.0 * rows(0, 512) / rows(32, 512), 0.5, 0.01);
   EXPECT_GT(rows(32, 512), rows(32, 4096));
 }
 
-TEST_F(OneDevice, TheWordsOfThreadsShareHbmToo) {
-  std::vector<Time> cores(48);
-  for (std::uint64_t page = 0; page < 8 * kMiB; page += 4 * kKiB) {
-    Time& core = *std::ranges::min_element(cores);
-    for (std::uint64_t offset = page; offset < page + 4 * kKiB; offset += 8) {
-      Operation word("load", Pipe::vector);
-      word.reads(GmRange{GmAddress{kBase + offset}, 8});
-      core = timing_.charge(AgentKind::pipe, word, core).released;
-    }
+TEST_F(OneDevice, ACopyFromTheHostLeavesL2Cold) {
+  for (const AgentKind agent : {AgentKind::host, AgentKind::stream}) {
+    Operation upload("upload", Pipe::mte2);
+    upload.reads(GmRange{GmAddress{kGiB}, kMiB}).writes(GmRange{GmAddress{kBase}, kMiB});
+    upload.accesses()[0].home.kind = Home::Kind::host;
+    charge(upload, agent);
+    EXPECT_EQ(charge(load(0, kMiB)).l2_hit_bytes, 0U);
+    timing_.forget({GmAddress{kBase}, kMiB});
   }
-  EXPECT_NEAR(gb_per_s(8 * kMiB, std::ranges::max(cores)), 1490, 100);
+}
+
+TEST(Crowds, AllWhoReadInStepAreHeldUpAndNobodyElse) {
+  Crowds crowds(10us);
+  const auto join = [&](std::uint8_t core, std::uint64_t address, Duration time) {
+    return crowds.join(CoreSeat{core}, address, 4096, Time(time));
+  };
+  for (std::uint8_t core = 0; core < 8; ++core) {
+    join(core, kBase, core * 100ns);
+  }
+  EXPECT_EQ(join(0, kBase + 4096, 2us), 8U);
+  EXPECT_EQ(join(9, kBase + 8192, 2us), 1U);
+  EXPECT_EQ(join(9, kBase + 8192, 3us), 1U);
+  EXPECT_EQ(join(10, kBase, 50us), 1U);
+  EXPECT_EQ(join(0, kBase + 12288, 50us), 1U);
 }
 
 TEST_F(OneDevice, ArithmeticRunsAtThePublishedRates) {
   const auto cycles = [&](Pipe pipe, WorkKind kind, std::uint64_t amount) {
-    return 1.0 * busy(Operation("work", pipe, {kind, amount})) / chip_->cycle;
+    const Duration start = busy(Operation("work", pipe, {kind, 0}));
+    return 1.0 * (busy(Operation("work", pipe, {kind, amount})) - start) / chip_->cycle;
   };
   EXPECT_NEAR(cycles(Pipe::vector, WorkKind::vector_simple, 100), 100, 0.1);
   EXPECT_NEAR(cycles(Pipe::vector, WorkKind::vector_slow, 100), 200, 0.1);

@@ -45,7 +45,7 @@ class PlainCache {
 };
 
 TEST(L2Cache, AgreesWithALineByLineModel) {
-  L2Cache cache(kCapacity * kLine, kLine);
+  L2Cache cache(kCapacity * kLine, kLine, kCapacity * kLine);
   PlainCache plain;
   LineCounts got;
   LineCounts expected;
@@ -72,12 +72,27 @@ TEST(L2Cache, AgreesWithALineByLineModel) {
 
 TEST(L2Cache, ACycleHitsOnlyIfItFits) {
   for (const auto& [lines, hits] : {std::pair{kCapacity, kCapacity}, {kCapacity * 3 / 2, 0}}) {
-    L2Cache cache(kCapacity * kLine, kLine);
+    L2Cache cache(kCapacity * kLine, kLine, kCapacity * kLine);
     LineCounts counts;
     cache.access({GmAddress{kGiB}, lines * kLine}, Use::read, counts);
     cache.access({GmAddress{kGiB}, lines * kLine}, Use::read, counts);
     EXPECT_EQ(counts.hits, hits);
   }
+}
+
+TEST(L2Cache, MissesPushOutTheStoresPastTheAllowanceAndEachOnlyOnce) {
+  L2Cache cache(kCapacity * kLine, kLine, 10 * kLine);
+  const auto written_back = [&](std::uint64_t first, std::uint64_t lines, Use use) {
+    LineCounts counts;
+    cache.access({GmAddress{first * kLine}, lines * kLine}, use, counts);
+    return counts.written_back;
+  };
+  EXPECT_EQ(written_back(0, 100, Use::write), 0U);
+  EXPECT_EQ(written_back(0, 100, Use::read), 0U);
+  EXPECT_EQ(written_back(1000, 50, Use::look), 0U);
+  EXPECT_EQ(written_back(1000, 50, Use::read), 50U);
+  EXPECT_EQ(written_back(2000, 50, Use::read), 40U);
+  EXPECT_EQ(written_back(3000, 2 * kCapacity, Use::read), 10U);
 }
 
 }  // namespace

@@ -73,6 +73,19 @@ TEST_F(ProfileTest, AFileAsPeopleSaveItBuildsOnAnotherBesideIt) {
   EXPECT_EQ(profile.figures.at("l2.mib").provenance, Provenance::published);
 }
 
+// The file is what `shmsim chips 950PR_9589` printed in the first release.
+TEST_F(ProfileTest, AWholeProfileOfTheFirstReleaseKeepsItsFiguresAndGetsTheRestFromItsArch) {
+  const std::string path = test::source_path("tests/device/timing/first_release.toml");
+  for (const std::string& name : {path, write("derived.toml", "base = '" + path + "'")}) {
+    EXPECT_EQ(refusal(name), "accepted");
+    const Profile old = read_profile(name);
+    EXPECT_EQ(old.figures.at("launch.kernel_ns").value, 1450);
+    const Entry<double>& added = old.figures.at("vector.start_cycles");
+    EXPECT_EQ(added.value, read_profile("950PR_9589").figures.at("vector.start_cycles").value);
+    EXPECT_EQ(added.provenance, Provenance::assumed);
+  }
+}
+
 TEST_F(ProfileTest, AMistakeIsNamedWithItsLine) {
   const std::pair<const char*, const char*> kMistakes[] = {
       {"l2.mb = 3", "unknown key 'l2.mb'"},

@@ -54,6 +54,7 @@ __global__ __vector__ void wait_for_any(GM_ADDR inbox, GM_ADDR signals, GM_ADDR 
 // Each core prefetches its part of one block, and then reads its part of another or of the same.
 __global__ __vector__ void prefetch_and_read(GM_ADDR warmed, GM_ADDR read, GM_ADDR results) {
   constexpr uint32_t kCopy = 32 * kKiB;
+  SyncAll();  // Or the cores that start first have the prefetcher to themselves.
   const int64_t start = GetSystemCycle();
   aclshmemx_cmo_nbi(warmed + GetBlockIdx() * kMiB, kMiB, ACLSHMEMCMOTYPE::CMO_TYPE_PREFETCH,
                     staging(), kStagingBytes, EVENT_ID0);

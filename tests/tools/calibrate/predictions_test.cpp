@@ -13,10 +13,11 @@
 namespace shmsim::test {
 namespace {
 
-std::map<std::string, double> times_of(int pes, const char* arch, const Words& workloads) {
+std::map<std::string, double> times_of(int pes, const char* arch, const Words& workloads,
+                                       Words options = {}) {
+  options.insert(options.end(), {"--clock", "simulated", "--skip-cube"});
   const std::string program = build_path("tools/calibrate/workloads_") + arch;
-  const Result result =
-      run_job(pes, pe_program(program, workloads), {"--clock", "simulated", "--skip-cube"});
+  const Result result = run_job(pes, pe_program(program, workloads), options);
   EXPECT_EQ(result.status, 0) << result;
   std::map<std::string, double> times;
   std::istringstream lines(result.out);
@@ -46,6 +47,43 @@ TEST(Rankings, MteWinsSmallRemoteReadsAndSdmaLargeOnes) {
 
 TEST(Rankings, OverlapBeatsSequence) {
   expect_faster(2, "3510", "matmul-while-reduce", "matmul-then-reduce");
+}
+
+TEST(Rankings, CoresThatReadInStepHoldEachOtherUp) {
+  expect_faster(1, "2201", "copy-same-staggered", "copy-same-in-step");
+}
+
+TEST(Rankings, AKernelOnAllCoresStartsLaterThanOneOnOne) {
+  expect_faster(1, "2201", "empty-1", "empty-48");
+}
+
+TEST(Registers, ALoopTakesAsLongAsTheTensorCallHoweverItIsCalled) {
+  const auto times =
+      times_of(1, "3510", {"add-tensors", "add-registers", "add-registers-directly"});
+  EXPECT_NEAR(times.at("add-registers") / times.at("add-tensors"), 1, 0.25);
+  EXPECT_NEAR(times.at("add-registers-directly") / times.at("add-registers"), 1, 0.001);
+}
+
+TEST(Warps, PayForScatteredAccessesMisalignedTypesAndBankConflicts) {
+  expect_faster(1, "3510", "threads-copy", "threads-transpose");
+  expect_faster(1, "3510", "threads-copy", "threads-copy-misaligned");
+  expect_faster(1, "3510", "threads-padded-tiles", "threads-tiles");
+}
+
+TEST(Warps, RunBothWaysOfABranchThatDividesTheirLanes) {
+  const auto times =
+      times_of(1, "3510", {"empty-1", "threads-branch-by-warp", "threads-branch-by-lane"});
+  const double start = times.at("empty-1");
+  EXPECT_NEAR(
+      (times.at("threads-branch-by-lane") - start) / (times.at("threads-branch-by-warp") - start),
+      2, 0.05);
+}
+
+TEST(Warps, TakeTheSameTimeWhenTheyAreTraced) {
+  const TemporaryDirectory folder;
+  const Words workloads = {"threads-tiles", "atomics-own-words", "gelu-registers"};
+  EXPECT_EQ(times_of(1, "3510", workloads, {"--trace", folder.path() + "/run.trace"}),
+            times_of(1, "3510", workloads));
 }
 
 TEST(Calibration, StaysWithinItsBounds) {
@@ -98,10 +136,9 @@ long slowest_core(const std::vector<Row>& rows) {
 TEST(SimulatedClock, AnIncastRepeatsExactlyAndQueuesAtTheReceiver) {
   const std::vector<Row> rows = rows_of_identical_runs(contention(8, "incast"));
   ASSERT_EQ(rows.size(), 8U);
-  // Six PEs on other cards send 4 MiB each through a port of 196 GB/s.
-  constexpr double kLeastTicks = 6 * 4 * 1024 * 1024 / 196.0 / 20;
-  EXPECT_GT(slowest_core(rows), kLeastTicks);
-  EXPECT_LT(slowest_core(rows), 2 * kLeastTicks);
+  // Six PEs on other cards send 4 MiB each through a port of 196 GB/s, of which data gets 75%.
+  constexpr double kPortTicks = 6 * 4 * 1024 * 1024 / (0.75 * 196) / 20;
+  EXPECT_NEAR(slowest_core(rows) / kPortTicks, 1, 0.1);
 }
 
 TEST(SimulatedClock, AWaitForAnyRepeatsExactlyAndHearsTheEarliestFirst) {
