@@ -10,7 +10,7 @@ target_link_libraries(shmsim_llvm INTERFACE shmsim_internal)
 # each of its folders is one translation unit.
 add_library(shmsim_plugin MODULE)
 foreach(folder IN ITEMS frontend lowering host_code)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   target_sources(shmsim_plugin PRIVATE ${sources})
   set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${folder})
 endforeach()

@@ -22,18 +22,17 @@
 #include "tools/compiler/lowering/derivations.h"
 #include "tools/compiler/lowering/divisions.h"
 #include "tools/compiler/lowering/kernels.h"
+#include "tools/compiler/lowering/launch_bounds.h"
 #include "tools/compiler/lowering/linkage.h"
-#include "tools/compiler/lowering/loop_turns.h"
 #include "tools/compiler/lowering/loops.h"
 #include "tools/compiler/lowering/refusals.h"
 #include "tools/compiler/lowering/short_loops.h"
 #include "tools/compiler/lowering/simd_functions.h"
 #include "tools/compiler/lowering/stacks.h"
-#include "tools/compiler/lowering/threads/launch_bounds.h"
-#include "tools/compiler/lowering/threads/thread_steps.h"
-#include "tools/compiler/lowering/threads/warps.h"
+#include "tools/compiler/lowering/thread_steps.h"
 #include "tools/compiler/lowering/unset_values.h"
 #include "tools/compiler/lowering/variables.h"
+#include "tools/compiler/lowering/warps.h"
 
 namespace shmsim::compiler {
 namespace {

@@ -2,7 +2,9 @@
 
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
+#include "tools/compiler/lowering/dependence.h"
 #include "tools/compiler/lowering/hooks.h"
+#include "tools/compiler/lowering/sites.h"
 
 namespace shmsim::compiler {
 namespace {
@@ -28,7 +30,44 @@ void wrap_in_simd_scope(llvm::Function& function) {
   }
 }
 
+llvm::Value* count_turns(const llvm::Loop& loop) {
+  llvm::BasicBlock* header = loop.getHeader();
+  Builder builder(header, header->begin());
+  llvm::PHINode* turns = builder.CreatePHI(builder.getInt32Ty(), 2);
+  builder.SetInsertPoint(header->getFirstInsertionPt());
+  llvm::Value* next = builder.CreateAdd(turns, builder.getInt32(1));
+  for (llvm::BasicBlock* from : llvm::predecessors(header)) {
+    turns->addIncoming(loop.contains(from) ? next : builder.getInt32(0), from);
+  }
+  return turns;
+}
+
 }  // namespace
+
+void lower_loop_turns(llvm::Module& module, Problems& problems) {
+  llvm::Function* question = module.getFunction("shmsim_loop_turns");
+  if (question == nullptr) {
+    return;
+  }
+  std::map<llvm::Function*, Flow> flows;
+  for (llvm::User* user : llvm::to_vector(question->users())) {
+    auto* call = llvm::cast<llvm::CallBase>(user);
+    llvm::Function* function = call->getFunction();
+    const Flow& flow = flows.try_emplace(function, *function).first->second;
+    const llvm::Loop* loop = flow.loops.getLoopFor(call->getParent());
+    if (loop == nullptr) {
+      problems.push_back({place_of(*function),
+                          "this function sets an address register outside the body of any loop"});
+    }
+    auto level = llvm::cast<llvm::ConstantInt>(call->getArgOperand(0))->getZExtValue();
+    for (; loop != nullptr && level != 0; --level) {
+      loop = loop->getParentLoop();
+    }
+    call->replaceAllUsesWith(loop != nullptr ? count_turns(*loop)
+                                             : llvm::Constant::getNullValue(call->getType()));
+    call->eraseFromParent();
+  }
+}
 
 void move_simd_functions_to_vector_pipe(llvm::Module& module) {
   for (llvm::Function& function : module) {

@@ -6,9 +6,9 @@
 // since the host chooses the limit. Code with neither such arrays nor recursion is left as it is.
 #pragma once
 
+#include "tools/compiler/lowering/launch_bounds.h"
 #include "tools/compiler/lowering/locals.h"
 #include "tools/compiler/lowering/sites.h"
-#include "tools/compiler/lowering/threads/launch_bounds.h"
 
 namespace shmsim::compiler {
 

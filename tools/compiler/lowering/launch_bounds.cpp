@@ -1,4 +1,4 @@
-#include "tools/compiler/lowering/threads/launch_bounds.h"
+#include "tools/compiler/lowering/launch_bounds.h"
 
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 

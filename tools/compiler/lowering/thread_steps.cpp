@@ -1,4 +1,4 @@
-#include "tools/compiler/lowering/threads/thread_steps.h"
+#include "tools/compiler/lowering/thread_steps.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/ValueTracking.h>
