@@ -221,7 +221,7 @@ class Recorder : public Observer {
       return;
     }
     const char* name = name_at(agent, operation.site, operation.name);
-    const char* function = operation.signals ? nullptr : vector_function_of(agent);
+    const char* function = vector_function_of(agent);
     const auto add = [&](wire::Event::Kind kind, Time start, Time end) -> wire::Event& {
       return chunks_.add(agent, kind, name, operation.site, start, end);
     };

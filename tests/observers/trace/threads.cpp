@@ -11,18 +11,21 @@ constexpr uint32_t kBlocks = 4;
 constexpr uint32_t kThreads = 512;
 
 __simt_vf__ inline void send_words(__gm__ int32_t* to, __gm__ int32_t* from, __gm__ int32_t* count,
-                                   uint32_t first, uint32_t words) {
+                                   __ubuf__ int32_t* own_count, uint32_t first, uint32_t words) {
   for (uint32_t word = first + threadIdx.x; word < words; word += kBlocks * kThreads) {
     const int32_t value = from[word];
     to[word] = value;
     asc_atomic_add(count, 1);
+    asc_atomic_add(own_count, 1);
   }
 }
 
 __global__ __vector__ void send(__gm__ int32_t* data, __gm__ int32_t* count, uint32_t words) {
   auto* to = static_cast<__gm__ int32_t*>(aclshmem_ptr(data, 1));
   const auto first = static_cast<uint32_t>(AscendC::GetBlockIdx()) * kThreads;
-  asc_vf_call<send_words>(dim3(kThreads), to, data, count, first, words);
+  __ubuf__ int32_t own_count[1];
+  own_count[0] = 0;
+  asc_vf_call<send_words>(dim3(kThreads), to, data, count, own_count, first, words);
 }
 
 int main(int, char** argv) {

@@ -1,6 +1,7 @@
 // The trace of SIMT threads, judged by what threads.cpp is known to do.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "tests/support/files.h"
@@ -28,7 +29,7 @@ TEST_F(ThreadTrace, GrowsByFarLessThanAByteForEachAccess) {
   constexpr std::uint64_t kFew = 1 << 12;
   constexpr std::uint64_t kMany = 1 << 18;
   const std::uint64_t small = record(kFew);
-  EXPECT_LT(record(kMany), small + 3 * (kMany - kFew) / 10);
+  EXPECT_LT(record(kMany), small + (kMany - kFew) / 4);
 }
 
 TEST_F(ThreadTrace, CountsEveryAccessAndByte) {
@@ -54,8 +55,10 @@ TEST_F(ThreadTrace, CountsEveryAccessAndByte) {
   // The threads have the vector pipe nearly all the time, under the line that starts them.
   const report_tool::Activity& vector = cores.pipes[raw(Pipe::vector)].busy;
   EXPECT_GT(vector.time + cores.stalled.time, cores.time * 9 / 10);
-  ASSERT_EQ(vector.places.size(), 1U);
-  EXPECT_TRUE(contains(trace[vector.places.begin()->first].source.value_or(""), "asc_vf_call"));
+  ASSERT_FALSE(vector.places.empty());
+  const auto largest =
+      std::ranges::max_element(vector.places, {}, [](const auto& place) { return place.second; });
+  EXPECT_TRUE(contains(trace[largest->first].source.value_or(""), "asc_vf_call"));
 }
 
 }  // namespace
