@@ -47,8 +47,10 @@ int clock_gettime(clockid_t clock, timespec* now) noexcept {
   return 0;
 }
 
-int gettimeofday(timeval* now, void* zone) noexcept {
-  const int status = SHMSIM_NEXT(gettimeofday)(now, zone);
+// Under another name, as glibc's declaration has changed the type of `zone`.
+int time_of_day(timeval* now, void* zone) noexcept asm("gettimeofday");
+int time_of_day(timeval* now, void* zone) noexcept {
+  const int status = SHMSIM_NEXT_NAMED(time_of_day, "gettimeofday")(now, zone);
   if (SHMSIM_CALLER_IS_SIMULATED) {
     const timespec simulated = timespec_of(read_program_clock());
     TIMESPEC_TO_TIMEVAL(now, &simulated);

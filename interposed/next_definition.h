@@ -23,6 +23,7 @@ inline void* next_definition(std::atomic<void*>& found, const char* symbol) {
 
 // Of the library whose file's name starts so.
 bool is_loaded_before_shmsim(std::string_view library);
+bool is_c_library_loaded_before_shmsim();
 
 }  // namespace shmsim
 

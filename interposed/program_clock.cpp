@@ -1,12 +1,12 @@
 #include "interposed/program_clock.h"
 
-#include <dlfcn.h>
 #include <fmt/core.h>
 #include <link.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include <cstring>
+#include <span>
 
 #include "device/host/host.h"
 #include "device/os/process.h"
@@ -26,26 +26,26 @@ auto* const g_real_clock_gettime = SHMSIM_NEXT(clock_gettime);
 
 // Else the program would read the host's time as if it were simulated, or a mixture of the two.
 [[gnu::constructor]] void require_clocks_within_reach() {
-  for (const char* library : {"libc.so", "libstdc++.so"}) {
-    if (simulates_clock() && is_loaded_before_shmsim(library)) {
-      give_up(
-          ExitStatus::cannot_run,
-          fmt::format("the clocks cannot be simulated, since {} was loaded before libshmsim.so; "
-                      "link the executable itself with -lshmsim, ahead of other libraries, or "
-                      "name libshmsim.so in LD_PRELOAD",
-                      library));
-    }
+  const char* first = is_c_library_loaded_before_shmsim()       ? "libc.so"
+                      : is_loaded_before_shmsim("libstdc++.so") ? "libstdc++.so"
+                                                                : nullptr;
+  if (simulates_clock() && first != nullptr) {
+    give_up(ExitStatus::cannot_run,
+            fmt::format("the clocks cannot be simulated, since {} was loaded before libshmsim.so; "
+                        "link the executable itself with -lshmsim, ahead of other libraries, or "
+                        "name libshmsim.so in LD_PRELOAD",
+                        first));
   }
 }
 
-bool links_shmsim(const link_map& module) {
+bool links_shmsim(const ElfW(Dyn) * dynamic) {
   const char* names = nullptr;
-  for (const auto* entry = module.l_ld; entry->d_tag != DT_NULL; ++entry) {
+  for (const auto* entry = dynamic; entry->d_tag != DT_NULL; ++entry) {
     if (entry->d_tag == DT_STRTAB) {
       names = reinterpret_cast<const char*>(entry->d_un.d_ptr);
     }
   }
-  for (const auto* entry = module.l_ld; entry->d_tag != DT_NULL; ++entry) {
+  for (const auto* entry = dynamic; entry->d_tag != DT_NULL; ++entry) {
     if (entry->d_tag == DT_NEEDED && std::strstr(names + entry->d_un.d_val, "libshmsim.so")) {
       return true;
     }
@@ -54,12 +54,26 @@ bool links_shmsim(const link_map& module) {
 }
 
 bool is_program(const void* code) {
-  dl_find_object found;
-  if (::_dl_find_object(const_cast<void*>(code), &found) != 0) {
-    return false;
-  }
-  const link_map& module = *found.dlfo_link_map;
-  return module.l_name[0] == '\0' || links_shmsim(module);
+  constexpr int kGoOn = 0;
+  constexpr int kProgram = 1;
+  constexpr int kOther = 2;
+  const auto judge = [](dl_phdr_info* module, std::size_t, void* address) {
+    const auto offset = reinterpret_cast<ElfW(Addr)>(address) - module->dlpi_addr;
+    bool holds_code = false;
+    const ElfW(Dyn)* dynamic = nullptr;
+    for (const auto& segment : std::span(module->dlpi_phdr, module->dlpi_phnum)) {
+      holds_code |= segment.p_type == PT_LOAD && offset - segment.p_vaddr < segment.p_memsz;
+      if (segment.p_type == PT_DYNAMIC) {
+        dynamic = reinterpret_cast<const ElfW(Dyn)*>(module->dlpi_addr + segment.p_vaddr);
+      }
+    }
+    if (!holds_code) {
+      return kGoOn;
+    }
+    const bool is_executable = module->dlpi_name[0] == '\0';
+    return is_executable || (dynamic != nullptr && links_shmsim(dynamic)) ? kProgram : kOther;
+  };
+  return ::dl_iterate_phdr(judge, const_cast<void*>(code)) == kProgram;
 }
 
 }  // namespace

@@ -9,7 +9,7 @@
 namespace {
 
 [[gnu::constructor]] void tell_whether_thread_calls_are_seen() {
-  shmsim::checker::ThreadOrder::calls_are_seen = !shmsim::is_loaded_before_shmsim("libc.so");
+  shmsim::checker::ThreadOrder::calls_are_seen = !shmsim::is_c_library_loaded_before_shmsim();
 }
 
 }  // namespace

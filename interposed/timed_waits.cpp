@@ -23,11 +23,12 @@ bool is_simulated(const timespec* deadline) {
   return deadline != nullptr && deadline->tv_sec < kYear2001;
 }
 
-// `wait` takes a deadline on the real monotonic clock, and returns an error number.
+// `wait` takes a deadline on the real `clock`, and returns an error number. The functions that let
+// their caller choose the clock are newer than glibc 2.28.
 template <typename Wait>
-int wait_until(const timespec& deadline, Wait wait) {
+int wait_until(const timespec& deadline, clockid_t clock, Wait wait) {
   const nanoseconds left = std::max(duration_of(deadline) - read_program_clock(), nanoseconds{});
-  const timespec real_deadline = timespec_of(duration_of(real_time(CLOCK_MONOTONIC)) + left);
+  const timespec real_deadline = timespec_of(duration_of(real_time(clock)) + left);
   const int error = wait(&real_deadline);
   if (error == ETIMEDOUT) {
     let_pass(left);
@@ -35,21 +36,27 @@ int wait_until(const timespec& deadline, Wait wait) {
   return error;
 }
 
+// No call tells which clock a condition was made with. glibc has kept it in this bit since 2.25.
+clockid_t clock_of(const pthread_cond_t& condition) {
+  const bool monotonic = (__atomic_load_n(&condition.__data.__wrefs, __ATOMIC_RELAXED) & 2) != 0;
+  return monotonic ? CLOCK_MONOTONIC : CLOCK_REALTIME;
+}
+
 int wait_for_condition(pthread_cond_t* condition, pthread_mutex_t* mutex, const timespec& end) {
-  return wait_until(end, [&](const timespec* until) {
-    return SHMSIM_NEXT(pthread_cond_clockwait)(condition, mutex, CLOCK_MONOTONIC, until);
+  return wait_until(end, clock_of(*condition), [&](const timespec* until) {
+    return SHMSIM_NEXT(pthread_cond_timedwait)(condition, mutex, until);
   });
 }
 
 int wait_for_mutex(pthread_mutex_t* mutex, const timespec& end) {
-  return wait_until(end, [&](const timespec* until) {
-    return SHMSIM_NEXT(pthread_mutex_clocklock)(mutex, CLOCK_MONOTONIC, until);
+  return wait_until(end, CLOCK_REALTIME, [&](const timespec* until) {
+    return SHMSIM_NEXT(pthread_mutex_timedlock)(mutex, until);
   });
 }
 
 int wait_for_semaphore(sem_t* semaphore, const timespec& end) {
-  const int error = wait_until(end, [&](const timespec* until) {
-    return SHMSIM_NEXT(sem_clockwait)(semaphore, CLOCK_MONOTONIC, until) == 0 ? 0 : errno;
+  const int error = wait_until(end, CLOCK_REALTIME, [&](const timespec* until) {
+    return SHMSIM_NEXT(sem_timedwait)(semaphore, until) == 0 ? 0 : errno;
   });
   return error == 0 ? 0 : -1;
 }
@@ -154,7 +161,7 @@ bool wait_for_future(FutureWait* real, bool simulated, void* self, unsigned* wor
   if (!timed || !simulated || !is_simulated(&end)) {
     return real(self, word, value, timed, end.tv_sec, end.tv_nsec);
   }
-  return wait_until(end, [&](const timespec* until) {
+  return wait_until(end, CLOCK_MONOTONIC, [&](const timespec* until) {
            return real_steady_future_wait()(self, word, value, true, until->tv_sec, until->tv_nsec)
                       ? 0
                       : ETIMEDOUT;

@@ -17,6 +17,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "device/base/system_headers.h"
 #include "device/base/text_file.h"
 
 namespace shmsim {
@@ -28,12 +29,6 @@ using Malloced = std::unique_ptr<void, decltype(&std::free)>;
 int no_debug_file(Dwfl_Module*, void**, const char*, Dwarf_Addr, const char*, const char*,
                   GElf_Word, char**) {
   return -1;
-}
-
-bool is_system_header(std::string_view file) {
-  return file.starts_with("/usr/include/") ||
-         file.find("/include/c++/") != std::string_view::npos ||
-         file.find("/include/shmsim/") != std::string_view::npos;
 }
 
 // Innermost first.

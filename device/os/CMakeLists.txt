@@ -1,2 +1,2 @@
-find_package(Boost REQUIRED COMPONENTS context GLOBAL)
+find_package(Boost CONFIG REQUIRED COMPONENTS context GLOBAL)
 shmsim_component(os Boost::context)

@@ -12,6 +12,7 @@
 #include <iostream>
 
 #include "device/base/parse_number.h"
+#include "device/os/threads.h"
 
 [[gnu::noinline]] void shmsim_stop_in_debugger() { asm volatile(""); }
 
@@ -89,9 +90,9 @@ void print_error(std::string_view lines) { write_all(STDERR_FILENO, lines); }
 void before_process_ends(void (*hook)(int status)) { g_before_end = hook; }
 
 void end_process(int status) {
-  static std::atomic<pid_t> first = 0;
-  if (pid_t thread = 0; !first.compare_exchange_strong(thread, ::gettid())) {
-    while (thread != ::gettid()) {
+  static std::atomic<ThreadId> first{};
+  if (ThreadId thread{}; !first.compare_exchange_strong(thread, this_thread_id())) {
+    while (thread != this_thread_id()) {
       ::pause();
     }
   } else if (status != 0) {

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <pthread.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -61,7 +62,7 @@ void add_library_threads(const std::vector<ThreadId>& threads) {
 
 }  // namespace
 
-ThreadId this_thread_id() { return ThreadId{::gettid()}; }
+ThreadId this_thread_id() { return static_cast<ThreadId>(::syscall(SYS_gettid)); }
 
 bool is_alive(ThreadId thread) { return ::sched_getscheduler(raw(thread)) >= 0 || errno != ESRCH; }
 

@@ -1,7 +1,7 @@
 #include "runtime/operators/variant.h"
 
 #include <dlfcn.h>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cstring>
 #include <filesystem>

@@ -1,6 +1,6 @@
 // The critical path and the arrows of real runs. They are judged by the events in the file, and by
 // who signals whom in each example's source.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>

@@ -12,6 +12,7 @@
 #include <string_view>
 
 #include "program.h"
+#include "tests/support/c_library.h"
 
 namespace {
 
@@ -119,7 +120,7 @@ void before(const char* call) {
 
 // The steps inside init and finalize: before each message to PE 0's hub, and after the first.
 extern "C" ssize_t send(int socket, const void* bytes, size_t count, int flags) {
-  const bool is_step = ::gettid() == ::getpid();
+  const bool is_step = shmsim::test::thread_id() == ::getpid();
   if (is_step) {
     char step[32];
     std::snprintf(step, sizeof step, "%s.%d", g_call, ++g_messages);

@@ -1,11 +1,11 @@
 // Programs that are large in one way or another: trials NPES PE IPPORT TRIAL [NUMBER]
-#include <malloc.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <string_view>
 
 #include "program.h"
+#include "tests/support/c_library.h"
 
 namespace {
 
@@ -35,7 +35,7 @@ void print_usage(const char* when) {
   struct stat tasks{};
   REQUIRE(::stat("/proc/self/task", &tasks) == 0);
   std::printf("%s %d %d %zu %ld %ld\n", when, count_descriptors(),
-              static_cast<int>(tasks.st_nlink) - 2, ::mallinfo2().uordblks,
+              static_cast<int>(tasks.st_nlink) - 2, shmsim::test::heap_use().in_arenas,
               resident_pages * ::getpagesize(), mapped_pages * ::getpagesize());
 }
 

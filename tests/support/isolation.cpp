@@ -9,6 +9,9 @@
 #include <sys/resource.h>
 #include <sys/socket.h>
 
+#include <filesystem>
+#include <vector>
+
 #include "tests/support/checked.h"
 #include "tests/support/process.h"
 
@@ -52,8 +55,20 @@ void mount_memory(const std::string& folder, std::uint64_t bytes) {
 
 }  // namespace
 
+void close_files_from(int first) {
+  std::vector<int> files;
+  for (const auto& file : std::filesystem::directory_iterator("/proc/self/fd")) {
+    files.push_back(std::stoi(file.path().filename()));
+  }
+  for (const int file : files) {
+    if (file >= first) {
+      ::close(file);
+    }
+  }
+}
+
 void limit_open_files(std::uint64_t most) {
-  ::closefrom(STDERR_FILENO + 1);
+  close_files_from(STDERR_FILENO + 1);
   set_limit(RLIMIT_NOFILE, most);
 }
 

@@ -9,6 +9,8 @@
 
 namespace shmsim::test {
 
+void close_files_from(int first);
+
 // Also closes all but the standard streams, so that the limit is the program's to use.
 void limit_open_files(std::uint64_t most);
 void limit_address_space(std::uint64_t bytes);

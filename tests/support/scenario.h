@@ -16,6 +16,7 @@
 #include "examples/require.h"
 #include "kernel_operator.h"
 #include "shmem.h"
+#include "tests/support/c_library.h"
 
 #define VECTOR_KERNEL [[bisheng::core_ratio(0, 1)]] __global__ __aicore__
 
@@ -38,9 +39,10 @@ inline void wait_until_asleep(pid_t process) {
     bool asleep = true;
     while (const dirent* thread = ::readdir(threads)) {
       std::snprintf(path, sizeof(path), "/proc/%d/task/%s/stat", process, thread->d_name);
-      if (FILE* status = thread->d_name[0] != '.' && std::atoi(thread->d_name) != ::gettid()
-                             ? std::fopen(path, "r")
-                             : nullptr) {
+      if (FILE* status =
+              thread->d_name[0] != '.' && std::atoi(thread->d_name) != shmsim::test::thread_id()
+                  ? std::fopen(path, "r")
+                  : nullptr) {
         char state = 0;
         asleep = std::fscanf(status, "%*d (%*[^)]) %c", &state) == 1 && state == 'S' && asleep;
         std::fclose(status);

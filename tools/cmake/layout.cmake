@@ -39,7 +39,14 @@ shmsim_public_headers(shmsim_headers device "${PROJECT_SOURCE_DIR}/device/includ
 shmsim_public_headers(shmsim_headers runtime "${PROJECT_SOURCE_DIR}/runtime/include" /compat)
 set(SHMSIM_HEADER_FOLDERS include/shmsim/device include/shmsim/runtime include/shmsim/runtime/compat)
 
-find_program(SHMSIM_LLVM_CONFIG llvm-config-19 REQUIRED)
+function(shmsim_require_llvm_19 accepted program)
+  execute_process(COMMAND "${program}" --version OUTPUT_VARIABLE version)
+  if(NOT version MATCHES "^19\\.")
+    set(${accepted} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+find_program(SHMSIM_LLVM_CONFIG NAMES llvm-config-19 llvm-config NAMES_PER_DIR REQUIRED
+  VALIDATOR shmsim_require_llvm_19)
 execute_process(COMMAND "${SHMSIM_LLVM_CONFIG}" --prefix
   OUTPUT_VARIABLE SHMSIM_LLVM OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 

@@ -43,13 +43,22 @@ int status_of(int wait_status) {
                                 : status_after_signal(WTERMSIG(wait_status));
 }
 
+// Linux numbers them alike on x86-64 and aarch64.
+const char* signal_name(int number) {
+  static constexpr const char* kNames[] = {
+      "HUP",  "INT",  "QUIT", "ILL",    "TRAP",   "ABRT",  "BUS",  "FPE",  "KILL", "USR1", "SEGV",
+      "USR2", "PIPE", "ALRM", "TERM",   "STKFLT", "CHLD",  "CONT", "STOP", "TSTP", "TTIN", "TTOU",
+      "URG",  "XCPU", "XFSZ", "VTALRM", "PROF",   "WINCH", "POLL", "PWR",  "SYS"};
+  static_assert(std::size(kNames) == SIGSYS);
+  return number <= SIGSYS ? kNames[number - 1] : "RT";
+}
+
 std::string describe(int wait_status) {
   if (WIFEXITED(wait_status)) {
     return fmt::format("exited with status {}", WEXITSTATUS(wait_status));
   }
   const int number = WTERMSIG(wait_status);
-  const char* name = ::sigabbrev_np(number);
-  return fmt::format("was killed by signal {} (SIG{}: {})", number, name != nullptr ? name : "RT",
+  return fmt::format("was killed by signal {} (SIG{}: {})", number, signal_name(number),
                      ::strsignal(number));
 }
 

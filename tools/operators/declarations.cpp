@@ -1,6 +1,6 @@
 #include "tools/operators/declarations.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

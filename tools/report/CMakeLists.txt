@@ -1,4 +1,4 @@
-find_package(Boost REQUIRED)
+find_package(Boost CONFIG REQUIRED)
 find_package(ZLIB REQUIRED)
 
 # The page's files are compiled into the command.

@@ -6,6 +6,7 @@
 #include <array>
 #include <csignal>
 
+#include "device/base/system_headers.h"
 #include "device/base/units.h"
 
 namespace shmsim::testing {
@@ -61,8 +62,7 @@ SourceLocation locate_crash(const bootstrap::Descriptor& file) {
 
 bool is_in_test(const SourceLocation& where) {
   const SourceLocation& outermost = where.callers.empty() ? where : where.callers.back();
-  return where.line != 0 && !where.file.starts_with("/usr/") &&
-         where.file.find("/include/shmsim/") == std::string::npos &&
+  return where.line != 0 && !where.file.starts_with("/usr/") && !is_system_header(where.file) &&
          !outermost.function.starts_with("shmsim::testing::");
 }
 

@@ -1,6 +1,5 @@
-#include <malloc.h>
-
 #include "tests/device/acl/fixture.h"
+#include "tests/support/c_library.h"
 
 namespace shmsim::test {
 namespace {
@@ -12,8 +11,8 @@ void expect_no_growth(const std::function<void()>& round) {
     for (std::size_t i = 0; i < kRounds; ++i) {
       round();
     }
-    const struct mallinfo2 heap = mallinfo2();
-    return heap.uordblks + heap.hblkhd;
+    const auto heap = shmsim::test::heap_use();
+    return heap.in_arenas + heap.mapped;
   };
   const std::size_t warm = heap_after_rounds();
   EXPECT_LT(heap_after_rounds(), warm + 16 * kRounds);

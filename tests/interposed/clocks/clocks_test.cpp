@@ -129,6 +129,18 @@ void wait_for_semaphore() {
   EXPECT_EQ(errno, ETIMEDOUT);
 }
 
+void wait_for_monotonic_condition() {
+  pthread_condattr_t attributes;
+  ::pthread_condattr_init(&attributes);
+  ::pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+  pthread_cond_t condition;
+  ::pthread_cond_init(&condition, &attributes);
+  std::mutex mutex;
+  const std::lock_guard lock(mutex);
+  const timespec end = deadline_on(CLOCK_MONOTONIC);
+  EXPECT_EQ(::pthread_cond_timedwait(&condition, mutex.native_handle(), &end), ETIMEDOUT);
+}
+
 void sleep_to_deadline() {
   const timespec end = deadline_on(CLOCK_MONOTONIC);
   EXPECT_EQ(::clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &end, nullptr), 0);
@@ -138,6 +150,7 @@ TEST(HostClocks, WaitsTakeRealTimeAndShowOnTheClock) {
   void (*const kWaits[])() = {
       wait_for_condition<steady_clock>,
       wait_for_condition<system_clock>,
+      wait_for_monotonic_condition,
       wait_for_future<steady_clock>,
       wait_for_future<system_clock>,
       wait_for_mutex<steady_clock>,

@@ -1,6 +1,6 @@
 # The same tests under each MPI that is installed.
 find_program(SHMSIM_MPIRUN_ompi mpirun.openmpi)
-find_program(SHMSIM_MPIRUN_mpich mpirun.mpich)
+find_program(SHMSIM_MPIRUN_mpich mpiexec.hydra)
 
 add_executable(mpi_unlinked unlinked.cpp)
 target_link_libraries(mpi_unlinked PRIVATE shmsim_open shmsim_internal)

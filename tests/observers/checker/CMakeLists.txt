@@ -15,7 +15,8 @@ add_executable(checker_twins_foreign twins/hosts_foreign.cpp)
 target_compile_options(checker_twins_foreign PRIVATE -O0 -g1)
 target_link_libraries(checker_twins_foreign PRIVATE checker_twins_main shmsim)
 shmsim_add_executable(checker_scripts LIBRARIES checker_twins_main SOURCES scripts.cpp)
-shmsim_add_executable(checker_loops LIBRARIES checker_twins_main SOURCES loops.cpp OPTIONS -O0)
+shmsim_add_executable(checker_loops LIBRARIES checker_twins_main SOURCES loops.cpp
+  OPTIONS -O0 "-I${PROJECT_SOURCE_DIR}")
 
 add_executable(checker_test growth_test.cpp schedules_test.cpp twins_test.cpp structures_test.cpp)
 target_compile_options(checker_test PRIVATE -O0)
@@ -24,7 +25,7 @@ add_dependencies(checker_test checker_loops checker_scripts checker_twins checke
   checker_twins_bare checker_twins_foreign checker_twins_openmp)
 shmsim_gtest(checker_test INSIDES MULTI_PROCESS SHARDS 2)
 
-find_program(SHMSIM_MPIRUN_mpich mpirun.mpich)
+find_program(SHMSIM_MPIRUN_mpich mpiexec.hydra)
 if(TARGET PkgConfig::mpich AND SHMSIM_MPIRUN_mpich)
   add_executable(checker_twins_mpi twins/hosts_mpi.cpp)
   target_compile_options(checker_twins_mpi PRIVATE -O0 -g1)

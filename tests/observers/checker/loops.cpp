@@ -1,6 +1,5 @@
 // Loops that make, use and destroy things. Each runs ROUNDS rounds to fill all that is bounded,
 // and prints by how many bytes as many more grow the heap and the resident memory.
-#include <malloc.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -13,13 +12,14 @@
 #include <functional>
 #include <thread>
 
+#include "tests/support/c_library.h"
 #include "twins/kernel.h"
 
 namespace {
 
 long heap_bytes() {
-  const struct mallinfo2 heap = mallinfo2();
-  return static_cast<long>(heap.uordblks + heap.hblkhd);
+  const auto heap = shmsim::test::heap_use();
+  return static_cast<long>(heap.in_arenas + heap.mapped);
 }
 
 long resident_bytes() {
@@ -196,11 +196,11 @@ TWIN(unordered_threads) {
       require(aclrtSetCurrentContext(context) == 0 &&
               aclrtMalloc(&words, kBytes, ACL_MEM_MALLOC_HUGE_FIRST) == 0 &&
               aclrtMemset(words, kBytes, 0, kBytes) == 0 && aclrtFree(words) == 0);
-      thread.store(::gettid(), std::memory_order_relaxed);
+      thread.store(shmsim::test::thread_id(), std::memory_order_relaxed);
     }).detach();
     // Threads that have yet to end would count as growth.
-    for (pid_t id = 0;
-         (id = thread.load(std::memory_order_relaxed)) == 0 || ::tgkill(::getpid(), id, 0) == 0;) {
+    for (pid_t id = 0; (id = thread.load(std::memory_order_relaxed)) == 0 ||
+                       ::syscall(SYS_tgkill, ::getpid(), id, 0) == 0;) {
       std::this_thread::yield();
     }
   });

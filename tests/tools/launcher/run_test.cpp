@@ -48,7 +48,7 @@ TEST(Run, OnlyPe0ReadsTheInput) {
 
 TEST(Run, ClosedStreamsDoNoHarm) {
   Command command = script_job(2, "cat && echo out && echo error >&2");
-  command.prepare = [] { ::closefrom(STDIN_FILENO); };
+  command.prepare = [] { close_files_from(STDIN_FILENO); };
   EXPECT_EQ(run(command).status, 0);
 }
 

@@ -125,14 +125,26 @@ Arguments code_flags(const Request& request) {
   return flags;
 }
 
-// Ahead of the user's libraries, since libshmsim stands in front of MPI.
+// Ahead of the user's libraries, since libshmsim stands in front of MPI. The last three are part of
+// the C library from glibc 2.34 on, so build files may not name them.
 Arguments link_flags(const std::string& prefix) {
   const std::string folder = prefix + "/lib";
-  return {"-fuse-ld=lld", "-L" + folder, "-Xlinker", "-rpath", "-Xlinker", folder, "-lshmsim"};
+  return {"-fuse-ld=lld", "-L" + folder, "-Xlinker",  "-rpath", "-Xlinker",
+          folder,         "-lshmsim",    "-lpthread", "-ldl",   "-lrt"};
+}
+
+// In a conda environment, all that is installed lies beside clang, which does not look there. That
+// includes the C++ library that libshmsim needs.
+Arguments last_places_to_look(bool links) {
+  Arguments flags = {"-idirafter", SHMSIM_LLVM "/include"};
+  if (links) {
+    append(flags, {"-Xlinker", "-L" SHMSIM_LLVM "/lib", "-Xlinker", "-rpath=" SHMSIM_LLVM "/lib"});
+  }
+  return flags;
 }
 
 Arguments clang_command(const std::string& prefix, const Request& request) {
-  Arguments command = {SHMSIM_CLANG, "--start-no-unused-arguments"};
+  Arguments command = {SHMSIM_LLVM "/bin/clang++", "--start-no-unused-arguments"};
   if (request.plain_c) {
     command.emplace_back("--driver-mode=gcc");
   } else {
@@ -141,13 +153,15 @@ Arguments clang_command(const std::string& prefix, const Request& request) {
   }
   append(command, include_flags(prefix));
   append(command, code_flags(request));
-  if (request.files.links && request.has_inputs) {
+  const bool links = request.files.links && request.has_inputs;
+  if (links) {
     append(command, link_flags(prefix));
   }
   command.emplace_back("--end-no-unused-arguments");
   append(command, request.clang_arguments);
   // After -Wall, which would turn them on again.
   append(command, {"--start-no-unused-arguments", SHMSIM_LENIENCY_FLAGS});
+  append(command, last_places_to_look(links));
   return command;
 }
 
@@ -160,7 +174,8 @@ Arguments with_response_file(const Arguments& command) {
   }
   llvm::raw_fd_ostream file(descriptor, /*shouldClose=*/false);
   for (const std::string& argument : llvm::drop_begin(command)) {
-    llvm::sys::printArg(file, argument, /*Quote=*/true);
+    // conda shortens the paths in this program as it installs it, and pads them with zeros.
+    llvm::sys::printArg(file, argument.substr(0, argument.find('\0')), /*Quote=*/true);
     file << '\n';
   }
   return {command.front(), "@/proc/self/fd/" + std::to_string(descriptor)};

@@ -25,7 +25,7 @@ from .records import (
 
 DEVICE_THREAD = "shmsim"
 LIBRARY = re.compile(r"/(libc|libstdc\+\+|libshmsim)\.so")
-LIBRARY_HEADER = re.compile(r"^/usr/include/|/include/(c\+\+|shmsim)/|/(device|runtime)/include/")
+LIBRARY_HEADER = re.compile(r"/usr/include/|/include/(c\+\+|shmsim)/|/(device|runtime)/include/")
 
 
 def all_cores() -> list[Core]:

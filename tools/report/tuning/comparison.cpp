@@ -1,5 +1,5 @@
 // What got faster or slower from one run to another: by kernel, by pipe and by source line.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 // The container that MindStudio Insight opens for an operator: a row of sections, each with a head
 // of 12 bytes and padded to a multiple of 4. docs/tuning.md gives the bytes.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
