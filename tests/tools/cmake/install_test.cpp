@@ -1,3 +1,5 @@
+#include <filesystem>
+
 #include "tests/tools/cmake/installed.h"
 
 namespace shmsim::test {
@@ -14,7 +16,9 @@ TEST_F(Installed, PackageBuildsAndTestsAProjectWithMake) {
 
   write("package/ring.cpp", "__global__ void kernel() { undeclared(); }");
   EXPECT_NE(
-      execute({"clangd-19", "--check=package/ring.cpp", "--compile-commands-dir=build"}).status, 0);
+      execute({LLVM "/bin/clangd", "--check=package/ring.cpp", "--compile-commands-dir=build"})
+          .status,
+      0);
 }
 
 TEST_F(Installed, LanguageAscBuildsAProjectForCannAndRebuildsItAfterAnEdit) {
@@ -99,6 +103,9 @@ TEST_F(Installed, EachCommandGivesItsVersionAndExamples) {
 using DebianPackage = Project;
 
 TEST_F(DebianPackage, DependsOnWhatItRunsAndOnNothingThatOnlyBuildsIt) {
+  if (std::filesystem::is_symlink(build_path("conda"))) {
+    GTEST_SKIP() << "this build is not made from Debian's packages";
+  }
   succeed({"cpack", "--config", build_path("CPackConfig.cmake"), "-B", folder()});
   const std::string depends = succeed({"sh", "-c", "dpkg-deb --field shmsim_*.deb Depends"});
   for (const char* needed :

@@ -20,7 +20,7 @@ class Installed : public Project {
   // Without --check-lines, clangd also tries each of its refactorings at each token.
   void expect_clangd_to_accept(const std::string& file) const {
     const Result result = execute(
-        {"clangd-19", "--check=" + file, "--check-lines=1", "--compile-commands-dir=build"});
+        {LLVM "/bin/clangd", "--check=" + file, "--check-lines=1", "--compile-commands-dir=build"});
     EXPECT_TRUE(contains(result.err, "Compile command from CDB")) << result;
     EXPECT_EQ(result.status, 0) << result;
   }

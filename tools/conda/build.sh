@@ -1,0 +1,15 @@
+# Run by rattler-build, in a copy of the sources.
+set -eu
+
+LDFLAGS="-fuse-ld=lld -Wl,-rpath,$PREFIX/lib" PKG_CONFIG_LIBDIR=$PREFIX/lib/pkgconfig \
+  cmake -B build -G Ninja -DSHMSIM_BUILD_TESTS=OFF -DCMAKE_PREFIX_PATH="$PREFIX" \
+  -DCMAKE_C_COMPILER="$PREFIX/bin/clang" -DCMAKE_CXX_COMPILER="$PREFIX/bin/clang++"
+cmake --build build --parallel "$CPU_COUNT" --target product
+cmake --install build --prefix "$PREFIX" >/dev/null
+
+for step in activate deactivate; do
+  install -D -m 644 "tools/conda/$step.sh" "$PREFIX/etc/conda/$step.d/shmsim.sh"
+done
+for command in "$PREFIX"/lib/shmsim/cann/bin/*; do
+  [ -e "$PREFIX/bin/${command##*/}" ] || ln -s "../${command#"$PREFIX"/}" "$PREFIX/bin/"
+done
