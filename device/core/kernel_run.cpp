@@ -13,7 +13,6 @@
 
 namespace shmsim {
 
-long g_cal[8];  // CAL
 KernelRun::KernelRun(Agent& stream, const Launch& launch)
     : stream_(stream),
       launch_(launch),
@@ -39,8 +38,6 @@ bool KernelRun::has_started(CoreName name) const {
 std::optional<KernelFault> KernelRun::run() {
   const DeviceTiming& timing = stream_.device()->timing();
   announce(&Observer::on_kernel_begin, stream_, launch_);
-  const Time t0 = stream_.now();
-  std::fill_n(g_cal, 8, 0);  // CAL
   stream_.spend(timing.overhead(Overhead::kernel_start));
   the<Pacer>().keep_in_step(stream_.now(), false);
   bool interrupted = false;
@@ -54,13 +51,6 @@ std::optional<KernelFault> KernelRun::run() {
     stream_.follow(end, Edge::drain, launch_.site);
   }
   the<Pacer>().keep_in_step(stream_.now(), true);
-  if (getenv("CAL")) {
-    double v = 1e6 * std::max(1U, count_of(CoreType::vector)),
-           c = 1e6 * std::max(1U, count_of(CoreType::cube)), e = count_of(CoreType::cube) ? c : v;
-    fprintf(stderr, "CAL %f vec=%.3f mac=%.1f mte1=%.1f mte2=%.3f mte3=%.3f fix=%.1f\n",
-            (stream_.now() - t0).count() / 1e6, g_cal[1] / v, g_cal[2] / c, g_cal[3] / c,
-            g_cal[4] / e, g_cal[5] / v, g_cal[6] / c);
-  }  // CAL
   announce(&Observer::on_kernel_end, stream_, launch_);
   if (interrupted) {
     throw Interrupted{};

@@ -144,7 +144,6 @@ void apply_announced(Agent& agent, const Operation& operation, const Charge& cha
   if (agent.observed()) [[unlikely]] {
     announce(&Observer::on_operation_begin, agent, operation);
   }
-  if (core) g_cal[raw(operation.pipe)] += (charge.released - start).count();  // CAL
   Port port(the<GlobalMemory>(), agent, start, charge.done, core ? core->buffers() : nullptr);
   g_site_of_effect = operation.site;
   effect(port);
