@@ -121,6 +121,25 @@ void add_landing(wire::Event& event, Stamped stamped) {
   event.mutable_landing()->set_spread((stamped.last - stamped.first).count());
 }
 
+void add_touches(wire::Event& event, const Operation& operation) {
+  for (const Access& access : operation.accesses()) {
+    std::uint64_t start = access.extent.lowest();
+    std::uint64_t end = access.extent.end();
+    auto& touches = *event.mutable_touches();
+    const auto known = event.kind() == wire::Event::ACCESSES
+                           ? std::ranges::find(touches, raw(access.space), &wire::Touch::space)
+                           : touches.end();
+    if (known != touches.end()) {
+      start = std::min(start, known->start());
+      end = std::max(end, known->start() + known->bytes());
+    }
+    wire::Touch& touch = known != touches.end() ? *known : *touches.Add();
+    touch.set_space(raw(access.space));
+    touch.set_start(start);
+    touch.set_bytes(end - start);
+  }
+}
+
 void name_writer(wire::Event& wait, const Stamp& awaited) {
   wire::Writer& writer = *wait.mutable_cause_writer();
   writer.set_pe(raw(awaited.pe));
@@ -136,7 +155,8 @@ std::uint64_t random_group() {
 class Recorder : public Observer {
  public:
   explicit Recorder(const Settings& settings)
-      : chunks_(settings.trace, variable(kRunVariable), settings.trace_limit_mib * kMiB) {
+      : chunks_(settings.trace, variable(kRunVariable), settings.trace_limit_mib * kMiB),
+        checks_(settings.check) {
     chunks_.identify(this_pe());
     add_group(own_group_);
   }
@@ -226,15 +246,17 @@ class Recorder : public Observer {
       return chunks_.add(agent, kind, name, operation.site, start, end);
     };
     const auto add_work = [&](Time start, Time end, const Stamped& writes) {
-      if (function == nullptr && is_plain_access(agent, operation, outcome)) {
-        return add_landing(chunks_.add_access(agent, name, operation.site, start, end), writes);
-      }
-      wire::Event& event = function != nullptr
+      const bool is_plain = function == nullptr && is_plain_access(agent, operation, outcome);
+      wire::Event& event = is_plain ? chunks_.add_access(agent, name, operation.site, start, end)
+                           : function != nullptr
                                ? chunks_.add_step(agent, function, activity_of(agent).last_issue,
                                                   name, operation.site, start, end)
                                : add(wire::Event::OPERATION, start, end);
       add_volumes(event, operation, outcome);
       add_landing(event, writes);
+      if (checks_) {
+        add_touches(event, operation);
+      }
     };
     const Time ready = outcome.start - outcome.waited;
     const Time awaited = outcome.awaited.time;
@@ -306,6 +328,7 @@ class Recorder : public Observer {
   }
 
   ChunkBuilder chunks_;
+  const bool checks_;
   std::unordered_map<Site, const char*> host_calls_;
   std::optional<Stamped> stamped_;  // By the running operation, if there is one.
   Time busy_until_{};               // When the earlier ones of its agent are done.

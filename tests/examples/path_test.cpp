@@ -244,6 +244,7 @@ class Traced : public testing::Test {
     const std::string out = run({{build_path("bin/shmsim"), "report", path}}).out;
     EXPECT_TRUE(contains(out, "Critical path of " + time_text(trace.end.time_since_epoch())))
         << out;
+    EXPECT_TRUE(contains(out, " host at 0 ps to ")) << out;
     if (const std::size_t row = out.find("  scalar code"); row != out.npos) {
       const std::size_t line = out.rfind('\n', row);
       EXPECT_TRUE(contains(out.substr(line, row - line), " " + time_text(scalar) + " ")) << out;

@@ -209,6 +209,9 @@ void Assembler::add_event(const wire::Event& event, const Numbering& numbering) 
   if (span.works()) {
     sightings_.add_work(track.process, next);
   }
+  for (const wire::Touch& touch : event.touches()) {
+    sightings_.add_touch(next, {touch.space(), touch.start(), touch.start() + touch.bytes()});
+  }
 }
 
 void Assembler::add_write(const wire::Event& event, SpanId id) {

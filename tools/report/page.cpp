@@ -100,7 +100,8 @@ class SliceNumbers {
   std::uint32_t of(const Arrow::End& end) const { return in_row(end.row, *end.slice.span); }
   std::uint32_t of(TrackId track, const Span* span) const {
     const std::uint32_t row = timeline_.row_of_track[raw(track)];
-    return span == nullptr || span->kind == SpanKind::handover ? kNoSlice : in_row(row, *span);
+    const bool is_drawn = row != kNoRow && span != nullptr && span->kind != SpanKind::handover;
+    return is_drawn ? in_row(row, *span) : kNoSlice;
   }
 
  private:
@@ -141,6 +142,8 @@ void write_slices(std::ostream& out, const Trace& trace, const Timeline& timelin
   write_column<double>(out, "slice-start", slices, [](auto& s) { return number(s.start); });
   write_column<float>(out, "slice-length", slices,
                       [](auto& s) { return (s.end - s.start).count(); });
+  write_column<float>(out, "slice-lead", slices,
+                      [](auto& s) { return (s.start - s.span->start).count(); });
   write_column<float>(out, "slice-amount", slices, [&](const Slice& slice) {
     if (slice.span->kind != SpanKind::wait) {
       return static_cast<double>(slice.span->amount);
@@ -153,13 +156,11 @@ void write_slices(std::ostream& out, const Trace& trace, const Timeline& timelin
 
   std::vector<std::size_t> cut;
   for (std::size_t i = 0; i < slices.size(); ++i) {
-    if (slices[i].start != slices[i].span->start || slices[i].end != slices[i].span->end) {
+    if (slices[i].end != slices[i].span->end) {
       cut.push_back(i);
     }
   }
   write_column<std::uint32_t>(out, "cut-slice", cut, std::identity());
-  write_column<double>(out, "cut-start", cut,
-                       [&](auto i) { return number(slices[i].span->start); });
   write_column<double>(out, "cut-end", cut, [&](auto i) { return number(slices[i].span->end); });
 }
 
@@ -198,6 +199,12 @@ const Span* span_at(const Trace& trace, const Stretch& stretch) {
   return kernel != track.scopes.end() ? &*kernel : nullptr;
 }
 
+void add_slice(Json& object, std::uint32_t slice) {
+  if (slice != kNoSlice) {
+    object["slice"] = slice;
+  }
+}
+
 Json describe(const Table& table, const Trace& trace, const SliceNumbers& numbers) {
   Json columns = Json::array();
   for (const Table::Column& column : table.columns) {
@@ -209,9 +216,7 @@ Json describe(const Table& table, const Trace& trace, const SliceNumbers& number
     rows.push_back({{"cells", row.cells}, {"share", row.share}});
     if (const std::optional<Stretch>& place = row.on_timeline) {
       rows.back()["place"] = {{"start", number(place->start)}, {"end", number(place->end)}};
-      if (const Span* span = span_at(trace, *place)) {
-        rows.back()["place"]["slice"] = numbers.of(place->track, span);
-      }
+      add_slice(rows.back()["place"], numbers.of(place->track, span_at(trace, *place)));
     }
   }
   return {{"title", table.title},
@@ -230,8 +235,8 @@ Json describe(const RecordedFinding& finding, const Trace& trace, const SliceNum
                        {"line", remark.where.line},
                        {"source", quotes.of(remark)},
                        {"party", remark.is_party}});
-    if (remark.span && trace[*remark.span].kind != SpanKind::handover) {
-      remarks.back()["slice"] = numbers.of(remark.span->track, &trace[*remark.span]);
+    if (remark.span) {
+      add_slice(remarks.back(), numbers.of(remark.span->track, &trace[*remark.span]));
     }
   }
   return {{"error", finding.error}, {"remarks", remarks}};
@@ -281,9 +286,11 @@ Json describe_run(const Trace& trace, const Timeline& timeline, const CriticalPa
                        {"lines", describe(line_table(trace), trace, numbers)}};
   Json profiles = Json::array();
   for (const KernelUse& kernel : kernels_of(trace)) {
-    if (profiles.size() < kMostProfiles) {
-      profiles.push_back(describe(profile_table(trace, kernel), trace, numbers));
+    if (profiles.size() == kMostProfiles) {
+      profiles.back()["notes"].push_back("For the other kernels, report with --kernel NAME.");
+      break;
     }
+    profiles.push_back(describe(profile_table(trace, kernel), trace, numbers));
   }
   Json step_kinds = Json::array();
   for (int kind = 0; kind <= raw(StepKind::host_call); ++kind) {

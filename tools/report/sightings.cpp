@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <regex>
+#include <span>
 #include <tuple>
+#include <utility>
 
 #include "device/findings/finding_text.h"
 
@@ -49,17 +51,21 @@ bool is_same_place(const SourceLocation& one, const SourceLocation& other) {
 
 class Sightings::Search {
  public:
-  Search(const Trace& trace, const Moment& moment, const Remark& remark)
-      : trace_(trace), moment_(moment), remark_(remark), actor_(actor_in(remark.text)) {
+  // `partner` is the other party. It may be at the same place, as in two turns of a loop.
+  Search(const Sightings& all, const Trace& trace, const Moment& moment, const Remark& remark,
+         std::optional<SpanId> partner)
+      : all_(all),
+        partner_(partner),
+        trace_(trace),
+        moment_(moment),
+        remark_(remark),
+        actor_(actor_in(remark.text)) {
     for (const Label& label : trace.labels) {
       is_here_.push_back(!remark.where.file.empty() && is_same_place(label.where, remark.where));
     }
   }
 
-  bool names_actor() const { return actor_.has_value(); }
-
-  // `taken` is the other party, as an operation may clash with an earlier run of its own line.
-  std::optional<SpanId> best(std::optional<SpanId> taken) const {
+  std::optional<SpanId> best() const {
     std::optional<SpanId> best;
     for (std::uint32_t id = 0; id < trace_.tracks.size(); ++id) {
       const Track& track = trace_.tracks[id];
@@ -71,7 +77,7 @@ class Sightings::Search {
       const std::vector<Period> blocks = blocks_of(track);
       for (std::uint32_t index = 0; index < track.spans.size(); ++index) {
         const SpanId span{TrackId{id}, index};
-        if (span != taken && is_here(trace_[span], has_costs_here) &&
+        if (span != partner_ && is_here(trace_[span], has_costs_here) &&
             is_inside(trace_[span].start, blocks) && (!best || fit(span) > fit(*best))) {
           best = span;
         }
@@ -123,7 +129,7 @@ class Sightings::Search {
   }
 
   // The last before the finding fits best, and else the first after it.
-  std::tuple<bool, bool, bool, bool, bool, Duration> fit(SpanId id) const {
+  std::tuple<bool, bool, bool, bool, bool, bool, Duration> fit(SpanId id) const {
     const Span& span = trace_[id];
     const Track& track = trace_[id.track];
     const auto known = moment_.spans_before.find(id.track);
@@ -134,11 +140,14 @@ class Sightings::Search {
     return {actor_ && actor_->pipe == name_of(track.pipe),
             span.works(),
             id == moment_.next_work,
+            partner_ && all_.share_bytes(id, *partner_),
             remark_.text.find(fmt::format(" {} byte", span.amount)) != std::string::npos,
             is_before,
             is_before ? span.start - now : now - span.start};
   }
 
+  const Sightings& all_;
+  const std::optional<SpanId> partner_;
   const Trace& trace_;
   const Moment& moment_;
   const Remark& remark_;
@@ -164,18 +173,43 @@ void Sightings::add_work(std::uint32_t process, SpanId span) {
   without_work_.erase(first, last);
 }
 
+bool Sightings::share_bytes(SpanId one, SpanId other) const {
+  if (!touches_.contains(one.track) || !touches_.contains(other.track)) {
+    return false;
+  }
+  const auto touches_of = [&](SpanId span) {
+    return std::ranges::equal_range(touches_.at(span.track), span.index, {},
+                                    &Touches::value_type::first);
+  };
+  for (const auto& [index, ours] : touches_of(one)) {
+    for (const auto& [other_index, theirs] : touches_of(other)) {
+      if (ours.space == theirs.space && ours.start < theirs.end && theirs.start < ours.end) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
 // The parties are the finding's own place, and its first note if that names somebody.
 void Sightings::place(Trace& trace) const {
   for (std::size_t finding = 0; finding < moments_.size(); ++finding) {
+    const Moment& moment = moments_[finding];
     std::vector<Remark>& remarks = trace.findings[finding].remarks;
-    int seen = 0;
-    for (Remark& remark : remarks) {
-      if (remark.text.ends_with(kCalledFromHere)) {
+    Remark& head = remarks.front();
+    head.is_party = true;
+    head.span = Search(*this, trace, moment, head, std::nullopt).best();
+    bool is_first_note = true;
+    for (Remark& note : std::span(remarks).subspan(1)) {
+      if (note.text.ends_with(kCalledFromHere)) {
         continue;
       }
-      const Search search(trace, moments_[finding], remark);
-      remark.is_party = ++seen == 1 || (seen == 2 && search.names_actor());
-      remark.span = search.best(seen == 2 ? remarks.front().span : std::nullopt);
+      note.is_party = std::exchange(is_first_note, false) && actor_in(note.text);
+      note.span =
+          Search(*this, trace, moment, note, note.is_party ? head.span : std::nullopt).best();
+      if (note.is_party && note.span && note.span == moment.next_work) {
+        head.span = Search(*this, trace, moment, head, note.span).best();
+      }
     }
   }
 }

@@ -221,6 +221,14 @@ Table path_cost_table(const Trace& trace, const CriticalPath& path) {
          part.longest,
          ratio(part.total, path.total)});
   }
+  if (!path.steps.empty()) {
+    const Step& first = path.steps.front();
+    const Step& last = path.steps.back();
+    table.notes.push_back(
+        fmt::format("It runs from {} at {} to {} at {}.", full_name(trace, first.track),
+                    time_text(first.start.time_since_epoch()), full_name(trace, last.track),
+                    time_text(last.end.time_since_epoch())));
+  }
   return ranked(std::move(table));
 }
 

@@ -58,7 +58,8 @@ function showTables() {
 }
 
 function showLegend() {
-  const used = new Set(['kernel', 'block', 'wait', 'critical path', ...run.rows.map(row => row.sort)]);
+  const used =
+      new Set(['kernel', 'block', 'wait', 'critical path', ...run.rows.map(row => row.sort)]);
   if (painter.faults.length > 0) used.add('finding');
   for (const name of Object.keys(COLORS).filter(name => used.has(name))) {
     const entry = add(byId('legend'), 'span');
@@ -163,7 +164,8 @@ function connectPointer() {
     const [x, y] = pointOf(event);
     if (event.buttons !== 1 || !press) {
       const hit = view.hit(x, y);
-      canvas.classList.toggle('over-target', hit.slice !== undefined || (!!hit.group && x < GUTTER));
+      canvas.classList.toggle(
+          'over-target', hit.slice !== undefined || (!!hit.group && x < GUTTER));
       return showTooltip(tooltipFor(hit), event);
     }
     press.drags ||= Math.hypot(x - press.x, y - press.y) > DRAG_PIXELS;
@@ -186,7 +188,8 @@ function connectPointer() {
   };
   canvas.ondblclick = event => {
     const {mark} = selection;
-    if (mark && mark.end > mark.start && pointOf(event)[0] >= GUTTER) view.frame(mark.start, mark.end);
+    if (mark && mark.end > mark.start && pointOf(event)[0] >= GUTTER)
+      view.frame(mark.start, mark.end);
   };
 }
 

@@ -28,7 +28,8 @@ class Painter {
     this.faults = run.findings.flatMap(finding => finding.remarks)
                       .filter(remark => remark.party && remark.slice !== undefined)
                       .map(remark => markOf(remark.slice));
-    this.longestArrow = arrows.end.reduce((most, end, i) => Math.max(most, end - arrows.start[i]), 0);
+    this.longestArrow =
+        arrows.end.reduce((most, end, i) => Math.max(most, end - arrows.start[i]), 0);
   }
 
   clipped(left, top, width, height, paint) {
@@ -53,6 +54,7 @@ class Painter {
       for (const lane of lanes) lane.drawn.forEach(row => this.drawRow(row));
       if (view.options.arrows) this.drawArrows();
       if (view.options.path) this.drawPath();
+      if (selected?.row) this.drawBand(selected);
       for (const fault of this.faults) this.drawMark(fault, COLORS.finding, 3);
       if (selected?.row) this.drawSelection(selected);
     });
@@ -175,9 +177,10 @@ class Painter {
     const bold = new Path2D(), thin = new Path2D();
     for (let i = first; i < last;) {
       const y = footOf(i), nextY = start[i + 1] === end[i] ? footOf(i + 1) ?? y : y;
-      const at = time => [
-        view.x(time),
-        kind[i] === STEP.onItsWay ? y + (nextY - y) * (time - start[i]) / (end[i] - start[i]) : y,
+      const at = time =>
+          [view.x(time),
+           kind[i] === STEP.onItsWay ? y + (nextY - y) * (time - start[i]) / (end[i] - start[i]) :
+                                       y,
       ];
       if (y !== undefined) {
         bold.moveTo(...at(Math.max(start[i], view.from)));
@@ -192,18 +195,21 @@ class Painter {
       i = last - first <= MOST_STEPS ? i + 1 : search(i + 1, last, step => end[step] > drawn);
     }
     pen.strokeStyle = COLORS['critical path'];
-    for (const [lines, width] of [[thin, 0.6], [bold, 2]]) {
-      pen.lineWidth = width;
-      pen.stroke(lines);
-    }
+    pen.lineWidth = 2;
+    pen.stroke(bold);
+    // Those inside a PE can be so many that they would paint its rows over.
+    pen.lineWidth = 0.6;
+    if (last - first < view.width) pen.stroke(thin);
   }
 
   boxOf({row, start, end}, around) {
     const {view} = this;
     const [left, right] = [start, end].map(t => Math.min(Math.max(view.x(t), 0), view.width + 20));
     const wider = Math.max((LEAST_MARK - (right - left)) / 2, 0) + around;
+    // What starts with the view must not lose its edge under the names.
+    const edge = Math.max(Math.round(left - wider), left >= GUTTER ? GUTTER + 1 : 0);
     return [
-      Math.round(left - wider), view.y(row.lane.top) - around, Math.round(right - left + 2 * wider),
+      edge, view.y(row.lane.top) - around, Math.round(right + wider) - edge,
       row.lane.height - 1 + 2 * around
     ];
   }
@@ -214,13 +220,15 @@ class Painter {
     this.pen.strokeRect(...this.boxOf(mark, around));
   }
 
+  drawBand(mark) {
+    const [left, , width] = this.boxOf(mark, 0);
+    this.pen.fillStyle = `${SELECTED}10`;
+    this.pen.fillRect(left, 0, width, this.view.height);
+  }
+
   drawSelection(mark) {
     const {pen, view} = this;
-    const [left, , width] = this.boxOf(mark, 0);
     pen.fillStyle = SELECTED;
-    pen.globalAlpha = 0.06;
-    pen.fillRect(left, 0, width, view.height);
-    pen.globalAlpha = 1;
     this.drawMark(mark, SELECTED, 1);
     if (mark.slice !== undefined && causeOf(mark.slice) !== undefined) {
       const cause = markOf(causeOf(mark.slice)), {end} = markOf(mark.slice);

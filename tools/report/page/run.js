@@ -2,8 +2,18 @@
 // The run, and the words for its parts. Times are picoseconds. Slices, arrows and steps are indices
 // into packed columns, and each row's slices are a sorted stretch of them.
 
-const KIND = {operation: 0, accesses: 1, wait: 2, call: 4, kernel: 5, block: 6};
-const STEP = {span: 0, onItsWay: 1};
+const KIND = {
+  operation: 0,
+  accesses: 1,
+  wait: 2,
+  call: 4,
+  kernel: 5,
+  block: 6
+};
+const STEP = {
+  span: 0,
+  onItsWay: 1
+};
 const NONE = 0xFFFFFFFF;
 
 const byId = id => document.getElementById(id);
@@ -43,16 +53,18 @@ function timeText(time, step = time / 100) {
 }
 
 const run = JSON.parse(byId('run').textContent);
+// Work may begin by `lead` before its slice.
 // The amount of a wait is the slice that ended it, or -1.
 const slices = columns('slice', {
   start: Float64Array,
   length: Float32Array,
+  lead: Float32Array,
   amount: Float32Array,
   label: Uint32Array,
   kind: Uint8Array,
 });
-// The true times of the slices that show only a part of their work, or more.
-const cut = columns('cut', {slice: Uint32Array, start: Float64Array, end: Float64Array});
+// The few slices whose work ends at another time than they do.
+const cut = columns('cut', {slice: Uint32Array, end: Float64Array});
 const arrows =
     columns('arrow', {start: Float64Array, end: Float64Array, from: Uint32Array, to: Uint32Array});
 const path = columns('path', {
@@ -86,9 +98,8 @@ const causeOf = slice =>
 // A mark is a time on a row, and mostly a slice too.
 function markOf(slice) {
   const i = search(0, cut.slice.length, i => cut.slice[i] >= slice);
-  const [start, end] =
-      cut.slice[i] === slice ? [cut.start[i], cut.end[i]] : [slices.start[slice], endOf(slice)];
-  return {row: rowOf(slice), start, end, slice};
+  const start = slices.start[slice] - slices.lead[slice];
+  return {row: rowOf(slice), start, end: cut.slice[i] === slice ? cut.end[i] : endOf(slice), slice};
 }
 
 function kernelRange() {
@@ -107,15 +118,19 @@ function detailOf(slice) {
   const amount = slices.amount[slice], count = amount.toLocaleString('en');
   const cause = causeOf(slice);
   switch (slices.kind[slice]) {
-    case KIND.operation: return amount ? `${count} bytes` : '';
-    case KIND.accesses: return amount ? `${count} accesses` : 'the reply, after a wait';
-    case KIND.kernel: return `${count} blocks`;
-    case KIND.block: return `block ${count}`;
+    case KIND.operation:
+      return amount ? `${count} bytes` : '';
+    case KIND.accesses:
+      return amount ? `${count} accesses` : 'the reply, after a wait';
+    case KIND.kernel:
+      return `${count} blocks`;
+    case KIND.block:
+      return `block ${count}`;
     case KIND.wait:
-      return cause === undefined ?
-          'waiting' :
-          `waited for ${labelOf(cause).title} on ${nameOf(rowOf(cause))}`;
-    default: return '';
+      return cause === undefined ? 'waiting' :
+                                   `waited for ${labelOf(cause).title} on ${nameOf(rowOf(cause))}`;
+    default:
+      return '';
   }
 }
 
@@ -127,7 +142,7 @@ function wordsFor({row, start, end, slice, title}, precision) {
     place: label.place,
     source: label.source,
     who: row ? nameOf(row) : '',
-    time: `${timeText(end - start)} from ${timeText(start, precision)}`,
+    time: `${end > start ? `${timeText(end - start)} from` : 'at'} ${timeText(start, precision)}`,
     detail: slice === undefined ? '' : detailOf(slice),
   };
 }

@@ -9,7 +9,8 @@ const tourOf = (name, stops, markAt, link = () => undefined) => ({name, stops, m
 
 function markOfStep(step) {
   const kind = path.kind[step], start = path.start[step], end = path.end[step];
-  const remark = `${timeText(end - start)} ${kind === STEP.onItsWay ? 'on its way' : 'on the path'}`;
+  const remark =
+      `${timeText(end - start)} ${kind === STEP.onItsWay ? 'on its way' : 'on the path'}`;
   return path.slice[step] === NONE ?
       {row: run.rows[path.row[step]], start, end, title: run.stepKinds[kind]} :
       {...markOf(path.slice[step]), remark, until: end};
@@ -22,15 +23,16 @@ const pathTour = tourOf(
     markOfStep);
 
 // The first stop that ends after a time.
-const stopAfter = time =>
-    search(0, pathTour.stops.length, i => path.end[pathTour.stops[i]] > time);
+const stopAfter = time => search(0, pathTour.stops.length, i => path.end[pathTour.stops[i]] > time);
 
 // The slices of its row that are waits, or those that are not.
 function tourAround(slice) {
   const row = rowOf(slice);
   const stops = Uint32Array.from({length: row.slices}, (_, i) => row.first + i)
                     .filter(other => isWait(other) === isWait(slice));
-  return [tourOf(`${isWait(slice) ? 'Wait' : 'Slice'} of its row`, stops, markOf), stops.indexOf(slice)];
+  return [
+    tourOf(`${isWait(slice) ? 'Wait' : 'Slice'} of its row`, stops, markOf), stops.indexOf(slice)
+  ];
 }
 
 class Selection {
@@ -68,11 +70,12 @@ class Selection {
     const words = mark ? wordsFor(mark, 1e3) : {};
     byId('selection').classList.toggle('made', !!mark);
     byId('position').textContent = tour ? `${tour.name}: ${index + 1} of ${tour.stops.length}` : '';
-    byId('selected-title').textContent =
-        words.title ?? 'Click a slice or a row of a table, or press Next to walk the critical path.';
+    byId('selected-title').textContent = words.title ??
+        'Click a slice or a row of a table, or press Next to walk the critical path.';
     byId('selected-facts').textContent =
         [words.who, words.time, words.detail, mark?.remark].filter(text => text).join(' · ');
-    byId('selected-source').textContent = [words.place, words.source].filter(text => text).join('  ');
+    byId('selected-source').textContent =
+        [words.place, words.source].filter(text => text).join('  ');
     byId('previous').disabled = tour ? index === 0 : pathTour.stops.length === 0;
     byId('next').disabled = tour ? index === tour.stops.length - 1 : pathTour.stops.length === 0;
     byId('cause').disabled = this.cause === undefined;
@@ -98,8 +101,9 @@ class Selection {
   // Without a tour, it joins the critical path at the edge of the view.
   step(by) {
     const {view} = this, tour = this.tour ?? pathTour;
-    const index = this.tour ? this.index + by :
-                              Math.min(stopAfter(by > 0 ? view.from : view.to), tour.stops.length - 1);
+    const index = this.tour ?
+        this.index + by :
+        Math.min(stopAfter(by > 0 ? view.from : view.to), tour.stops.length - 1);
     if (index < 0 || index >= tour.stops.length) return;
     this.set(tour, index);
     this.reveal();

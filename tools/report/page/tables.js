@@ -35,7 +35,8 @@ function showTable(section, {title, columns, rows, omitted, notes}) {
   }
   const lines = rows.map(({cells, share}) => {
     const line = addRow('td', cells);
-    if (hasBars) add(add(line, 'td', '', 'bar'), 'div').style.width = `${Math.min(share, 1) * 100}%`;
+    if (hasBars)
+      add(add(line, 'td', '', 'bar'), 'div').style.width = `${Math.min(share, 1) * 100}%`;
     return line;
   });
   if (omitted) add(section, 'p', `And ${omitted} more.`, 'hint');
@@ -48,9 +49,9 @@ function linkSlices(selection, name, {rows}, lines) {
   const stops = [...rows.keys()].filter(i => rows[i].place?.slice !== undefined);
   const tour = tourOf(name, stops, i => markOf(rows[i].place.slice), i => lines[i]);
   stops.forEach((i, stop) => makeLink(lines[i], () => {
-    selection.set(tour, stop);
-    selection.reveal(rangeOf([selection.mark]));
-  }));
+                  selection.set(tour, stop);
+                  selection.reveal(rangeOf([selection.mark]));
+                }));
 }
 
 // For a table whose rows are times of the critical path. Each leads to its longest step.
@@ -76,7 +77,8 @@ function showFinding(selection, parent, {error, remarks}) {
     const element = add(box, 'div', '', party ? 'remark party' : 'remark');
     add(element, 'div', text);
     // Later notes often return to a line.
-    if (source && !remarks.slice(0, i).some(other => other.line === line && other.source === source)) {
+    if (source &&
+        !remarks.slice(0, i).some(other => other.line === line && other.source === source)) {
       add(element, 'pre', `${String(line).padStart(5)} | ${source}`);
     }
     return element;

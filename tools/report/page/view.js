@@ -100,24 +100,27 @@ class View {
     this.scrollTo(group.top - y);
   }
 
-  // Brings the first row into sight, and the others if they fit beside it.
+  // Brings the first row into sight, and the others if they fit beside it. Below long findings,
+  // only the top of the canvas is in the window at first.
   reveal(rows) {
-    const spanOf = rows => [
-      Math.min(...rows.map(row => row.lane.top)),
-      Math.max(...rows.map(row => row.lane.top + row.lane.height)),
+    const spanOf = rows =>
+        [Math.max(Math.min(...rows.map(row => row.lane.top)) - NAMED_ROW, 0),
+         Math.max(...rows.map(row => row.lane.top + row.lane.height)) + GROUP_GAP,
     ];
     const room = this.height - AXIS, offset = this.viewport.scrollTop;
-    const fits = ([top, bottom]) => bottom - top <= room;
-    const [top, bottom] = [spanOf(rows)].find(fits) ?? spanOf(rows.slice(0, 1));
-    if (top < offset || bottom > offset + room) {
-      this.scrollTo(Math.min((top + bottom - room) / 2, this.contentHeight - this.height));
+    const inWindow = Math.min(innerHeight - this.canvas.getBoundingClientRect().top - AXIS, room);
+    const [top, bottom] =
+        [spanOf(rows)].find(([top, bottom]) => bottom - top <= room) ?? spanOf(rows.slice(0, 1));
+    const used = bottom - top <= inWindow ? inWindow : room;
+    if (top < offset || bottom > offset + used) {
+      this.scrollTo(Math.min((top + bottom - used) / 2, this.contentHeight - used));
     }
   }
 
-  // Folds the PEs between some rows, if only that lets them be seen together.
+  // Folds the PEs between some rows, if those are too far apart to be seen together.
   bringTogether(rows) {
     const tops = rows.map(row => row.lane.top), top = Math.min(...tops), bottom = Math.max(...tops);
-    if (bottom + TALLEST_ROW - top <= this.height - AXIS) return;
+    if (bottom - top + 2 * TALLEST_ROW <= this.height - AXIS) return;
     this.rearrange(() => {
       for (const group of groups) group.folded ||= group.top > top && group.bottom <= bottom;
     });
@@ -172,7 +175,8 @@ class View {
       return distance > REACH ? Infinity : distance + (isWait(slice) ? 2 * REACH : 0);
     };
     let best;
-    for (let i = Math.max(first, under - MOST_NEAR); i < Math.min(row.last, under + MOST_NEAR); ++i) {
+    for (let i = Math.max(first, under - MOST_NEAR); i < Math.min(row.last, under + MOST_NEAR);
+         ++i) {
       if (rank(i) < (best === undefined ? Infinity : rank(best))) best = i;
     }
     return best;
