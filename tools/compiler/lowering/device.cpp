@@ -199,6 +199,7 @@ void instrument(llvm::Function& function, const LoopPlanner& planner, LoopExtras
 DeviceCode lower_device_code(llvm::Module& module, CoreKind core, const Options& options,
                              Problems& problems) {
   keep_reachable(module, options);
+  llvm::for_each(module, mark_parameters_on_stack);
   Sites sites(module);
   refuse_what_cards_lack(module, options, sites, problems);
   const RegisterFiles register_files = enforce_launch_bounds(module, options, problems);

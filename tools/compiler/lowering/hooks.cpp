@@ -10,9 +10,12 @@ namespace {
 
 constexpr llvm::StringLiteral kRegistersSymbol = "shmsim_core";
 
+constexpr llvm::StringLiteral kOnCallersStack = "shmsim_on_callers_stack";
+
 bool is_private_object(const llvm::Value* object) {
   if (const auto* argument = llvm::dyn_cast<llvm::Argument>(object)) {
-    return argument->hasByValAttr();
+    return argument->hasByValAttr() || argument->getParent()->getAttributes().hasParamAttr(
+                                           argument->getArgNo(), kOnCallersStack);
   }
   if (const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(object)) {
     return global->isConstant() || global->getName() == kRegistersSymbol;
@@ -108,6 +111,18 @@ llvm::Value* Registers::add(Builder& builder, llvm::Constant* amount, std::size_
   llvm::Value* sum = builder.CreateAdd(load(builder, amount->getType(), offset), amount);
   store(builder, sum, offset);
   return sum;
+}
+
+// Clang stores a pointer parameter in a variable before it uses it.
+void mark_parameters_on_stack(llvm::Function& function) {
+  for (llvm::Argument& argument : function.args()) {
+    const bool is_used_in_place = llvm::any_of(argument.users(), [](const llvm::User* user) {
+      return llvm::isa<llvm::GetElementPtrInst, llvm::CallInst>(user);
+    });
+    if (argument.getType()->isPointerTy() && is_used_in_place && !argument.hasStructRetAttr()) {
+      argument.addAttr(llvm::Attribute::get(function.getContext(), kOnCallersStack));
+    }
+  }
 }
 
 bool is_private(const llvm::Value* pointer) {

@@ -25,7 +25,8 @@ bool fetches_buffer_end(const llvm::Instruction& instruction) {
 bool is_free(const llvm::Instruction& instruction) {
   const llvm::Value* pointer = llvm::getLoadStorePointerOperand(&instruction);
   const auto* branch = llvm::dyn_cast<llvm::BranchInst>(&instruction);
-  return llvm::isa<llvm::PHINode, llvm::CastInst, llvm::GetElementPtrInst>(instruction) ||
+  return llvm::isa<llvm::PHINode, llvm::CastInst, llvm::GetElementPtrInst, llvm::InsertValueInst,
+                   llvm::ExtractValueInst>(instruction) ||
          instruction.isLifetimeStartOrEnd() || instruction.isDebugOrPseudoInst() ||
          is_stack_mark(instruction) || is_unset_value(instruction) ||
          fetches_buffer_end(instruction) || (pointer != nullptr && is_private(pointer)) ||
