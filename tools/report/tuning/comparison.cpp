@@ -41,7 +41,8 @@ constexpr Likeness<LineTime> kLineLikenesses[] = {
     [](const LineTime& line) { return with_text(line, line.text_above); },
     [](const LineTime& line) { return with_text(line, ""); },
     [](const LineTime& line) { return with_calls(line, without_arguments(line.where.function)); },
-    [](const LineTime& line) { return with_calls(line, place_of(line.where)); }};
+    [](const LineTime& line) { return with_calls(line, place_of(line.where)); },
+    [](const LineTime& line) { return with_calls(line, ""); }};
 
 // "old -> new", or just one where they are equal or the other is absent.
 template <typename Item, typename Describe>

@@ -77,6 +77,12 @@ TEST_F(Compare, FollowsALineThatMovedOrWasEdited) {
   EXPECT_FALSE(contains(result.out, "DataCopy(a")) << result;
 }
 
+TEST_F(Compare, FollowsAnEditedLineIntoARenamedFunction) {
+  before.work(vector_core(0), wire::PIPE_V, {"Add", 5, "Add(c, a, b, 64);", "naive"}, 0, 500);
+  after.work(vector_core(0), wire::PIPE_V, {"Add", 9, "Add(c, a, b, n);", "tiled"}, 0, 200);
+  expect_lines(compare(), {" k.cpp:5 -> k.cpp:9 200 ns -300 ns - Add(c, a, b, n);"});
+}
+
 TEST_F(Compare, ALineThatIsSharedOutOrOverlappedGetsFaster) {
   const Scene::Line load{"load", 1, "load();"};
   before.work(vector_core(0), wire::PIPE_MTE2, load, 0, 800);

@@ -40,6 +40,7 @@ std::uint32_t Scene::label_of(const Line& line) {
   label.set_name(line.name);
   label.set_source(line.text);
   label.mutable_where()->set_file("k.cpp");
+  label.mutable_where()->set_function(line.function);
   label.mutable_where()->set_line(line.number);
   return static_cast<std::uint32_t>(chunk_.labels_size() - 1);
 }

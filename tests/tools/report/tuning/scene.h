@@ -21,6 +21,7 @@ class Scene {
     std::string name;
     std::uint32_t number = 0;
     std::string text = {};
+    std::string function = {};
   };
 
   // The chip has 2 cube cores and 4 vector cores.
