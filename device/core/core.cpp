@@ -181,6 +181,9 @@ void Core::end_block() {
 }
 
 void Core::forget_block() {
+  if (ThreadMeter* threads = parts_->threads()) {
+    threads->leave_thread();  // Its steps may be unloaded with the kernel.
+  }
   parts_->on_vector_pipe.reset();
   parts_->cache.flush_all();
   parts_->pipes.clear();

@@ -33,9 +33,12 @@ bool is_skipped(const CoreParts& parts, const Operation& operation) {
                             : ""));
 }
 
-__attribute__((noinline)) void spend_on_vector_pipe(Core& core, Duration duration) {
-  charge_register_instructions(core);
-  core.agent(Pipe::vector).spend(duration);
+// A loop with no register instruction, such as a poll, must still take time.
+__attribute__((noinline)) void spend_on_vector_pipe(Core& core, std::int64_t instructions,
+                                                    Duration more) {
+  const CoreParts& parts = core.parts();
+  const bool is_scalar = !charge_register_instructions(core) && parts.threads() == nullptr;
+  core.agent(Pipe::vector).spend(more + parts.instruction_time * (is_scalar ? instructions : 0));
 }
 
 }  // namespace
@@ -49,7 +52,7 @@ void Core::spend(Duration duration) {
   CoreParts& parts = *parts_;
   const std::int64_t instructions = parts.settle_budget(registers_);
   if (parts.on_vector_pipe) [[unlikely]] {
-    spend_on_vector_pipe(*this, duration);
+    spend_on_vector_pipe(*this, instructions, duration);
   } else {
     agent().spend(parts.instruction_time * instructions + duration);
   }

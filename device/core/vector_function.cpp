@@ -38,7 +38,7 @@ RegisterPipeline* register_pipeline_of(Core& core) {
   return core.parts().on_vector_pipe ? &core.parts().register_pipeline : nullptr;
 }
 
-void charge_register_instructions(Core& core) {
+bool charge_register_instructions(Core& core) {
   CoreParts::VectorFunction& function = *core.parts().on_vector_pipe;
   const Duration elapsed =
       core.chip().figures->compute.vector_start + core.parts().register_pipeline.elapsed();
@@ -46,6 +46,7 @@ void charge_register_instructions(Core& core) {
   const Time end = core.agent(Pipe::vector).free_at() + fresh;
   occupy_vector_pipe(core, {function.work, static_cast<std::uint64_t>(fresh / core.chip().cycle)},
                      {end, end});
+  return fresh != Duration{};
 }
 
 ThreadMeter::ThreadMeter(Core& core, std::uint32_t threads) : core_(core), warps_(warps_of(core)) {

@@ -15,8 +15,8 @@ CoreSeat seat_of(const Core& core);
 // That of the running vector function. Null outside one.
 RegisterPipeline* register_pipeline_of(Core& core);
 
-// Moves the vector pipe's clock past the register instructions so far.
-void charge_register_instructions(Core& core);
+// Moves the vector pipe's clock past the register instructions so far. False if none is new.
+bool charge_register_instructions(Core& core);
 
 // While it lives, the core's accesses are those of threads. The warps run one at a time, and so do
 // the lanes of each.

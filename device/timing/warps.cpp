@@ -92,7 +92,6 @@ void Warps::start(std::uint32_t threads, std::uint64_t cache_bytes) {
   last_stores_.resize(warp_fills_.size());
   sampled_passes_ = sampled_accesses_ = 0;
   // A kernel that was stopped may have left these.
-  log_.leave_lane();
   log_.clear();
   traffic_ = {};
   far_.clear();
