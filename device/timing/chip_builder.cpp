@@ -141,6 +141,7 @@ MemoryFigures read_memory(Reader& read) {
           .miss_latency = read.ns("hbm.latency_ns"),
           .store_latency = read.ns("l2.store_latency_ns"),
           .misaligned_efficiency = read.fraction("l2.misaligned_efficiency"),
+          .turnaround = read.ns("hbm.turnaround_ns"),
           .dirty_bytes = read.whole("l2.dirty_mib", 0, 4096) * kMiB,
           .shared_line = read.ns("l2.shared_line_ns"),
           .step_window = read.ns("l2.step_window_ns"),

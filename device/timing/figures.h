@@ -24,6 +24,7 @@ struct MemoryFigures {
   Duration miss_latency;
   Duration store_latency;
   double misaligned_efficiency;
+  Duration turnaround;        // Of HBM, between reading and writing.
   std::uint64_t dirty_bytes;  // What L2 holds back before its misses push stores out.
   Duration shared_line;       // For each core that reads it in step.
   Duration step_window;

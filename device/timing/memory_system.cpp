@@ -92,7 +92,12 @@ Traffic MemorySystem::move_own(const Access& access, const Mover& mover, Time st
     hbm_bytes += l2_.bytes_of(fetched) + waste;
   }
   if (hbm_bytes != 0) {
-    sent = std::max(sent, use_hbm(hbm_bytes, start, alone));
+    // A copy that both fetches lines and pushes others out turns HBM round. Short ones share a
+    // turn.
+    const Duration lost =
+        std::min(figures_.turnaround,
+                 figures_.hbm.time_for(l2_.bytes_of(std::min(fetched, lines.written_back))) / 2);
+    sent = std::max(sent, use_hbm(hbm_bytes, start, alone, lost));
   }
   const std::uint64_t miss_bytes = part_of(extent.bytes(), lines.misses, touched);
   return {{sent, latency_of(access.mode, fetched != 0)}, extent.bytes() - miss_bytes, miss_bytes};

@@ -91,8 +91,8 @@ class MemorySystem {
   Duration latency_of(AccessMode mode, bool missed) const;
   std::uint64_t misalignment_bytes(const Extent& extent, std::uint64_t straddling_rows) const;
 
-  Time use_hbm(std::uint64_t bytes, Time start, Duration alone) {
-    const Duration service = figures_.hbm.time_for(bytes);
+  Time use_hbm(std::uint64_t bytes, Time start, Duration alone, Duration lost = {}) {
+    const Duration service = figures_.hbm.time_for(bytes) + lost;
     return hbm_ledger_.book(start, service, std::max(alone, service));
   }
 

@@ -22,6 +22,7 @@ constexpr off_t kMaxFileBytes = kMiB;
 // The starts of the keys that the first profiles lacked.
 constexpr std::string_view kOptionalKeys[] = {"atomics.",
                                               "copy.l1_",
+                                              "hbm.turnaround_ns",
                                               "l2.dirty_mib",
                                               "l2.shared_line_ns",
                                               "l2.step_window_ns",

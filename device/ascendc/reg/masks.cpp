@@ -7,7 +7,11 @@ using AscendC::Reg::MaskPattern;
 
 // The bits of a word that count when each lane has `step` of them.
 std::uint64_t lowest_bits(std::uint32_t step) {
-  return ~std::uint64_t{0} / ((std::uint64_t{1} << step) - 1);
+  std::uint64_t bits = 1;
+  for (std::uint32_t filled = step; filled < 64; filled *= 2) {
+    bits |= bits << filled;
+  }
+  return bits;
 }
 
 LaneMask leading_bits(std::uint32_t step, std::uint32_t active) {
@@ -19,7 +23,11 @@ LaneMask leading_bits(std::uint32_t step, std::uint32_t active) {
 
 LaneMask active_lanes(const MaskReg& mask, std::uint32_t lanes) {
   const std::uint32_t step = kMaxLanes / lanes;
-  const LaneMask bits = bits_in(mask) & leading_bits(step, lanes);
+  const LaneMask all = leading_bits(step, lanes);
+  const LaneMask bits = bits_in(mask) & all;
+  if (bits == all) {
+    return LaneMask::leading(lanes);
+  }
   const std::uint32_t end = (bits.end() + step - 1) / step;
   if (bits == leading_bits(step, end)) {
     return LaneMask::leading(end);

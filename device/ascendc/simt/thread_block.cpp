@@ -51,21 +51,25 @@ void ThreadBlock::run(Core& core, dim3 shape, FunctionRef<void()> body) {
   const std::uint64_t core_used = registers_->card_stack_used;
   body_ = &body;
   const Thread start{registers_->site, registers_->callers};
-  threads_.assign(count, start);
   meter_.emplace(core, static_cast<std::uint32_t>(count));
-  do {
-    announce(&Observer::on_thread_barrier, core);
-    do {
-      for (std::uint64_t first = 0; first < count; first += kWarpLanes) {
-        run_warp(
-            std::span(threads_).subspan(first, std::min<std::uint64_t>(kWarpLanes, count - first)));
-      }
-      registers_->site = start.site;
-      registers_->callers = start.callers;
-      meter_->charge();
-    } while (wake(threads_, State::yielded));
-    meter_->pass_barrier();
-  } while (wake(threads_, State::at_barrier));
+  threads_.assign(count, start);
+  for (bool have_met = true; !threads_.empty();) {
+    if (have_met) {
+      meter_->pass_barrier();
+      announce(&Observer::on_thread_barrier, core);
+    }
+    for (std::uint64_t first = 0; first < count; first += kWarpLanes) {
+      run_warp(
+          std::span(threads_).subspan(first, std::min<std::uint64_t>(kWarpLanes, count - first)));
+    }
+    have_met = !wake(threads_, State::yielded);
+    if (have_met && !wake(threads_, State::at_barrier)) {
+      threads_ = std::vector<Thread>();  // The next core finds this memory in the host's caches.
+    }
+    registers_->site = start.site;
+    registers_->callers = start.callers;
+    meter_->charge();
+  }
   body_ = nullptr;
   registers_->deciding = 0;
   registers_->thread_count[0] = 0;
@@ -86,9 +90,10 @@ void ThreadBlock::run_warp(std::span<Thread> warp) {
 
 // The lanes read the clock together, but wait for none that cannot go on.
 bool ThreadBlock::show_clock(std::span<Thread> warp) {
-  if (!wake(warp, State::at_clock)) {
+  if (!std::exchange(reads_clock_, false)) {
     return false;
   }
+  wake(warp, State::at_clock);
   meter_->leave_warp();
   meter_->charge();
   return true;
@@ -130,9 +135,11 @@ bool ThreadBlock::wake(std::span<Thread> threads, State waiting) {
 void ThreadBlock::resume(Thread& thread) {
   running_ = static_cast<std::uint32_t>(&thread - threads_.data());
   const std::uint32_t* count = registers_->thread_count;
-  registers_->thread_index[0] = running_ % count[0];
-  registers_->thread_index[1] = running_ / count[0] % count[1];
-  registers_->thread_index[2] = running_ / count[0] / count[1];
+  const std::uint32_t row = running_ < count[0] ? 0 : running_ / count[0];
+  const std::uint32_t plane = row < count[1] ? 0 : row / count[1];
+  registers_->thread_index[0] = running_ - row * count[0];
+  registers_->thread_index[1] = row - plane * count[1];
+  registers_->thread_index[2] = plane;
   registers_->deciding = thread.deciding;
   registers_->card_stack_used = thread.card_stack_used;
   registers_->site = thread.site;
@@ -187,7 +194,10 @@ void ThreadBlock::yield(bool for_short_turns) {
   suspend(State::yielded);
 }
 
-void ThreadBlock::catch_up() { suspend(State::at_clock); }
+void ThreadBlock::catch_up() {
+  reads_clock_ = true;
+  suspend(State::at_clock);
+}
 
 }  // namespace shmsim::simt
 

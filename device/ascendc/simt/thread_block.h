@@ -81,6 +81,7 @@ class ThreadBlock {
   std::span<std::byte> stack_;
   std::vector<Thread> threads_;
   std::uint32_t running_ = 0;
+  bool reads_clock_ = false;  // Some lane of the running warp.
   boost::context::detail::fcontext_t scheduler_ = nullptr;
   Meeting meeting_;
 };

@@ -52,12 +52,12 @@ class OneDevice : public testing::Test {
 
   // 48 cores work through 96 MiB.
   double all_cores_gb_per_s(Operation (*make)(std::uint64_t, std::uint64_t),
-                            std::uint64_t offset = 0) {
+                            std::uint64_t offset = 0, std::uint64_t copy_bytes = 64 * kKiB) {
     start_ += 1s;
     std::vector<Time> cores(48, start_);
-    for (std::uint64_t done = 0; done < 96 * kMiB; done += 64 * kKiB) {
+    for (std::uint64_t done = 0; done < 96 * kMiB; done += copy_bytes) {
       Time& core = *std::ranges::min_element(cores);
-      core = timing_.charge(AgentKind::pipe, make(offset + done, 64 * kKiB), core).released;
+      core = timing_.charge(AgentKind::pipe, make(offset + done, copy_bytes), core).released;
     }
     return gb_per_s(96 * kMiB, std::ranges::max(cores), start_);
   }
@@ -76,6 +76,15 @@ TEST_F(OneDevice, StoresReachHbmOnlyWhenReadsPushThemOut) {
   EXPECT_GT(all_cores_gb_per_s(store), 4500);
   EXPECT_GT(all_cores_gb_per_s(store, 96 * kMiB), 4500);
   EXPECT_NEAR(all_cores_gb_per_s(load, 192 * kMiB), 1490.0 / 2, 40);
+}
+
+TEST_F(OneDevice, ShortCopiesLoseMoreOfHbmBetweenReadsAndWrites) {
+  const auto after_stores = [&](std::uint64_t copy_bytes) {
+    timing_.forget({GmAddress{kBase}, kGiB});
+    all_cores_gb_per_s(store);
+    return all_cores_gb_per_s(load, 96 * kMiB, copy_bytes);
+  };
+  EXPECT_LT(1.05 * after_stores(8 * kKiB), after_stores(64 * kKiB));
 }
 
 TEST_F(OneDevice, AHitCostsWhatTheVendorsTableSays) {
