@@ -21,7 +21,7 @@ __aicore__ inline float __fdividef(float x, float y) { return x / y; }
 
 // ---- Memory ----
 
-// The threads' data cache is not simulated, so every policy reaches memory at once.
+// The threads' data cache holds no data here, so every policy reaches memory at once.
 template <typename T>
 __aicore__ inline auto asc_ldcg(__gm__ T* address) {
   return *address;
