@@ -32,11 +32,17 @@ bool ask(const char* question) {
   return answer != 0;
 }
 
-// For a program that makes no MPI call of its own. Only MPICH's mpirun sets PMI_RANK.
+// For a program that makes no MPI call of its own. Only MPICH's mpirun sets PMI_RANK, and
+// Debian renames its library.
 void load() {
-  const char* file = std::getenv("PMI_RANK") != nullptr ? "libmpich.so.12" : "libmpi.so.40";
-  if (::dlsym(RTLD_DEFAULT, "PMPI_Init") == nullptr &&
-      ::dlopen(file, RTLD_NOW | RTLD_GLOBAL) == nullptr) {
+  const auto opens = [](const char* file) {
+    return ::dlopen(file, RTLD_NOW | RTLD_GLOBAL) != nullptr;
+  };
+  const bool loaded =
+      ::dlsym(RTLD_DEFAULT, "PMPI_Init") != nullptr ||
+      (std::getenv("PMI_RANK") != nullptr ? opens("libmpich.so.12") || opens("libmpi.so.12")
+                                          : opens("libmpi.so.40"));
+  if (!loaded) {
     throw Error(Cause::mpi_unavailable,
                 fmt::format("the program is not linked with MPI, and {}", ::dlerror()));
   }

@@ -24,6 +24,9 @@ foreach(mpi ompi mpich)
   if(${mpi}_FOUND)
     set_property(TARGET PkgConfig::${mpi} APPEND PROPERTY
       INTERFACE_COMPILE_DEFINITIONS OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+    # The rest are MPI's own dependencies, whose development files may be missing.
+    list(GET ${mpi}_LINK_LIBRARIES 0 library)
+    set_property(TARGET PkgConfig::${mpi} PROPERTY INTERFACE_LINK_LIBRARIES "${library}")
     add_hello(hello_${mpi} mpi PkgConfig::${mpi})
   endif()
 endforeach()

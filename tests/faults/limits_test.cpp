@@ -53,7 +53,7 @@ TEST_F(Limits, AProcessHas255Instances) {
   if (kAddressSanitizer) {
     GTEST_SKIP() << "it would take too long";
   }
-  const auto make_room = [] { limit_open_files(4096); };
+  const auto make_room = [] { limit_open_files(256 * 17); };  // As docs/limits.md says for PE 0.
   SKIP_UNLESS_ALLOWED(make_room);
   Command command = job(1, trial({"too_many_instances"}));
   command.prepare = make_room;

@@ -24,9 +24,28 @@ std::vector<Subcommand> subcommands() {
   };
 }
 
-class UsageLine : public CLI::Formatter {
+// The examples are no footer, as CLI11 2.5 and later would run their lines together.
+class WithExamples : public CLI::Formatter {
  public:
-  explicit UsageLine(std::string operands) : operands_(std::move(operands)) { column_width(28); }
+  explicit WithExamples(std::string examples) : examples_(std::move(examples)) {}
+
+  std::string make_help(const CLI::App* app, std::string name,
+                        CLI::AppFormatMode mode) const override {
+    std::string help = Formatter::make_help(app, std::move(name), mode);
+    help.erase(help.find_last_not_of('\n') + 1);
+    return fmt::format("{}\n\n{}\n", help, examples_);
+  }
+
+ private:
+  std::string examples_;
+};
+
+class UsageLine : public WithExamples {
+ public:
+  explicit UsageLine(const Subcommand& subcommand)
+      : WithExamples(subcommand.examples), operands_(subcommand.operands) {
+    column_width(28);
+  }
 
   std::string make_usage(const CLI::App*, std::string name) const override {
     return fmt::format("Usage: {} [OPTIONS] {}\n", name, operands_);
@@ -38,8 +57,7 @@ class UsageLine : public CLI::Formatter {
 
 void declare(CLI::App& app, const Subcommand& subcommand, Arguments& arguments) {
   CLI::App& parser = *app.add_subcommand(subcommand.name, subcommand.summary);
-  parser.formatter(std::make_shared<UsageLine>(subcommand.operands));
-  parser.footer(subcommand.examples);
+  parser.formatter(std::make_shared<UsageLine>(subcommand));
   parser.allow_extras(!subcommand.operands.empty());
   parser.prefix_command(subcommand.operands_are_a_command);
   for (const Flag& flag : subcommand.flags) {
@@ -81,11 +99,11 @@ int dispatch(int argc, char** argv) {
   for (const Subcommand& subcommand : all) {
     declare(app, subcommand, arguments);
   }
-  app.footer(
-      "Examples:\n"
-      "  shmsim-c++ main.cpp -o app\n"
-      "  shmsim run -n 8 -- ./app {npes} {pe} {ipport}\n"
-      "  shmsim run --help");
+  app.formatter(
+      std::make_shared<WithExamples>("Examples:\n"
+                                     "  shmsim-c++ main.cpp -o app\n"
+                                     "  shmsim run -n 8 -- ./app {npes} {pe} {ipport}\n"
+                                     "  shmsim run --help"));
 
   char** const dashes = std::find(argv, argv + argc, std::string_view("--"));
   try {

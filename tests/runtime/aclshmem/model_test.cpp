@@ -3,6 +3,7 @@
 // A program is a list of phases. In each, a random team splits off its parent, and its members work
 // on each other's memory between two barriers of that team alone. No two PEs of a phase touch the
 // same words, except by adding, so the order in which the model takes them does not matter.
+#include <algorithm>
 #include <random>
 
 #include "tests/runtime/aclshmem/kernels.h"

@@ -10,8 +10,8 @@ TEST_F(Installed, PackageBuildsAndTestsAProjectWithMake) {
            "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON", "-DCMAKE_BUILD_TYPE=Debug",
            "-DCMAKE_PREFIX_PATH=" + folder() + "/moved tree"});
   succeed({"cmake", "--build", "build"});
-  EXPECT_TRUE(contains(succeed({"ctest", "--test-dir", "build", "--output-on-failure"}),
-                       "0 tests failed out of 2"));
+  const std::string summary = succeed({"ctest", "--test-dir", "build", "--output-on-failure"});
+  EXPECT_TRUE(contains(summary, "100% tests passed") && contains(summary, " out of 2")) << summary;
   expect_clangd_to_accept("package/ring.cpp");
 
   write("package/ring.cpp", "__global__ void kernel() { undeclared(); }");

@@ -13,6 +13,7 @@ function(shmsim_editor_flags result options)
   set(is_2002 "$<IN_LIST:--npu-arch=dav-2002,${options}>")
   set(${result}
     -xcuda ${SHMSIM_LANGUAGE_FLAGS} ${SHMSIM_SYSTEM_FOLDERS} ${SHMSIM_LENIENCY_FLAGS}
+    ${SHMSIM_TOOLCHAIN_FLAGS}
     "-DSHMSIM_ARCH=$<IF:${is_3510},3510,$<IF:${is_2002},2002,2201>>"
     "$<${is_simt}:-DSHMSIM_PURE_SIMT;--include=simt_api/device_types.h>"
     # For shmsim/editor_qualifiers.h.

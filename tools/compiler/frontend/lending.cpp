@@ -46,9 +46,10 @@ bool is_lendable(const clang::FunctionDecl& function) {
 // Empty outside the C++ library.
 llvm::StringRef cxx_header_of(const clang::FunctionDecl& function) {
   const clang::SourceManager& sources = function.getASTContext().getSourceManager();
-  const auto [folder, name] =
-      sources.getFilename(sources.getExpansionLoc(function.getLocation())).rsplit('/');
-  return sources.isInSystemHeader(function.getLocation()) && folder.contains("/c++/") ? name : "";
+  const llvm::StringRef path = sources.getFilename(sources.getExpansionLoc(function.getLocation()));
+  return sources.isInSystemHeader(function.getLocation()) && path.contains("/c++/")
+             ? path.rsplit('/').second
+             : "";
 }
 
 // Parts of the names of headers.
