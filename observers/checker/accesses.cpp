@@ -224,6 +224,12 @@ void Accesses::add(const Touch& unrecorded, const Interval& interval, Role role)
                      touch.access->extent.end() + touch.place.shift};
   record.set_whole(record.span);
   record.span = record.span.within(touch.place.keys);
+  if (operation.signals) {
+    ledger.prefetch_log_of(record.span);
+    if (core != nullptr) {
+      core->prefetch();
+    }
+  }
   record.begun = ledger.outward(interval.begun);
   record.done = ledger.outward(interval.done);
   record.agent_index = static_cast<std::uint16_t>(std::exchange(agent.index, 0));

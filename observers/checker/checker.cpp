@@ -218,7 +218,12 @@ CoreState& Checker::state_of(Core& core) {
   if (scalar_unit.core() != nullptr) {
     return *scalar_unit.core();
   }
-  return cores_.emplace_back(CoreState{core, scalar_unit, memory_.buffers_of(core)});
+  CoreState& state = cores_.emplace_back(CoreState{core, scalar_unit, memory_.buffers_of(core)});
+  for (std::size_t index = 0; index < kPipeCount; ++index) {
+    const auto pipe = static_cast<Pipe>(index);
+    state.pipes[index] = core.has(pipe) ? &actor(core.agent(pipe)) : nullptr;
+  }
+  return state;
 }
 
 void Checker::on_block_begin(Core& core) {

@@ -32,6 +32,18 @@ struct CoreState {
   std::vector<Doubt> doubts = {};             // Open ones, oldest first.
   std::pair<OriginId, Epoch> last_wait = {};  // With the write that ended it.
   Source last_vector_call = {};
+  std::array<const Actor*, kPipeCount> pipes = {};  // Null where the core lacks one.
+
+  // After a wait, in which other cores have run.
+  void prefetch() const {
+    for (const Actor* pipe : pipes) {
+      checker::prefetch(pipe, pipe != nullptr ? sizeof(Actor) : 0);
+    }
+    checker::prefetch(this, sizeof(*this));
+    const std::span<const ClockPatch> patches = scalar_unit.clock().patches();
+    checker::prefetch(patches.data(), patches.size_bytes());
+    checker::prefetch(doubts.data(), doubts.size() * sizeof(Doubt));
+  }
 };
 
 }  // namespace shmsim::checker

@@ -45,7 +45,7 @@ struct Doubt {
   Shared<const FrozenClock> before = {};
   Shared<const FrozenClock> after = {};
   bool is_waited_again = false;  // It takes no more, and is there for the next wait to continue.
-  std::vector<Ref> seen_since = {};  // Releases, each with a reference.
+  std::vector<Ref, Pooled<Ref>> seen_since = {};  // Releases, each with a reference.
 };
 
 // The access comes after the record. Notes it where that is thanks to one of these waits alone.

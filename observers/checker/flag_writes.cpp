@@ -44,6 +44,9 @@ void FlagWrite::follow(const Piece& piece) {
   const Record* larger = nullptr;
   std::size_t writes = 0;
   bool goes_on = log_.exists();
+  if (goes_on && !log_.writes().empty()) {
+    touch_.ledger().arena().prefetch(log_.writes().front().record.release);  // The next to leave.
+  }
   for (const Record& old : piece.records()) {
     if (!old.writes() || !old.span.overlaps(piece.span)) {
       continue;

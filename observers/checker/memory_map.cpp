@@ -73,7 +73,7 @@ void MemoryMap::leave(const Fabric& fabric) {
 }
 
 BufferKeys& MemoryMap::buffers_of(const Core& core) {
-  const BufferKeys fresh{&core, buffer_keys_.size() * BufferKeys::kPerCore};
+  const BufferKeys fresh{&core, buffer_keys_.size() * BufferKeys::kPerBuffer};
   return buffer_keys_.try_emplace(&core, fresh).first->second;
 }
 

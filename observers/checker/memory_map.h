@@ -40,13 +40,14 @@ struct Place {
 // Where one core's buffers lie in the ledger of all buffers.
 struct BufferKeys {
   static constexpr std::uint64_t kPerBuffer = 2 * kMiB;  // More than any has bytes.
-  static constexpr std::uint64_t kPerCore = 16 * kPerBuffer;
+  // The buffers of one kind lie side by side, so that their histories share pages.
+  static constexpr std::uint64_t kPerSpace = (1 << 20) * kPerBuffer;
 
   const Core* core;
   std::uint64_t first;
   std::array<std::uint64_t, kSpaceCount> used_bytes = {};
 
-  std::uint64_t of(Space space) const { return first + raw(space) * kPerBuffer; }
+  std::uint64_t of(Space space) const { return first + raw(space) * kPerSpace; }
 };
 
 class MemoryMap {

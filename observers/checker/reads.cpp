@@ -112,6 +112,9 @@ void read(const Touch& touch, Span keys, std::uint64_t offset, const CachedLine*
           reading.defined_until = old.span.end;
         }
         reading.feed.add(old.feed);
+        if (is_poll) {
+          touch.ledger().arena().prefetch(old.release, sizeof(ClockPatches));
+        }
         judge_write(touch, piece, old, line, is_poll, reading);
         if (is_poll) {
           touch.ledger().arena().retain(reading.seen.emplace_back(old).release);

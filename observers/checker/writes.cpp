@@ -67,6 +67,7 @@ void Writes::write(const Touch& touch, Piece& piece) {
     }
     if (old.span.overlaps(piece.span)) {
       touched_before = true;
+      touch.ledger().arena().prefetch(old.release);
       written_before |= old.writes();
       held_data |= old.writes() && (!old.traits.staged || old.traits.clobbers);
       undefined_by = std::max(undefined_by, old.undefined_by);

@@ -68,7 +68,7 @@ Ref Arena::allocate(std::size_t bytes) {
     Spares& spares = spares_[size.index];
     --spares.count;
     const Ref block = std::exchange(spares.first, *at<Ref>(spares.first));
-    __builtin_prefetch(at<Ref>(spares.first), 1);
+    prefetch(spares.first, bytes);
     return block;
   }
   Header::FreeList& list = header.lists[size.index];

@@ -8,6 +8,7 @@
 #include <span>
 
 #include "device/base/units.h"
+#include "observers/checker/history/pooled.h"
 
 namespace shmsim::checker {
 
@@ -48,6 +49,10 @@ class Arena {
   template <typename T>
   T* at(Ref block) const {
     return reinterpret_cast<T*>(memory_.data() + raw(block) * kUnitBytes);
+  }
+
+  void prefetch(Ref block, std::size_t bytes = 1) const {
+    checker::prefetch(at<std::byte>(block), bytes);
   }
 
   // The caller owns the one reference, and fills in the words.

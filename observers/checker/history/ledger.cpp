@@ -104,6 +104,8 @@ Ledger::Ledger(std::span<std::byte> memory, ProcessDirectory& processes)
 
 SignalLog Ledger::log_of(Span word) { return {arena_, header_.logs, word}; }
 
+void Ledger::prefetch_log_of(Span word) const { SignalLog::prefetch(header_.logs, word); }
+
 Ledger::Process& Ledger::process(ProcessIndex stored) const {
   return header_.processes[raw(stored)];
 }

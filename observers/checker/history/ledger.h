@@ -92,6 +92,7 @@ class Ledger {
   Arena& arena() { return arena_; }
   Shadow& shadow() { return shadow_; }
   SignalLog log_of(Span word);
+  void prefetch_log_of(Span word) const;
 
   // ---- The two numberings of processes ----
   ProcessIndex self() const { return self_; }

@@ -10,6 +10,8 @@
 #include <memory>
 #include <utility>
 
+#include "device/base/units.h"
+
 namespace shmsim::checker {
 
 // Single values come from a pool. A pool is slow to find room for several, so arrays do not.
@@ -45,6 +47,13 @@ struct Counted : boost::intrusive_ref_counter<Value, boost::thread_unsafe_counte
 
 template <typename Value>
 using Shared = boost::intrusive_ptr<Value>;
+
+// With many cores, what a core needs has left the CPU's cache by its next turn.
+inline void prefetch(const void* start, std::size_t bytes) {
+  for (std::size_t offset = 0; offset < bytes; offset += kCacheLineBytes) {
+    __builtin_prefetch(static_cast<const std::byte*>(start) + offset, 1);
+  }
+}
 
 // Unlike a deque, such a queue keeps its room when it is emptied.
 template <typename Value>

@@ -114,6 +114,10 @@ struct Shadow::Chunk {
 
 Shadow::Chunk* Shadow::find_chunk(std::uint64_t address, bool create) {
   const std::uint64_t page = address / kPageBytes;
+  auto& [recent_page, recent_chunks] = recent_pages_[page % recent_pages_.size()];
+  if (recent_chunks != nullptr && recent_page == page) {
+    return recent_chunks + address / kChunkBytes % kChunksPerPage;
+  }
   auto* directory = table_at<std::atomic<Ref>>(
       arena_, root_[page / kPagesPerDirectory % kRootEntries], kPagesPerDirectory, create);
   if (directory == nullptr) {
@@ -121,6 +125,8 @@ Shadow::Chunk* Shadow::find_chunk(std::uint64_t address, bool create) {
   }
   auto* chunks =
       table_at<Chunk>(arena_, directory[page % kPagesPerDirectory], kChunksPerPage, create);
+  recent_page = page;
+  recent_chunks = chunks;
   return chunks == nullptr ? nullptr : chunks + address / kChunkBytes % kChunksPerPage;
 }
 
@@ -155,6 +161,7 @@ void Shadow::clear(Span span, FunctionRef<void(const Record&)> last_look) {
 void Shadow::visit_cell(Cell& cell, Span bounds, Span span, Visitor visitor) {
   if (!divided(cell)) {
     const std::uint32_t before = cell.count;
+    arena_.prefetch(cell.block, (cell.count + 1) * sizeof(Record));
     Piece piece(arena_, cell, span);
     visitor(piece);
     if (cell.count > before && cell.count >= kCrowd) {

@@ -5,9 +5,11 @@
 // words meet short ones. No cache line is ever divided.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstdint>
 #include <span>
+#include <utility>
 
 #include "device/base/function_ref.h"
 #include "observers/checker/history/arena.h"
@@ -84,6 +86,7 @@ class Shadow {
 
   Arena& arena_;
   Root& root_;
+  std::array<std::pair<std::uint64_t, Chunk*>, 7> recent_pages_{};  // Pages are never freed.
 };
 
 }  // namespace shmsim::checker

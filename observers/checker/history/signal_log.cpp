@@ -20,7 +20,13 @@ std::size_t slot_index(Span word) {
 }  // namespace
 
 SignalLog::SignalLog(Arena& arena, Table& table, Span word)
-    : arena_(arena), slot_(table[slot_index(word)]), word_(word), held_(slot_.lock) {}
+    : arena_(arena), slot_(table[slot_index(word)]), word_(word), held_(slot_.lock) {
+  arena_.prefetch(slot_.block, std::min<std::size_t>(slot_.capacity, 8) * sizeof(SignalWrite));
+}
+
+void SignalLog::prefetch(const Table& table, Span word) {
+  __builtin_prefetch(&table[slot_index(word)], 1);
+}
 
 void SignalLog::drop(std::size_t count) {
   for (const SignalWrite& write : writes().first(count)) {

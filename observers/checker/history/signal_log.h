@@ -50,6 +50,7 @@ class SignalLog {
   using Table = std::array<Slot, 1 << 15>;
 
   SignalLog(Arena& arena, Table& table, Span word);
+  static void prefetch(const Table& table, Span word);
 
   bool exists() const { return slot_.word == word_; }
   const Slot& slot() const { return slot_; }
