@@ -1,6 +1,7 @@
 #include "tools/compiler/frontend/device_pass.h"
 
 #include <clang/AST/Attr.h>
+#include <clang/Basic/ParsedAttrInfo.h>
 #include <clang/Basic/Stack.h>
 #include <clang/CodeGen/CodeGenAction.h>
 #include <clang/CodeGen/ModuleBuilder.h>
@@ -314,6 +315,9 @@ DevicePass::DevicePass(clang::CompilerInstance& host, CoreKind core, const Optio
   for (const std::string& flag : flags.device) {
     apply_flag(*invocation_, flag, /*adds=*/true);
   }
+  // Clang fills this list at its first use, with no lock. A pass that came second could find it
+  // half full, and would not know the last attributes.
+  clang::getAttributePluginInstances();
   thread_ = llvm::thread(std::optional<unsigned>(clang::DesiredStackSize),
                          [this, core, options] { run(core, options); });
 }
