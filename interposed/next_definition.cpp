@@ -3,6 +3,8 @@
 #include <dlfcn.h>
 #include <link.h>
 
+#include <span>
+
 namespace shmsim {
 namespace {
 
@@ -13,6 +15,8 @@ const link_map& own_module() {
   ::dladdr1(&kAnyByte, &symbol, &module, RTLD_DL_LINKMAP);
   return *static_cast<const link_map*>(module);
 }
+
+std::string_view file_of(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 
 }  // namespace
 
@@ -29,10 +33,34 @@ void* find_next_definition(const char* symbol) {
   return next != nullptr ? next : ::dlsym(RTLD_DEFAULT, symbol);
 }
 
+Module module_at(const void* code) {
+  struct Search {
+    ElfW(Addr) address;
+    Module found;
+  } search{reinterpret_cast<ElfW(Addr)>(code), {}};
+  const auto visit = [](dl_phdr_info* module, std::size_t, void* state) {
+    auto& [address, found] = *static_cast<Search*>(state);
+    bool holds_code = false;
+    const ElfW(Dyn)* dynamic = nullptr;
+    for (const auto& segment : std::span(module->dlpi_phdr, module->dlpi_phnum)) {
+      const ElfW(Addr) start = module->dlpi_addr + segment.p_vaddr;
+      holds_code |= segment.p_type == PT_LOAD && address - start < segment.p_memsz;
+      if (segment.p_type == PT_DYNAMIC) {
+        dynamic = reinterpret_cast<const ElfW(Dyn)*>(start);
+      }
+    }
+    if (holds_code) {
+      found = {file_of(module->dlpi_name), dynamic};
+    }
+    return holds_code ? 1 : 0;
+  };
+  ::dl_iterate_phdr(visit, &search);
+  return search.found;
+}
+
 bool is_loaded_before_shmsim(std::string_view library) {
   for (const link_map* module = own_module().l_prev; module != nullptr; module = module->l_prev) {
-    const std::string_view path = module->l_name;
-    if (path.substr(path.rfind('/') + 1).starts_with(library)) {
+    if (file_of(module->l_name).starts_with(library)) {
       return true;
     }
   }

@@ -5,6 +5,8 @@
 // calls then go straight there, and only some of shmsim's own still come through here.
 #pragma once
 
+#include <link.h>
+
 #include <atomic>
 #include <string_view>
 
@@ -20,6 +22,14 @@ inline void* next_definition(std::atomic<void*>& found, const char* symbol) {
   }
   return found.load(std::memory_order_relaxed);
 }
+
+struct Module {
+  std::string_view file;                // Without its folder, and empty for the executable.
+  const ElfW(Dyn) * dynamic = nullptr;  // Null if there is no such module.
+};
+
+// It allocates nothing.
+Module module_at(const void* code);
 
 // Of the library whose file's name starts so.
 bool is_loaded_before_shmsim(std::string_view library);

@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include <cstring>
-#include <span>
 
 #include "device/host/host.h"
 #include "device/os/process.h"
@@ -54,26 +53,8 @@ bool links_shmsim(const ElfW(Dyn) * dynamic) {
 }
 
 bool is_program(const void* code) {
-  constexpr int kGoOn = 0;
-  constexpr int kProgram = 1;
-  constexpr int kOther = 2;
-  const auto judge = [](dl_phdr_info* module, std::size_t, void* address) {
-    const auto offset = reinterpret_cast<ElfW(Addr)>(address) - module->dlpi_addr;
-    bool holds_code = false;
-    const ElfW(Dyn)* dynamic = nullptr;
-    for (const auto& segment : std::span(module->dlpi_phdr, module->dlpi_phnum)) {
-      holds_code |= segment.p_type == PT_LOAD && offset - segment.p_vaddr < segment.p_memsz;
-      if (segment.p_type == PT_DYNAMIC) {
-        dynamic = reinterpret_cast<const ElfW(Dyn)*>(module->dlpi_addr + segment.p_vaddr);
-      }
-    }
-    if (!holds_code) {
-      return kGoOn;
-    }
-    const bool is_executable = module->dlpi_name[0] == '\0';
-    return is_executable || (dynamic != nullptr && links_shmsim(dynamic)) ? kProgram : kOther;
-  };
-  return ::dl_iterate_phdr(judge, const_cast<void*>(code)) == kProgram;
+  const Module module = module_at(code);
+  return module.dynamic != nullptr && (module.file.empty() || links_shmsim(module.dynamic));
 }
 
 }  // namespace

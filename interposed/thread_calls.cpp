@@ -12,10 +12,25 @@ namespace {
   shmsim::checker::ThreadOrder::calls_are_seen = !shmsim::is_c_library_loaded_before_shmsim();
 }
 
+// UCX, which is below most MPIs, hooks mmap and so takes its read-write locks inside malloc. A note
+// would allocate, and wait for its own thread.
+bool may_be_in_allocator(const void* caller) {
+  if (shmsim::checker::ThreadOrder::active() == nullptr) {
+    return false;
+  }
+  const std::string_view file = shmsim::module_at(caller).file;
+  return file.starts_with("libucm.so") || file.starts_with("libucs.so");
+}
+
 }  // namespace
 
 #define SHMSIM_ACQUIRES(function, object) SHMSIM_ACQUIRING(object, SHMSIM_NEXT(function)(object))
 #define SHMSIM_RELEASES(function, object) SHMSIM_RELEASING(object, SHMSIM_NEXT(function)(object))
+#define SHMSIM_OUTSIDE_ALLOCATOR(NOTED, function, object) \
+  if (may_be_in_allocator(SHMSIM_CALLER)) {               \
+    return SHMSIM_NEXT(function)(object);                 \
+  }                                                       \
+  NOTED(function, object)
 
 extern "C" {
 
@@ -47,19 +62,19 @@ int pthread_mutex_unlock(pthread_mutex_t* mutex) noexcept {
 }
 
 int pthread_rwlock_rdlock(pthread_rwlock_t* lock) noexcept {
-  SHMSIM_ACQUIRES(pthread_rwlock_rdlock, lock);
+  SHMSIM_OUTSIDE_ALLOCATOR(SHMSIM_ACQUIRES, pthread_rwlock_rdlock, lock);
 }
 int pthread_rwlock_tryrdlock(pthread_rwlock_t* lock) noexcept {
-  SHMSIM_ACQUIRES(pthread_rwlock_tryrdlock, lock);
+  SHMSIM_OUTSIDE_ALLOCATOR(SHMSIM_ACQUIRES, pthread_rwlock_tryrdlock, lock);
 }
 int pthread_rwlock_wrlock(pthread_rwlock_t* lock) noexcept {
-  SHMSIM_ACQUIRES(pthread_rwlock_wrlock, lock);
+  SHMSIM_OUTSIDE_ALLOCATOR(SHMSIM_ACQUIRES, pthread_rwlock_wrlock, lock);
 }
 int pthread_rwlock_trywrlock(pthread_rwlock_t* lock) noexcept {
-  SHMSIM_ACQUIRES(pthread_rwlock_trywrlock, lock);
+  SHMSIM_OUTSIDE_ALLOCATOR(SHMSIM_ACQUIRES, pthread_rwlock_trywrlock, lock);
 }
 int pthread_rwlock_unlock(pthread_rwlock_t* lock) noexcept {
-  SHMSIM_RELEASES(pthread_rwlock_unlock, lock);
+  SHMSIM_OUTSIDE_ALLOCATOR(SHMSIM_RELEASES, pthread_rwlock_unlock, lock);
 }
 
 int sem_wait(sem_t* semaphore) { SHMSIM_ACQUIRES(sem_wait, semaphore); }
