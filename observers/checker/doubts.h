@@ -7,6 +7,7 @@
 #pragma once
 
 #include <cstdint>
+#include <list>
 #include <vector>
 
 #include "observers/checker/conflict.h"
@@ -39,7 +40,7 @@ struct Doubt {
   bool outcome;
   Epoch at;  // Numbered as in a clock.
   OriginId origin;
-  Conflicts reliances = {};
+  std::list<Conflict, Pooled<Conflict>> reliances = {};
 
   // While its core still adds reliances.
   Shared<const FrozenClock> before = {};

@@ -140,7 +140,9 @@ void Clock::raise(const ClockPatch& patch) {
     return take_maximum(own_.ticks.data(), patch.ticks);
   }
   std::size_t index = index_of(patch);
-  if (!is_news(patch, index)) {
+  // The table is farther away, and seldom ahead of a patch.
+  if (index < patches().size() ? !exceeds(patch.ticks, patches()[index].ticks)
+                               : !is_news(patch, index)) {
     return;
   }
   if (index == ClockPatches::kMost) {

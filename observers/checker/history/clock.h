@@ -102,7 +102,7 @@ class Clock {
  public:
   bool knows(Epoch epoch) const {
     return own_.has(epoch) ? epoch.tick <= own_.at(epoch.lane)
-                           : epoch.tick <= in_table(epoch) || is_in_patch(epoch);
+                           : is_in_patch(epoch) || epoch.tick <= in_table(epoch);
   }
 
   // Chooses a lane of this process. It is kept inline, with the others of its patch.

@@ -11,10 +11,14 @@ constexpr std::size_t kKeptInOrder = 5;
 constexpr std::size_t kKeptRivals = 64;
 constexpr std::size_t kMostWrites = 1024;
 
+// The signals of neighbouring cores lie in neighbouring lines, and get neighbouring slots.
 std::size_t slot_index(Span word) {
   constexpr std::uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;
-  return word.begin / 4 * kGoldenRatio >>
-         (64 - std::countr_zero(std::tuple_size_v<SignalLog::Table>));
+  constexpr std::size_t kSlots = std::tuple_size_v<SignalLog::Table>;
+  constexpr std::uint64_t kLinesTogether = 64;
+  const std::uint64_t line = word.begin / kCacheLineBytes % kLinesTogether;
+  const std::uint64_t rest = word.begin - line * kCacheLineBytes;
+  return ((rest / 4 * kGoldenRatio >> (64 - std::countr_zero(kSlots))) + line) % kSlots;
 }
 
 }  // namespace
