@@ -172,14 +172,13 @@ void Core::barrier_all() {
   const auto others = std::span(agents_).subspan(1);
   for (const auto& pipe : others) {
     if (pipe != nullptr) {
-      scalar.follow(pipe->mark(), Edge::drain, site());
+      scalar.catch_up_with(*pipe, Edge::drain, site());
     }
   }
   if (scalar.observed()) {
-    const Milestone all_done = scalar.mark();
     for (const auto& pipe : others) {
       if (pipe != nullptr) {
-        pipe->follow(all_done, Edge::drain, site());
+        pipe->catch_up_with(scalar, Edge::drain, site());
       }
     }
   }

@@ -28,7 +28,7 @@ Pipes::Pipes(Core& core) : core_(core), late_(settings().runs_late()) {}
 
 void Pipes::follow_scalar(Pipe pipe) {
   if (pipe != Pipe::scalar) {
-    core_.agent(pipe).follow(core_.agent().mark(), Edge::issue, core_.site());
+    core_.agent(pipe).catch_up_with(core_.agent(), Edge::issue, core_.site());
   }
 }
 

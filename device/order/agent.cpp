@@ -33,6 +33,10 @@ void Agent::announce_follow(const Milestone& milestone, Edge edge, Site site) {
   announce(&Observer::on_follow, *this, milestone, edge, site);
 }
 
+void Agent::announce_catch_up(Agent& pipe, Edge edge, Site site) {
+  announce(&Observer::on_catch_up, *this, pipe, edge, site);
+}
+
 std::string describe(const AgentName& name) {
   const std::string core =
       fmt::format("{}core {}", name.core_type == CoreType::cube ? "cube " : "", name.index);

@@ -105,6 +105,14 @@ class Agent : public std::enable_shared_from_this<Agent> {
     advance_to(milestone.time);
   }
 
+  // The same as following a milestone that another pipe of its core sets now, but cheaper.
+  void catch_up_with(Agent& pipe, Edge edge, Site site) {
+    if (observed_) {
+      announce_catch_up(pipe, edge, site);
+    }
+    advance_to(pipe.now());
+  }
+
   bool observed() const { return observed_; }
 
   // What others keep about this agent. It ends with the agent, as a table by id would not.
@@ -116,6 +124,7 @@ class Agent : public std::enable_shared_from_this<Agent> {
  private:
   Agent(AgentId id, AgentName name, Device* device, Core* core);
   Milestone observed_mark();
+  void announce_catch_up(Agent& pipe, Edge edge, Site site);
   void announce_follow(const Milestone& milestone, Edge edge, Site site);
 
   Time free_at_{};

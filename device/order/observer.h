@@ -55,6 +55,10 @@ class Observer {
   virtual void on_mark(Agent&, Milestone&) {}
   // Before the agent's clock moves.
   virtual void on_follow(Agent&, const Milestone&, Edge, Site) {}
+  // Both at once, between two pipes of a core. The observer that tracks order must override it.
+  virtual void on_catch_up(Agent& follower, Agent& leader, Edge edge, Site site) {
+    on_follow(follower, {leader.now(), &leader, nullptr}, edge, site);
+  }
   // A pipe's operations overlap each other, until this or a milestone that comes back to it.
   virtual void on_pipe_barrier(Agent&) {}
   // The SIMT threads of a core start, or leave a barrier of their block.

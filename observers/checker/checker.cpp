@@ -139,6 +139,13 @@ void Checker::on_follow(Agent& agent, const Milestone& milestone, Edge edge, Sit
   }
 }
 
+void Checker::on_catch_up(Agent& follower, Agent& leader, Edge edge, Site) {
+  Actor& behind = actor(follower);
+  Actor& ahead = actor(leader);
+  accesses_.end_load_runs(ahead.is_scalar_unit() ? ahead : behind);
+  order_.catch_up(behind, ahead, edge);
+}
+
 void Checker::check_post(const Agent& queue, const Milestone& posted, Site site) {
   const auto& poster = *static_cast<const Snapshot*>(posted.history.get());
   if (!poster.of_scalar_unit) {

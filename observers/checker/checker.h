@@ -43,6 +43,7 @@ class Checker : public Observer {
   void on_agent_end(Agent& agent) override;
   void on_mark(Agent& agent, Milestone& milestone) override;
   void on_follow(Agent& agent, const Milestone& milestone, Edge edge, Site site) override;
+  void on_catch_up(Agent& follower, Agent& leader, Edge edge, Site site) override;
   void on_pipe_barrier(Agent& pipe) override;
   void on_thread_barrier(Core& core) override;
   bool finds_unordered(const Milestone& earlier, const Milestone& later) const override;

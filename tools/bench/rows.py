@@ -222,8 +222,14 @@ class Groups:
             ("Scalar copying", "scalar_dispatch"),
         ):
             for cores in 8, 48:
-                plain_time, plain_memory = self._cost_of_rounds(workload, cores)
-                checked_time, checked_memory = self._cost_of_rounds(workload, cores, "--check")
+                runs = [
+                    self._cost_of_rounds(workload, cores)
+                    + self._cost_of_rounds(workload, cores, "--check")
+                    for _ in range(self._rounds)
+                ]
+                plain_time, plain_memory, checked_time, checked_memory = map(
+                    statistics.median, zip(*runs, strict=True)
+                )
                 what = f"{name} under `--check`, {cores} cores"
                 yield Row(f"{what}: time", checked_time, 2.5, plain_time, "a plain run")
                 yield Row(f"{what}: memory", checked_memory, 3, plain_memory, "a plain run", size)

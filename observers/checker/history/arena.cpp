@@ -127,6 +127,11 @@ Ref NodeCache::keep(Arena& arena, Ref node) {
   return node;
 }
 
+[[gnu::noinline]] void NodeCache::forget() {
+  slots_[0].reset();
+  slots_[1].reset();
+}
+
 void NodeCache::Slot::reset() {
   if (Arena* owner = arena != ArenaId::none ? Arena::find(arena) : nullptr) {
     owner->drop(node);

@@ -108,9 +108,8 @@ class NodeCache {
     keep(arena, arena.retain(node));
   }
   void clear() {
-    if (slots_[0].arena != ArenaId::none) {
-      slots_[0].reset();
-      slots_[1].reset();
+    if (slots_[0].arena != ArenaId::none) [[unlikely]] {
+      forget();
     }
   }
 
@@ -121,6 +120,8 @@ class NodeCache {
 
     void reset();
   };
+
+  void forget();
 
   std::array<Slot, 2> slots_;
 };

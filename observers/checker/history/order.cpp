@@ -206,11 +206,31 @@ void Order::follow(Actor& actor, const Snapshot& snapshot, Edge edge) {
       actor.core_ = snapshot.core;
       actor.issuer_ = snapshot.scalar_epoch();
     }
-  } else if (actor.scalar_ && edge == Edge::drain) {
-    complete_own_work(actor);
-  } else if (edge != Edge::issue && snapshot.of_scalar_unit && snapshot.core == actor.core_) {
-    const Lane stores = actor.ub_store_lane();
-    clock.set_own(stores, std::max(clock.own(stores), snapshot.scalar_epoch().tick));
+  } else {
+    const bool of_own_scalar_unit = snapshot.of_scalar_unit && snapshot.core == actor.core_;
+    follow_scalar_stores(actor, of_own_scalar_unit ? snapshot.scalar_epoch().tick : 0, edge);
+  }
+}
+
+void Order::catch_up(Actor& follower, Actor& leader, Edge edge) {
+  Clock& clock = follower.clock_to_change();
+  clock.join(leader.clock_);
+  const Tick reached = leader.now().tick;
+  if (leader.is_steady()) {
+    tick(leader);
+  } else {
+    clock.set_own(leader.lane_, last_ticks_[leader.lane_]);
+  }
+  follow_scalar_stores(follower, leader.scalar_ ? reached : 0, edge);
+}
+
+// `reached` is how far a pipe has just followed its own scalar unit, or 0.
+void Order::follow_scalar_stores(Actor& pipe, Tick reached, Edge edge) {
+  if (pipe.scalar_ && edge == Edge::drain) {
+    complete_own_work(pipe);
+  } else if (edge != Edge::issue && reached != 0) {
+    const Lane stores = pipe.ub_store_lane();
+    pipe.clock_.set_own(stores, std::max(pipe.clock_.own(stores), reached));
   }
 }
 

@@ -113,6 +113,7 @@ class Order {
 
   std::shared_ptr<const Snapshot> mark(Actor& actor);
   void follow(Actor& actor, const Snapshot& snapshot, Edge edge);
+  void catch_up(Actor& follower, Actor& leader, Edge edge);  // Both at once, within a core.
   void complete_own_work(Actor& actor);
 
   Interval begin_operation(Actor& actor);
@@ -135,6 +136,7 @@ class Order {
     Actor* owner;  // Null once it has ended.
   };
 
+  void follow_scalar_stores(Actor& pipe, Tick reached, Edge edge);
   Lane add_lanes();
   CoreLanes& lanes_for_block(const Clock& start);
   void know_own_lanes(Clock& clock) const;
