@@ -188,16 +188,20 @@ void Accesses::start(Actor& actor, const Operation& operation) {
     return;
   }
   for (const Access& access : operation.accesses()) {
-    const Touch touch{&actor, &operation, &access, memory_.resolve(actor, operation, access), {}};
-    if (touch.place.ledger == nullptr) {
+    const Place place = memory_.resolve(actor, operation, access);
+    if (place.ledger == nullptr) {
       continue;
     }
+    const auto add = [&](Role role) {
+      Touch* touch = &touches_[touch_count_++];
+      fill_record(*new (touch) Touch{&actor, &operation, &access, place, {}}, interval, role);
+    };
     const bool atomic = access.mode == AccessMode::atomic && access.space == Space::gm;
     if (access.reads() && !atomic) {
-      add(touch, interval, Role::read);
+      add(Role::read);
     }
     if (access.writes()) {
-      add(touch, interval, atomic ? Role::atomic : Role::write);
+      add(atomic ? Role::atomic : Role::write);
     }
   }
   for (const Touch& touch : touches()) {
@@ -210,8 +214,7 @@ void Accesses::start(Actor& actor, const Operation& operation) {
   }
 }
 
-void Accesses::add(const Touch& unrecorded, const Interval& interval, Role role) {
-  Touch& touch = touches_[touch_count_++] = unrecorded;
+void Accesses::fill_record(Touch& touch, const Interval& interval, Role role) {
   Actor& actor = *touch.actor;
   Ledger& ledger = touch.ledger();
   const Operation& operation = *touch.operation;

@@ -42,7 +42,7 @@ class Accesses {
   void end_load_runs(Actor& scalar_unit, FunctionRef<bool(const LoadRuns::Run&)> chosen);
   void start(Actor& actor, const Operation& operation);
   void finish(Actor& actor, const Operation& operation);
-  void add(const Touch& unrecorded, const Interval& interval, Role role);
+  void fill_record(Touch& touch, const Interval& interval, Role role);
   void finish_write(Touch& touch, Feed feed);
   Feed finish_read(const Touch& touch, Reading& reading);
   void read_all(const Touch& touch, bool is_poll, Reading& reading);

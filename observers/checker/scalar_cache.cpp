@@ -51,6 +51,9 @@ void ScalarCache::forget(const Ledger& ledger) {
 
 void ScalarCache::flush(Span lines, FunctionRef<void(Ledger&, Span)> write_back) {
   last_flushed_ = lines;
+  if (lines_.empty() && dirty_.empty()) {
+    return;
+  }
   recent_ = {};
   if (lines.bytes() / kCacheLineBytes <= lines_.size()) {
     for (std::uint64_t start = lines.begin; start < lines.end; start += kCacheLineBytes) {

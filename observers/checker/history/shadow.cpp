@@ -132,10 +132,22 @@ Shadow::Chunk* Shadow::find_chunk(std::uint64_t address, bool create) {
 
 void Shadow::visit(Span span, Visitor visitor) {
   for (std::uint64_t at = round_down(span.begin, kChunkBytes); at < span.end; at += kChunkBytes) {
-    const Span bounds{at, at + kChunkBytes};
+    Span bounds{at, at + kChunkBytes};
     Chunk& chunk = *find_chunk(at, true);
     const std::lock_guard held(chunk.lock);
-    visit_cell(chunk.cell, bounds, span.within(bounds), visitor);
+    const Span part = span.within(bounds);
+    // Most accesses lie within one cell.
+    Cell* cell = &chunk.cell;
+    while (divided(*cell)) {
+      const int shift = std::countr_zero(bounds.bytes() / kParts);
+      const std::uint64_t index = (part.begin - bounds.begin) >> shift;
+      if (part.end > part_of(bounds, index).end) {
+        break;
+      }
+      cell = arena_.at<Cell>(cell->block) + index;
+      bounds = part_of(bounds, index);
+    }
+    visit_cell(*cell, bounds, part, visitor);
   }
 }
 
