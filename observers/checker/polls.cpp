@@ -116,20 +116,18 @@ bool Polls::hear(const Conflict& late_write) {
 
 void Polls::forward(Span target, Feed feed) {
   constexpr std::size_t kTargets = 64;
+  std::erase_if(forwarded_, [&](const Forwarded& old) { return target.covers(old.target); });
   if (forwarded_.size() == kTargets) {
-    forwarded_.pop_front();
+    forwarded_.erase(forwarded_.begin());
   }
-  enqueue(forwarded_, {target, feed});
+  forwarded_.push_back({target, feed});
 }
 
 Feed Polls::forwarded_to(Span span) const {
   Feed feed;
-  for (auto forwarded = forwarded_.rbegin(); forwarded != forwarded_.rend(); ++forwarded) {
-    if (forwarded->target.overlaps(span)) {
-      feed.add(forwarded->feed);
-    }
-    if (forwarded->target.covers(span)) {
-      break;
+  for (const Forwarded& forwarded : forwarded_) {
+    if (forwarded.target.overlaps(span)) {
+      feed.add(forwarded.feed);
     }
   }
   return feed;

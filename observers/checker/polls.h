@@ -69,7 +69,7 @@ class Polls {
   boost::circular_buffer<Copy> copies_;
   std::uint32_t oldest_serial_ = 1;
   std::size_t suspects_ = 0;  // Copies that have conflicts.
-  boost::circular_buffer<Forwarded> forwarded_;
+  std::vector<Forwarded> forwarded_;
 };
 
 }  // namespace shmsim::checker
