@@ -28,17 +28,18 @@ Device& Device::get(DeviceId id) {
 
 const Window& Device::memory() {
   if (memory_ == nullptr) {
-    static std::uint64_t taken = 0;  // A forked child still has its parent's mappings.
     const AddressPlan& plan = AddressPlan::of_this_host();
-    const GmRange range{plan.devices.start + taken, chip_.capacity(Space::gm)};
-    if (range.end() > plan.devices.end()) {
+    static AddressSupply& supply = *new AddressSupply(plan.devices, plan.device_alignment);
+    const std::optional<GmRange> range = supply.make_room(chip_.capacity(Space::gm));
+    if (!range) {
       throw std::system_error(std::make_error_code(std::errc::not_enough_memory),
                               fmt::format("the memories of this process's devices need more than "
                                           "the {} GiB of addresses that Linux leaves for them",
                                           plan.devices.bytes / kGiB));
     }
-    memory_ = &the<GlobalMemory>().map({range, nullptr, range.bytes, nullptr, this, false}, -1, 0);
-    taken += round_up(range.bytes + 1, plan.device_alignment);
+    memory_ =
+        &the<GlobalMemory>().map({*range, nullptr, range->bytes, nullptr, this, false}, -1, 0);
+    supply.note_mapped(*range);
   }
   return *memory_;
 }

@@ -22,13 +22,13 @@ struct Staging {
 Staging& staging_of(Device& device) {
   Staging& staging = device.state<Staging>();
   if (staging.window == nullptr) {
-    static std::uint64_t taken = 0;  // A forked child still has its parent's mappings.
+    static AddressSupply& supply = *new AddressSupply(AddressPlan::of_this_host().staging, kGiB);
     staging.is_announced.resize(std::size_t{device.chip().vector_cores} * kStagingBuffers);
-    const GmRange range{AddressPlan::of_this_host().staging.start + taken,
-                        staging.is_announced.size() * kStagingStride};
+    // The plan has room for more of these than for devices.
+    const GmRange range = supply.make_room(staging.is_announced.size() * kStagingStride).value();
     staging.window =
         &the<GlobalMemory>().map({range, nullptr, range.bytes, nullptr, &device, false}, -1, 0);
-    taken += round_up(range.bytes + 1, kGiB);
+    supply.note_mapped(range);
   }
   return staging;
 }
