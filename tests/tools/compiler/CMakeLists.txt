@@ -14,5 +14,7 @@ foreach(level IN ITEMS O0 O2)
   endforeach()
   shmsim_add_executable(compiler_limits_${level} ARCH dav-3510 SOURCES programs/limits.cpp
     OPTIONS -${level} -Wno-uninitialized ${frees_ub_${level}})
-  add_dependencies(compiler_test compiler_limits_${level})
+  shmsim_add_executable(compiler_conventions_${level} ARCH dav-3510
+    SOURCES programs/conventions.cpp OPTIONS -${level})
+  add_dependencies(compiler_test compiler_conventions_${level} compiler_limits_${level})
 endforeach()

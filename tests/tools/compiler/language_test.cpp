@@ -25,5 +25,13 @@ TEST(Language, MeansTheSameAtEachLevelOfOptimisation) {
   }
 }
 
+TEST(Language, PassesClassesOfEveryShapeWhole) {
+  for (const std::string level : {"O0", "O2"}) {
+    const Result result = run({{build_path("tests/tools/compiler/compiler_conventions_" + level)}});
+    EXPECT_EQ(result.status, 0) << result;
+    EXPECT_EQ(count(result.out, ": whole, "), 12) << result;
+  }
+}
+
 }  // namespace
 }  // namespace shmsim::test

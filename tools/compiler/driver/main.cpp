@@ -112,7 +112,8 @@ Arguments code_flags(const Request& request) {
   // Findings name a host call by its return address, and that by the line table.
   Arguments flags = {"-fPIC", "-gline-tables-only", "-fno-optimize-sibling-calls"};
   // At -O0, LLVM 19's fast instruction selector garbles a bfloat16_t that a call returns.
-  append(flags, {"-mllvm", "-fast-isel=0"});
+  // aarch64 would take the global one, which has no type for it.
+  append(flags, {"-mllvm", "-fast-isel=0", "-mllvm", "-global-isel=0"});
   // gdb 13 cannot demangle `half`, and would not know a function that takes one by its name.
   append(flags, {"-mllvm", "-dwarf-linkage-names=Abstract"});
   // The vendor's tests for this part give kernels uninitialised arrays, and expect zeros back.

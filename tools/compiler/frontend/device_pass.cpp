@@ -5,7 +5,6 @@
 #include <clang/Basic/Stack.h>
 #include <clang/CodeGen/CodeGenAction.h>
 #include <clang/CodeGen/ModuleBuilder.h>
-#include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Lex/HeaderSearchOptions.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
@@ -15,6 +14,7 @@
 #include "tools/compiler/frontend/host_pass.h"
 #include "tools/compiler/frontend/launch_facts.h"
 #include "tools/compiler/frontend/lending.h"
+#include "tools/compiler/frontend/portable_code.h"
 #include "tools/compiler/frontend/skipped_code.h"
 
 namespace shmsim::compiler {
@@ -75,7 +75,11 @@ void set_device_language(clang::LangOptions& language) {
   language.setFloat16ExcessPrecision(LangOptions::FPP_None);
   language.setBFloat16ExcessPrecision(LangOptions::FPP_None);
   language.setStackProtector(LangOptions::SSPOff);
-  language.CharIsSigned = true;  // Whatever the host's is.
+  language.setSignReturnAddressScope(LangOptions::SignReturnAddressScopeKind::None);
+  language.BranchTargetEnforcement = false;
+  // Whatever the host's are.
+  language.CharIsSigned = true;
+  language.CXXABI = clang::TargetCXXABI::GenericItanium;
   language.MathErrno = false;
   language.ThreadsafeStatics = false;
   language.OpenMP = 0;
@@ -267,6 +271,7 @@ class DevicePass::Action : public clang::EmitLLVMOnlyAction {
   bool is_abandoned() const { return pass_.order_.is_abandoned(pass_.turn_); }
   bool tested_core_type() const { return tested_core_type_; }
   bool skipped_kernel() const { return skipped_.names_kernel; }
+  PortableCode& portable_code() { return portable_code_; }
 
  private:
   bool BeginSourceFileAction(clang::CompilerInstance& compiler) override {
@@ -281,7 +286,7 @@ class DevicePass::Action : public clang::EmitLLVMOnlyAction {
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
     consumers.push_back(std::make_unique<Brake>([this] { return is_abandoned(); }));
     consumers.push_back(EmitLLVMOnlyAction::CreateASTConsumer(compiler, file));
-    return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
+    return portable_code_.join(compiler, std::move(consumers), *getCodeGenerator());
   }
 
   void EndSourceFileAction() override {
@@ -294,6 +299,9 @@ class DevicePass::Action : public clang::EmitLLVMOnlyAction {
             attach_launch_facts(llvm::cast<llvm::Function>(object), *declaration->getAsFunction(),
                                 generator);
           }
+          if (auto* function = llvm::dyn_cast<llvm::Function>(&object)) {
+            portable_code_.note(*function, *declaration->getAsFunction());
+          }
         }
       }
     }
@@ -303,6 +311,7 @@ class DevicePass::Action : public clang::EmitLLVMOnlyAction {
   DevicePass& pass_;
   bool tested_core_type_ = false;
   SkippedCode skipped_;
+  PortableCode portable_code_;
 };
 
 DevicePass::DevicePass(clang::CompilerInstance& host, CoreKind core, const Options& options,
@@ -340,8 +349,8 @@ void DevicePass::run(CoreKind core, const Options& options) {
   llvm::Module* module = action.takeModule().release();
   if (module != nullptr && !compiler.getDiagnostics().hasErrorOccurred() &&
       !action.is_abandoned()) {
-    result_ = {lower_device_code(*module, core, options, problems_), action.tested_core_type(),
-               action.skipped_kernel()};
+    result_ = {action.portable_code().lower(*module, core, options, problems_),
+               action.tested_core_type(), action.skipped_kernel()};
   }
 }
 

@@ -8,6 +8,8 @@
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/MemoryBuffer.h>
 
+#include "tools/compiler/frontend/bridges.h"
+
 namespace shmsim::compiler {
 namespace {
 
@@ -76,14 +78,7 @@ void attach_launch_facts(llvm::Function& kernel, const clang::FunctionDecl& decl
     if (clang::QualType(type)->isRecordType()) {
       note(fact::kRecord, bytes);
     }
-    auto* pieces = passing.isDirect() && passing.getCanBeFlattened()
-                       ? llvm::dyn_cast_or_null<llvm::StructType>(passing.getCoerceToType())
-                       : nullptr;
-    for (unsigned piece = 0; piece < (pieces != nullptr ? pieces->getNumElements() : 1); ++piece) {
-      const std::uint64_t within =
-          pieces != nullptr
-              ? kernel.getDataLayout().getStructLayout(pieces)->getElementOffset(piece)
-              : std::uint64_t{passing.isDirect() ? passing.getDirectOffset() : 0};
+    for (const std::uint64_t within : offsets_of_pieces(passing, kernel.getDataLayout())) {
       note(fact::kOffset, start + within);
       ++index;
     }

@@ -197,7 +197,7 @@ void instrument(llvm::Function& function, const LoopPlanner& planner, LoopExtras
 }  // namespace
 
 DeviceCode lower_device_code(llvm::Module& module, CoreKind core, const Options& options,
-                             Problems& problems) {
+                             llvm::function_ref<void()> fit_to_host, Problems& problems) {
   keep_reachable(module, options);
   llvm::for_each(module, mark_parameters_on_stack);
   Sites sites(module);
@@ -233,6 +233,7 @@ DeviceCode lower_device_code(llvm::Module& module, CoreKind core, const Options&
     }
   }
   name_for_core(module, core, options, problems);
+  fit_to_host();
   if (!options.keep_debug_info) {
     llvm::StripDebugInfo(module);
   }

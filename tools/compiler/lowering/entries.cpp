@@ -30,7 +30,8 @@ void copy_bytes(Builder& builder, llvm::Value* to, llvm::Value* from, std::uint6
 }
 
 llvm::Value* empty_block(Builder& builder, const llvm::Function& kernel) {
-  llvm::Value* bytes = builder.getInt64(argument_bytes(kernel));
+  // aarch64 passes a class in whole registers, the last of which may reach past its end.
+  llvm::Value* bytes = builder.getInt64(argument_bytes(kernel) + sizeof(std::uint64_t));
   llvm::Value* block = builder.CreateAlloca(builder.getInt8Ty(), bytes);
   builder.CreateMemSet(block, builder.getInt8(0), bytes, llvm::Align(1));
   return block;

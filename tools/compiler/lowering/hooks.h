@@ -52,8 +52,8 @@ class Registers {
 // Whether a pointer certainly leads to the stack, a constant or the registers, which compiled code
 // touches itself.
 bool is_private(const llvm::Value* pointer);
-// On clang's own output. A large object that is passed by value is `byval` on x86-64, but on
-// aarch64 a plain pointer to the caller's copy; this makes it private on both.
+// On clang's own output. An object with a copy constructor is passed as a plain pointer to the
+// caller's copy; this makes it private.
 void mark_parameters_on_stack(llvm::Function& function);
 
 // A call that runs code, unlike an intrinsic or inline assembly.

@@ -26,15 +26,22 @@ std::string signature_of(llvm::StringRef symbol) {
   return mark == std::string::npos ? signature : signature.erase(mark, kStubMark.size());
 }
 
+const llvm::Function& host_form_of(const llvm::Function& kernel) {
+  const llvm::Function* form =
+      kernel.getParent()->getFunction((kernel.getName() + kHostFormSuffix).str());
+  return form != nullptr ? *form : kernel;
+}
+
 // For a kernel whose body the host's pass has not seen. It may have seen a declaration.
 llvm::Function* add_stub(llvm::Function& kernel) {
   llvm::Module& module = *kernel.getParent();
   const llvm::StringRef name = kernel.getFnAttribute(fact::kStub).getValueAsString();
   llvm::Function* stub = module.getFunction(name);
   if (stub == nullptr) {
-    stub = llvm::Function::createWithDefaultAttr(kernel.getFunctionType(), kernel.getLinkage(), 0,
+    const llvm::Function& form = host_form_of(kernel);
+    stub = llvm::Function::createWithDefaultAttr(form.getFunctionType(), kernel.getLinkage(), 0,
                                                  name, &module);
-    stub->setAttributes(kernel.getAttributes().removeFnAttributes(kernel.getContext()));
+    stub->setAttributes(form.getAttributes().removeFnAttributes(kernel.getContext()));
     stub->setUWTableKind(kernel.getUWTableKind());
   }
   return stub;
@@ -140,7 +147,7 @@ class JoinPass : public llvm::PassInfoMixin<JoinPass> {
         emit_record(module, "shmsim.kernel",
                     {word(abi::kVersion), word(options_.arch), word(type), word(info.flags),
                      word(info.static_ub_bytes), sites.get(info.place), vector, cube});
-    rewrite_stub(stub, kernel, record);
+    rewrite_stub(stub, host_form_of(kernel), record);
     if (!stub.isDiscardableIfUnused()) {
       emit_name(kernel, symbol, record);
     }

@@ -2,6 +2,7 @@
 // host's. This folder knows LLVM and nothing of clang.
 #pragma once
 
+#include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/ADT/StringRef.h>
 
 #include <cstdint>
@@ -78,6 +79,10 @@ constexpr llvm::StringRef suffix_of(CoreKind core) {
   return core == CoreKind::vector ? ".vector" : ".cube";
 }
 
+// Appended to a kernel's name for an empty function that has its parameters as the host passes
+// them. There is none where the kernel itself has.
+inline constexpr llvm::StringLiteral kHostFormSuffix = ".host_form";
+
 struct Place {
   std::string file;
   std::string function;
@@ -124,8 +129,9 @@ struct DeviceCode {
   std::map<std::string, KernelInfo> kernels;  // By symbol, without the suffix.
 };
 
+// `fit_to_host` may change the code once its work has been counted.
 DeviceCode lower_device_code(llvm::Module& module, CoreKind core, const Options& options,
-                             Problems& problems);
+                             llvm::function_ref<void()> fit_to_host, Problems& problems);
 
 // Makes the host's pipeline link in the device code and turn each kernel's stub into a launch. The
 // vector code comes first, and serves cube cores too if it is alone.
