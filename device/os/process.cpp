@@ -1,5 +1,6 @@
 #include "device/os/process.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -62,13 +63,17 @@ void write_all(int file, std::string_view text) {
 
 void tell_launcher(LauncherNews news) {
   const char* variable = std::getenv(kLauncherPipeVariable);
-  int pipe = -1;
   LauncherLetter letter{news, 0};
-  // A wrapper may have closed the pipe, and the number may now be a file of the program's.
+  int path_at = 0;
+  if (variable == nullptr || std::sscanf(variable, "%u:%n", &letter.pe, &path_at) != 1) {
+    return;
+  }
+  // The launcher may be gone, and its number another process's.
   struct stat status{};
-  if (variable != nullptr && std::sscanf(variable, "%d:%u", &pipe, &letter.pe) == 2 &&
-      ::fstat(pipe, &status) == 0 && S_ISFIFO(status.st_mode)) {
+  if (::stat(variable + path_at, &status) == 0 && S_ISFIFO(status.st_mode)) {
+    const int pipe = ::open(variable + path_at, O_WRONLY | O_CLOEXEC | O_NONBLOCK);
     write_all(pipe, {reinterpret_cast<const char*>(&letter), sizeof letter});
+    ::close(pipe);
   }
 }
 

@@ -19,9 +19,10 @@ enum class ExitStatus : int {
 // As a shell reports a process that a signal has ended.
 constexpr int status_after_signal(int signal) { return 128 + signal; }
 
-// The launcher passes each PE the writing end of a pipe under this name, as "descriptor:PE". A PE
-// writes LauncherLetters to it, as its own status is lost if it later dies by a signal.
-inline constexpr const char* kLauncherPipeVariable = "SHMSIM_LAUNCHER_FD";
+// The launcher passes each PE the path of a pipe under this name, as "PE:path". A PE writes
+// LauncherLetters to it, as its own status is lost if it later dies by a signal. A descriptor would
+// not get past a wrapper that closes them, as Python does for its children.
+inline constexpr const char* kLauncherPipeVariable = "SHMSIM_LAUNCHER_PIPE";
 enum class LauncherNews : char {
   found_error = 'E',
   timed_out = 'T',

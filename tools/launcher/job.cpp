@@ -20,6 +20,7 @@
 #include "tools/launcher/installation.h"
 #include "tools/launcher/line_relay.h"
 #include "tools/launcher/process_group.h"
+#include "tools/launcher/rank_variables.h"
 
 namespace shmsim::launcher {
 namespace {
@@ -88,6 +89,7 @@ class Job {
       : plan_(plan),
         port_(choose_port(plan)),
         record_(choose_name(plan), port_.address, plan.pes),
+        ranks_(plan),
         group_(2 * (plan.outer ? 1 : plan.pes) + kSpareFiles) {
     if (!plan.outer) {
       record_.offer_sharing();
@@ -115,7 +117,6 @@ class Job {
 
  private:
   void start_all() {
-    ::fcntl(news_.writing.get(), F_SETFD, 0);
     const Descriptor no_input(::open("/dev/null", O_RDONLY | O_CLOEXEC));
     if (plan_.outer) {
       return start(plan_.outer->rank, STDIN_FILENO);
@@ -128,7 +129,9 @@ class Job {
   void start(std::uint32_t pe, int input) {
     std::vector<std::string> command = command_of(plan_, pe, port_.address.to_string());
     ::setenv(kPeVariable, std::to_string(pe).c_str(), 1);
-    ::setenv(kLauncherPipeVariable, fmt::format("{}:{}", news_.writing.get(), pe).c_str(), 1);
+    ::setenv(kLauncherPipeVariable,
+             fmt::format("{}:/proc/{}/fd/{}", pe, ::getpid(), news_.writing.get()).c_str(), 1);
+    ranks_.export_for(pe);
     if (pe == plan_.debugged) {
       command.insert(command.begin(), {"gdb", "-quiet", "-return-child-result", "-x",
                                        installed_path(kGdbScript), "--args"});
@@ -290,6 +293,7 @@ class Job {
   const JobPlan& plan_;
   const bootstrap::ReservedPort port_;
   bootstrap::LaunchRecord record_;
+  const RankVariables ranks_;
   const Descriptor signals_ = open_signals();
   Pipe news_;
   std::vector<LineRelay> relays_;

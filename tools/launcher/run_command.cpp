@@ -77,6 +77,7 @@ JobPlan plan_job(const Arguments& arguments, const Settings& settings) {
   plan.command = arguments.operands;
   plan.tag_output = arguments.flags.contains(kTagFlag);
   plan.timeout = settings.timeout;
+  plan.pes_per_server = settings.pes_per_server;
   if (const auto pes = number_after(kPesFlag, arguments, 1, Fabric::kMaxMembers)) {
     plan.pes = *pes;
   } else if ((plan.outer = find_outer_job())) {

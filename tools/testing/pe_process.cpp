@@ -112,7 +112,8 @@ PeProcess::PeProcess(const std::function<void()>& body)
     ::prctl(PR_SET_PDEATHSIG, SIGKILL);
     const bootstrap::ClosedInChildren own_alone(lifeline.get());
     ::dup2(error_output_.get(), STDERR_FILENO);
-    ::setenv(kLauncherPipeVariable, fmt::format("{}:0", news_writer.get()).c_str(), 1);
+    ::setenv(kLauncherPipeVariable, fmt::format("0:/proc/self/fd/{}", news_writer.get()).c_str(),
+             1);
     record_crash_into(crash_stack_);
     be_pe(body, results_);
   }
