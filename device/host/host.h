@@ -46,6 +46,8 @@ auto on_machine(const HostCall& call, Body body) {
 const Host& calling_host();
 
 void start_machine();
+// As the process exits. Returns the status that it should have, given its findings.
+int stop_machine(int status);
 // For _exit, which runs no handlers, and may be called in a signal handler or after vfork.
 void note_abrupt_exit(int status);
 

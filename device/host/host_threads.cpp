@@ -38,6 +38,7 @@ void answer(HostThread& thread) {
   announce(&Observer::on_host_return, host.agent);
   host.agent.advance_to(host.agent.now() + the<Chaos>().long_delay());
   thread.time = host.agent.now();
+  thread.is_interrupted = false;
   if (thread.state != HostThread::State::ended) {
     thread.state = HostThread::State::away;
   }
@@ -106,6 +107,7 @@ void HostThreads::accept_calls() {
       }
       known_.push_back(thread);
     }
+    rest_are_dormant_ = false;
     thread->absent = false;
     thread->looks_asleep = 0;
     thread->spins = 0;
@@ -120,12 +122,16 @@ void HostThreads::accept_calls() {
 void HostThreads::start_call(HostThread& thread) {
   thread.state = HostThread::State::in_call;
   const Agent& agent = thread.host->agent;
-  the<Scheduler>().spawn(agent, agent.now(), [&thread] { answer(thread); });
+  the<Scheduler>().spawn(agent, agent.now(), [this, &thread] {
+    answer(thread);
+    rest_are_dormant_ = false;
+  });
 }
 
 bool HostThreads::any_away() const {
-  return std::ranges::any_of(
-      known_, [](const HostThread* thread) { return thread->is_away() && !thread->absent; });
+  return !rest_are_dormant_ && std::ranges::any_of(known_, [](const HostThread* thread) {
+    return thread->is_away() && !thread->absent;
+  });
 }
 
 bool HostThreads::any_calling() const {
@@ -150,7 +156,7 @@ Standing HostThreads::standing() const {
     if (thread->state != HostThread::State::ended) {
       living.insert(thread->id);
     }
-    standing.host_absent |= thread->absent;
+    standing.host_absent |= thread->absent && !rest_are_dormant_;
     if (thread->state == HostThread::State::away && !thread->outside.empty()) {
       const BlockedOutside::Kind kind = thread->outside.back().kind;
       standing.in_point_to_point |= kind == BlockedOutside::Kind::point_to_point;
@@ -158,7 +164,8 @@ Standing HostThreads::standing() const {
       standing.in_rendezvous |= kind == BlockedOutside::Kind::bounded;
     }
   }
-  standing.may_act = any_waits_for_strangers() || has_threads_beside(std::move(living));
+  standing.may_act =
+      any_waits_for_strangers() || (!rest_are_dormant_ && has_threads_beside(std::move(living)));
   return standing;
 }
 
@@ -190,7 +197,24 @@ bool HostThreads::start_next_call() {
   return true;
 }
 
+void HostThreads::look_for_dormancy() {
+  std::set<ThreadId> waiting;
+  bool awaits_peers = false;
+  for (const HostThread* thread : known_) {
+    if (thread->state != HostThread::State::ended && !thread->is_away()) {
+      waiting.insert(thread->id);
+      awaits_peers |= !thread->outside.empty();
+    }
+  }
+  const bool are_dormant = !waiting.empty() && has_threads_beside(waiting) &&
+                           dormancy_.look(waiting, [&](std::string_view name) {
+                             return is_passive != nullptr && is_passive(name, awaits_peers);
+                           });
+  news_ |= std::exchange(rest_are_dormant_, are_dormant) != are_dormant;
+}
+
 bool HostThreads::look_at_threads() {
+  look_for_dormancy();
   bool computing = any_waits_for_strangers();
   for (HostThread* thread : known_) {
     if (!thread->is_away()) {

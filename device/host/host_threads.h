@@ -48,7 +48,8 @@ struct HostThread {
   std::vector<Outside> outside;  // Innermost last.
   // Away and blocked on something unknown, which may be another PE: turns go on without it.
   bool absent = false;
-  bool has_stalled = false;  // It has held a turn up for long before.
+  bool has_stalled = false;     // It has held a turn up for long before.
+  bool is_interrupted = false;  // By a signal whose handler waits for this call to return.
   int looks_asleep = 0;
   WallClock::time_point first_awaited{};
 
@@ -57,6 +58,10 @@ struct HostThread {
 
 class HostThreads : public Part<HostThreads> {
  public:
+  // Whether the thread of this name does nothing for the program of its own accord, given whether
+  // the program waits for other PEs in another library. A framework knows its own.
+  static inline bool (*is_passive)(std::string_view name, bool awaits_peers) = nullptr;
+
   // ---- On the program's threads ----
   HostThread& add_this_thread();
   void call(HostThread& thread);    // Returns when the machine has answered.
@@ -80,12 +85,13 @@ class HostThreads : public Part<HostThreads> {
   // Looks at what the threads that are away are doing, and returns whether any is, or may be
   // waiting for one that is, at work.
   bool look_at_threads();
-  // Whether a thread has become absent since the last time.
+  // Whether a thread has become absent or dormant since the last time.
   bool take_news() { return std::exchange(news_, false); }
 
  private:
   HostThread* next_in_turn() const;
   void start_call(HostThread& thread);
+  void look_for_dormancy();
 
   std::mutex mutex_;
   std::list<HostThread> threads_;  // Under the mutex, as is the mailbox.
@@ -93,6 +99,10 @@ class HostThreads : public Part<HostThreads> {
   std::atomic<bool> has_mail_ = false;
   std::vector<HostThread*> known_;
   std::uint32_t ever_known_ = 0;
+  Dormancy dormancy_;
+  // Some threads wait for the machine or for peers, and the rest only for those. No call has begun
+  // or ended since that was seen.
+  bool rest_are_dormant_ = false;
   bool news_ = false;
 };
 

@@ -1,5 +1,7 @@
 #include "device/host/loop.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <cstring>
 
@@ -71,6 +73,28 @@ void Loop::interrupt(int signal) {
   the<Jobs>().board().ring(the<Jobs>().board().self());
 }
 
+void Loop::interrupt_if_stuck(int signal) {
+  put_off_signal_ = signal;
+  the<Jobs>().board().ring(the<Jobs>().board().self());
+}
+
+void Loop::heed_put_off_signal() {
+  const std::vector<HostThread*>& threads = the<HostThreads>().all();
+  if (put_off_until_ == WallClock::time_point::max()) {
+    put_off_until_ = WallClock::now() + patience::kLastWords;
+    next_look_ = std::min(next_look_, put_off_until_);
+    for (HostThread* thread : threads) {
+      thread->is_interrupted = raw(thread->id) == ::getpid() && !thread->is_away();
+    }
+  } else if (WallClock::now() >= put_off_until_) {
+    put_off_until_ = WallClock::time_point::max();
+    const int signal = put_off_signal_.exchange(0);
+    if (std::ranges::any_of(threads, &HostThread::is_interrupted)) {
+      the<Hangs>().stop_on_signal(signal);
+    }
+  }
+}
+
 void Loop::attend() {
   the<Jobs>().hear_bell();
   if (const int signal = signal_.exchange(0)) {
@@ -79,6 +103,9 @@ void Loop::attend() {
   the<Hangs>().answer_request();
   stop_if_job_is_over();
   the<HostThreads>().accept_calls();
+  if (put_off_signal_ != 0) {
+    heed_put_off_signal();
+  }
   the<Turns>().take_grant();
 }
 
@@ -174,7 +201,7 @@ WallTime Loop::time_to_next_look() const {
     wait = Watchdog::time_to_next_beat();
   }
   wait = has_polls ? std::min(wait, the<Watchdog>().patience_with_hosts()) : wait;
-  const auto deadline = std::min(deadline_, the<Parking>().next_wall_deadline());
+  const auto deadline = std::min({deadline_, put_off_until_, the<Parking>().next_wall_deadline()});
   return std::max(std::min(wait, deadline - WallClock::now()), WallTime{});
 }
 
@@ -186,7 +213,10 @@ void Loop::look_at_the_wall() {
     the<Hangs>().stop_on_timeout();
     deadline_ = WallClock::time_point::max();
   }
-  next_look_ = std::min(WallClock::now() + patience::kLook, deadline_);
+  if (put_off_signal_ != 0) {
+    heed_put_off_signal();
+  }
+  next_look_ = std::min({WallClock::now() + patience::kLook, deadline_, put_off_until_});
   if (the<HostThreads>().look_at_threads()) {
     the<Watchdog>().note_work();
   }

@@ -105,17 +105,8 @@ void require_address_space() {
 
 // After the program's own exit handlers and destructors, which may still call the API.
 __attribute__((destructor)) void at_unload() {
-  const auto leave = [] {
-    before_process_ends(nullptr);
-    wind_up(g_exit_status);
-    the<Loop>().halt();
-  };
-  if (machine_started()) {
-    note_own_exit(g_exit_status);  // At once, as the machine may be busy.
-    t_is_machine_thread ? leave() : run_on_machine({"exit", {}}, [&](Host&) { leave(); });
-  }
-  if (close_finding_log()) {
-    end_process(static_cast<int>(ExitStatus::found_error));
+  if (const int status = stop_machine(g_exit_status); status != g_exit_status) {
+    end_process(status);
   }
 }
 
@@ -144,6 +135,19 @@ void start_machine() {
   } catch (const std::exception& error) {
     give_up(ExitStatus::cannot_run, error.what());
   }
+}
+
+int stop_machine(int status) {
+  const auto leave = [&] {
+    before_process_ends(nullptr);
+    wind_up(status);
+    the<Loop>().halt();
+  };
+  if (machine_started()) {
+    note_own_exit(status);  // At once, as the machine may be busy.
+    t_is_machine_thread ? leave() : run_on_machine({"exit", {}}, [&](Host&) { leave(); });
+  }
+  return close_finding_log() ? raw(ExitStatus::found_error) : status;
 }
 
 bool machine_started() { return g_machine != nullptr; }

@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <fmt/core.h>
+#include <linux/futex.h>
 #include <pthread.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -60,6 +61,38 @@ void add_library_threads(const std::vector<ThreadId>& threads) {
   registry()->threads.insert(threads.begin(), threads.end());
 }
 
+std::ifstream file_of(ThreadId thread, const char* name) {
+  return std::ifstream(fmt::format("{}/{}/{}", kTasks, raw(thread), name));
+}
+
+std::string first_line_of(ThreadId thread, const char* name) {
+  std::string line;
+  std::getline(file_of(thread, name), line);
+  return line;
+}
+
+bool waits_to_be_woken(ThreadId thread) {
+  long call = 0;
+  std::uint64_t address = 0;
+  std::uint64_t operation = 0;
+  std::uint64_t value = 0;
+  std::uint64_t timeout = 0;
+  const bool is_blocked = static_cast<bool>(file_of(thread, "syscall") >> call >> std::hex >>
+                                            address >> operation >> value >> timeout);
+  operation &= ~std::uint64_t{FUTEX_CLOCK_REALTIME};
+  return is_blocked && call == SYS_futex && timeout == 0 &&
+         (operation == FUTEX_WAIT_PRIVATE || operation == FUTEX_WAIT_BITSET_PRIVATE);
+}
+
+std::string context_switches_of(ThreadId thread) {
+  std::ifstream status = file_of(thread, "status");
+  std::string counts;
+  for (std::string line; std::getline(status, line);) {
+    counts += line.find("ctxt_switches") != std::string::npos ? line : "";
+  }
+  return counts;
+}
+
 }  // namespace
 
 ThreadId this_thread_id() { return static_cast<ThreadId>(::syscall(SYS_gettid)); }
@@ -67,8 +100,7 @@ ThreadId this_thread_id() { return static_cast<ThreadId>(::syscall(SYS_gettid));
 bool is_alive(ThreadId thread) { return ::sched_getscheduler(raw(thread)) >= 0 || errno != ESRCH; }
 
 bool is_asleep(ThreadId thread) {
-  std::string status;
-  std::getline(std::ifstream(fmt::format("{}/{}/stat", kTasks, raw(thread))), status);
+  const std::string status = first_line_of(thread, "stat");
   const std::size_t name_end = status.rfind(')');
   return name_end != std::string::npos && status.compare(name_end, 3, ") S") == 0;
 }
@@ -80,6 +112,27 @@ bool has_threads_beside(std::set<ThreadId> known) {
   const std::lock_guard lock(registry()->mutex);
   known.insert(registry()->threads.begin(), registry()->threads.end());
   return std::cmp_greater(folder.st_nlink, std::ranges::count_if(known, is_alive) + 2);
+}
+
+// One look would not do: a thread may wake one that has been looked at, and then sleep itself.
+bool Dormancy::look(std::set<ThreadId> others, FunctionRef<bool(std::string_view)> is_passive) {
+  {
+    const std::lock_guard lock(registry()->mutex);
+    others.insert(registry()->threads.begin(), registry()->threads.end());
+  }
+  const auto before = std::exchange(switches_, std::nullopt);
+  std::map<ThreadId, std::string> now;
+  for (const ThreadId thread : list_threads()) {
+    if (others.contains(thread) || is_passive(first_line_of(thread, "comm"))) {
+      continue;
+    }
+    if (!waits_to_be_woken(thread)) {
+      return false;
+    }
+    now[thread] = context_switches_of(thread);
+  }
+  switches_ = std::move(now);
+  return switches_ == before;
 }
 
 void start_library_thread(const char* name, std::function<void()> body) {

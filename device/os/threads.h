@@ -2,8 +2,14 @@
 #pragma once
 
 #include <functional>
+#include <map>
+#include <optional>
 #include <set>
+#include <string>
+#include <string_view>
 #include <vector>
+
+#include "device/base/function_ref.h"
 
 namespace shmsim {
 
@@ -15,6 +21,18 @@ bool is_asleep(ThreadId thread);
 
 // Whether there is a thread that is neither one of these, nor a library's.
 bool has_threads_beside(std::set<ThreadId> known);
+
+// Tells when threads sleep until another thread of this process wakes them: on a private futex,
+// with no timeout. A pool's idle workers do.
+class Dormancy {
+ public:
+  // Whether all threads have slept so since the last look, without having run. Left out are
+  // `others`, libraries' threads, and those that `is_passive` accepts by their names.
+  bool look(std::set<ThreadId> others, FunctionRef<bool(std::string_view name)> is_passive);
+
+ private:
+  std::optional<std::map<ThreadId, std::string>> switches_;
+};
 
 // Starts a detached library thread that takes none of the program's signals.
 void start_library_thread(const char* name, std::function<void()> body);
