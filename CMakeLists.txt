@@ -30,7 +30,7 @@ include(tools/cmake/exports.cmake)
 # For the launcher, which is no simulated program, and so keeps the C library's calls.
 add_library(shmsim_insides STATIC)
 
-shmsim_add_subdirectories(proto bootstrap device runtime observers interposed tools)
+shmsim_add_subdirectories(proto bootstrap device runtime observers interposed framework tools)
 if(SHMSIM_BUILD_TESTS)
   enable_testing()
   shmsim_add_subdirectories(examples tests)

@@ -20,7 +20,7 @@ struct DirectCalls {
 
 void submit_kernel(Host& host, Stream& stream, Launch launch) {
   launch.settings = stream.kernel_settings;
-  const char* name = launch.name();
+  const char* name = launch.operator_type != nullptr ? launch.operator_type : launch.name();
   const Site site = launch.site;
   stream.submit(host, {name, site, [launch = std::move(launch)](Agent& stream) {
                          if (const std::optional<KernelFault> fault = run_kernel(stream, launch)) {
@@ -85,7 +85,7 @@ void require_same_interface(const abi::Kernel& kernel, Site site) {
 
 aclError launch_from(const void* caller, const abi::Kernel& kernel, const abi::LaunchShape* shape,
                      const void* arguments, size_t argument_bytes) {
-  const Site site = Site::returning_to(caller);
+  const Site site = Site::called_from(caller);
   require_same_interface(kernel, site);
   constexpr abi::LaunchShape kOneBlock{{1, 1, 1}, {}, 0, nullptr};
   const auto* bytes = static_cast<const std::byte*>(arguments);

@@ -73,27 +73,6 @@ bool worth_discarding(std::uint64_t bytes) {
          (bytes >= kLargeBlockBytes && private_resident_bytes() > kComfortableResidentBytes);
 }
 
-void release_block(Host& host, GmAddress start) {
-  const Block block = live_blocks().extract(start).mapped();
-  const GmRange range{start, block.taken_bytes};
-  announce_free(host.agent, start, host.call);
-  if (block.device == nullptr) {
-    munmap(to_pointer(start), range.bytes);
-    return;
-  }
-  std::erase_if(the<GlobalMemory>().aliases,  // It may have been shared with other processes.
-                [&](const auto& alias) { return range.contains(alias.range.start); });
-  if (block.kind == AllocationKind::device) {
-    GmAddress& end = block.device->state<DeviceHeap>().end_of_freed_blocks;
-    end = std::max(end, range.end());
-  }
-  block.device->timing().forget(range);
-  if (worth_discarding(range.bytes)) {
-    block.device->discard(range);
-  }
-  heap_of(*block.device).free->give_back(raw(range.start), range.bytes);
-}
-
 const char* proper_release(AllocationKind kind) {
   switch (kind) {
     case AllocationKind::device:
@@ -138,7 +117,7 @@ void free_user_block(Host& host, void* address, AllocationKind kind) {
         report_wrong_free(host, gm_address(address), taken ? Gravity::fault : Gravity::certain);
     require(taken, ACL_ERROR_RT_PARAM_INVALID, "the address {}", why);
   }
-  release_block(host, found->first);
+  release_block(host.agent, host.call, found->first);
 }
 
 aclError free_after_device(const HostCall& host_call, void* address, AllocationKind kind) {
@@ -222,12 +201,33 @@ GmAddress allocate_pinned(Host& host, std::uint64_t bytes, std::uint64_t padded_
   return range.start;
 }
 
+void release_block(Agent& by, const HostCall& call, GmAddress start) {
+  const Block block = live_blocks().extract(start).mapped();
+  const GmRange range{start, block.taken_bytes};
+  announce_free(by, start, call);
+  if (block.device == nullptr) {
+    munmap(to_pointer(start), range.bytes);
+    return;
+  }
+  std::erase_if(the<GlobalMemory>().aliases,  // It may have been shared with other processes.
+                [&](const auto& alias) { return range.contains(alias.range.start); });
+  if (block.kind == AllocationKind::device) {
+    GmAddress& end = block.device->state<DeviceHeap>().end_of_freed_blocks;
+    end = std::max(end, range.end());
+  }
+  block.device->timing().forget(range);
+  if (worth_discarding(range.bytes)) {
+    block.device->discard(range);
+  }
+  heap_of(*block.device).free->give_back(raw(range.start), range.bytes);
+}
+
 void free_blocks_of(Host& host, Device& device) {
   DeviceHeap& heap = device.state<DeviceHeap>();
   for (auto next = live_blocks().begin(); next != live_blocks().end();) {
     const auto [start, block] = *next++;
     if (block.device == &device && block.kind == AllocationKind::device) {
-      release_block(host, start);
+      release_block(host.agent, host.call, start);
     }
   }
   // What the program had is new again, but for the blocks that libraries keep in between.
@@ -266,7 +266,7 @@ std::optional<GmAddress> allocate(Host& host, Device& device, std::uint64_t byte
   return start;
 }
 
-void release(Host& host, GmAddress start) { release_block(host, start); }
+void release(Host& host, GmAddress start) { release_block(host.agent, host.call, start); }
 
 extern "C" {
 

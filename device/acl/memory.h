@@ -14,6 +14,9 @@ GmAddress allocate_block(Host& host, Device& device, std::uint64_t bytes,
 
 GmAddress allocate_pinned(Host& host, std::uint64_t bytes, std::uint64_t padded_bytes);
 
+// A live block of either kind.
+void release_block(Agent& by, const HostCall& call, GmAddress start);
+
 // The device whose GM holds an address; null for host memory of any kind.
 Device* device_at(GmAddress address);
 

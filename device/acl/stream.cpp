@@ -105,10 +105,14 @@ Command Stream::guarded(Command command, OnDrop on_drop) {
 }
 
 bool Stream::run(const Command& command, Agent& agent) {
+  const Time start = agent.free_at();
   try {
     command.run(agent);
   } catch (const Failure& failure) {
     note_failure(failure);
+  }
+  if (const auto& hear = machine_state<CommandListener>().hear) {
+    hear(command, id(), start, agent.now());
   }
   return !halt();
 }

@@ -25,6 +25,11 @@ struct StreamAttributes {
   std::uint32_t priority = 0;
 };
 
+// Told of each command that a stream has run, once it is set.
+struct CommandListener {
+  std::function<void(const Command&, std::uint32_t stream, Time start, Time end)> hear;
+};
+
 // Invariant: a stream is destroyed only once `finish` has returned, so no fiber outlives it.
 class Stream {
  public:

@@ -169,6 +169,7 @@ class Operation {
   bool signals = false;      // A library signal, wait or barrier: it exists to carry order.
   bool stages = false;  // Its side in UB is a library's staging buffer, not the program's data.
   bool sums = false;    // Its atomic access adds integers, so its order among others is no matter.
+  bool by_all_cores = false;  // A stream's own, which stands for a kernel that is not simulated.
   // Bytes at the start and at the end of each written row whose values a card leaves undefined.
   std::uint16_t undefined_before = 0;
   std::uint16_t undefined_after = 0;

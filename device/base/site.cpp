@@ -223,18 +223,26 @@ SourceLocation Site::locate() const {
   if (bits_ == 0) {
     return {};
   }
+  Frames frames;
   if (const abi::SourceSite* site = in_kernel()) {
-    Frames frames;
     // A library function that calls back into the user's code has added its own call to the chain.
     if (callers_ == nullptr || callers_->call != site) {
       add_inlined_frames(site, frames);
     }
-    for (const abi::CallChain* link = callers_; link != nullptr; link = link->outer) {
-      add_inlined_frames(link->call, frames);
+  } else {
+    SourceLocation where = Symbolizer::instance().locate(bits_ & ~kHostBit).where;
+    if (callers_ == nullptr) {
+      return where;
     }
-    return as_chain(std::move(frames));
+    if (where.line != 0) {  // A module and an offset say less than the script's line.
+      frames = std::exchange(where.callers, {});
+      frames.insert(frames.begin(), std::move(where));
+    }
   }
-  return Symbolizer::instance().locate(bits_ & ~kHostBit).where;
+  for (const abi::CallChain* link = callers_; link != nullptr; link = link->outer) {
+    add_inlined_frames(link->call, frames);
+  }
+  return as_chain(std::move(frames));
 }
 
 bool Site::is_foreign() const {

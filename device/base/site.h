@@ -19,7 +19,7 @@ struct SourceLocation {
   std::uint32_t line = 0;
   std::uint32_t column = 0;
   // The calls that led here, innermost first, which have none of their own. They reach up to the
-  // kernel; in host code, up to the first function that was not inlined.
+  // kernel; in host code, up to the first function that was not inlined. A script's lines follow.
   std::vector<SourceLocation> callers = {};
 
   bool operator==(const SourceLocation&) const = default;
@@ -41,6 +41,17 @@ class Site {
     site.bits_ = reinterpret_cast<std::uintptr_t>(host_code) | kHostBit;
     return site;
   }
+  // The same for a call of the host API, on the thread that makes it, with the lines of the script
+  // that have led to it.
+  static Site called_from(const void* host_code) {
+    Site site = returning_to(host_code);
+    site.callers_ = find_script_callers != nullptr ? find_script_callers() : nullptr;
+    return site;
+  }
+  // Set before the first such call, in a program that has an interpreter.
+  static inline const abi::CallChain* (*find_script_callers)() = nullptr;
+
+  const abi::CallChain* callers() const { return callers_; }
 
   explicit operator bool() const { return bits_ != 0; }
   auto operator<=>(const Site&) const = default;
@@ -94,4 +105,4 @@ struct std::hash<shmsim::Site> {
 
 // Must stand in the exported function itself, whose caller is the user.
 #define SHMSIM_HOST_CALL \
-  (::shmsim::HostCall{__func__, ::shmsim::Site::returning_to(__builtin_return_address(0))})
+  (::shmsim::HostCall{__func__, ::shmsim::Site::called_from(__builtin_return_address(0))})

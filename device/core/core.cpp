@@ -123,7 +123,7 @@ void Core::assign(const Launch& launch, std::uint32_t block, std::uint32_t sub_b
                   std::uint32_t sub_blocks) {
   launch_ = &launch;
   registers_.site = launch.kernel->site;
-  registers_.callers = nullptr;
+  registers_.callers = launch.site.callers();
   registers_.block_index = block;
   registers_.block_count = launch.blocks();
   registers_.sub_block_index = sub_block;

@@ -36,6 +36,7 @@ struct Launch {
   std::array<void*, 2> hccl_contexts{};
   std::uint8_t* system_workspace = nullptr;  // If it is not the start of the kernel's own.
   std::shared_ptr<const void> keeps{};       // Lives as long as the kernel may still run.
+  const char* operator_type = nullptr;       // What profilers call the kernel of an operator.
 
   const char* name() const { return kernel->site->function; }
   std::uint32_t blocks() const { return shape.grid[0] * shape.grid[1] * shape.grid[2]; }

@@ -163,7 +163,8 @@ struct DeviceTiming::Model {
     // What the host sends or fetches goes to HBM and back without passing through L2.
     const bool bypasses_l2 =
         operation.bypasses_l2 || agent == AgentKind::host || reaches(operation, Home::Kind::host);
-    const Mover mover{engine.rate, engine.rate, {}, bypasses_l2, network};
+    const Rate rate = operation.by_all_cores ? Rate() : engine.rate;  // Only the memories bound it.
+    const Mover mover{rate, rate, {}, bypasses_l2, network};
     Charge charge = move_gm(operation, mover, start, {});
     charge.done += engine.latency;
     return charge;

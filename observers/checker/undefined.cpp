@@ -90,7 +90,8 @@ void judge_gaps(const Touch& read, const Reading& reading, const Touch* result,
   }
   const Gap& largest =
       *std::ranges::max_element(reading.gaps, {}, [](const Gap& gap) { return gap.keys.bytes(); });
-  const bool to_host = read.actor->core() == nullptr && result == nullptr;
+  const bool to_host =
+      read.actor->core() == nullptr && result == nullptr && !read.operation->by_all_cores;
   const bool taken = to_host || read.actor->is_scalar_unit();
   if (unwritten == reading.bytes || (taken && meaningless == reading.bytes) ||
       (to_host && largest.keys.bytes() >= kSmallestGapForHost)) {

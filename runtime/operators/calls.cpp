@@ -58,7 +58,7 @@ aclnnStatus status_of(const HostCall& call, FunctionRef<void()> body) {
 aclnnStatus prepare(const Package& package, const char* type, const char* call,
                     std::initializer_list<const void*> arguments, uint64_t* workspace_bytes,
                     aclOpExecutor** executor, const void* caller) {
-  return status_of({call, Site::returning_to(caller)}, [&] {
+  return status_of({call, Site::called_from(caller)}, [&] {
     acl::require(workspace_bytes != nullptr && executor != nullptr, ACLNN_ERR_PARAM_NULLPTR,
                  "a pointer for a result is null");
     *executor = Executors::all().add(
@@ -69,7 +69,7 @@ aclnnStatus prepare(const Package& package, const char* type, const char* call,
 
 aclnnStatus execute(const char* call, void* workspace, uint64_t workspace_bytes,
                     aclOpExecutor* executor, aclrtStream stream, const void* caller) {
-  const HostCall host_call{call, Site::returning_to(caller)};
+  const HostCall host_call{call, Site::called_from(caller)};
   return status_of(host_call, [&] {
     const std::shared_ptr<aclOpExecutor> found = Executors::all().find(executor);
     if (!found->is_repeatable) {

@@ -22,6 +22,7 @@ struct aclOpExecutor {
   void launch(const shmsim::HostCall& call, void* workspace, std::uint64_t bytes,
               aclrtStream stream) const;
 
+  const char* type;
   const shmsim::abi::Kernel* kernel = nullptr;
   std::vector<Argument> arguments;  // Up to the workspace.
   std::vector<std::uint8_t> tiling;

@@ -74,7 +74,8 @@ void aclOpExecutor::launch(const shmsim::HostCall& call, void* workspace, std::u
                   .shape = {{blocks, 1, 1}, {}, dynamic_ub_bytes, stream},
                   .arguments = {},
                   .site = call.site,
-                  .keeps = std::make_shared<int>()};
+                  .keeps = std::make_shared<int>(),
+                  .operator_type = type};
     std::vector<void*> words;
     for (const Argument& argument : arguments) {
       words.push_back(argument.bytes.empty() ? argument.address

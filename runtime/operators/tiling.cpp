@@ -179,7 +179,8 @@ void run_tiling(const Operator& op, gert::TilingContext& call) {
 
 aclOpExecutor::aclOpExecutor(const shmsim::operators::Package& package,
                              const shmsim::operators::Operator& op,
-                             std::initializer_list<const void*> given) {
+                             std::initializer_list<const void*> given)
+    : type(op.type) {
   using namespace shmsim::operators;
   require(op.definition != nullptr, ACLNN_ERR_INNER,
           "the definition of {} is not among the sources of the package's TILING library", op.type);
