@@ -129,9 +129,8 @@ void HostThreads::start_call(HostThread& thread) {
 }
 
 bool HostThreads::any_away() const {
-  return !rest_are_dormant_ && std::ranges::any_of(known_, [](const HostThread* thread) {
-    return thread->is_away() && !thread->absent;
-  });
+  return std::ranges::any_of(
+      known_, [](const HostThread* thread) { return thread->is_away() && !thread->absent; });
 }
 
 bool HostThreads::any_calling() const {
@@ -210,6 +209,9 @@ void HostThreads::look_for_dormancy() {
                            dormancy_.look(waiting, [&](std::string_view name) {
                              return is_passive != nullptr && is_passive(name, awaits_peers);
                            });
+  for (HostThread* thread : known_) {
+    thread->absent |= are_dormant && thread->is_away();
+  }
   news_ |= std::exchange(rest_are_dormant_, are_dormant) != are_dormant;
 }
 
