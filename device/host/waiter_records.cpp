@@ -1,6 +1,7 @@
 #include "device/host/waiter_records.h"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstring>
@@ -106,6 +107,11 @@ void add_fiber(Picture& picture, const Fiber& fiber) {
 }
 
 void add_host(Picture& picture, const HostThread& thread) {
+  // A pool's worker, such as PyTorch's for gradients: it has no line, and nobody waits for it.
+  if (thread.is_away() && thread.absent && raw(thread.id) != ::getpid() &&
+      thread.host->call.site.locate().line == 0) {
+    return;
+  }
   if (thread.is_away()) {
     add(picture, thread.host->agent, Role::running, thread.host->call.site,
         fmt::format("{} outside shmsim, after this call of {}",
