@@ -1,8 +1,9 @@
-"""follow_page.py PAGE BIN: does what a page of the manual tells its reader, in an empty folder.
+"""follow_page.py PAGE BIN [--pytorch]: does what a page tells its reader, in an empty folder.
 
-A `cpp` block whose first line is `// NAME.cpp...` is saved under that name. In a `console` block
-each line after `$ ` is a command, and what follows is its output, without the folder in paths. A
-line `...` stands for any lines. A command must succeed, unless the next one is `echo $?`.
+A block whose first line is `// NAME.cpp...` or `# NAME.py...` is saved under that name. In a
+`console` block each line after `$ ` is a command, and what follows is its output, without the folder
+in paths. A line `...` stands for any lines. A command must succeed, unless the next one is
+`echo $?`. A last chapter whose heading ends in "PyTorch" is followed with the option, and only then.
 """
 
 import os
@@ -62,7 +63,9 @@ def follow_console(block, folder, environment):
     return len(steps)
 
 
-def main(page, programs):
+def main(page, programs, option=None):
+    parts = re.split(r"^## .*PyTorch$", pathlib.Path(page).read_text(), flags=re.M)
+    text = parts[1 if option == "--pytorch" else 0]
     environment = {
         name: value for name, value in os.environ.items() if not name.startswith("SHMSIM_")
     }
@@ -71,12 +74,10 @@ def main(page, programs):
     with tempfile.TemporaryDirectory() as temporary:
         folder = pathlib.Path(temporary).resolve()
         (folder / "examples").symlink_to(REPOSITORY / "examples")
-        for language, block in re.findall(
-            r"^```(\w+)\n(.*?)^```$", pathlib.Path(page).read_text(), re.M | re.S
-        ):
+        for language, block in re.findall(r"^```(\w+)\n(.*?)^```$", text, re.M | re.S):
             if language == "console":
                 commands += follow_console(block, folder, environment)
-            elif language == "cpp" and (name := re.match(r"// (\w+\.cpp)", block)):
+            elif name := re.match(r"(?://|#) (\w+\.(?:cpp|py))", block):
                 (folder / name[1]).write_text(block)
     if commands == 0:
         sys.exit(f"{page} has no commands")

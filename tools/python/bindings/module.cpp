@@ -56,6 +56,10 @@ void bind_devices(py::module_& module) {
   module.def("chosen_device", chosen_device);
   module.def("set_device", c10_npu::set_device);
   module.def("is_open", is_open);
+  module.def("synchronize", [](c10::DeviceIndex device) {
+    const c10_npu::NPUGuard guard(device);
+    c10_npu::npuSynchronizeDevice();
+  });
   module.def("stream_handle", [](c10::Stream stream) {
     return reinterpret_cast<std::uintptr_t>(c10_npu::NPUStream(stream).stream());
   });

@@ -37,6 +37,7 @@ def _users_folders() -> dict[str, bool]:
     packages = {pathlib.Path(file).parents[1] for file in (__file__, torch.__file__)}
     return {
         "<frozen": False,
+        "<string>": False,
         f"{paths['stdlib']}/": False,
         f"{paths['scripts']}/pytest": False,
         f"{paths['purelib']}/": True,
@@ -49,7 +50,7 @@ def _finish(has_failed: bool = False) -> None:
     try:
         if not (has_failed or hasattr(sys, "last_value") or _native.is_in_bad_fork()):
             for device in filter(_native.is_open, range(_native.device_count())):
-                torch.accelerator.synchronize(device)
+                _native.synchronize(device)
     finally:
         _native.end()
 

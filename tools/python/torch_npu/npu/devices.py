@@ -84,7 +84,9 @@ def _lazy_init() -> None:
 
 
 def set_device(device: Device) -> None:
-    _native.set_device(index_of(device))
+    index = index_of(device)
+    _native.set_device(index)
+    torch.accelerator.set_device_index(index)  # Else PyTorch's own waits take it for unused.
 
 
 def set_compile_mode(jit_compile: bool = False) -> None:
@@ -102,7 +104,7 @@ def device_of(tensor: Any) -> contextlib.AbstractContextManager[None]:
 
 
 def synchronize(device: Device = None) -> None:
-    torch.accelerator.synchronize(index_of(device))
+    _native.synchronize(index_of(device))
 
 
 def get_device_name(device: Device = None) -> str:
