@@ -1,9 +1,9 @@
 """follow_page.py PAGE BIN [--pytorch]: does what a page tells its reader, in an empty folder.
 
 A block whose first line is `// NAME.cpp...` or `# NAME.py...` is saved under that name. In a
-`console` block each line after `$ ` is a command, and what follows is its output, without the folder
-in paths. A line `...` stands for any lines. A command must succeed, unless the next one is
-`echo $?`. A last chapter whose heading ends in "PyTorch" is followed with the option, and only then.
+`console` block each line after `$ ` is a command, and what follows is its output, without the
+folder in paths. A line `...` stands for any lines. A command must succeed, unless the next one is
+`echo $?`. A last chapter whose heading ends in "PyTorch" is followed only with the option.
 """
 
 import os

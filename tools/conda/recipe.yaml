@@ -49,6 +49,8 @@ requirements:
     - ${{ pin_compatible("gxx", lower_bound="x", upper_bound="x") }}
     - ${{ pin_compatible("sysroot_" ~ target_platform, upper_bound=None) }}
     - binutils
+  ignore_run_exports:
+    by_name: [libprotobuf]
 
 tests:
   - script:

@@ -51,6 +51,14 @@ TEST(Hangs, AnotherThreadOfTheProgramMayStillAct) {
   EXPECT_EQ(result.status, 0) << result;
 }
 
+TEST(Hangs, ThreadsThatOnlyOthersCanWakeHideNoDeadlock) {
+  for (const Words& options : {Words{}, Words{"--seed", "1"}}) {
+    const Result result = hang(2, {"workers_are_idle"}, options);
+    EXPECT_EQ(result.status, kFoundError);
+    EXPECT_TRUE(says(result, {at("await_count"), "error", "PEs 0-1", "[deadlock]"}));
+  }
+}
+
 TEST(Hangs, AWaitWithATimeoutIsNotStuck) {
   const Result result = hang(2, {"times_out"});
   EXPECT_EQ(result.status, 0) << result;

@@ -1,5 +1,6 @@
 // Programs that hang, or only seem to. A comment names the line that a test expects to hear of.
 #include <csignal>
+#include <future>
 #include <thread>
 
 #include "tests/support/scenario.h"
@@ -66,6 +67,21 @@ void thread_signals(const Job& job) {
   sender.join();
 }
 
+// Each PE waits for a count that nobody raises, beside a worker that has used the device and one
+// that has not.
+void workers_are_idle(const Job& job) {
+  int32_t* count = job.zeros(kLineWords);
+  std::promise<void> never;
+  const std::shared_future<void> work = never.get_future();
+  std::thread([work] { work.wait(); }).detach();
+  std::thread([work, pe = job.pe] {
+    require(aclrtSetDevice(pe) == 0, "a device");
+    work.wait();
+  }).detach();
+  await_count<<<1, nullptr, job.stream>>>(count, 1);
+  job.wait();
+}
+
 void times_out(const Job& job) {
   int32_t* count = job.zeros(kLineWords);
   await_count<<<1, nullptr, job.stream>>>(count, 1);
@@ -94,5 +110,6 @@ int main(int argc, char** argv) {
                        {"thread_signals", thread_signals},
                        {"times_out", times_out},
                        {"too_many_blocks", too_many_blocks},
-                       {"unset_flag", unset_flag}});
+                       {"unset_flag", unset_flag},
+{"workers_are_idle", workers_are_idle}});
 }

@@ -25,6 +25,16 @@ TEST(Run, FillsInBracesAndLeavesOtherArgumentsAlone) {
             "x --check -- y\n");
 }
 
+TEST(Run, SetsTheVariablesOfTorchrun) {
+  const Result ranks = run(script_job(3, "echo $RANK/$WORLD_SIZE $LOCAL_RANK/$LOCAL_WORLD_SIZE",
+                                      {"--pes-per-server", "2"}));
+  EXPECT_EQ(line_set(ranks.out), line_set("0/3 0/2\n1/3 1/2\n2/3 0/1\n"));
+  const Result stores = run(script_job(2, "echo tcp://$MASTER_ADDR:$MASTER_PORT; echo {ipport}"));
+  const std::multiset<std::string> addresses = line_set(stores.out);
+  EXPECT_EQ(addresses.count(*addresses.begin()), 2U);
+  EXPECT_EQ(count(stores.out, "tcp://127.0.0.1:"), 4);
+}
+
 TEST(Run, KeepsLinesWholeAndTagsThem) {
   const Result result = run(script_job(
       4, "for i in $(seq 200); do printf a{pe}; printf b{pe}; echo; done; printf end{pe} >&2",

@@ -71,7 +71,10 @@ def check_pairs_and_groups(me):
         dist.send(x, 2) if me == 0 else dist.recv(x, 0)
     assert_equal([x], [part(me % 2)])
 
-    ring = [dist.P2POp(dist.isend, part(me).npu(), (me + 1) % 3), dist.P2POp(dist.irecv, x, (me - 1) % 3)]
+    ring = [
+        dist.P2POp(dist.isend, part(me).npu(), (me + 1) % 3),
+        dist.P2POp(dist.irecv, x, (me - 1) % 3),
+    ]
     for work in dist.batch_isend_irecv(ring):
         work.wait()
     assert_equal([x], [part((me - 1) % 3)])
@@ -81,7 +84,10 @@ def check_pairs_and_groups(me):
         x = part(me).npu()
         dist.all_reduce(x, group=upper)
         assert_equal([x], [part(1) + part(2)])
-        names = {group._get_backend(x.device).get_hccl_comm_name(me) for group in (upper, dist.group.WORLD)}
+        names = {
+            group._get_backend(x.device).get_hccl_comm_name(me)
+            for group in (upper, dist.group.WORLD)
+        }
         assert len(names) == 2
 
 

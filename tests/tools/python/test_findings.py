@@ -114,7 +114,9 @@ def test_idle_threads_do_not_hide_a_deadlock(script, backend):
     )
     assert run.status == 66
     assert [finding["severity"] for finding in run.findings][:1] == ["error"]
-    assert all(line in run.lines_of("deadlock") for line in ["The wait", "The launch", "The barrier"])
+    assert all(
+        line in run.lines_of("deadlock") for line in ["The wait", "The launch", "The barrier"]
+    )
 
 
 def test_a_thread_that_will_wake_is_no_deadlock(script):

@@ -32,5 +32,5 @@ def test_the_example(script):
 
 def test_the_tutorial():
     programs = pathlib.Path(shutil.which("shmsim") or "").parent
-    follow = [sys.executable, REPOSITORY / "tests/docs/follow_page.py"]
-    subprocess.run([*follow, REPOSITORY / "docs/tutorial.md", programs, "--pytorch"], check=True)
+    follow, page = REPOSITORY / "tests/docs/follow_page.py", REPOSITORY / "docs/tutorial.md"
+    subprocess.run([sys.executable, follow, page, programs, "--pytorch"], check=True)

@@ -56,7 +56,8 @@ def test_gloo_orders_hosts(script, barrier):
     inbox = shmem.aclshmem_create_tensor([64], device_id=me)
     mine = torch.full([64], 1.0 + me, device="npu")
     stream = torch.npu.current_stream()
-    shmem.aclshmemx_putmem_on_stream(inbox.data_ptr(), mine.data_ptr(), 256, 1 - me, stream.npu_stream)
+    put = shmem.aclshmemx_putmem_on_stream
+    put(inbox.data_ptr(), mine.data_ptr(), 256, 1 - me, stream.npu_stream)
     stream.synchronize()
     {barrier}
     print(inbox.sum().item())

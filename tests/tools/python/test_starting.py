@@ -24,10 +24,19 @@ RANKS = """
         main(rank, init_method="file://" + os.path.abspath("store"))
 """
 STARTS = {
-    "torchrun": ('main(int(os.environ["RANK"]))', ["torchrun", "--standalone", "--local-addr=127.0.0.1", "--nproc-per-node=2"]),
+    "torchrun": (
+        'main(int(os.environ["RANK"]))',
+        ["torchrun", "--standalone", "--local-addr=127.0.0.1", "--nproc-per-node=2"],
+    ),
     "spawn": ("torch.multiprocessing.spawn(meeting_in_file, nprocs=2)", []),
-    "fork": ('torch.multiprocessing.start_processes(meeting_in_file, nprocs=2, start_method="fork")', []),
-    "launcher": ('main(int(os.environ["RANK"]))', ["shmsim", "run", "-n", "2", "--", sys.executable]),
+    "fork": (
+        'torch.multiprocessing.start_processes(meeting_in_file, nprocs=2, start_method="fork")',
+        [],
+    ),
+    "launcher": (
+        'main(int(os.environ["RANK"]))',
+        ["shmsim", "run", "-n", "2", "--", sys.executable],
+    ),
 }
 
 

@@ -116,4 +116,6 @@ def test_the_profiler_records_its_active_steps_in_simulated_time(tmp_path):
     events = [event for event in all_events if event["name"] in ("fill", "aten::neg")]
     assert [event["name"] for event in events] == 2 * ["fill", "aten::neg"]
     assert [event["dur"] for event in events[::2]] == pytest.approx(elapsed[2:4], rel=1e-5)
-    assert len(trace.with_name("kernel_details.csv").read_text().splitlines()) == 1 + len(all_events)
+    assert len(trace.with_name("kernel_details.csv").read_text().splitlines()) == 1 + len(
+        all_events
+    )

@@ -34,7 +34,9 @@ def pytest_cmdline_main(config: pytest.Config) -> None:
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
     if not any(isinstance(plugin, InPe) for plugin in config.pluginmanager.get_plugins()):
-        items[:] = [Job.for_test(item) if item.get_closest_marker("shmsim") else item for item in items]
+        items[:] = [
+            Job.for_test(item) if item.get_closest_marker("shmsim") else item for item in items
+        ]
 
 
 @pytest.fixture
@@ -42,7 +44,7 @@ def pe(request: pytest.FixtureRequest) -> Iterator[Pe]:
     """This PE, with its device set and torch.distributed's world on hccl."""
     if not request.node.get_closest_marker("shmsim"):
         pytest.fail("the fixture `pe` needs the mark shmsim(pes=N)", pytrace=False)
-    import torch  # noqa: PLC0415
+    import torch
 
     torch.npu.set_device(int(os.environ["LOCAL_RANK"]))
     torch.distributed.init_process_group("hccl")

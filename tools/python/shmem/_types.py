@@ -46,7 +46,9 @@ class OptionalAttr(_Record):
     )
 
     def __init__(self) -> None:
-        super().__init__(_VERSION_1 + ctypes.sizeof(self), OpEngineType.MTE, *3 * [_DEFAULT_TIMEOUT])
+        super().__init__(
+            _VERSION_1 + ctypes.sizeof(self), OpEngineType.MTE, *3 * [_DEFAULT_TIMEOUT]
+        )
 
 
 class InitAttr(_Record):
@@ -73,7 +75,12 @@ class InitAttr(_Record):
 
 
 class UniqueId(_Record):
-    _fields_ = (("version", c_int32), ("my_pe", c_int), ("n_pes", c_int), ("internal", c_char * 124))
+    _fields_ = (
+        ("version", c_int32),
+        ("my_pe", c_int),
+        ("n_pes", c_int),
+        ("internal", c_char * 124),
+    )
 
 
 class TeamConfig(_Record):

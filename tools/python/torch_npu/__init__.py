@@ -13,8 +13,16 @@ if str(torch.__version__) != _BUILT_FOR:
         "Install that version, or build the backend for this one: see shmsim's docs/pytorch.md"
     )
 
+# Loaded on its own, libshmsim binds to its Protobuf. Through the backend it could find PyTorch's.
+import acl  # noqa: E402, F401
+
 from torch_npu import _C, _hccl, _process, npu, profiler, utils  # noqa: E402
-from torch_npu._formats import Format, get_npu_format, npu_format_cast, npu_format_cast_  # noqa: E402
+from torch_npu._formats import (  # noqa: E402
+    Format,
+    get_npu_format,
+    npu_format_cast,
+    npu_format_cast_,
+)
 from torch_npu._operators import OPERATORS  # noqa: E402
 
 __all__ = [

@@ -56,11 +56,11 @@ class profile:
         self,
         *,
         schedule: Callable[[int], ProfilerAction] | None = None,
-        on_trace_ready: Callable[[Self], None] | None = None,
+        on_trace_ready: Callable[["profile"], None] | None = None,
         **other_options: Any,
     ) -> None:
         self.step_num = 0
-        self.tasks: list[Any] = []
+        self.tasks: list[_native.Task] = []
         self._schedule = schedule or (lambda _: ProfilerAction.RECORD)
         self._on_trace_ready = on_trace_ready
         self._is_recording = False

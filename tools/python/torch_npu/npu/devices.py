@@ -4,11 +4,11 @@ import contextlib
 import dataclasses
 import types
 from collections.abc import Iterator
-from typing import Any
-
-import torch
+from typing import Any, TypeAlias
 
 import acl
+import torch
+
 from torch_npu import _native
 
 __all__ = [
@@ -28,7 +28,7 @@ __all__ = [
     "synchronize",
 ]
 
-Device = torch.device | str | int | None
+Device: TypeAlias = torch.device | str | int | None
 
 config = types.SimpleNamespace(allow_internal_format=True)
 device_count = _native.device_count

@@ -4,9 +4,9 @@ import contextlib
 import weakref
 from collections.abc import Iterator
 from ctypes import POINTER, c_int, c_void_p
-from typing import Any
 
 from acl._library import making, status_call
+
 from torch_npu import _native
 from torch_npu.npu import streams
 from torch_npu.npu.devices import check, synchronize
@@ -26,7 +26,7 @@ class NPUGraph:
 
     def __init__(self) -> None:
         self._handle = 0
-        self._memory: Any = None
+        self._memory: _native.GraphMemory | None = None
         self._finalizer: weakref.finalize[..., NPUGraph] | None = None
 
     def capture_begin(self, pool: object = None, capture_error_mode: str = "global") -> None:
