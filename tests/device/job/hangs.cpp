@@ -111,5 +111,5 @@ int main(int argc, char** argv) {
                        {"times_out", times_out},
                        {"too_many_blocks", too_many_blocks},
                        {"unset_flag", unset_flag},
-{"workers_are_idle", workers_are_idle}});
+                       {"workers_are_idle", workers_are_idle}});
 }
