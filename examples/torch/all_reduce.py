@@ -4,6 +4,7 @@ import os
 
 import torch
 import torch.distributed as dist
+
 import torch_npu  # noqa: F401
 
 torch.npu.set_device(int(os.environ["LOCAL_RANK"]))

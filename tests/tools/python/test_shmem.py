@@ -2,11 +2,12 @@
 
 import ctypes
 
-import acl
 import pytest
-import shmem
 import torch
 import torch.distributed as dist
+
+import acl
+import shmem
 from shmem import core
 
 

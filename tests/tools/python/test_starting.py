@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import pytest
+
 import torch_npu
 
 RANKS = """

@@ -5,6 +5,7 @@ import json
 import launches
 import pytest
 import torch
+
 import torch_npu
 
 pytestmark = pytest.mark.usefixtures("kernels")

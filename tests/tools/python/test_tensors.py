@@ -6,6 +6,7 @@ import launches
 import pytest
 import torch
 import torch.nn.functional as F
+
 import torch_npu
 
 pytestmark = pytest.mark.usefixtures("kernels")

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typing import Any
 
 import torch
-from acl._library import lacking
-from torch_npu import _native
 
+from acl._library import lacking
 from shmem import _pyshmem
+from torch_npu import _native
 
 
 def aclshmem_create_tensor(

@@ -6,7 +6,6 @@ from ctypes import POINTER, c_bool, c_char_p, c_int, c_int64, c_size_t, c_uint32
 from typing import Any
 
 from acl._library import function, lacking, making, status_call
-
 from shmem._typed_calls import typed_calls
 from shmem._types import (  # noqa: F401
     CmpOp,

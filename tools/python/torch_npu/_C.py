@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from typing import Any, NoReturn
 
 import torch
-from acl._library import lacking
 
+from acl._library import lacking
 from torch_npu import _native
 
 _distributed_c10d = types.SimpleNamespace(ProcessGroupHCCL=_native.ProcessGroupHCCL)

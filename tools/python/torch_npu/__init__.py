@@ -15,7 +15,6 @@ if str(torch.__version__) != _BUILT_FOR:
 
 # Loaded on its own, libshmsim binds to its Protobuf. Through the backend it could find PyTorch's.
 import acl  # noqa: E402, F401
-
 from torch_npu import _C, _hccl, _process, npu, profiler, utils  # noqa: E402
 from torch_npu._formats import (  # noqa: E402
     Format,

@@ -2,6 +2,7 @@ import os
 
 from setuptools import setup
 from torch.utils.cpp_extension import BuildExtension
+
 from torch_npu.utils.cpp_extension import NpuExtension
 
 setup(

@@ -3,7 +3,6 @@
 from typing import NoReturn
 
 from acl._library import lacking
-
 from torch_npu.npu.devices import *  # noqa: F403
 from torch_npu.npu.devices import _is_in_bad_fork, _lazy_init  # noqa: F401
 from torch_npu.npu.graphs import *  # noqa: F403

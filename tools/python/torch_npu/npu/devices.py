@@ -6,9 +6,9 @@ import types
 from collections.abc import Iterator
 from typing import Any, TypeAlias
 
-import acl
 import torch
 
+import acl
 from torch_npu import _native
 
 __all__ = [
@@ -46,11 +46,11 @@ class Properties:
 
 
 def index_of(chosen: Device) -> int:
-    if isinstance(chosen, str | torch.device):
+    if chosen is not None and not isinstance(chosen, int):
         named = torch.device(chosen)
         if named.type != "npu":
             raise ValueError(f"Expected a npu device, but got: {named}")
-        chosen = named.index
+        return index_of(named.index)
     if chosen is None:
         return current_device()
     if not 0 <= chosen < torch.iinfo(torch.int8).max:

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from ctypes import POINTER, c_int, c_void_p
 
 from acl._library import making, status_call
-
 from torch_npu import _native
 from torch_npu.npu import streams
 from torch_npu.npu.devices import check, synchronize
@@ -41,7 +40,6 @@ class NPUGraph:
         self._handle, status = _end(streams.current_stream())
         check(status)
         self._finalizer = weakref.finalize(self, _destroy, self._handle)
-        self._finalizer.atexit = False
 
     def replay(self) -> None:
         if not self._handle:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from ctypes import c_void_p
 from typing import Any, Self
 
-import acl
 import torch
 
+import acl
 from torch_npu import _native
 from torch_npu.npu.devices import Device, check, index_of
 
