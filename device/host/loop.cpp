@@ -232,7 +232,7 @@ void Loop::look_at_the_wall() {
   if (the<Parking>().any_watch(&has_changed_unannounced)) {
     jobs.wake_for_write();
   }
-  if (was_idle && (the<Scheduler>().next_time() != kNever || the<HostThreads>().take_news())) {
+  if (the<HostThreads>().take_news() || (was_idle && the<Scheduler>().next_time() != kNever)) {
     jobs.wake();
   }
   if (the<Watchdog>().watch_for_stall(the<Parking>().next_retry() != kNever &&

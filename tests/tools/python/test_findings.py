@@ -77,6 +77,8 @@ def test_their_right_forms_are_clean(script, schedule):
     lent.record_stream(side)
     del lent
     launches.fill(torch.empty(64, device="npu").data_ptr(), 1, count=64)
+    weights = torch.ones(512, 512, device="npu", requires_grad=True)
+    (weights @ weights).sum().backward()
     with launches.held_stream():
         z = x * y
     assert z.sum() == 32 * 4 + 32 * 6
