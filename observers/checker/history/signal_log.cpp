@@ -43,17 +43,19 @@ void SignalLog::drop(std::size_t count) {
 }
 
 void SignalLog::make_room() {
-  const std::uint16_t capacity =
-      slot_.first != 0 ? slot_.capacity : std::max(2, 2 * slot_.capacity);
-  const Ref block =
-      slot_.first != 0 ? slot_.block : arena_.allocate(capacity * sizeof(SignalWrite));
+  if (slot_.first != 0) {
+    std::ranges::copy(writes(), arena_.at<SignalWrite>(slot_.block));
+    slot_.first = 0;
+    return;
+  }
+  const std::uint16_t capacity = std::max(2, 2 * slot_.capacity);
+  const Ref block = arena_.allocate(capacity * sizeof(SignalWrite));
   std::ranges::copy(writes(), arena_.at<SignalWrite>(block));
-  if (block != slot_.block && slot_.capacity != 0) {
+  if (slot_.capacity != 0) {
     arena_.free(slot_.block, slot_.capacity * sizeof(SignalWrite));
   }
   slot_.block = block;
   slot_.capacity = capacity;
-  slot_.first = 0;
 }
 
 void SignalLog::give_up() {

@@ -145,5 +145,12 @@ SHMSIM_TEST(Hccl, BadArgumentsAreRefused, pes(1).expect_finding("api-misuse")) {
   EXPECT_EQ(HcclBarrier(comm, pe.stream()), HCCL_E_PARA);
 }
 
+SHMSIM_TEST(Hccl, AContextForMoreRanksThanItsTableIsRefused,
+            pes(33).set("SHMSIM_CHIP", "950PR_9589").expect_finding("api-misuse")) {
+  void* context = nullptr;
+  EXPECT_EQ(HcclAllocComResourceByTiling(make_group(pe), pe.stream(), nullptr, &context),
+            HCCL_E_NOT_SUPPORT);
+}
+
 }  // namespace
 }  // namespace shmsim::test

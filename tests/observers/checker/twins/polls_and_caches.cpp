@@ -188,6 +188,25 @@ TWIN(flag_polled_by_blocking_gets) {
   get_until_set<<<1, nullptr, job.stream>>>(job.samples(), job.zeros(), job.zeros(), run.faulty);
 }
 
+// twin flag_polled_by_a_get_before_many_others
+KERNEL get_among_others(Words data, Words ready, Words copy) {
+  if (me() == 0) {
+    aclshmem_int32_p(data, 9, 0);
+    return aclshmem_int32_p(ready, 1, 0);
+  }
+  do {
+    aclshmem_int32_get(copy, ready, 1, 0);
+    for (int other = 0; other < 70; ++other) {
+      aclshmem_int32_get(copy + kLine, data + kLine, 1, 1);
+    }
+  } while (copy[0] == 0);
+  copy[2 * kLine] = aclshmem_int32_g(data, 0);
+}
+TWIN(flag_polled_by_a_get_before_many_others) {
+  Job job(run);
+  get_among_others<<<1, nullptr, job.stream>>>(job.samples(), job.zeros(), job.zeros());
+}
+
 // twin flag_cleared_by_its_reader
 KERNEL clear_after_wait(Words flags, bool faulty) {
   for (int round = 0; round < (faulty ? 1 : 3); ++round) {
