@@ -44,6 +44,9 @@ std::string SourceLines::text_at(Site site, const SourceLocation& where) {
 
 std::string SourceLines::text_if_older(FileTime built, const SourceLocation& where) {
   const File& file = file_at(where.file);
+  if (where.file.ends_with(".py")) {  // A script is not built.
+    built = run_began_;
+  }
   const bool is_known = where.line >= 1 && where.line <= file.lines.size() && file.written <= built;
   return is_known ? file.lines[where.line - 1] : "";
 }

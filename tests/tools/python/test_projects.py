@@ -34,3 +34,20 @@ def test_the_tutorial():
     programs = pathlib.Path(shutil.which("shmsim") or "").parent
     follow, page = REPOSITORY / "tests/docs/follow_page.py", REPOSITORY / "docs/tutorial.md"
     subprocess.run([sys.executable, follow, page, programs, "--pytorch"], check=True)
+
+
+def test_a_trace_has_the_scripts_lines(script):
+    trace, page = script.path.with_name("run.trace"), script.path.with_name("run.html")
+    run = script.launch(
+        """
+    x = torch.zeros(1 << 12, dtype=torch.int32, device="npu")
+    launches.fill(x, 1)
+    negated_by_torch = x.neg()
+    """,
+        1,
+        f"--trace={trace}",
+    )
+    assert run.status == 0
+    report = subprocess.check_output(["shmsim", "report", trace, "--html", page], text=True)
+    assert "aten::neg" in report
+    assert "negated_by_torch" in page.read_text() and "The store" in page.read_text()

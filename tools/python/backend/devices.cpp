@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <cstdlib>
 #include <limits>
 
 #include "backend/interpreter.h"
@@ -107,7 +108,10 @@ void throw_acl_error(aclError code) {
 c10::DeviceIndex device_count() noexcept {
   std::uint32_t count = 0;
   aclrtGetDeviceCount(&count);
-  return std::max<c10::DeviceIndex>(static_cast<c10::DeviceIndex>(count), g_past_highest_open);
+  const char* ranks = std::getenv("LOCAL_WORLD_SIZE");
+  return static_cast<c10::DeviceIndex>(std::clamp<long>(ranks != nullptr ? std::atol(ranks) : 0,
+                                                        std::max<long>(count, g_past_highest_open),
+                                                        kMostDevices));
 }
 
 c10::DeviceIndex current_device() {

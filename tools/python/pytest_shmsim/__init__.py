@@ -2,7 +2,6 @@
 
 import dataclasses
 import os
-from collections.abc import Iterator
 
 import pytest
 
@@ -40,7 +39,7 @@ def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item
 
 
 @pytest.fixture
-def pe(request: pytest.FixtureRequest) -> Iterator[Pe]:
+def pe(request: pytest.FixtureRequest) -> Pe:
     """This PE, with its device set and torch.distributed's world on hccl."""
     if not request.node.get_closest_marker("shmsim"):
         pytest.fail("the fixture `pe` needs the mark shmsim(pes=N)", pytrace=False)
@@ -48,4 +47,4 @@ def pe(request: pytest.FixtureRequest) -> Iterator[Pe]:
 
     torch.npu.set_device(int(os.environ["LOCAL_RANK"]))
     torch.distributed.init_process_group("hccl")
-    yield Pe(torch.distributed.get_rank(), torch.distributed.get_world_size())
+    return Pe(torch.distributed.get_rank(), torch.distributed.get_world_size())

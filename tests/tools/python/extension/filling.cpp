@@ -12,6 +12,7 @@ namespace {
 
 at::Tensor filled_like(const at::Tensor& like, int64_t value) {
   torch_npu::utils::torch_check_npu(like);
+  TORCH_CHECK(like.scalar_type() == at::kInt, "it fills integers", OPS_ERROR(ErrCode::TYPE));
   const c10_npu::OptionalNPUGuard guard(like.device());
   const at::Tensor result = at_npu::native::empty_with_format(like.sizes(), like.options(),
                                                               at_npu::native::get_npu_format(like));

@@ -26,6 +26,28 @@ namespace c10_npu {
     }                                               \
   } while (false)
 
+// Extensions end their messages with one of these.
+enum class ErrCode {
+  SUC,
+  PARAM,
+  TYPE,
+  VALUE,
+  PTR,
+  INTERNAL,
+  MEMORY,
+  NOT_SUPPORT,
+  NOT_FOUND,
+  UNAVAIL,
+  SYSCALL,
+  TIMEOUT,
+  PERMISSION,
+  ACL = 100,
+  HCCL = 200,
+  GE = 300
+};
+#define PTA_ERROR(code) ::c10::str("\n[error ", static_cast<int>(code), "]")
+#define OPS_ERROR(code) PTA_ERROR(code)
+
 // These go to the vendor's log files, which shmsim does not keep. Extensions warn there of things
 // that are normal, such as each library in which they have not found a name.
 #define ASCEND_LOGE(...) static_cast<void>(0)
