@@ -197,8 +197,16 @@ std::uint32_t first_free_address(AscendC::Hardware memory) {
   return first_free(Core::current(), space_of(memory));
 }
 
+// An allocator of static tensors hands out plain addresses, so it may reach the reserved part of
+// UB.
 void check_fits_memory(AscendC::Hardware memory, Region region) {
-  check_fits(Core::current(), space_of(memory), region);
+  Core& core = Core::current();
+  const Space space = space_of(memory);
+  const std::uint64_t end = std::uint64_t{region.start} + region.bytes;
+  if (end > core.capacity(space) &&
+      !(space == Space::ub && core.enters_reserved_ub(space, region.start, end))) {
+    check_fits(core, space, region);
+  }
 }
 
 void check_fits_pool(Region pool, Region region) {

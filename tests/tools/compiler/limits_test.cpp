@@ -80,13 +80,15 @@ TEST(ReservedUb, IsOutOfBoundsUnlessTheFlagsFreeIt) {
   expect_finding(run_limits("O2", {"buffer_ub", "249"}),
                  {line_of("buffer"), "253952", "--cce-disable-vf-stack-reserved-ubuf"});
   expect_finding(run_limits("O2", {"scalar_ub", "1"}, {"DYNAMIC_KIB=249"}), {"launch", "253952"});
-  for (const auto& [kernel, mark] : {std::pair("scalar_ub", "touch"), {"copied_ub", "copy"}}) {
+  for (const auto& [kernel, mark] :
+       {std::pair("scalar_ub", "touch"), {"copied_ub", "copy"}, {"allocated_ub", "allocate"}}) {
     expect_result(run_limits("O2", {kernel, "248"}), "1");
     const Result result = run_limits("O2", {kernel, "256"});
     EXPECT_EQ(result.status, 0) << result;
     EXPECT_TRUE(says(result, {line_of(mark), "warning", "spilled registers"}));
   }
   expect_finding(run_limits("O2", {"scalar_ub", "257"}), {line_of("touch"), "error"});
+  expect_finding(run_limits("O2", {"allocated_ub", "257"}), {line_of("allocate"), "error"});
   expect_result(run_limits("O0", {"buffer_ub", "256"}), "1");
   expect_result(run_limits("O0", {"scalar_ub", "256"}, {"DYNAMIC_KIB=256"}), "1");
   expect_result(run_limits("O0", {"copied_ub", "256"}), "1");

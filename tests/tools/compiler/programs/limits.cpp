@@ -124,6 +124,13 @@ __global__ __vector__ void buffer_ub(__gm__ int* out, int kibibytes) {
   *out = 1;
 }
 
+__global__ __vector__ void allocated_ub(__gm__ int* out, int kibibytes) {
+  AscendC::LocalMemAllocator<AscendC::Hardware::UB> allocator;
+  const auto words = allocator.Alloc<int>(256 * kibibytes);  // allocate
+  words.SetValue(256 * kibibytes - 1, 1);
+  *out = words.GetValue(256 * kibibytes - 1);
+}
+
 __global__ __vector__ void mixed_ub(__gm__ int* out, int kibibytes) {
   touch(out, kibibytes);
   asc_vf_call<unbounded>(dim3(1), out);
@@ -158,10 +165,10 @@ void launch(void* out, int number, int dynamic_ub) {
 const struct {
   const char* name;
   void (*launch)(void*, int, int);
-} kKernels[] = {KERNEL(exact),        KERNEL(huge),      KERNEL(nested),     KERNEL(recursion),
-                KERNEL(weightless),   KERNEL(threads),   KERNEL(by_default), KERNEL(by_bounds),
-                KERNEL(by_registers), KERNEL(scalar_ub), KERNEL(copied_ub),  KERNEL(buffer_ub),
-                KERNEL(mixed_ub),     KERNEL(forgotten)};
+} kKernels[] = {KERNEL(exact),        KERNEL(huge),      KERNEL(nested),      KERNEL(recursion),
+                KERNEL(weightless),   KERNEL(threads),   KERNEL(by_default),  KERNEL(by_bounds),
+                KERNEL(by_registers), KERNEL(scalar_ub), KERNEL(copied_ub),   KERNEL(buffer_ub),
+                KERNEL(mixed_ub),     KERNEL(forgotten), KERNEL(allocated_ub)};
 
 int main(int count, char** words) {
   const int number = atoi(words[2]);

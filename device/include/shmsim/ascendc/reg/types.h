@@ -144,4 +144,10 @@ using UnalignRegForStore = UnalignReg;
 
 namespace AscendC {
 namespace MicroAPI = Reg;
-}
+
+// The vendor documents neither, but its examples use them.
+inline constexpr Reg::CastTrait layoutZMrgZ{Reg::RegLayout::ZERO, Reg::SatMode::UNKNOWN,
+                                            Reg::MaskMergeMode::ZEROING, RoundMode::UNKNOWN};
+inline constexpr Reg::CastTrait LayoutZMrgZRndRSatNS{
+    Reg::RegLayout::ZERO, Reg::SatMode::NO_SAT, Reg::MaskMergeMode::ZEROING, RoundMode::CAST_RINT};
+}  // namespace AscendC
