@@ -117,6 +117,12 @@ void shmsim_note_step(shmsim::abi::ThreadStep* step) {
   if (shmsim::Core::current().parts().threads() != nullptr) {
     shmsim::WarpLog::note_step(*step);
   } else {
-    step->runs = 0;
+    step->runs = step->turn_bits = 0;
+  }
+}
+
+void shmsim_note_loop_move(shmsim::abi::LoopMove move) {
+  if (shmsim::ThreadMeter* threads = shmsim::Core::current().parts().threads()) {
+    threads->note(move);
   }
 }

@@ -33,6 +33,7 @@ class ThreadMeter {
   // For the running thread.
   void note(const Access& access);
   void note_in_ub(AccessMode mode, LocalAddress address, std::uint64_t bytes);
+  void note(abi::LoopMove move) { warps_.log().note(move); }
   // Bank conflicts are judged by a sample, so that most accesses to UB need no hook.
   bool samples_ub() const { return ub_samples_left_ != 0; }
 

@@ -188,6 +188,7 @@ RegisterFigures read_registers(Reader& read) {
           .slow = unit("registers.slow_"),
           .reduce = unit("registers.reduce_"),
           .ub_latency = read.cycles("registers.ub_latency_cycles"),
+          .loop_start = read.cycles("registers.loop_start_cycles"),
           .window = read.whole("registers.window_instructions", 1, 4096)};
 }
 
@@ -196,6 +197,7 @@ ThreadFigures read_threads(Reader& read) {
           .division_instructions = read.whole("warps.division_instructions", 1, 100000),
           .function_instructions = read.whole("warps.function_instructions", 1, 100000),
           .periodic_instructions = read.whole("warps.periodic_instructions", 1, 100000),
+          .pass = read.cycles("warps.pass_cycles"),
           .line = read.cycles("warps.line_cycles"),
           .cache_latency = read.cycles("warps.cache_latency_cycles"),
           .ub_atomic = read.cycles("atomics.ub_cycles"),

@@ -183,11 +183,21 @@ struct DeviceTiming::Model {
     return {end, end + figures.engines.sdma.latency};
   }
 
+  // On dav-3510 a call is a vector function, which ends only when its last instruction has. The
+  // figure for a start covers that of a simple one.
+  Duration start_of_call(WorkKind kind) const {
+    const RegisterFigures& registers = figures.registers;
+    const Duration longer = registers.unit_for(kind).latency - registers.simple.latency;
+    return figures.compute.vector_start +
+           (arch == abi::Arch::dav_3510 ? std::max(longer, Duration{}) : Duration{});
+  }
+
   [[gnu::noinline]] Charge any(AgentKind agent, const Operation& operation, Time start,
                                std::optional<CoreSeat> seat) {
     const ComputeFigures& compute = figures.compute;
     const auto on_vector = [&](Rate rate, Duration least = {}) {
-      return busy_for(compute.vector_start + std::max(rate.time_for(operation.work.amount), least),
+      return busy_for(start_of_call(operation.work.kind) +
+                          std::max(rate.time_for(operation.work.amount), least),
                       compute.vector_latency, start);
     };
     const auto time_in_ub = [&] {

@@ -55,7 +55,7 @@ struct ComputeFigures {
   Rate vector_gather;
   Duration vector_start;  // Of each instruction or function.
   Duration vector_latency;
-  Duration word_pass;  // Of lanes that address UB one by one.
+  Duration word_pass;  // Of a register's lanes that address UB one by one.
   Path simt;
   Rate cube_8bit;
   Rate cube_16bit;
@@ -64,10 +64,15 @@ struct ComputeFigures {
 };
 
 struct RegisterFigures {
+  const Path& unit_for(WorkKind kind) const {
+    return kind == WorkKind::vector_slow ? slow : kind == WorkKind::vector_reduce ? reduce : simple;
+  }
+
   Path simple;
   Path slow;
   Path reduce;
   Duration ub_latency;
+  Duration loop_start;
   std::uint32_t window;  // Instructions in flight.
 };
 
@@ -76,6 +81,7 @@ struct ThreadFigures {
   std::uint32_t division_instructions;
   std::uint32_t function_instructions;
   std::uint32_t periodic_instructions;
+  Duration pass;  // Of the port, over UB or for one line of the data cache.
   Duration line;  // Of the port, for one line to or from GM.
   Duration cache_latency;
   Duration ub_atomic;  // For each further lane on one address.

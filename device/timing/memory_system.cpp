@@ -52,6 +52,12 @@ std::uint64_t MemorySystem::misalignment_bytes(const Extent& extent,
   return straddling_rows * std::min(figures_.line_bytes, static_cast<std::uint64_t>(worst));
 }
 
+// An access that both fetches lines and pushes others out turns HBM round. Short ones share a turn.
+Duration MemorySystem::time_to_turn_hbm(std::uint64_t fetched, std::uint64_t written_back) const {
+  return std::min(figures_.turnaround,
+                  figures_.hbm.time_for(l2_.bytes_of(std::min(fetched, written_back))) / 2);
+}
+
 Traffic MemorySystem::move_own(const Access& access, const Mover& mover, Time start) {
   using Use = L2Cache::Use;
   const Extent extent = merged(access.extent);
@@ -92,12 +98,8 @@ Traffic MemorySystem::move_own(const Access& access, const Mover& mover, Time st
     hbm_bytes += l2_.bytes_of(fetched) + waste;
   }
   if (hbm_bytes != 0) {
-    // A copy that both fetches lines and pushes others out turns HBM round. Short ones share a
-    // turn.
-    const Duration lost =
-        std::min(figures_.turnaround,
-                 figures_.hbm.time_for(l2_.bytes_of(std::min(fetched, lines.written_back))) / 2);
-    sent = std::max(sent, use_hbm(hbm_bytes, start, alone, lost));
+    sent = std::max(
+        sent, use_hbm(hbm_bytes, start, alone, time_to_turn_hbm(fetched, lines.written_back)));
   }
   const std::uint64_t miss_bytes = part_of(extent.bytes(), lines.misses, touched);
   return {{sent, latency_of(access.mode, fetched != 0)}, extent.bytes() - miss_bytes, miss_bytes};
@@ -133,12 +135,14 @@ Duration MemorySystem::latency_of(AccessMode mode, bool missed) const {
   return missed ? figures_.miss_latency : figures_.hit_latency;
 }
 
-Duration MemorySystem::touch(GmRange line, AccessMode mode, LineTraffic& traffic) {
+Duration MemorySystem::touch(GmRange line, AccessMode mode, bool is_whole, LineTraffic& traffic) {
   LineCounts lines;
   l2_.access(line, mode == AccessMode::read ? L2Cache::Use::read : L2Cache::Use::write, lines);
-  const std::uint64_t fetched = mode == AccessMode::write ? 0 : lines.misses;
+  // L2 fetches the rest of a line that threads write a part of.
+  const std::uint64_t fetched = mode == AccessMode::write && is_whole ? 0 : lines.misses;
   (lines.misses != 0 ? traffic.miss_bytes : traffic.hit_bytes) += line.bytes;
   traffic.hbm_bytes += l2_.bytes_of(fetched + lines.written_back);
+  traffic.hbm_turning += time_to_turn_hbm(fetched, lines.written_back);
   return latency_of(mode, fetched != 0);
 }
 
@@ -147,12 +151,14 @@ Duration MemorySystem::far_latency(const Home& home, AccessMode mode) {
                                        : 2 * engines_.host.latency + latency_of(mode, true);
 }
 
-Time MemorySystem::book(std::uint64_t l2_bytes, std::uint64_t hbm_bytes, Time start,
-                        Duration alone) {
-  const Duration service = figures_.l2.time_for(l2_bytes);
+Time MemorySystem::book(const LineTraffic& traffic, Time start, Duration alone) {
+  const Duration service = figures_.l2.time_for(traffic.l2_bytes());
   alone = std::max(alone, service);
-  const Time sent = l2_bytes != 0 ? l2_ledger_.book(start, service, alone) : start + alone;
-  return hbm_bytes != 0 ? std::max(sent, use_hbm(hbm_bytes, start, alone)) : sent;
+  const Time sent =
+      traffic.l2_bytes() != 0 ? l2_ledger_.book(start, service, alone) : start + alone;
+  return traffic.hbm_bytes != 0
+             ? std::max(sent, use_hbm(traffic.hbm_bytes, start, alone, traffic.hbm_turning))
+             : sent;
 }
 
 Time MemorySystem::book_far(const Home& home, AccessMode mode, std::uint64_t bytes, Time start,

@@ -40,6 +40,7 @@ struct LineTraffic {
   std::uint64_t hit_bytes = 0;
   std::uint64_t miss_bytes = 0;
   std::uint64_t hbm_bytes = 0;
+  Duration hbm_turning{};
 };
 
 class MemorySystem {
@@ -68,9 +69,10 @@ class MemorySystem {
   }
 
   // For SIMT threads, which learn the latency of each line first and book their bytes afterwards.
-  Duration touch(GmRange line, AccessMode mode, LineTraffic& traffic);
+  // `is_whole` says that the access covers the line.
+  Duration touch(GmRange line, AccessMode mode, bool is_whole, LineTraffic& traffic);
   Duration far_latency(const Home& home, AccessMode mode);
-  Time book(std::uint64_t l2_bytes, std::uint64_t hbm_bytes, Time start, Duration alone);
+  Time book(const LineTraffic& traffic, Time start, Duration alone);
   Time book_far(const Home& home, AccessMode mode, std::uint64_t bytes, Time start, Duration alone);
   AtomicUnits& atomic_units() { return atomic_units_; }
 
@@ -89,6 +91,7 @@ class MemorySystem {
   Passage carry_far(const Home& home, AccessMode mode, const Mover& mover, std::uint64_t bytes,
                     Time start, Duration alone);
   Duration latency_of(AccessMode mode, bool missed) const;
+  Duration time_to_turn_hbm(std::uint64_t fetched, std::uint64_t written_back) const;
   std::uint64_t misalignment_bytes(const Extent& extent, std::uint64_t straddling_rows) const;
 
   Time use_hbm(std::uint64_t bytes, Time start, Duration alone, Duration lost = {}) {

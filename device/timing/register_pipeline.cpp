@@ -15,20 +15,39 @@ constexpr std::size_t kMostValues = 64;
 RegisterPipeline::RegisterPipeline(const Chip& chip)
     : figures_(chip.figures->registers),
       half_cycle_(chip.cycle / 2),
-      word_pass_(chip.figures->compute.word_pass) {}
+      word_pass_(chip.figures->compute.word_pass),
+      division_instructions_(chip.figures->threads.division_instructions) {}
 
 void RegisterPipeline::start() {
   values_.clear();
   retires_.clear();
   oldest_ = 0;
-  units_free_ = ports_free_ = stored_ = retired_ = {};
+  has_looped_ = false;
+  entered_ = units_free_ = ports_free_ = stored_ = retired_ = {};
+}
+
+// The figure for the start of a function covers that of its first loop.
+void RegisterPipeline::start_loop() {
+  if (std::exchange(has_looped_, true)) {
+    entered_ += figures_.loop_start;
+  }
 }
 
 void RegisterPipeline::compute(WorkKind kind, Registers results, Registers operands) {
-  const Path& path = kind == WorkKind::vector_simple ? figures_.simple
-                     : kind == WorkKind::vector_slow ? figures_.slow
-                                                     : figures_.reduce;
+  const Path& path = figures_.unit_for(kind);
   run(units_free_, path.rate.time_for(1), path.latency, results, operands);
+}
+
+void RegisterPipeline::make_mask(const void* result) {
+  Duration helper_free{};
+  run(helper_free, {}, {}, {result}, {});
+}
+
+void RegisterPipeline::divide_integers(const void* result, Registers operands) {
+  compute(WorkKind::vector_slow, {result}, operands);
+  for (std::uint32_t done = 1; done < division_instructions_; ++done) {
+    compute(WorkKind::vector_simple, {result}, {result});
+  }
 }
 
 void RegisterPipeline::load(std::uint32_t passes, Registers results, Registers operands) {
@@ -61,7 +80,8 @@ RegisterPipeline::Value* RegisterPipeline::find(const void* variable) {
 Duration RegisterPipeline::run(Duration& unit_free, Duration busy, Duration latency,
                                Registers results, Registers operands) {
   const bool is_full = retires_.size() == figures_.window;
-  Duration start = std::max(unit_free, is_full ? retires_[oldest_] : Duration{});
+  entered_ = std::max(entered_, is_full ? retires_[oldest_] : Duration{});
+  Duration start = std::max(unit_free, entered_);
   unit_free = start + busy;
   for (const void* operand : operands) {
     if (const Value* value = operand != nullptr ? find(operand) : nullptr) {

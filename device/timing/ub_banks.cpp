@@ -165,8 +165,9 @@ std::uint32_t passes_over_blocks(std::span<const std::uint64_t> addresses) {
   return demands.passes();
 }
 
-std::uint32_t passes_over_words(std::span<const std::uint64_t> addresses, std::uint64_t bytes) {
-  Demands<128> demands(kWordGroups);
+std::uint32_t passes_over_words(std::span<const std::uint64_t> addresses, std::uint64_t bytes,
+                                std::uint64_t port_bytes) {
+  Demands<128> demands(port_bytes / kWordBytes);
   for (const std::uint64_t address : addresses) {
     for (std::uint64_t word = address / kWordBytes; word * kWordBytes < address + bytes; ++word) {
       demands.add(word);

@@ -26,6 +26,8 @@ inline constexpr std::uint32_t kHalfCyclesToWrite = 2;
 std::uint32_t passes_over_blocks(std::span<const std::uint64_t> addresses);
 
 // The same for lanes that each touch `bytes`. For those a group has four parts of 8 bytes.
-std::uint32_t passes_over_words(std::span<const std::uint64_t> addresses, std::uint64_t bytes);
+// Where the port is narrower than a row of all groups, parts that lie its width apart share a wire.
+std::uint32_t passes_over_words(std::span<const std::uint64_t> addresses, std::uint64_t bytes,
+                                std::uint64_t port_bytes = 8 * kBlockBytes);
 
 }  // namespace shmsim

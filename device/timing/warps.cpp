@@ -1,6 +1,7 @@
 #include "device/timing/warps.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "device/timing/ub_banks.h"
 
@@ -63,22 +64,25 @@ std::uint64_t width_of(const LaneAccess& access) {
 
 }  // namespace
 
-void Warps::Waits::add(Duration latency) {
-  const auto found = std::ranges::find(counts, latency, &decltype(counts)::value_type::first);
-  ++(found != counts.end() ? *found : counts.emplace_back(latency, 0)).second;
+// The loads that a library makes have no number, and hide behind the step's first.
+void Warps::Waits::add(abi::ThreadAccess load, Duration latency) {
+  if (load.number != 0 && load.number <= std::exchange(last_number_, load.number)) {
+    end_step();
+  }
+  const std::size_t depth = std::max<std::size_t>(load.depth, 1);
+  slowest_.resize(std::max(slowest_.size(), depth));
+  slowest_[depth - 1] = std::max(slowest_[depth - 1], latency);
 }
 
-// Loads that do not depend on each other wait together, for the slowest.
-Duration Warps::Waits::longest(std::uint64_t count) {
-  std::ranges::sort(counts, std::greater{});
-  Duration sum{};
-  for (const auto& [latency, loads] : counts) {
-    const std::uint64_t taken = std::min(count, loads);
-    sum += latency * static_cast<std::int64_t>(taken);
-    count -= taken;
-  }
-  counts.clear();
-  return sum;
+void Warps::Waits::end_step() {
+  sum_ = std::accumulate(slowest_.begin(), slowest_.end(), sum_);
+  slowest_.clear();
+}
+
+Duration Warps::Waits::take() {
+  end_step();
+  last_number_ = 0;
+  return std::exchange(sum_, {});
 }
 
 Warps::Warps(const Chip& chip, MemorySystem& memory, CoreSeat seat)
@@ -113,7 +117,7 @@ void Warps::restart_together() {
 
 void Warps::close_log(std::uint32_t warp, Time now) {
   const ThreadFigures& simt = figures_.threads;
-  const abi::ThreadStep steps = log_.total_steps();
+  const abi::ThreadStep& steps = log_.total_steps();
   std::uint64_t instructions = steps.instructions +
                                std::uint64_t{steps.divisions} * simt.division_instructions +
                                std::uint64_t{steps.functions} * simt.function_instructions +
@@ -126,11 +130,11 @@ void Warps::close_log(std::uint32_t warp, Time now) {
       instructions += ceil_div(first.bytes, width_of(first)) - 1;
       price_in_gm(access, warp, now);
     } else if (first.mode == AccessMode::atomic) {
-      port_ += figures_.compute.word_pass +
-               simt.ub_atomic * (Groups(access.addresses(), 0, 1).most_lanes() - 1);
+      port_ += simt.pass + simt.ub_atomic * (Groups(access.addresses(), 0, 1).most_lanes() - 1);
     } else {
-      const std::uint32_t passes = passes_over_words(access.addresses(), first.bytes);
-      port_ += figures_.compute.word_pass * passes;
+      const std::uint32_t passes =
+          passes_over_words(access.addresses(), first.bytes, kThreadLineBytes);
+      port_ += simt.pass * passes;
       ++seen;
       sampled_passes_ = (sampled_accesses_++ == 0 ? 0 : sampled_passes_) + passes;
     }
@@ -138,12 +142,11 @@ void Warps::close_log(std::uint32_t warp, Time now) {
   if (steps.ub_accesses > seen) {
     const std::uint64_t samples = std::max<std::uint64_t>(sampled_accesses_, 1);
     const std::uint64_t passes = (steps.ub_accesses - seen) * std::max(sampled_passes_, samples);
-    port_ += figures_.compute.word_pass * static_cast<std::int64_t>(passes / samples);
+    port_ += simt.pass * static_cast<std::int64_t>(passes / samples);
   }
   instructions_ += instructions;
   chains_[warp] += port_ - port_before +
-                   simt.warp_instruction * static_cast<std::int64_t>(instructions) +
-                   waits_.longest(std::max<std::uint32_t>(steps.load_depth, 1));
+                   simt.warp_instruction * static_cast<std::int64_t>(instructions) + waits_.take();
   log_.clear();
 }
 
@@ -155,7 +158,7 @@ void Warps::price_in_gm(const WarpAccess& access, std::uint32_t warp, Time now) 
     for (const auto [line, lanes] : lines.all()) {
       const std::uint64_t bytes = lanes * std::min(first.bytes - offset, width_of(first));
       latency = std::max(latency, first.home.kind == Home::Kind::own
-                                      ? price_line(access, line, warp)
+                                      ? price_line(first, line, lanes, warp)
                                       : price_far(first, std::min(bytes, kThreadLineBytes)));
     }
   }
@@ -166,19 +169,20 @@ void Warps::price_in_gm(const WarpAccess& access, std::uint32_t warp, Time now) 
     last_stores_[warp] = latency;
   } else {
     last_stores_[warp] = {};
-    waits_.add(latency + figures_.threads.cache_latency);
+    waits_.add(first.how, latency + figures_.threads.cache_latency);
   }
 }
 
 // Stores and atomics pass the data cache by.
-Duration Warps::price_line(const WarpAccess& access, std::uint64_t line, std::uint32_t warp) {
-  if (access.first.mode == AccessMode::read && is_cached(line, warp)) {
-    port_ += figures_.compute.word_pass;
+Duration Warps::price_line(const LaneAccess& access, std::uint64_t line, std::uint32_t lanes,
+                           std::uint32_t warp) {
+  if (access.mode == AccessMode::read && is_cached(line, warp)) {
+    port_ += figures_.threads.pass;
     return {};
   }
   port_ += figures_.threads.line;
-  return memory_.touch({GmAddress{line * kThreadLineBytes}, kThreadLineBytes}, access.first.mode,
-                       traffic_);
+  return memory_.touch({GmAddress{line * kThreadLineBytes}, kThreadLineBytes}, access.mode,
+                       lanes * access.bytes >= kThreadLineBytes, traffic_);
 }
 
 Duration Warps::price_far(const LaneAccess& access, std::uint64_t bytes) {
@@ -238,7 +242,10 @@ Time Warps::book(std::uint64_t piece, std::uint64_t pieces, Time start, Duration
   const auto part = [&](std::uint64_t bytes) {
     return bytes * (piece + 1) / pieces - bytes * piece / pieces;
   };
-  Time end = memory_.book(part(traffic_.l2_bytes()), part(traffic_.hbm_bytes), start, alone);
+  Time end =
+      memory_.book({part(traffic_.hit_bytes), part(traffic_.miss_bytes), part(traffic_.hbm_bytes),
+                    traffic_.hbm_turning / static_cast<std::int64_t>(pieces)},
+                   start, alone);
   for (const auto& [home, mode, bytes] : far_) {
     end = std::max(end, memory_.book_far(home, mode, part(bytes), start, alone));
   }

@@ -35,12 +35,18 @@ class Warps {
   void restart_together();
 
  private:
-  // The loads of one warp, by where their slowest line came from.
-  struct Waits {
-    void add(Duration latency);
-    Duration longest(std::uint64_t count);
+  // The loads of one warp. Those of a step that lie equally deep in its chains wait together.
+  class Waits {
+   public:
+    void add(abi::ThreadAccess load, Duration latency);
+    Duration take();
 
-    std::vector<std::pair<Duration, std::uint64_t>> counts;
+   private:
+    void end_step();
+
+    std::vector<Duration> slowest_;  // By depth.
+    std::uint8_t last_number_ = 0;
+    Duration sum_{};
   };
   struct CachedLine {
     std::uint64_t number = 0;
@@ -54,7 +60,8 @@ class Warps {
   };
 
   void price_in_gm(const WarpAccess& access, std::uint32_t warp, Time now);
-  Duration price_line(const WarpAccess& access, std::uint64_t line, std::uint32_t warp);
+  Duration price_line(const LaneAccess& access, std::uint64_t line, std::uint32_t lanes,
+                      std::uint32_t warp);
   Duration price_far(const LaneAccess& access, std::uint64_t bytes);
   Duration price_atomics(const WarpAccess& access, Time now);
   bool is_cached(std::uint64_t line, std::uint32_t warp);

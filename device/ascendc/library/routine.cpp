@@ -17,12 +17,19 @@ bool meet(const Extent& one, const Extent& other) {
   return one.bytes() != 0 && other.bytes() != 0 && share_bytes(one, other);
 }
 
-// Each instruction but the last waits for the one before it to leave the pipeline.
-std::uint64_t repeats_lost_between(const Core& core, std::uint64_t instructions) {
-  const ComputeFigures& figures = core.chip().figures->compute;
-  const auto lost = static_cast<std::uint64_t>(
-      figures.vector_latency / std::max(figures.vector_simple.time_for(1), Duration(1)));
-  return instructions == 0 ? 0 : (instructions - 1) * lost;
+// As many repeats of one simple instruction as take as long as the chain.
+std::uint64_t repeats_of_chain(const Core& core, const Effort& effort, std::uint64_t passes) {
+  const TimingFigures& figures = *core.chip().figures;
+  const ComputeFigures& compute = figures.compute;
+  const Duration repeat = std::max(compute.vector_simple.time_for(1), Duration(1));
+  const std::uint64_t repeats = effort.steps * ceil_div(effort.bytes, kRepeatBytes);
+  if (arch_of(core) == abi::Arch::dav_3510) {  // One vector function, with the steps in registers.
+    return static_cast<std::uint64_t>(figures.registers.simple.rate.time_for(repeats) / repeat);
+  }
+  // Each instruction but the first starts when the one before it has left the pipeline.
+  const std::uint64_t gaps = std::max<std::uint64_t>(effort.steps * passes, 1) - 1;
+  return repeats + gaps * static_cast<std::uint64_t>(
+                              (compute.vector_latency + compute.vector_start) / repeat);
 }
 
 }  // namespace
@@ -148,9 +155,7 @@ void Routine::run(const Effort& effort, std::function<void(std::byte*)> effect) 
     operation.touch(Space::ub, AccessMode::write, room.used, true);
     operation.accesses().back().scratch = true;
   }
-  operation.work.amount =
-      effort.steps * ceil_div(effort.bytes, kRepeatBytes) +
-      (has_registers() ? 0 : repeats_lost_between(*core_, effort.steps * room.passes));
+  operation.work.amount = repeats_of_chain(*core_, effort, room.passes);
   core_->issue(operation, [effect = std::move(effect), scratch = room.used](Port& port) {
     std::byte* ub = port.local(Space::ub);
     fill_with_leftovers({ub + scratch.start, scratch.bytes()});

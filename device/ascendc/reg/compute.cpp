@@ -65,16 +65,33 @@ Register as_bytes(Register reg) {
   return reg;
 }
 
+// Arithmetic writes all lanes. To keep the inactive ones, a move merges its result into the old.
+void charge_step(RegisterPipeline& pipeline, const Step& step, const MaskReg* mask,
+                 const Register& result, const Register& first, const Register& second) {
+  const ElementOp op = step.formula.op;
+  const bool merges = step.merge == MaskMergeMode::MERGING;
+  const RegisterPipeline::Registers operands = {variable_of(first), variable_of(second), mask,
+                                                merges || accumulates(op) ? result.data : nullptr};
+  if (op == ElementOp::divide && !is_floating(result.type)) {
+    pipeline.divide_integers(result.data, operands);
+  } else {
+    pipeline.compute(work_of(op), {result.data}, operands);
+  }
+  if (merges && op != ElementOp::copy) {
+    pipeline.compute(WorkKind::vector_simple, {result.data}, {result.data});
+  }
+}
+
 }  // namespace
 
 void compute(const Step& step, const MaskReg* mask, Register result, Register first,
              Register second) {
-  Core& core = begin_computing(
-      {result.data},
-      {variable_of(first), variable_of(second), mask,
-       step.merge == MaskMergeMode::MERGING || accumulates(step.formula.op) ? result.data
-                                                                            : nullptr},
-      work_of(step.formula.op));
+  Core& core = begin_instruction([&](RegisterPipeline& pipeline) {
+    charge_step(pipeline, step, mask, result, first, second);
+  });
+  if (step.spreads_lowest) {
+    first.bytes = ceil_div(bits_of(first.type), 8);
+  }
   if (result.type == first.type) {
     result = as_bytes(result);
     first = as_bytes(first);

@@ -19,6 +19,10 @@ LaneMask leading_bits(std::uint32_t step, std::uint32_t active) {
   return LaneMask{{word, word, word, word}} & LaneMask::leading(std::uint64_t{active} * step);
 }
 
+void begin_making(const MaskReg& mask) {
+  begin_instruction([&](RegisterPipeline& pipeline) { pipeline.make_mask(&mask); });
+}
+
 }  // namespace
 
 LaneMask active_lanes(const MaskReg& mask, std::uint32_t lanes) {
@@ -42,11 +46,13 @@ MaskReg mask_of(const LaneMask& active, std::uint32_t lanes) {
 }
 
 void make_leading_mask(MaskReg& result, std::uint32_t lanes, std::uint32_t active) {
+  begin_making(result);
   result = as_register(leading_bits(kMaxLanes / lanes, active));
 }
 
 void make_mask(MaskReg& result, std::uint32_t lanes, MaskPattern pattern) {
   if (pattern == MaskPattern::M3 || pattern == MaskPattern::M4) {
+    begin_making(result);
     const std::uint32_t period = pattern == MaskPattern::M3 ? 3 : 4;
     result = mask_of(LaneMask::where(lanes, [&](std::uint32_t lane) { return lane % period == 0; }),
                      lanes);
@@ -55,6 +61,18 @@ void make_mask(MaskReg& result, std::uint32_t lanes, MaskPattern pattern) {
   const std::uint32_t leading[] = {lanes, 1,   2, 3, 4,         8,         16, 32,
                                    64,    128, 0, 0, lanes / 2, lanes / 4, 0};
   make_leading_mask(result, lanes, leading[raw(pattern)]);
+}
+
+void combine_masks(MaskLogic logic, MaskReg& result, const MaskReg& first, const MaskReg& second,
+                   const MaskReg& mask) {
+  begin_computing({&result}, {&first, &second, &mask});
+  for (std::size_t word = 0; word < std::size(result.words); ++word) {
+    const std::uint64_t a = first.words[word];
+    const std::uint64_t b = second.words[word];
+    const std::uint64_t on = mask.words[word];
+    const std::uint64_t by_logic[] = {a & b & on, (a | b) & on, (a ^ b) & on, (a & on) | (b & ~on)};
+    result.words[word] = by_logic[raw(logic)];
+  }
 }
 
 void spread_mask(MaskReg& result, std::uint32_t lanes, const std::uint64_t* bits) {

@@ -53,6 +53,12 @@ void shmsim_leave_simd(shmsim::abi::SimdScope scope) {
   }
 }
 
+void shmsim_start_simd_loop() {
+  if (shmsim::RegisterPipeline* pipeline = register_pipeline_of(shmsim::Core::current())) {
+    pipeline->start_loop();
+  }
+}
+
 void shmsim_run_simt_kernel(shmsim::abi::KernelEntry thread, const void* arguments) {
   shmsim::Core& core = shmsim::Core::current();
   const uint32_t* threads = core.launch().shape.threads;

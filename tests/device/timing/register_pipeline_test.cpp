@@ -47,6 +47,21 @@ TEST_F(Registers, TheWindowHidesShortChainsButNotLongOnes) {
   EXPECT_GT(per_instruction(100), 1.5);
 }
 
+TEST_F(Registers, AMaskTakesRoomInTheWindowButNoUnit) {
+  const auto with_masks = [&](int masks, int length) {
+    return cycles_per([&] {
+      for (int mask = 0; mask < masks; ++mask) {
+        pipeline_.make_mask(&b_);
+      }
+      for (int link = 0; link < length; ++link) {
+        pipeline_.compute(WorkKind::vector_simple, {&a_}, {link == 0 ? nullptr : &a_});
+      }
+    });
+  };
+  EXPECT_NEAR(with_masks(1, 1), 0.5, 0.01);
+  EXPECT_GT(with_masks(30, 30), 1.5 * with_masks(0, 30));
+}
+
 TEST_F(Registers, ABarrierKeepsLoadsBehindStores) {
   const auto copy = [&] {
     pipeline_.load(1, {&a_}, {});

@@ -48,14 +48,25 @@ TEST(UbBanks, AStrideOfAllGroupsTakesACycleForEachBlock) {
   EXPECT_EQ(copy(abi::Arch::dav_3510, 9), 1.5);
 }
 
+std::vector<std::uint64_t> lanes_apart(std::uint64_t floats) {
+  std::vector<std::uint64_t> addresses;
+  for (std::uint64_t lane = 0; lane < 32; ++lane) {
+    addresses.push_back(lane * floats * sizeof(float));
+  }
+  return addresses;
+}
+
 TEST(UbBanks, LanesConflictInAWordsGroupAndMergeInAWord) {
   for (const auto& [floats_apart, passes] :
        {std::pair{0U, 1U}, {1, 1}, {2, 1}, {32, 16}, {34, 1}, {64, 32}, {128, 32}}) {
-    std::vector<std::uint64_t> addresses;
-    for (std::uint64_t lane = 0; lane < 32; ++lane) {
-      addresses.push_back(lane * floats_apart * sizeof(float));
-    }
-    EXPECT_EQ(passes_over_words(addresses, sizeof(float)), passes) << floats_apart;
+    EXPECT_EQ(passes_over_words(lanes_apart(floats_apart), sizeof(float)), passes) << floats_apart;
+  }
+}
+
+TEST(UbBanks, ANarrowPortServesHalfOfTheWordsInAPass) {
+  for (const auto& [floats_apart, passes] : {std::pair{1U, 1U}, {2, 2}, {32, 32}, {34, 2}}) {
+    EXPECT_EQ(passes_over_words(lanes_apart(floats_apart), sizeof(float), 128), passes)
+        << floats_apart;
   }
 }
 

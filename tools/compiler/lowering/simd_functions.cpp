@@ -1,5 +1,6 @@
 #include "tools/compiler/lowering/simd_functions.h"
 
+#include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "tools/compiler/lowering/dependence.h"
@@ -27,6 +28,19 @@ void wrap_in_simd_scope(llvm::Function& function) {
     llvm::ReplaceInstWithInst(
         llvm::SplitBlockAndInsertIfThen(is_skipped, body, /*Unreachable=*/true),
         llvm::ReturnInst::Create(function.getContext()));
+  }
+}
+
+// A loop that a pragma writes out is no loop on a card.
+void note_loop_starts(llvm::Function& function) {
+  const Flow flow(function);
+  for (const llvm::Loop* loop : flow.loops.getLoopsInPreorder()) {
+    if (llvm::BasicBlock* before = loop->getLoopPredecessor();
+        before != nullptr && !llvm::getBooleanLoopAttribute(loop, "llvm.loop.unroll.enable") &&
+        !llvm::getBooleanLoopAttribute(loop, "llvm.loop.unroll.full")) {
+      Builder builder(before->getTerminator());
+      call_hook(builder, "shmsim_start_simd_loop", builder.getVoidTy(), {});
+    }
   }
 }
 
@@ -70,10 +84,22 @@ void lower_loop_turns(llvm::Module& module, Problems& problems) {
 }
 
 void move_simd_functions_to_vector_pipe(llvm::Module& module) {
+  llvm::SetVector<llvm::Function*> code;
   for (llvm::Function& function : module) {
     if (!function.isDeclaration() && function.hasFnAttribute(fact::kSimdEntry)) {
       wrap_in_simd_scope(function);
+      code.insert(&function);
     }
+  }
+  for (std::size_t next = 0; next < code.size(); ++next) {
+    for (llvm::Instruction& instruction : llvm::instructions(*code[next])) {
+      const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+      if (llvm::Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
+          callee != nullptr && !callee->isDeclaration() && callee->hasFnAttribute(fact::kUser)) {
+        code.insert(callee);
+      }
+    }
+    note_loop_starts(*code[next]);
   }
 }
 

@@ -8,7 +8,7 @@
 namespace shmsim::compiler {
 
 // A `__simd_vf__` function runs on the vector pipe however it is called: libraries call theirs by
-// name, without asc_vf_call.
+// name, without asc_vf_call. The user's loops in it tell that pipe when they start.
 void move_simd_functions_to_vector_pipe(llvm::Module& module);
 
 // An address register of the C API moves on with the hardware's loop counters, which the program

@@ -1,9 +1,11 @@
 #include "tools/compiler/lowering/thread_steps.h"
 
+#include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include <bit>
 
@@ -11,11 +13,14 @@
 #include "tools/compiler/lowering/dependence.h"
 #include "tools/compiler/lowering/stacks.h"
 #include "tools/compiler/lowering/unset_values.h"
+#include "tools/compiler/lowering/warps.h"
 
 namespace shmsim::compiler {
 namespace {
 
 constexpr llvm::StringLiteral kRunsInThreads = "shmsim_runs_in_threads";
+// Metadata of an instruction: the part of its abi::ThreadAccess that counting finds.
+constexpr llvm::StringLiteral kWait = "shmsim.wait";
 
 // The hardware has 32-bit lanes.
 constexpr std::uint32_t kInstructionsOfWideSum = 2;
@@ -132,10 +137,10 @@ std::uint32_t instructions_for(const llvm::Instruction& instruction) {
 
 class StepCounter {
  public:
-  StepCounter(llvm::Function& function, const Sites& sites) : flow_(function), sites_(sites) {}
+  StepCounter(const Flow& flow, const Sites& sites) : flow_(flow), sites_(sites) {}
 
   // Instructions come in an order in which each follows its operands.
-  void count(const llvm::Instruction& instruction, abi::ThreadStep& counts) {
+  void count(llvm::Instruction& instruction, abi::ThreadStep& counts) {
     // Without one it is a library's own work, or fetches the arguments of a thread.
     const llvm::DILocation* users_line = users_call_of(instruction.getDebugLoc());
     const auto pointers = shared_pointers(instruction);
@@ -143,7 +148,7 @@ class StepCounter {
     counts.ub_accesses += pointers.size() - llvm::count_if(pointers, may_be_gm) +
                           is_one_of(called, {"shmsim_ub_load", "shmsim_ub_store"});
     if (users_line != nullptr) {
-      note_depth(instruction, counts);
+      note_wait(instruction);
       counts.instructions += pointers.size();
     }
     if (is_hoisted(instruction) || leaves_no_instruction(instruction) ||
@@ -155,17 +160,28 @@ class StepCounter {
                                : counted_calls_.insert(users_line).second;
   }
 
-  void end_step() { depths_.clear(); }
+  void end_step() {
+    depths_.clear();
+    waits_ = 0;
+  }
 
  private:
-  void note_depth(const llvm::Instruction& instruction, abi::ThreadStep& counts) {
+  void note_wait(llvm::Instruction& instruction) {
     std::uint32_t depth = 0;
     for (const llvm::Value* operand : instruction.operands()) {
       depth = std::max(depth, depths_.lookup(operand));
     }
-    depth += may_wait_for_gm(instruction);
+    if (may_wait_for_gm(instruction)) {
+      // Past these, numbers start again as in a new step, and so do chains.
+      const auto wrapped = [](std::uint32_t count) {
+        return static_cast<std::uint8_t>(count % UINT8_MAX + 1);
+      };
+      const abi::ThreadAccess wait{0, false, wrapped(waits_++), wrapped(depth++)};
+      llvm::Constant* word = Builder(&instruction).getInt32(std::bit_cast<std::uint32_t>(wait));
+      instruction.setMetadata(
+          kWait, llvm::MDNode::get(word->getContext(), llvm::ConstantAsMetadata::get(word)));
+    }
     depths_[&instruction] = depth;
-    counts.load_depth = std::max(counts.load_depth, depth);
   }
 
   // It is the same in every turn of its loop.
@@ -192,12 +208,29 @@ class StepCounter {
     return location;
   }
 
-  const Flow flow_;
+  const Flow& flow_;
   const Sites& sites_;
+  std::uint32_t waits_ = 0;
   llvm::DenseMap<const llvm::Value*, std::uint32_t> depths_;
   llvm::DenseSet<const llvm::Value*> hoisted_;
   llvm::DenseSet<const llvm::DILocation*> counted_calls_;
 };
+
+// Whether lanes may run different code in one turn, or wait for each other there.
+bool lanes_may_part(const llvm::Loop& loop, const Flow& flow,
+                    const llvm::DenseSet<const llvm::BasicBlock*>& counted) {
+  const auto runs_other_code = [](const llvm::Instruction& instruction) {
+    const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+    const llvm::Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
+    return (callee != nullptr && !callee->isDeclaration()) || is_warp_call(instruction);
+  };
+  const llvm::BasicBlock* latch = loop.getLoopLatch();
+  return latch == nullptr || !loop.isInnermost() ||
+         llvm::any_of(loop.blocks(), [&](const llvm::BasicBlock* block) {
+           return (counted.contains(block) && !flow.dominators.dominates(block, latch)) ||
+                  llvm::any_of(*block, runs_other_code);
+         });
+}
 
 std::uint64_t promised_alignment(const llvm::Instruction& access) {
   if (const auto* block = llvm::dyn_cast<llvm::MemIntrinsic>(&access)) {
@@ -261,8 +294,9 @@ llvm::SetVector<const llvm::Function*> find_thread_code(const llvm::Module& modu
   return code;
 }
 
-ThreadSteps::ThreadSteps(llvm::Function& function, const Sites& sites) {
-  StepCounter counter(function, sites);
+ThreadSteps::ThreadSteps(llvm::Function& function, const Sites& sites) : function_(function) {
+  const Flow flow(function);
+  StepCounter counter(flow, sites);
   for (llvm::BasicBlock* block : llvm::ReversePostOrderTraversal<llvm::Function*>(&function)) {
     steps_.push_back({block, nullptr, {}});
     for (llvm::Instruction& instruction : *block) {
@@ -279,6 +313,54 @@ ThreadSteps::ThreadSteps(llvm::Function& function, const Sites& sites) {
     return (counts.instructions | counts.divisions | counts.functions | counts.periodic_functions |
             counts.ub_accesses) == 0;
   });
+  llvm::DenseSet<const llvm::BasicBlock*> counted;
+  for (const Step& step : steps_) {
+    counted.insert(step.block);
+  }
+  for (const llvm::Loop* loop : flow.loops.getLoopsInPreorder()) {
+    if (lanes_may_part(*loop, flow, counted)) {
+      parting_headers_.insert(loop->getHeader());
+    }
+  }
+}
+
+// Instrumentation has added blocks to the loops, but has kept their headers.
+void ThreadSteps::note_loop_moves() const {
+  using Edge = std::pair<llvm::BasicBlock*, llvm::BasicBlock*>;
+  const Flow flow(function_);
+  llvm::MapVector<Edge, llvm::SmallVector<abi::LoopMove, 2>> moves;
+  // An edge leaves loops before it reaches a header.
+  auto loops = flow.loops.getLoopsInPreorder();
+  const auto parts = [&](const llvm::Loop* loop) {
+    return loop != nullptr && parting_headers_.contains(loop->getHeader());
+  };
+  llvm::erase_if(loops, [&](auto* loop) { return !parts(loop) && !parts(loop->getParentLoop()); });
+  for (const llvm::Loop* loop : loops) {
+    llvm::SmallVector<Edge> exits;
+    loop->getExitEdges(exits);
+    for (const Edge& exit : llvm::SmallSetVector<Edge, 4>(exits.begin(), exits.end())) {
+      moves[exit].push_back(abi::LoopMove::leaves);
+    }
+  }
+  for (const llvm::Loop* loop : loops) {
+    llvm::BasicBlock* header = loop->getHeader();
+    for (llvm::BasicBlock* from :
+         llvm::SmallSetVector<llvm::BasicBlock*, 4>(pred_begin(header), pred_end(header))) {
+      if (!loop->contains(from)) {
+        moves[{from, header}].push_back(abi::LoopMove::enters);
+      } else if (parts(loop)) {
+        moves[{from, header}].push_back(abi::LoopMove::turns);
+      }
+    }
+  }
+  for (const auto& [edge, on_edge] : moves) {
+    Builder builder(
+        llvm::SplitBlockPredecessors(edge.second, edge.first, ".move")->getTerminator());
+    for (const abi::LoopMove move : on_edge) {
+      call_hook(builder, "shmsim_note_loop_move", builder.getVoidTy(),
+                {builder.getInt32(static_cast<std::uint32_t>(move))});
+    }
+  }
 }
 
 void ThreadSteps::instrument(Registers& registers) const {
@@ -293,28 +375,40 @@ void ThreadSteps::instrument(Registers& registers) const {
     record->setConstant(false);
     llvm::Value* runs = builder.CreateLoad(builder.getInt32Ty(), record);
     builder.CreateStore(builder.CreateAdd(runs, builder.getInt32(1)), record);
+    llvm::Value* turn_bits = builder.CreateConstInBoundsGEP1_32(
+        builder.getInt8Ty(), record, offsetof(abi::ThreadStep, turn_bits));
+    llvm::Value* turn_bit = builder.CreateLoad(
+        builder.getInt32Ty(),
+        block->getModule()->getOrInsertGlobal("shmsim_turn_bit", builder.getInt32Ty()));
+    builder.CreateStore(
+        builder.CreateOr(builder.CreateLoad(builder.getInt32Ty(), turn_bits), turn_bit), turn_bits);
     branch_off(builder, builder.CreateIsNull(runs));
     call_hook(builder, "shmsim_note_step", builder.getVoidTy(), {record});
   }
+  note_loop_moves();
 }
 
 void describe_thread_access(llvm::Instruction& instruction) {
   abi::ThreadAccess access{};
+  if (const llvm::MDNode* wait = instruction.getMetadata(kWait)) {
+    access = std::bit_cast<abi::ThreadAccess>(static_cast<std::uint32_t>(
+        llvm::mdconst::extract<llvm::ConstantInt>(wait->getOperand(0))->getZExtValue()));
+  }
   if (is_thread_atomic(instruction)) {
     access.drops_result = instruction.use_empty();
   } else if (llvm::any_of(shared_pointers(instruction), may_be_gm)) {
     access.alignment = static_cast<std::uint8_t>(
         std::min<std::uint64_t>(promised_alignment(instruction), abi::kWidestThreadAccess));
-  } else {
+  } else if (access.number == 0) {
     return;
   }
   Builder builder(&instruction);
   llvm::Value* description =
-      instruction.getModule()->getOrInsertGlobal("shmsim_thread_access", builder.getInt16Ty());
-  builder.CreateAlignedStore(builder.getInt16(std::bit_cast<std::uint16_t>(access)), description,
+      instruction.getModule()->getOrInsertGlobal("shmsim_thread_access", builder.getInt32Ty());
+  builder.CreateAlignedStore(builder.getInt32(std::bit_cast<std::uint32_t>(access)), description,
                              llvm::Align(1));
   builder.SetInsertPoint(instruction.getNextNode());
-  builder.CreateAlignedStore(builder.getInt16(0), description, llvm::Align(1));
+  builder.CreateAlignedStore(builder.getInt32(0), description, llvm::Align(1));
 }
 
 }  // namespace shmsim::compiler

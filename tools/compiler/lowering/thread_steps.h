@@ -28,7 +28,11 @@ class ThreadSteps {
     abi::ThreadStep counts;
   };
 
+  void note_loop_moves() const;
+
+  llvm::Function& function_;
   std::vector<Step> steps_;
+  llvm::SmallPtrSet<const llvm::BasicBlock*, 8> parting_headers_;  // Of loops where lanes may part.
 };
 
 // Sets shmsim_thread_access around an access or an atomic, before that becomes a hook.

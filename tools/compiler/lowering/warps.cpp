@@ -10,11 +10,6 @@ namespace {
 
 bool is_warp_hook(const llvm::Value& value) { return value.getName().starts_with("shmsim_warp_"); }
 
-bool is_warp_call(const llvm::Instruction& instruction) {
-  const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
-  return call != nullptr && is_warp_hook(*call->getCalledOperand());
-}
-
 bool has_warp_call(const llvm::BasicBlock* block) { return llvm::any_of(*block, is_warp_call); }
 
 void meet_at_back_edges(llvm::Function& function) {
@@ -53,6 +48,11 @@ void visit_backwards(llvm::BasicBlock* block, const Flow& flow,
 }
 
 }  // namespace
+
+bool is_warp_call(const llvm::Instruction& instruction) {
+  const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+  return call != nullptr && is_warp_hook(*call->getCalledOperand());
+}
 
 bool mark_warp_callers(llvm::Module& module) {
   llvm::SetVector<llvm::Function*> callers;

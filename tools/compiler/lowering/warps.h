@@ -11,6 +11,8 @@
 
 namespace shmsim::compiler {
 
+bool is_warp_call(const llvm::Instruction& instruction);
+
 // Marks them for inlining, and returns whether there are any.
 bool mark_warp_callers(llvm::Module& module);
 

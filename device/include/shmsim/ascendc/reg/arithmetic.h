@@ -247,9 +247,9 @@ __aicore__ void Duplicate(RegTensor<T, trait>& dst, const RegTensor<T, trait>& s
   static_assert(part == HighLowPart::LOWEST,
                 "Duplicate takes only the lowest element of a register");
   SHMSIM_REQUIRE(reg::Duplicate, T);
-  untyped::Register first = untyped::view(src);
-  first.bytes = sizeof(T);
-  untyped::compute(SHMSIM_STEP(Duplicate, copy, mode), &mask, untyped::view(dst), first);
+  untyped::Step step = SHMSIM_STEP(Duplicate, copy, mode);
+  step.spreads_lowest = true;
+  untyped::compute(step, &mask, untyped::view(dst), untyped::view(src));
 }
 
 template <SHMSIM_TYPE, IndexOrder order = IndexOrder::INCREASE_ORDER, typename Value, typename R>

@@ -39,7 +39,10 @@ struct Step {
   AscendC::Reg::MaskMergeMode merge = AscendC::Reg::MaskMergeMode::ZEROING;
   AscendC::Reg::RegLayout layout = AscendC::Reg::RegLayout::ZERO;
   AscendC::Reg::SatMode saturation = AscendC::Reg::SatMode::UNKNOWN;
+  bool spreads_lowest = false;  // The first operand's lowest element stands for all of them.
 };
+
+enum class MaskLogic : uint8_t { both, either, one, chosen };
 
 // ---- Lane by lane. A null mask has every lane active. ----
 
@@ -70,6 +73,9 @@ __aicore__ void permute(Register result, Register source, Register indices);
 
 __aicore__ void make_mask(MaskReg& result, uint32_t lanes, AscendC::Reg::MaskPattern pattern);
 __aicore__ void make_leading_mask(MaskReg& result, uint32_t lanes, uint32_t active);
+// `chosen` takes the second's bits where the mask has none; the others have 0 there.
+__aicore__ void combine_masks(MaskLogic logic, MaskReg& result, const MaskReg& first,
+                              const MaskReg& second, const MaskReg& mask);
 // From a bit for each lane; null stands for the mask that SetVectorMask set.
 __aicore__ void spread_mask(MaskReg& result, uint32_t lanes, const uint64_t* bits);
 __aicore__ void interleave_masks(bool undo, uint32_t lanes, MaskReg& low, MaskReg& high,
@@ -107,6 +113,9 @@ __aicore__ void finish_unaligned(UnalignReg& buffer);
 __aicore__ void complete_stores(bool for_loads);
 
 }  // namespace shmsim::ascendc::reg
+
+// The compiler calls it before each of the user's loops in a vector function.
+extern "C" void shmsim_start_simd_loop(void);
 
 namespace AscendC::Reg {
 namespace untyped = shmsim::ascendc::reg;

@@ -45,20 +45,17 @@ __aicore__ void MaskGenWithRegTensor(MaskReg& dst, const R& src) {
   untyped::spread_mask(dst, kLanes, src.words + offset * kLanes / 64);
 }
 
-// Each also under its older name. `a` and `b` are words of the sources, and `on` of the mask.
-#define SHMSIM_MASK_LOGIC(Name, expression)                                             \
-  __aicore__ inline void Name(MaskReg& dst, const MaskReg& src0, const MaskReg& src1,   \
-                              const MaskReg& mask) {                                    \
-    for (int word = 0; word < 4; ++word) {                                              \
-      const uint64_t a = src0.words[word], b = src1.words[word], on = mask.words[word]; \
-      dst.words[word] = (expression);                                                   \
-    }                                                                                   \
+// Each also under its older name.
+#define SHMSIM_MASK_LOGIC(Name, logic)                                                \
+  __aicore__ inline void Name(MaskReg& dst, const MaskReg& src0, const MaskReg& src1, \
+                              const MaskReg& mask) {                                  \
+    untyped::combine_masks(untyped::MaskLogic::logic, dst, src0, src1, mask);         \
   }
 #define SHMSIM_MASK_OPERATIONS(And, Or, Xor, Select, Not, Move)                        \
-  SHMSIM_MASK_LOGIC(And, (a & b) & on)                                                 \
-  SHMSIM_MASK_LOGIC(Or, (a | b) & on)                                                  \
-  SHMSIM_MASK_LOGIC(Xor, (a ^ b) & on)                                                 \
-  SHMSIM_MASK_LOGIC(Select, (a & on) | (b & ~on))                                      \
+  SHMSIM_MASK_LOGIC(And, both)                                                         \
+  SHMSIM_MASK_LOGIC(Or, either)                                                        \
+  SHMSIM_MASK_LOGIC(Xor, one)                                                          \
+  SHMSIM_MASK_LOGIC(Select, chosen)                                                    \
   __aicore__ inline void Not(MaskReg& dst, const MaskReg& src, const MaskReg& mask) {  \
     Xor(dst, src, mask, mask);                                                         \
   }                                                                                    \
