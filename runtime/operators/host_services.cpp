@@ -7,7 +7,7 @@
 
 #include "aclnn/acl_meta.h"
 #include "aclnn/opdev/platform.h"
-#include "base/alog_pub.h"
+#include "base/dlog_pub.h"
 #include "device/findings/finding.h"
 #include "device/os/process.h"
 #include "device/timing/chip.h"
@@ -77,21 +77,34 @@ op::SocVersion op::PlatformInfo::GetSocVersion() const {
   return shmsim::operators::facts_of_chip().version;
 }
 
+static void write_to_log(uint32_t module, int32_t level, const char* format, std::va_list values) {
+  if (AlogCheckDebugLevel(module, level) != 0) {
+    char line[MSG_LENGTH];
+    std::vsnprintf(line, sizeof line, format, values);
+    shmsim::print_error(fmt::format("[ERROR] {}\n", line));
+  }
+}
+
 extern "C" {
 
 int32_t AlogCheckDebugLevel(uint32_t, int32_t level) { return level == DLOG_ERROR ? 1 : 0; }
 
 int32_t AlogRecord(uint32_t module, uint32_t, int32_t level, const char* format, ...) {
-  if (AlogCheckDebugLevel(module, level) != 0) {
-    char line[MSG_LENGTH];
-    std::va_list values;
-    va_start(values, format);
-    std::vsnprintf(line, sizeof line, format, values);
-    va_end(values);
-    shmsim::print_error(fmt::format("[ERROR] {}\n", line));
-  }
+  std::va_list values;
+  va_start(values, format);
+  write_to_log(module, level, format, values);
+  va_end(values);
   return 0;
 }
+
+void DlogRecord(int32_t module, int32_t level, const char* format, ...) {
+  std::va_list values;
+  va_start(values, format);
+  write_to_log(module, level, format, values);
+  va_end(values);
+}
+
+void DlogFlush() {}  // Each line is written at once.
 
 // Packages need no setting up here, and all kinds of HCCL server are one.
 aclnnStatus aclnnInit(const char*) { return ACLNN_SUCCESS; }

@@ -1,5 +1,7 @@
 #include <cmath>
 
+#include "base/dlog_pub.h"
+#include "exe_graph/runtime/tensor.h"
 #include "opdev/bfloat16.h"
 #include "opdev/fp16_t.h"
 #include "runtime/rt_ffts.h"
@@ -138,6 +140,27 @@ TEST(SecureC, ScanningTakesTheSizeOfEachString) {
   EXPECT_EQ(sscanf_s("9.0.1/5 ab x", format, version, 6, word, 3, &number), 2);
   EXPECT_EQ(sscanf_s("9.0.1/5 abc 1", format, version, 6, word, 3, &number), -1);
   EXPECT_EQ(sscanf_s("", "%d", &number), -1);
+}
+
+TEST(TilingTensors, AreMadeByProgramsThatCallTilingThemselves) {
+  gert::Tensor tensor({{2, 3}, {1, 1, 16, 16}},
+                      {ge::FORMAT_ND, ge::FORMAT_FRACTAL_NZ, gert::ExpandDimsType()}, ge::DT_INT8);
+  EXPECT_EQ(tensor.GetOriginShape(), gert::Shape({2, 3}));
+  EXPECT_EQ(tensor.GetShapeSize(), 256);
+  EXPECT_EQ(tensor.GetDataType(), ge::DT_INT8);
+  tensor.SetDataType(ge::DT_BF16);
+  tensor.SetOriginFormat(ge::FORMAT_NCHW);
+  EXPECT_EQ(tensor.GetDataType(), ge::DT_BF16);
+  EXPECT_EQ(tensor.GetOriginFormat(), ge::FORMAT_NCHW);
+  EXPECT_EQ(tensor.GetStorageFormat(), ge::FORMAT_FRACTAL_NZ);
+}
+
+TEST(Log, OnlyErrorsReachStandardError) {
+  testing::internal::CaptureStderr();
+  dlog_warn(OP, "quiet %d", 1);
+  DlogRecord(OP, DLOG_ERROR, "loud %d", 2);
+  DlogFlush();
+  EXPECT_EQ(testing::internal::GetCapturedStderr(), "[ERROR] loud 2\n");
 }
 
 TEST(SecureC, OnlyAMoveMayOverlap) {

@@ -79,9 +79,18 @@ class StorageShape {
   Shape storage_;
 };
 
+// The axes that a format adds to a shape. No format that shmsim has adds any.
+class ExpandDimsType {};
+
 struct StorageFormat {
+  StorageFormat() = default;
+  StorageFormat(ge::Format of_origin, ge::Format of_storage, const ExpandDimsType&)
+      : origin(of_origin), storage(of_storage) {}
+
   ge::Format GetOriginFormat() const { return origin; }
   ge::Format GetStorageFormat() const { return storage; }
+  void SetOriginFormat(ge::Format format) { origin = format; }
+  void SetStorageFormat(ge::Format format) { storage = format; }
 
   ge::Format origin = ge::FORMAT_ND;
   ge::Format storage = ge::FORMAT_ND;
@@ -89,12 +98,17 @@ struct StorageFormat {
 
 struct CompileTimeTensorDesc : StorageFormat {
   ge::DataType GetDataType() const { return type; }
+  void SetDataType(ge::DataType given) { type = given; }
   const StorageFormat& GetFormat() const { return *this; }
 
   ge::DataType type = ge::DT_UNDEFINED;
 };
 
 struct Tensor : CompileTimeTensorDesc {
+  Tensor() = default;
+  Tensor(const StorageShape& lengths, const StorageFormat& format, ge::DataType elements)
+      : CompileTimeTensorDesc{format, elements}, shape(lengths) {}
+
   const StorageShape& GetShape() const { return shape; }
   const Shape& GetOriginShape() const { return shape.GetOriginShape(); }
   const Shape& GetStorageShape() const { return shape.GetStorageShape(); }
