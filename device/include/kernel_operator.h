@@ -1,7 +1,9 @@
 // The Ascend C interface.
 #pragma once
 
-#include <cstdint>  // Programs count on the vendor's header to bring it along.
+// Programs count on the vendor's header to bring these along.
+#include <algorithm>
+#include <cstdint>
 
 #include "adv_api/hccl/hccl.h"
 #include "shmsim/ascendc/control.h"

@@ -69,6 +69,17 @@ void refuse_argument(const char* call, const char* what) {
                        fmt::format("calls {} with {}, which shmsim does not simulate", call, what));
 }
 
+void keep_chosen_under_mask(const Vector& result, const Vector& source, const Vector& pattern,
+                            std::uint32_t repeats) {
+  auto& modes = Core::current().state<VectorModes>();
+  const bool counts = modes.counts();
+  keep_chosen(
+      result, source, pattern,
+      counts ? modes.mask().words[0] : AscendC::ONE_REPEAT_BYTE_SIZE * 8 / bits_of(source.type),
+      repeats);
+  modes.set_counting(counts);
+}
+
 void set_block_address(std::uint32_t address_register, std::uint32_t index, std::uint64_t address) {
   settings().block_addresses.at(address_register).at(index) = address;
 }

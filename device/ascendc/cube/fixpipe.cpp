@@ -142,6 +142,10 @@ struct ResultMove {
 
 Quantizer quantizer_of(Core& core, const FixpipeCall& call) {
   const QuantMode_t chosen = call.shape.quantPre;
+  if (chosen > VQF322F32_PRE) {
+    core.fail(FindingKind::unsupported,
+              "moves results out of L0C with a shift to int16, which shmsim does not simulate");
+  }
   const Mode mode = chosen == NoQuant    ? Mode{call.from.type, call.from.type}
                     : chosen == F322F16  ? Mode{ElementType::float32, ElementType::float16}
                     : chosen == F322BF16 ? Mode{ElementType::float32, ElementType::bfloat16}

@@ -48,6 +48,54 @@ TEST_F(Dialect, ReadsSidesInBracketsAndLeavesOtherBracketsAlone) {
             "6 111");
 }
 
+TEST_F(Dialect, HasTheBuiltInCallsWithoutAHeader) {
+  EXPECT_EQ(run_program(R"(
+    #ifdef __CCE_AICORE__
+    using Tile = __ubuf__ int*;
+    __tf__ [aicore] void fill(Tile __out__ tile, int value) {
+      vector_dup((__ubuf__ int*)__cce_get_tile_ptr(tile), value, 1, 1, 1, 8, 8);
+    }
+    #endif
+    __global__ __vector__ void kernel(int* words) {
+      fill(Tile(64), 5 + get_block_num());
+      set_flag(PIPE_V, PIPE_MTE3, EVENT_ID0);
+      wait_flag(PIPE_V, PIPE_MTE3, EVENT_ID0);
+      copy_ubuf_to_gm_align_b32(words, Tile(64), 0, 1, 8, 0, 0, 0, 0);
+    }
+    void launch(int* words) { kernel<<<1>>>(words); })"),
+            "6 6");
+}
+
+TEST_F(Dialect, LeavesTheirNamesToAFileThatDoesNotNeedThem) {
+  EXPECT_EQ(run_program(R"(
+    constexpr int vadd = 3, inc = 4;
+    __global__ __vector__ void kernel(int* words) { words[0] = vadd; words[1] = inc; }
+    void launch(int* words) { kernel<<<1>>>(words); })"),
+            "3 4");
+}
+
+TEST_F(Dialect, MakesStaticConstantsWithDeviceConstructors) {
+  EXPECT_EQ(run_program(R"(
+    #include "kernel_operator.h"
+    template <int kFixed> struct Length {
+      __aicore__ Length(int given) { if constexpr (kFixed < 0) value = given; }
+      int value = std::max(kFixed, 0);
+    };
+    struct Free : Length<-1> { using Length::Length; };
+    template <typename Shape> struct Array {
+      static const Shape usual;
+      __aicore__ Array(const Shape& shape = usual) : length(shape.value) {}
+      int length;
+    };
+    template <typename Shape> const Shape Array<Shape>::usual{7};
+    __global__ __vector__ void kernel(int* words) {
+      words[0] = Array<Length<2>>().length;
+      words[1] = Array<Free>().length;
+    }
+    void launch(int* words) { kernel<<<1>>>(words); })"),
+            "2 7");
+}
+
 TEST_F(Dialect, LetsKernelsCallPlainMembersAndOmitTemplateArguments) {
   EXPECT_EQ(run_program(R"(
     #include <algorithm>

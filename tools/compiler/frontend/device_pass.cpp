@@ -20,6 +20,9 @@
 namespace shmsim::compiler {
 namespace {
 
+constexpr llvm::StringLiteral kBuiltIns = "shmsim/ascendc/intrinsics.h";
+constexpr std::optional<unsigned> kStackSize = clang::DesiredStackSize;
+
 // shmsim/pass_macros.h derives the vendor's macros from this one.
 void define_pass_macros(clang::PreprocessorOptions& macros, CoreKind core) {
   macros.addMacroDef(core == CoreKind::vector ? "SHMSIM_VECTOR_PASS" : "SHMSIM_CUBE_PASS");
@@ -250,6 +253,28 @@ class Brake : public clang::ASTConsumer {
   std::function<bool()> is_pulled_;
 };
 
+// Passes diagnostics on, up to an error that `may_be_mended`.
+class TrialFilter : public clang::DiagnosticConsumer {
+ public:
+  TrialFilter(std::unique_ptr<clang::DiagnosticConsumer> next, std::function<bool()> may_be_mended)
+      : next_(std::move(next)), may_be_mended_(std::move(may_be_mended)) {}
+
+  bool has_failed() const { return has_failed_; }
+
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
+                        const clang::Diagnostic& diagnostic) override {
+    has_failed_ = has_failed_ || (level >= clang::DiagnosticsEngine::Error && may_be_mended_());
+    if (!has_failed_) {
+      next_->HandleDiagnostic(level, diagnostic);
+    }
+  }
+
+ private:
+  std::unique_ptr<clang::DiagnosticConsumer> next_;
+  std::function<bool()> may_be_mended_;
+  bool has_failed_ = false;
+};
+
 void report(clang::CompilerInstance& compiler, const Problem& problem) {
   clang::SourceLocation location;
   if (const auto file = compiler.getFileManager().getOptionalFileRef(problem.place.file)) {
@@ -327,8 +352,7 @@ DevicePass::DevicePass(clang::CompilerInstance& host, CoreKind core, const Optio
   // Clang fills this list at its first use, with no lock. A pass that came second could find it
   // half full, and would not know the last attributes.
   clang::getAttributePluginInstances();
-  thread_ = llvm::thread(std::optional<unsigned>(clang::DesiredStackSize),
-                         [this, core, options] { run(core, options); });
+  thread_ = llvm::thread(kStackSize, [this, core, options] { run(core, options); });
 }
 
 DevicePass::~DevicePass() {
@@ -343,9 +367,23 @@ void DevicePass::run(CoreKind core, const Options& options) {
   auto& compiler = *new clang::CompilerInstance;
   auto& action = *new Action(*new llvm::LLVMContext, *this);
   compiler.setInvocation(invocation_);
-  compiler.createDiagnostics(order_.in_turn(turn_, host_.getDiagnosticClient()).release());
+  // bisheng's own calls need no header. Here they take a second to read, and their names could
+  // collide with a program's, so only a file that fails without them gets them.
+  std::vector<std::string>& includes = invocation_->getPreprocessorOpts().Includes;
+  auto& trial = *new TrialFilter(order_.in_turn(turn_, host_.getDiagnosticClient()), [&] {
+    return !options.pure_simt && !llvm::is_contained(includes, kBuiltIns) &&
+           llvm::none_of(llvm::make_first_range(headers_),
+                         [](llvm::StringRef header) { return header.ends_with(kBuiltIns); });
+  });
+  compiler.createDiagnostics(&trial);
   compiler.setVerboseOutputStream(std::make_unique<llvm::raw_null_ostream>());
   compiler.ExecuteAction(action);
+  if (trial.has_failed() && !action.is_abandoned()) {
+    includes.emplace_back(kBuiltIns);
+    // What the front end notes of a pass belongs to its thread.
+    llvm::thread(kStackSize, [&] { run(core, options); }).join();
+    return;
+  }
   llvm::Module* module = action.takeModule().release();
   if (module != nullptr && !compiler.getDiagnostics().hasErrorOccurred() &&
       !action.is_abandoned()) {

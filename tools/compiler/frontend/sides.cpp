@@ -204,6 +204,12 @@ class SideAssigner : public clang::SemaConsumer {
     return true;
   }
 
+  void HandleTagDeclDefinition(clang::TagDecl* type) override {
+    if (!is_host_pass(language_)) {
+      fold_static_members(*type);
+    }
+  }
+
  private:
   void on_token(clang::Sema& sema, const clang::Token& token) {
     brackets_.read(sema.getPreprocessor(), const_cast<clang::Token&>(token));

@@ -1,6 +1,7 @@
 #include "tools/compiler/frontend/template_constants.h"
 
 #include <clang/AST/ASTConsumer.h>
+#include <clang/AST/Attr.h>
 #include <clang/AST/ComputeDependence.h>
 #include <clang/AST/RecursiveASTVisitor.h>
 #include <clang/Sema/SemaCUDA.h>
@@ -62,12 +63,60 @@ struct AddressRenewer : clang::RecursiveASTVisitor<AddressRenewer> {
   const clang::ASTContext& context;
 };
 
+// clang decides once whether a class is a literal type, and keeps that private. An explicit
+// instantiation may name any member.
+void make_literal(const clang::CXXRecordDecl& record);
+template <auto kData>
+struct LiteralMaker {
+  friend void make_literal(const clang::CXXRecordDecl& record) {
+    (record.*kData)().HasConstexprNonCopyMoveConstructor = true;
+    (record.*kData)().HasNonLiteralTypeFieldsOrBases = false;
+  }
+};
+template struct LiteralMaker<&clang::CXXRecordDecl::data>;
+
+// Of the __aicore__ constructors of a class and its parts. Whether there is any.
+bool make_constexpr(clang::QualType type) {
+  clang::CXXRecordDecl* record = type->getAsCXXRecordDecl();
+  if (record == nullptr || !record->hasDefinition()) {
+    return false;
+  }
+  bool found = false;
+  for (const clang::CXXBaseSpecifier& base : record->bases()) {
+    found |= make_constexpr(base.getType());
+  }
+  for (const clang::FieldDecl* field : record->fields()) {
+    found |= make_constexpr(field->getType());
+  }
+  for (clang::CXXConstructorDecl* constructor : record->ctors()) {
+    if (constructor->hasAttr<clang::CUDADeviceAttr>() &&
+        !constructor->hasAttr<clang::CUDAHostAttr>()) {
+      constructor->setConstexprKind(clang::ConstexprSpecKind::Constexpr);
+      found = true;
+    }
+  }
+  if (found) {
+    make_literal(*record);
+  }
+  return found;
+}
+
 }  // namespace
 
 void hoist_constants(clang::Sema& sema, const clang::FunctionDecl& instance) {
   const clang::FunctionDecl* pattern = instance.getTemplateInstantiationPattern();
   if (pattern != nullptr && hoist_from(sema, *pattern)) {
     AddressRenewer(sema.getASTContext()).TraverseStmt(pattern->getBody());
+  }
+}
+
+void fold_static_members(const clang::TagDecl& owner) {
+  for (clang::Decl* declaration : owner.decls()) {
+    auto* member = llvm::dyn_cast<clang::VarDecl>(declaration);
+    if (member != nullptr && !member->isConstexpr() && member->getType().isConstQualified() &&
+        make_constexpr(member->getType())) {
+      member->addAttr(clang::CUDAConstantAttr::CreateImplicit(owner.getASTContext()));
+    }
   }
 }
 

@@ -7,8 +7,6 @@
 constexpr int32_t ASC_VDEQ_SIZE = 16;
 constexpr int32_t ASC_C_API_MRGSORT_ELEMENT_LEN = 4;
 
-enum ub_addr8_t { VA0, VA1, VA2, VA3, VA4, VA5, VA6, VA7 };
-
 namespace shmsim::ascendc::c_api {
 
 template <typename T>
@@ -16,8 +14,6 @@ __aicore__ inline Vector lanes(__ubuf__ T* start, uint32_t block_stride = 1,
                                uint32_t repeat_stride = 8) {
   return {ub(start), element_type_of<T>, Vector::Kind::tensor, block_stride, repeat_stride};
 }
-
-__aicore__ inline Repeats repeated(uint32_t times) { return {Repeats::Mask::current, times}; }
 
 // dav-3510 has registers in place of these calls.
 template <const chip_table::Instruction& kCall, typename Source, typename Result = void,
@@ -328,9 +324,9 @@ SHMSIM_C_CALL void asc_reduce(SHMSIM_THREE_OPERANDS, uint32_t count) {
 SHMSIM_C_CALL void asc_reduce(SHMSIM_THREE_OPERANDS, uint16_t repeat, uint8_t src0_block,
                               uint8_t pattern, uint16_t src0_repeat, uint8_t src1_repeat) {
   require_in_ub<chip_table::c_api::MoveOfWords, T>();
-  keep_chosen(lanes(dst), lanes(src0, src0_block, src0_repeat),
-              pattern == 0 ? lanes(src1, 1, src1_repeat) : scalar_of<uint8_t>(pattern),
-              AscendC::ONE_REPEAT_BYTE_SIZE / sizeof(T), repeat);
+  keep_chosen_under_mask(lanes(dst), lanes(src0, src0_block, src0_repeat),
+                         pattern == 0 ? lanes(src1, 1, src1_repeat) : scalar_of<uint8_t>(pattern),
+                         repeat);
 }
 SHMSIM_C_SYNC_OF(asc_reduce, 4)
 SHMSIM_C_CALL void asc_squeeze(SHMSIM_THREE_OPERANDS, uint8_t repeat, uint8_t, uint8_t src0_block,

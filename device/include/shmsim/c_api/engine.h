@@ -1,10 +1,12 @@
-// Where types end for what only the C API has: settings that outlast a call, and the copies that
-// read them. Its other calls go to the engines of the C++ calls.
+// Where types end for what only the C API and the compiler's calls have: settings that outlast a
+// call, and the copies that read them. Its other calls go to the engines of the C++ calls.
 #pragma once
 
 #include "shmsim/ascendc/cube/fixpipe.h"
 #include "shmsim/ascendc/layout_copy.h"
 #include "shmsim/ascendc/vector/engine.h"
+
+enum ub_addr8_t { VA0, VA1, VA2, VA3, VA4, VA5, VA6, VA7 };
 
 namespace shmsim::ascendc::c_api {
 
@@ -74,6 +76,13 @@ __aicore__ ElementType type_written_by(uint64_t mode, ElementType source);
 // `mode` is a QuantMode_t, and `relu` is 0 or 1 unless it asks for a leaky form.
 __aicore__ void move_results_by(const char* name, const FixpipeCall& call, uint64_t mode,
                                 uint32_t relu);
+
+// ---- The vector unit's mask ----
+
+__aicore__ inline Repeats repeated(uint32_t times) { return {Repeats::Mask::current, times}; }
+// As the engine of GatherMask, but it goes by the mask's mode and leaves that as it is.
+__aicore__ void keep_chosen_under_mask(const Vector& result, const Vector& source,
+                                       const Vector& pattern, uint32_t repeats);
 
 // ---- The vector unit's address registers, of 8 blocks each ----
 

@@ -30,6 +30,9 @@ enum QuantMode_t {
   VQF322BF16_PRE,
   QF322F32_PRE,
   VQF322F32_PRE,
+  // Not simulated.
+  SHIFTS322S16,
+  VSHIFTS322S16,
 };
 
 namespace AscendC {

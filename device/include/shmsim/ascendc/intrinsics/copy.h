@@ -19,6 +19,27 @@ SHMSIM_COPY(copy_gm_to_cbuf, __cbuf__, __gm__, , pad_t)
 SHMSIM_COPY(copy_cbuf_to_gm, __gm__, __cbuf__, )
 #undef SHMSIM_COPY
 
+// These two have no reserved argument, and count as DataCopy does.
+__aicore__ inline void copy_cbuf_to_fbuf(__fbuf__ void* to, const __cbuf__ void* from,
+                                         uint16_t count, uint16_t length, uint16_t from_gap,
+                                         uint16_t to_gap) {
+  using namespace shmsim::ascendc;
+  copy_blocks(operand_at(to), operand_at(from), {count, length, from_gap, to_gap});
+}
+// The target is a pointer into the bias table, or an address there.
+template <typename Target, typename T>
+__aicore__ void copy_cbuf_to_bt(Target to, __cbuf__ T* from, uint16_t widens, uint16_t count,
+                                uint16_t length, uint16_t from_gap, uint16_t to_gap) {
+  using namespace shmsim::ascendc;
+  const Operand table = operand_at((__biasbuf__ void*)(uint64_t)to);
+  if (widens != 0) {
+    load_bias(table, operand_at(from), shmsim::ElementType::float16,
+              {count, length, from_gap, to_gap});
+  } else {
+    copy_blocks(table, operand_at(from), {count, length, from_gap, to_gap});
+  }
+}
+
 // Lengths are in bytes, and so are the gaps in GM. Padding takes the value that was set last.
 #define SHMSIM_PADDED_COPIES(suffix, Word)                                                 \
   template <typename T = Word>                                                             \

@@ -50,6 +50,9 @@ __aicore__ inline void mad(__cc__ C* c, __ca__ A* a, __cb__ B* b, uint16_t m, ui
 #else
 
 enum addr_cal_mode_t { inc };
+namespace __cce_scalar {
+using ::addr_cal_mode_t;
+}
 
 #define SHMSIM_LOADS(side, qualifier, position)                                                 \
   template <typename T>                                                                         \
@@ -78,17 +81,36 @@ __aicore__ inline void set_nd_para(uint64_t words) {
 }
 __aicore__ inline void set_quant_pre(uint64_t word) { AscendC::SetFixpipePreQuantFlag(word); }
 
+// Bits 8 to 15 are the address of the scales, in units of 128 bytes. The last clears the unit
+// flags.
+__aicore__ inline void set_fpc(uint64_t word) {
+  const auto scales = reinterpret_cast<__fbuf__ void*>((word >> 8 & 0xFF) * 128);
+  AscendC::SetFixPipeConfig(shmsim::ascendc::tensor_at<uint64_t>(scales), word >> 63 != 0);
+}
+
+#define SHMSIM_RESULTS(name, qualifier)                                                        \
+  template <typename T, typename U, typename Relu>                                             \
+  __aicore__ inline void copy_matrix_cc_to_##name(                                             \
+      qualifier T* to, __cc__ U* from, uint8_t /*sid*/, uint16_t columns, uint16_t rows,       \
+      uint32_t to_stride, uint16_t from_stride, uint8_t unit_flag, QuantMode_t quantization,   \
+      Relu relu, bool split, bool row_major) {                                                 \
+    using shmsim::ascendc::tensor_at;                                                          \
+    AscendC::DataCopyCO12DstParams params(columns, rows, to_stride, from_stride, quantization, \
+                                          static_cast<uint8_t>(relu), split, row_major);       \
+    params.unitFlag = unit_flag;                                                               \
+    AscendC::DataCopy(tensor_at<T>(to), tensor_at<U>(from), params);                           \
+  }
+SHMSIM_RESULTS(gm, __gm__)
+SHMSIM_RESULTS(cbuf, __cbuf__)
+#undef SHMSIM_RESULTS
+
+// The same arguments, as the fields of two words. The quantisation is a QuantMode_t's value.
 template <typename T, typename U>
-__aicore__ inline void copy_matrix_cc_to_gm(__gm__ T* to, __cc__ U* from, uint8_t /*sid*/,
-                                            uint16_t columns, uint16_t rows, uint32_t to_stride,
-                                            uint16_t from_stride, uint8_t unit_flag,
-                                            QuantMode_t quantization, uint8_t relu, bool split,
-                                            bool row_major) {
-  using shmsim::ascendc::tensor_at;
-  AscendC::DataCopyCO12DstParams params(columns, rows, to_stride, from_stride, quantization, relu,
-                                        split, row_major);
-  params.unitFlag = unit_flag;
-  AscendC::DataCopy(tensor_at<T>(to), tensor_at<U>(from), params);
+__aicore__ void copy_matrix_cc_to_gm(__gm__ T* to, __cc__ U* from, uint64_t shape, uint64_t modes) {
+  copy_matrix_cc_to_gm(to, from, 0, shape >> 4 & 0xFFF, shape >> 16 & 0xFFFF, shape >> 32,
+                       modes & 0xFFFF, modes >> 32 & 3,
+                       static_cast<QuantMode_t>(modes >> 34 & 0x1F), modes >> 39 & 7,
+                       (modes >> 42 & 1) != 0, (modes >> 43 & 1) != 0);
 }
 
 #endif

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "shmsim/ascendc/tensor.h"
+#include "shmsim/ascendc/vector/operands.h"
+#include "shmsim/c_api/engine.h"
 
 namespace shmsim::ascendc {
 
@@ -24,11 +26,19 @@ SHMSIM_POINTER(__cbuf__, A1)
 SHMSIM_POINTER(__ca__, A2)
 SHMSIM_POINTER(__cb__, B2)
 SHMSIM_POINTER(__cc__, CO1)
+SHMSIM_POINTER(__biasbuf__, C2)
+SHMSIM_POINTER(__fbuf__, C2PIPE2GM)
 #undef SHMSIM_POINTER
 
 template <typename Pointer>
 __aicore__ inline Operand operand_at(Pointer pointer) {
   return operand(tensor_at<uint8_t>(pointer));
+}
+
+template <typename T>
+__aicore__ inline Vector lanes_at(const __ubuf__ void* pointer, uint32_t block_stride = 1,
+                                  uint32_t repeat_stride = 8) {
+  return lanes_of(tensor_at<T>(pointer), block_stride, repeat_stride);
 }
 
 }  // namespace shmsim::ascendc

@@ -38,14 +38,17 @@ SHMSIM_UNARY(vsqrt, Sqrt)
                             SHMSIM_REPEATS, AscendC::BinaryRepeatParams(strides...));          \
   }
 SHMSIM_BINARY(vadd, Add)
+SHMSIM_BINARY(vaddrelu, AddRelu)
 SHMSIM_BINARY(vand, And)
 SHMSIM_BINARY(vdiv, Div)
 SHMSIM_BINARY(vmadd, FusedMulAdd)
+SHMSIM_BINARY(vmaddrelu, MulAddRelu)
 SHMSIM_BINARY(vmax, Max)
 SHMSIM_BINARY(vmin, Min)
 SHMSIM_BINARY(vmul, Mul)
 SHMSIM_BINARY(vor, Or)
 SHMSIM_BINARY(vsub, Sub)
+SHMSIM_BINARY(vsubrelu, SubRelu)
 #undef SHMSIM_BINARY
 
 #define SHMSIM_WITH_SCALAR(name, Call)                                                           \
@@ -59,7 +62,28 @@ SHMSIM_WITH_SCALAR(vlrelu, LeakyRelu)
 SHMSIM_WITH_SCALAR(vmaxs, Maxs)
 SHMSIM_WITH_SCALAR(vmins, Mins)
 SHMSIM_WITH_SCALAR(vmuls, Muls)
+SHMSIM_WITH_SCALAR(vshl, ShiftLeft)
 #undef SHMSIM_WITH_SCALAR
+
+template <typename T>
+__aicore__ void vshr(__ubuf__ T* to, __ubuf__ T* from, shmsim::ascendc::Like<T> bits,
+                     uint8_t repeats, SHMSIM_STRIDES, bool rounds = false) {
+  AscendC::ShiftRight<T, false>(SHMSIM_AT(T, to), SHMSIM_AT(T, from), bits, SHMSIM_UNARY_REPEATS,
+                                rounds);
+}
+
+// The sums of these two may be wider than the factors.
+template <typename T, typename U>
+__aicore__ void vaxpy(__ubuf__ T* sums, __ubuf__ U* from, shmsim::ascendc::Like<U> factor,
+                      uint8_t repeats, SHMSIM_STRIDES) {
+  AscendC::Axpy<T, U, false>(SHMSIM_AT(T, sums), SHMSIM_AT(U, from), factor, SHMSIM_UNARY_REPEATS);
+}
+template <typename T, typename U, typename... Strides>
+__aicore__ void vmla(__ubuf__ T* sums, __ubuf__ U* first, __ubuf__ U* second, uint8_t repeats,
+                     Strides... strides) {
+  AscendC::MulAddDst<T, U, false>(SHMSIM_AT(T, sums), SHMSIM_AT(U, first), SHMSIM_AT(U, second),
+                                  SHMSIM_REPEATS, AscendC::BinaryRepeatParams(strides...));
+}
 
 template <typename T>
 __aicore__ void vector_dup(__ubuf__ T* to, shmsim::ascendc::Like<T> value, uint8_t repeats,
@@ -73,35 +97,6 @@ __aicore__ void vbrcb(__ubuf__ T* to, __ubuf__ T* from, uint16_t to_block, uint1
   AscendC::Brcb(SHMSIM_AT(T, to), SHMSIM_AT(T, from), repeats,
                 AscendC::BrcbRepeatParams(to_block, to_repeat));
 }
-
-// A name's last letter is its rounding.
-#define SHMSIM_CAST(name, From, To, mode)                                                 \
-  template <typename T = To>                                                              \
-  __aicore__ void vconv_##name(__ubuf__ To* to, __ubuf__ From* from, uint8_t repeats,     \
-                               SHMSIM_STRIDES) {                                          \
-    AscendC::Cast<T, From, false>(SHMSIM_AT(T, to), SHMSIM_AT(From, from),                \
-                                  AscendC::RoundMode::CAST_##mode, SHMSIM_UNARY_REPEATS); \
-  }
-#define SHMSIM_ROUNDED_CASTS(name, From, To) \
-  SHMSIM_CAST(name##r, From, To, RINT)       \
-  SHMSIM_CAST(name##a, From, To, ROUND)      \
-  SHMSIM_CAST(name##f, From, To, FLOOR)      \
-  SHMSIM_CAST(name##c, From, To, CEIL)       \
-  SHMSIM_CAST(name##z, From, To, TRUNC)
-SHMSIM_CAST(bf162f32, bfloat16_t, float, NONE)
-SHMSIM_CAST(f162f32, half, float, NONE)
-SHMSIM_CAST(f162s8, half, int8_t, NONE)
-SHMSIM_CAST(f322f16, float, half, NONE)
-SHMSIM_CAST(s322f32, int32_t, float, NONE)
-SHMSIM_CAST(s82f16, int8_t, half, NONE)
-SHMSIM_CAST(u82f16, uint8_t, half, NONE)
-SHMSIM_CAST(f322f16o, float, half, ODD)
-SHMSIM_ROUNDED_CASTS(f162s8, half, int8_t)
-SHMSIM_ROUNDED_CASTS(f322bf16, float, bfloat16_t)
-SHMSIM_ROUNDED_CASTS(f322f16, float, half)
-SHMSIM_ROUNDED_CASTS(f322s32, float, int32_t)
-#undef SHMSIM_ROUNDED_CASTS
-#undef SHMSIM_CAST
 
 #undef SHMSIM_STRIDES
 
