@@ -101,6 +101,12 @@ aclError compute_if_idle(aclrtStream stream, const Work& work, bool* was_idle);
 
 std::byte* bytes_at(const void* device_address);
 
+// Writes the product of two row-major matrices, with the very sums that a kernel's Mmad gives.
+struct ProductSizes {
+  std::size_t rows, depth, columns;
+};
+void multiply_as_cube(float* product, const float* left, const float* right, ProductSizes sizes);
+
 // ---- Profiling ----
 
 struct Task {

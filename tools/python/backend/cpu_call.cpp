@@ -9,6 +9,7 @@
 #include <array>
 
 #include "backend/footprint.h"
+#include "backend/products.h"
 
 namespace shmsim::pytorch {
 namespace {
@@ -166,7 +167,9 @@ Values CpuCall::run() {
       values[index] = at::detail::createCPUGenerator(seed_++);  // A graph runs it many times.
     }
   }
-  op_.redispatchBoxed(c10::DispatchKeySet(c10::DispatchKey::CPU), &values);
+  if (!multiply_as_cube(op_, values)) {
+    op_.redispatchBoxed(c10::DispatchKeySet(c10::DispatchKey::CPU), &values);
+  }
   return values;
 }
 
