@@ -2,7 +2,7 @@ set(packages "${Python_SITEARCH}")
 
 install(TARGETS torch_npu DESTINATION "${packages}/torch_npu/lib")
 install(TARGETS _native DESTINATION "${packages}/torch_npu")
-install(DIRECTORY acl pytest_shmsim shmem torch_npu DESTINATION "${packages}"
+install(DIRECTORY acl pytest_shmsim shmem torch_npu torchair DESTINATION "${packages}"
   PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY include DESTINATION "${packages}/torch_npu")
 
