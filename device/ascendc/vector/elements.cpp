@@ -175,6 +175,20 @@ void with_word(ElementType type, Visit visit) {
   }
 }
 
+void multiply_then_add(Arithmetic step, std::byte* sums, const std::byte* first,
+                       const std::byte* second, std::uint64_t count) {
+  step.rounds_product = false;
+  alignas(float) std::byte products[1024];
+  const std::uint64_t size = bits_of(step.result) / 8;
+  for (std::uint64_t at = 0; at < count * size; at += sizeof products) {
+    const std::uint64_t piece = std::min(sizeof products, count * size - at) / size;
+    step.op = ElementOp::multiply;
+    apply(step, products, first + at, second + at, piece);
+    step.op = ElementOp::add;
+    apply(step, sums + at, products, sums + at, piece);
+  }
+}
+
 }  // namespace
 
 bool Arithmetic::is_defined() const {
@@ -191,7 +205,9 @@ void apply(const Arithmetic& arithmetic, std::byte* result, const std::byte* fir
            const std::byte* second, std::uint64_t count) {
   const std::uint64_t bytes = (count * bits_of(arithmetic.result) + 7) / 8;
   const bool only_moves = arithmetic.op == ElementOp::copy && arithmetic.flags == 0;
-  if (only_moves && arithmetic.result == arithmetic.first) {
+  if (arithmetic.rounds_product) {
+    multiply_then_add(arithmetic, result, first, second, count);
+  } else if (only_moves && arithmetic.result == arithmetic.first) {
     std::memmove(result, first, bytes);
   } else if (only_moves) {
     convert({arithmetic.result, arithmetic.first, arithmetic.rounding, arithmetic.overflow}, result,

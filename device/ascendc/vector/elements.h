@@ -27,6 +27,7 @@ struct Arithmetic {
   Overflow overflow = Overflow::wrap;
   float scale = 1;
   bool product_overflows = false;  // In a fused step, before the addition.
+  bool rounds_product = false;     // Then the step is not fused at all.
 
   bool reads_result() const {
     return op == ElementOp::add_product || op == ElementOp::scale_and_add;

@@ -121,6 +121,10 @@ void compute(const Formula& given, const Repeats& repeats, const Vector& result,
                     second.kind == Vector::Kind::none ? first.type : second.type),
       walk, stream_of(*core, name, result, repeats, walk),
       Source(*core, name, first, repeats, walk), Source(*core, name, second, repeats, walk)};
+  // Kernels that pass on cards show this of Axpy. Nothing shows it of the other fused steps.
+  computation.arithmetic.rounds_product =
+      formula.op == ElementOp::add_product && second.kind != Vector::Kind::tensor &&
+      result.type == first.type && computation.arithmetic.product_overflows;
   // The slow operations take as many elements in a cycle whatever their width.
   const WorkKind work = work_of(formula.op);
   const std::uint64_t passes =

@@ -209,6 +209,24 @@ SCALAR_TEST(Boundaries, OfFusedSteps) {
   }
 }
 
+// (1 + e)(1 - e) - 1 is 0 if the product is rounded, and -e e if not.
+template <typename T>
+__aicore__ void check_rounding_of_product(Checks& checks, float e) {
+  constexpr int kCount = 300;
+  const LocalTensor<T> factors(TPosition::VECCALC, 0, 512), sums(TPosition::VECCALC, 2048, 512);
+  Duplicate(factors, T(1 + e), kCount);
+  Duplicate(sums, T(-1), kCount);
+  drain();
+  Axpy(sums, factors, T(1 - e), kCount);
+  drain();
+  CHECK(static_cast<float>(sums.GetValue(kCount - 1)), kOlder ? 0 : -e * e);
+}
+
+SCALAR_TEST(Boundaries, OnlyTheOlderChipRoundsTheProductOfAxpy) {
+  check_rounding_of_product<half>(checks, 0x1p-7F);
+  check_rounding_of_product<float>(checks, 0x1p-14F);
+}
+
 // The result of a call that is given the value in its sources.
 template <typename To, typename From, typename Call>
 __aicore__ To through(From value, Call call) {
