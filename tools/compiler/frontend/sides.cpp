@@ -181,6 +181,7 @@ class SideAssigner : public clang::SemaConsumer {
   explicit SideAssigner(clang::LangOptions& language) : language_(language) {}
 
   void InitializeSema(clang::Sema& sema) override {
+    sema_ = &sema;
     clang::IdentifierInfo* name = sema.getPreprocessor().getIdentifierInfo(kSideAttribute);
     clang::ParsedAttr* attribute =
         pool_.create(name, {}, nullptr, {}, nullptr, 0, clang::ParsedAttr::Form::GNU());
@@ -206,7 +207,7 @@ class SideAssigner : public clang::SemaConsumer {
 
   void HandleTagDeclDefinition(clang::TagDecl* type) override {
     if (!is_host_pass(language_)) {
-      fold_static_members(*type);
+      fold_static_members(*sema_, *type);
     }
   }
 
@@ -231,6 +232,7 @@ class SideAssigner : public clang::SemaConsumer {
   }
 
   clang::LangOptions& language_;
+  clang::Sema* sema_ = nullptr;
   BracketReader brackets_;
   clang::AttributeFactory factory_;
   clang::AttributePool pool_{factory_};

@@ -75,6 +75,24 @@ struct LiteralMaker {
 };
 template struct LiteralMaker<&clang::CXXRecordDecl::data>;
 
+bool is_for_device(const clang::CXXConstructorDecl* constructor) {
+  return constructor->hasAttr<clang::CUDADeviceAttr>() &&
+         !constructor->hasAttr<clang::CUDAHostAttr>();
+}
+
+// The declaration of a static member does not instantiate its class. Only a class for the device is
+// made ahead of its time, as a program may yet specialise any other.
+void instantiate_if_for_device(clang::Sema& sema, const clang::VarDecl& member) {
+  const auto* instance = llvm::dyn_cast_or_null<clang::ClassTemplateSpecializationDecl>(
+      member.getType()->getAsCXXRecordDecl());
+  const clang::CXXRecordDecl* pattern =
+      instance != nullptr ? instance->getSpecializedTemplate()->getTemplatedDecl()->getDefinition()
+                          : nullptr;
+  if (pattern != nullptr && llvm::any_of(pattern->ctors(), is_for_device)) {
+    sema.isCompleteType(member.getLocation(), member.getType());
+  }
+}
+
 // Of the __aicore__ constructors of a class and its parts. Whether there is any.
 bool make_constexpr(clang::QualType type) {
   clang::CXXRecordDecl* record = type->getAsCXXRecordDecl();
@@ -89,8 +107,7 @@ bool make_constexpr(clang::QualType type) {
     found |= make_constexpr(field->getType());
   }
   for (clang::CXXConstructorDecl* constructor : record->ctors()) {
-    if (constructor->hasAttr<clang::CUDADeviceAttr>() &&
-        !constructor->hasAttr<clang::CUDAHostAttr>()) {
+    if (is_for_device(constructor)) {
       constructor->setConstexprKind(clang::ConstexprSpecKind::Constexpr);
       found = true;
     }
@@ -110,11 +127,15 @@ void hoist_constants(clang::Sema& sema, const clang::FunctionDecl& instance) {
   }
 }
 
-void fold_static_members(const clang::TagDecl& owner) {
+void fold_static_members(clang::Sema& sema, const clang::TagDecl& owner) {
   for (clang::Decl* declaration : owner.decls()) {
     auto* member = llvm::dyn_cast<clang::VarDecl>(declaration);
-    if (member != nullptr && !member->isConstexpr() && member->getType().isConstQualified() &&
-        make_constexpr(member->getType())) {
+    if (member == nullptr || member->isConstexpr() || !member->getType().isConstQualified() ||
+        member->getType()->isDependentType()) {
+      continue;
+    }
+    instantiate_if_for_device(sema, *member);
+    if (make_constexpr(member->getType())) {
       member->addAttr(clang::CUDAConstantAttr::CreateImplicit(owner.getASTContext()));
     }
   }

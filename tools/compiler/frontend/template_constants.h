@@ -13,6 +13,6 @@ void hoist_constants(clang::Sema& sema, const clang::FunctionDecl& instance);
 
 // A static const member may be made by an __aicore__ constructor. No device code runs before a
 // kernel, so that has to run in the compiler. Called as `owner` becomes complete.
-void fold_static_members(const clang::TagDecl& owner);
+void fold_static_members(clang::Sema& sema, const clang::TagDecl& owner);
 
 }  // namespace shmsim::compiler
