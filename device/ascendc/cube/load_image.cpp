@@ -28,6 +28,10 @@ struct Slide {
     const std::int64_t room = before + size + after - ((window - 1) * dilation + 1);
     return std::max<std::int64_t>(room, 0) / std::max<std::int64_t>(stride, 1) + 1;
   }
+  // The furthest index that the window covers there.
+  std::int64_t reach(std::int64_t place) const {
+    return place * stride + (window - 1) * dilation - before;
+  }
   // None in the padding.
   std::optional<std::int64_t> index(std::int64_t place, std::int64_t tap) const {
     const std::int64_t at = place * stride + tap * dilation - before;
@@ -77,14 +81,29 @@ struct Unfolding {
                         round_up(columns.total(), side) / group());
   }
 
-  // The channel groups that the columns come from.
+  // How many of a channel group's pixels lie behind all that the rows come from.
+  std::uint64_t pixels_unread() const {
+    const std::int64_t last = rows.source(rows.total() - 1);
+    const std::int64_t y = std::max<std::int64_t>(down.reach(last / across.places()), 0);
+    if (y >= down.size || down.stride == 0) {
+      return 0;
+    }
+    const std::int64_t x =
+        std::clamp<std::int64_t>(across.reach(last % across.places()), 0, across.size - 1);
+    return (down.size - y) * across.size - x - 1;
+  }
+
+  // The channel groups that the columns come from. Kernels start a map in the middle of a larger
+  // one, so the rest of the last group may lie outside L1.
   Extent source() const {
     const std::uint64_t first = round_down(columns.start / taps(), group());
-    const std::uint64_t end = round_up(ceil_div(columns.end(), taps()), group());
+    const std::uint64_t end =
+        std::min<std::uint64_t>(round_up(ceil_div(columns.end(), taps()), group()), channels);
+    const std::uint64_t last_width = end <= first ? 0 : (end - 1) % group() + 1;
     const std::uint64_t low =
         from.address + bytes_before_channel(std::min<std::uint64_t>(first, channels));
     const std::uint64_t high =
-        from.address + bytes_before_channel(std::min<std::uint64_t>(end, channels));
+        from.address + bytes_before_channel(end) - pixels_unread() * last_width * bits / 8;
     return boundary != 0 && high > boundary ? Extent::contiguous(0, boundary)
                                             : Extent::contiguous(low, high - low);
   }

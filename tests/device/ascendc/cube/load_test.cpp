@@ -148,6 +148,21 @@ TEST(LoadData, TransposesASquareOfEachWidth) {
 #endif
 }
 
+// The map has 64 rows of 32 channels, and `start` is the address of its row 48.
+__global__ __cube__ void load_last_rows(uint32_t start) {
+  LoadData(
+      at<half>(TPosition::A2), at<half>(TPosition::A1, start),
+      LoadData3DParamsV2<half>({}, 1, 64, 32, 32, 16, 0, 0, 1, 1, 1, 1, 1, 1, false, false, 0));
+}
+
+TEST(LoadData, NeedsOnlyThePixelsThatItReadsToLieInL1) {
+  constexpr uint32_t kLastStart = 512 * 1024 - (64 + 16) * 32;
+  for (const uint32_t start : {kLastStart, kLastStart + 32}) {
+    const Result result = run_alone([&](int32_t*) { load_last_rows<<<1, 0, nullptr>>>(start); });
+    EXPECT_EQ(contains(result.err, "[out-of-bounds]"), start != kLastStart) << result;
+  }
+}
+
 __global__ __cube__ void load_with_small_k() {
   LoadData(at<half>(TPosition::A2), at<half>(TPosition::A1),
            LoadData3DParamsV2<half>({}, 4, 4, 16, 16, 16, 0, 0, 1, 1, 1, 1, 1, 1, false, true, 0));
