@@ -244,6 +244,24 @@ TEST(Fixpipe, FeedsTheNextProductThroughL1) {
   EXPECT_EQ(as_doubles(c.read()), product_of(factors.c, as_doubles(factors.b), kSquare));
 }
 
+__global__ __cube__ void multiply_unplaced(half* a, half* b, float* c) {
+  load_left(a, kSquare);
+  load_right(b, kSquare);
+  const LocalTensor<half> factor;
+  const LocalTensor<float> sums;
+  drain();
+  Mmad(sums[256], factor, factor, MmadParams(kSquare.m, kSquare.n, kSquare.k, 0, false, true));
+  drain();
+  Fixpipe(global(c), sums[256], row_major(kSquare));
+}
+
+TEST(Mmad, TakesATensorThatNothingHasPlacedAsTheStartOfItsMemory) {
+  const Factors<half> factors{kSquare};
+  DeviceArray<float> c(256);
+  multiply_unplaced<<<1, 0, nullptr>>>(factors.device_a.data(), factors.device_b.data(), c.data());
+  EXPECT_EQ(as_doubles(c.read()), factors.c);
+}
+
 __global__ __cube__ void add_product_to_gm(half* a, half* b, float* c) {
   load_left(a, kSquare);
   load_right(b, kSquare);

@@ -204,8 +204,10 @@ __aicore__ inline void add_batch(FixpipeCall& call,
 template <AscendC::CO2Layout kLayout, typename To, typename U, typename Params>
 __aicore__ inline void fixpipe(const To& to, const AscendC::LocalTensor<U>& from, Operand scales,
                                const Params& params) {
-  FixpipeCall call = {
-      {operand(to), element_type_of<typename To::PrimType>}, matrix_of(from), kLayout, params};
+  FixpipeCall call = {{operand(to), element_type_of<typename To::PrimType>},
+                      matrix_in(AscendC::TPosition::CO1, from),
+                      kLayout,
+                      params};
   call.scales = scales;
   add_batch(call, params);
   move_results(call);
@@ -236,7 +238,7 @@ __aicore__ inline void DataCopy(const Tensor<T>& to, const LocalTensor<U>& from,
   using namespace shmsim::ascendc;
   FixpipeCall call = {
       {operand(to), shmsim::element_type_of<T>},
-      matrix_of(from),
+      matrix_in(AscendC::TPosition::CO1, from),
       params.nz2ndEn ? CO2Layout::ROW_MAJOR : CO2Layout::NZ,
       {params.nSize, params.mSize, params.srcStride, params.dstStride, params.reluPre != 0,
        params.quantPre, 0, params.unitFlag, params.channelSplit}};

@@ -94,9 +94,15 @@ struct MmadCall {
 
 __aicore__ void multiply_matrices(const MmadCall& call);
 
+// The instruction knows the memory, so a tensor that nothing has placed works on a card too.
 template <typename T>
-__aicore__ inline Matrix matrix_of(const AscendC::LocalTensor<T>& tensor) {
-  return {operand(tensor), element_type_of<T>};
+__aicore__ inline Matrix matrix_in(AscendC::TPosition memory,
+                                   const AscendC::LocalTensor<T>& tensor) {
+  Operand start = operand(tensor);
+  if (start.position == AscendC::TPosition::VECCALC && tensor.GetLength() == 0) {
+    start.position = memory;
+  }
+  return {start, element_type_of<T>};
 }
 
 template <MmadForm kForm, typename C, typename A, typename B>
@@ -112,7 +118,9 @@ __aicore__ inline void multiply_tensors(const AscendC::LocalTensor<C>& c,
     chip_table::require<chip_table::MmadWithSparseOfPair, A, B>();
   }
   chip_table::require<chip_table::MmadInto, A, C>();
-  multiply_matrices({kForm, matrix_of(c), matrix_of(a), matrix_of(b), params, bias_address});
+  using AscendC::TPosition;
+  multiply_matrices({kForm, matrix_in(TPosition::CO1, c), matrix_in(TPosition::A2, a),
+                     matrix_in(TPosition::B2, b), params, bias_address});
 }
 
 }  // namespace shmsim::ascendc
