@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 import torch
+
 import torch_npu
 import torchair
 

@@ -24,7 +24,7 @@ IMAGE_TEST(Tensors, float_arithmetic) {
   set(out + 696, 77, [&](int i) { return a[i] < 0 ? a[i] / 4 : a[i]; });
   set(out + 776, 77, [&](int i) { return std::fdim(a[i], b[i]); });
   set(out + 856, 500, [&](int i) { return a[i] * 1.5F; });
-  set(b, 77, [&](int i) { return std::fma(a[i], 3.0F, b[i]); });
+  set(b, 77, [&](int i) { return static_cast<float>(3.0 * a[i]) + b[i]; });
 }
 
 // Each reference is exact in double, and rounds once.
