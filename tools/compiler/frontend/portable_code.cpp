@@ -4,14 +4,13 @@
 #include <clang/AST/GlobalDecl.h>
 #include <clang/Basic/TargetInfo.h>
 #include <clang/Frontend/MultiplexConsumer.h>
-#include <llvm/IR/AttributeMask.h>
-#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/Linker/Linker.h>
 
 #include "tools/compiler/frontend/bridges.h"
 #include "tools/compiler/frontend/conversions.h"
 #include "tools/compiler/frontend/launch_facts.h"
+#include "tools/compiler/lowering/hooks.h"
 
 namespace shmsim::compiler {
 namespace {
@@ -67,24 +66,6 @@ llvm::Function& declare_like(const llvm::Function& model, const llvm::Twine& nam
                                           llvm::GlobalValue::ExternalLinkage, name, module);
   function->setAttributes(model.getAttributes());
   return *function;
-}
-
-// On x86-64 the sender of a small integer widens it, and on aarch64 the receiver.
-void forget_widening(llvm::Function& function) {
-  llvm::AttributeMask promises;
-  promises.addAttribute(llvm::Attribute::SExt).addAttribute(llvm::Attribute::ZExt);
-  const auto forget = [&](auto& callable) {
-    callable.removeRetAttrs(promises);
-    for (unsigned index = 0; index < callable.arg_size(); ++index) {
-      callable.removeParamAttrs(index, promises);
-    }
-  };
-  forget(function);
-  for (llvm::Instruction& instruction : llvm::instructions(function)) {
-    if (auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction)) {
-      forget(*call);
-    }
-  }
 }
 
 }  // namespace
@@ -163,7 +144,8 @@ void PortableCode::fit_to_host(llvm::Module& module, CoreKind core) {
   for (const std::string& name : bridges) {
     module.getFunction(name)->setLinkage(llvm::GlobalValue::InternalLinkage);
   }
-  llvm::for_each(module, forget_widening);
+  // On x86-64 the sender of a small integer widens it, and on aarch64 the receiver.
+  forget_promises(module, {llvm::Attribute::SExt, llvm::Attribute::ZExt});
   llvm::for_each(module, convert_floats_as_x86);
 }
 

@@ -4,7 +4,6 @@
 // optimisation that could merge, move or invent an access to GM or UB. The instrumented code is
 // optimised here too, while the other passes run, and the host's pipeline only generates its code.
 #include <llvm/Bitcode/BitcodeWriter.h>
-#include <llvm/IR/AttributeMask.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/MC/TargetRegistry.h>
@@ -36,27 +35,6 @@
 
 namespace shmsim::compiler {
 namespace {
-
-// Without these promises no load can be made ahead of the test that guards it.
-void forget_dereferenceability(llvm::Module& module) {
-  llvm::AttributeMask promises;
-  promises.addAttribute(llvm::Attribute::Dereferenceable);
-  promises.addAttribute(llvm::Attribute::DereferenceableOrNull);
-  const auto forget = [&](auto& callable) {
-    callable.removeRetAttrs(promises);
-    for (unsigned index = 0; index < callable.arg_size(); ++index) {
-      callable.removeParamAttrs(index, promises);
-    }
-  };
-  for (llvm::Function& function : module) {
-    forget(function);
-    for (llvm::Instruction& instruction : llvm::instructions(function)) {
-      if (auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction)) {
-        forget(*call);
-      }
-    }
-  }
-}
 
 using PassMaker = llvm::function_ref<llvm::ModulePassManager(llvm::PassBuilder&)>;
 
@@ -216,7 +194,9 @@ DeviceCode lower_device_code(llvm::Module& module, CoreKind core, const Options&
   mark_thread_starters(module, options);
   const bool has_warp_calls = mark_warp_callers(module);
   if (options.optimize) {
-    forget_dereferenceability(module);
+    // Without these no load can be made ahead of the test that guards it.
+    forget_promises(module,
+                    {llvm::Attribute::Dereferenceable, llvm::Attribute::DereferenceableOrNull});
     llvm::for_each(module, freeze_quotients);
     inline_and_promote(module);
   } else if (has_warp_calls) {

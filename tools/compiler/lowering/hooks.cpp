@@ -1,6 +1,8 @@
 #include "tools/compiler/lowering/hooks.h"
 
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/AttributeMask.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -159,6 +161,27 @@ llvm::SmallVector<llvm::Value*> values_given_to(llvm::CallBase& call) {
     }
   }
   return values;
+}
+
+void forget_promises(llvm::Module& module, llvm::ArrayRef<llvm::Attribute::AttrKind> kinds) {
+  llvm::AttributeMask promises;
+  for (const llvm::Attribute::AttrKind kind : kinds) {
+    promises.addAttribute(kind);
+  }
+  const auto forget = [&](auto& callable) {
+    callable.removeRetAttrs(promises);
+    for (unsigned index = 0; index < callable.arg_size(); ++index) {
+      callable.removeParamAttrs(index, promises);
+    }
+  };
+  for (llvm::Function& function : module) {
+    forget(function);
+    for (llvm::Instruction& instruction : llvm::instructions(function)) {
+      if (auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction)) {
+        forget(*call);
+      }
+    }
+  }
 }
 
 llvm::Constant* all_ones(llvm::Type* type, const llvm::DataLayout& layout) {

@@ -64,6 +64,9 @@ bool is_simulator_call(const llvm::Instruction& instruction);
 // A call's arguments, and what has just been stored in the records on the stack that it is given.
 llvm::SmallVector<llvm::Value*> values_given_to(llvm::CallBase& call);
 
+// Takes these attributes from the parameters and results of all functions and calls.
+void forget_promises(llvm::Module& module, llvm::ArrayRef<llvm::Attribute::AttrKind> kinds);
+
 llvm::Constant* all_ones(llvm::Type* type, const llvm::DataLayout& layout);
 
 }  // namespace shmsim::compiler
