@@ -18,7 +18,7 @@ struct Shape {
   static constexpr Shape from(int number) {
     Shape shape{static_cast<First>(number), {}};
     for (int index = 0; index < kRest; ++index) {
-      shape.rest[index] = static_cast<Rest>(number + index + 1);
+      shape.rest[index] = static_cast<Rest>(++number);
     }
     return shape;
   }
