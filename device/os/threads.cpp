@@ -71,6 +71,21 @@ std::string first_line_of(ThreadId thread, const char* name) {
   return line;
 }
 
+bool is_in_private_mapping(std::uint64_t address) {
+  std::ifstream maps("/proc/self/maps");
+  std::uint64_t begin = 0;
+  std::uint64_t end = 0;
+  char dash = 0;
+  std::string rights;
+  for (std::string rest; maps >> std::hex >> begin >> dash >> end >> rights;
+       std::getline(maps, rest)) {
+    if (begin <= address && address < end) {
+      return rights.ends_with('p');
+    }
+  }
+  return false;
+}
+
 bool waits_to_be_woken(ThreadId thread) {
   long call = 0;
   std::uint64_t address = 0;
@@ -79,9 +94,12 @@ bool waits_to_be_woken(ThreadId thread) {
   std::uint64_t timeout = 0;
   const bool is_blocked = static_cast<bool>(file_of(thread, "syscall") >> call >> std::hex >>
                                             address >> operation >> value >> timeout);
-  operation &= ~std::uint64_t{FUTEX_CLOCK_REALTIME};
+  const std::uint64_t command =
+      operation & ~std::uint64_t{FUTEX_CLOCK_REALTIME | FUTEX_PRIVATE_FLAG};
+  // std::future and pthread_join leave the flag out, though no other process can reach their words.
   return is_blocked && call == SYS_futex && timeout == 0 &&
-         (operation == FUTEX_WAIT_PRIVATE || operation == FUTEX_WAIT_BITSET_PRIVATE);
+         (command == FUTEX_WAIT || command == FUTEX_WAIT_BITSET) &&
+         ((operation & FUTEX_PRIVATE_FLAG) != 0 || is_in_private_mapping(address));
 }
 
 std::string context_switches_of(ThreadId thread) {

@@ -22,8 +22,8 @@ bool is_asleep(ThreadId thread);
 // Whether there is a thread that is neither one of these, nor a library's.
 bool has_threads_beside(std::set<ThreadId> known);
 
-// Tells when threads sleep until another thread of this process wakes them: on a private futex,
-// with no timeout. A pool's idle workers do.
+// Tells when threads sleep until another thread of this process wakes them: on a futex that no
+// other process can reach, with no timeout. A pool's idle workers do.
 class Dormancy {
  public:
   // Whether all threads have slept so since the last look, without having run. Left out are
