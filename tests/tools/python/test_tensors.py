@@ -163,3 +163,10 @@ def test_fractal_nz_stores_strips_of_columns(dtype, width):
     assert torch.equal((fractal[2:] + 0).cpu(), plain[2:])
     with pytest.raises(NotImplementedError, match="FRACTAL_NZ"):
         fractal.add_(1)
+
+
+def test_the_like_of_a_transposed_tensor_is_contiguous():
+    x = torch.zeros(2, 3, 4, 5, device="npu").mT
+    assert torch.empty_like(x).stride() == (60, 20, 4, 1)
+    assert torch.empty_like(x, memory_format=torch.channels_last).stride() == (60, 1, 12, 3)
+    assert torch.empty_like(x, device="cpu").stride() == x.stride()

@@ -38,6 +38,17 @@ at::Tensor empty_strided(c10::IntArrayRef sizes, c10::IntArrayRef strides,
                                            c10::dtype_or_default(type));
 }
 
+// Contiguous unless a format is named, as on a card up to torch_npu 26.0: extensions write their
+// results densely into the like of a transposed input.
+at::Tensor empty_like(const at::Tensor& tensor, std::optional<c10::ScalarType> type,
+                      std::optional<c10::Layout> layout, std::optional<c10::Device> device,
+                      std::optional<bool> pinned, std::optional<c10::MemoryFormat> format) {
+  const bool is_named = format && *format != c10::MemoryFormat::Preserve;
+  const bool stays = device.value_or(tensor.device()).is_privateuseone();
+  return at::native::empty_like(tensor, type, layout, device, pinned,
+                                is_named || !stays ? format : c10::MemoryFormat::Contiguous);
+}
+
 void make_room(const c10::Storage& storage, std::size_t bytes) {
   if (bytes > storage.nbytes()) {
     resize_storage(storage, bytes);
@@ -80,6 +91,7 @@ void record_stream(at::Tensor& tensor, c10::Stream stream) {
 TORCH_LIBRARY_IMPL(aten, PrivateUse1, library) {
   library.impl("empty.memory_format", empty);
   library.impl("empty_strided", empty_strided);
+  library.impl("empty_like", empty_like);
   library.impl("resize_", resize);
   library.impl("set_.source_Storage_storage_offset", set_storage);
   library.impl("set_", set_empty);
