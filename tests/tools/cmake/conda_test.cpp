@@ -37,7 +37,7 @@ TEST_F(CondaActivation, DoesWhatShmsimEnvDoesAndIsUndone) {
 class CondaSetUp : public Project {
  protected:
   void SetUp() override {
-    succeed({"sh", "-ec", R"sh(mkdir bin tools; cp -r "$0/dev" "$0/conda" tools
+    succeed({"sh", "-ec", R"sh(mkdir bin tools; cp -r "$0/dev" "$0/conda" "$0/python" tools
       for name in awk dirname grep ln mkdir readlink rm; do ln -s "$(command -v $name)" bin; done)sh",
              source_path("tools")});
   }
