@@ -11,6 +11,7 @@
 #include <fstream>
 #include <iterator>
 #include <sstream>
+#include <tuple>
 
 #include "bootstrap/error.h"
 
@@ -93,8 +94,11 @@ pid_t ProcessGroup::spawn(const std::vector<std::string>& command, const Streams
   arguments.push_back(nullptr);
 
   // posix_spawn cannot ask for a signal on the parent's death, and fork copies the page tables.
+  // Under qemu and valgrind vfork is a fork, so a pipe waits for the child and brings its error.
+  // Otherwise the next child could look for a group that is not yet there.
   const pid_t launcher = ::getpid();
-  volatile int exec_error = 0;
+  Pipe outcome;
+  ::fcntl(outcome.reading.get(), F_SETFL, 0);
   const pid_t child = ::vfork();
   if (child == 0) {
     if (streams != nullptr) {
@@ -102,24 +106,25 @@ pid_t ProcessGroup::spawn(const std::vector<std::string>& command, const Streams
     }
     prepare_child(launcher);
     ::execvp(arguments[0], arguments.data());
-    exec_error = errno;
+    std::ignore = ::write(outcome.writing.get(), &errno, sizeof errno);
     ::_exit(EXIT_FAILURE);
   }
   if (child < 0) {
     bootstrap::throw_system_error("start another PE");
   }
   running_.insert(child);
-  if (exec_error != 0) {
-    throw CannotExecute(exec_error, std::generic_category(),
-                        fmt::format("cannot run '{}'", command[0]));
+  outcome.writing = {};
+  if (int error = 0; ::read(outcome.reading.get(), &error, sizeof error) > 0) {
+    throw CannotExecute(error, std::generic_category(), fmt::format("cannot run '{}'", command[0]));
   }
   return child;
 }
 
 // This and the next share the launcher's memory, so they make system calls and nothing else.
 void ProcessGroup::enter_group(const Streams& streams) const {
-  ::setpgid(0, group_);
-  ::fcntl(lifeline_.reading.get(), F_SETOWN, -::getpgrp());
+  if (::setpgid(0, group_) == 0) {
+    ::fcntl(lifeline_.reading.get(), F_SETOWN, -::getpgrp());
+  }
   // Outside the foreground group, a process is stopped when it reads its controlling terminal.
   ::ioctl(streams.in, TIOCNOTTY);
   ::dup2(streams.in, STDIN_FILENO);
