@@ -59,6 +59,10 @@ std::string Address::to_string() const {
               : fmt::format("{}{}:{}", kScheme, host, port);
 }
 
+bool Address::means_loopback() const {
+  return host == "localhost" || host == "::1" || host.starts_with("127.");
+}
+
 Address parse_address(std::string_view text, PortZero port_zero) {
   const bool ipv6 = text.starts_with(kScheme6);
   if (!ipv6 && !text.starts_with(kScheme)) {

@@ -18,6 +18,7 @@ struct Address {
   static Address loopback(std::uint16_t port = 0) { return {"127.0.0.1", port}; }
 
   std::string to_string() const;  // "tcp://host:port" or "tcp6://[host]:port".
+  bool means_loopback() const;    // On every host, whatever the name service says.
   bool operator==(const Address&) const = default;
 };
 

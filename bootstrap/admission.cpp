@@ -4,6 +4,7 @@
 
 #include <string_view>
 
+#include "bootstrap/secret.h"
 #include "proto/rendezvous.pb.h"
 
 namespace shmsim::bootstrap {
@@ -21,15 +22,19 @@ std::string_view value_of(const Hello& hello, std::string_view name) {
 }
 
 template <typename Value>
-Error disagreement(std::string_view name, Value own, std::uint32_t pe, Value other) {
-  return Error(Cause::mismatch, fmt::format("the PEs disagree on {}: PE 0 has {}, but PE {} has {}",
-                                            name, own, pe, other));
+Error disagreement(std::string_view name, const Hello& own, Value ours, const Hello& caller,
+                   Value theirs) {
+  const auto who = [&](const Hello& hello) {
+    return name_pe(hello.pe(), own.host() != caller.host() ? hello.host_name() : "");
+  };
+  return Error(Cause::mismatch, fmt::format("the PEs disagree on {}: {} has {}, but {} has {}",
+                                            name, who(own), ours, who(caller), theirs));
 }
 
 }  // namespace
 
 std::optional<Error> find_foreign(const Hello& own, const Hello& caller) {
-  if (caller.user() != own.user()) {
+  if (caller.host() == own.host() && caller.user() != own.user()) {
     return Error(Cause::other_job, "the address belongs to another user's job");
   }
   if (caller.job() != own.job()) {
@@ -45,25 +50,31 @@ std::optional<Error> find_foreign(const Hello& own, const Hello& caller) {
 }
 
 std::optional<Error> find_conflict(const Hello& own, const Hello& caller) {
-  if (caller.host() != own.host()) {
-    return Error(Cause::other_host,
-                 fmt::format("PE 0 runs on '{}' and PE {} on a different host or container, '{}', "
-                             "but all PEs of a job must run on one host",
-                             own.host_name(), caller.pe(), caller.host_name()));
-  }
   if (caller.pes() != own.pes()) {
-    return disagreement("n_pes", own.pes(), caller.pe(), caller.pes());
+    return disagreement("n_pes", own, own.pes(), caller, caller.pes());
   }
   for (const Hello* hello : {&own, &caller}) {
     for (const rendezvous::Term& term : hello->terms()) {
       const std::string_view ours = value_of(own, term.name());
       const std::string_view theirs = value_of(caller, term.name());
       if (ours != theirs) {
-        return disagreement(term.name(), ours, caller.pe(), theirs);
+        return disagreement(term.name(), own, ours, caller, theirs);
       }
     }
   }
   return std::nullopt;
+}
+
+Error lack_of_secret(std::string_view pe_0s_host) {
+  return Error(
+      Cause::other_host,
+      fmt::format(
+          "PE 0 has no secret, so it admits no PE of another host or container than '{}'; {}",
+          pe_0s_host, kAskForSecret));
+}
+
+std::string name_pe(std::uint32_t pe, std::string_view host) {
+  return host.empty() ? fmt::format("PE {}", pe) : fmt::format("PE {} on host '{}'", pe, host);
 }
 
 std::string name_pes(std::span<const std::uint32_t> pes) {

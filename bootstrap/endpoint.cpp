@@ -9,10 +9,13 @@
 #include <sys/stat.h>
 #include <sys/utsname.h>
 
+#include <algorithm>
 #include <cerrno>
+#include <climits>
 #include <cstring>
 #include <fstream>
 #include <memory>
+#include <vector>
 
 #include "bootstrap/error.h"
 
@@ -22,16 +25,6 @@ namespace {
 in_port_t& port_of(sockaddr_storage& storage) {
   return storage.ss_family == AF_INET6 ? reinterpret_cast<sockaddr_in6&>(storage).sin6_port
                                        : reinterpret_cast<sockaddr_in&>(storage).sin_port;
-}
-
-bool can_bind(const addrinfo& candidate) {
-  const Descriptor probe(::socket(candidate.ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0));
-  if (!probe && errno != EAFNOSUPPORT) {
-    throw_system_error("open a socket");
-  }
-  const int yes = 1;  // Leave the ports alone: PE 0 may be about to bind the one we would draw.
-  ::setsockopt(probe.get(), IPPROTO_IP, IP_BIND_ADDRESS_NO_PORT, &yes, sizeof yes);
-  return probe && ::bind(probe.get(), candidate.ai_addr, candidate.ai_addrlen) == 0;
 }
 
 [[noreturn]] void throw_cannot_listen(const Address& address) {
@@ -57,7 +50,27 @@ ino_t inode_of(const char* path) {
 
 }  // namespace
 
-Endpoint resolve_on_this_host(const Address& address) {
+bool Endpoint::is_loopback() const {
+  if (storage.ss_family == AF_INET6) {
+    return IN6_IS_ADDR_LOOPBACK(&reinterpret_cast<const sockaddr_in6&>(storage).sin6_addr);
+  }
+  return ntohl(reinterpret_cast<const sockaddr_in&>(storage).sin_addr.s_addr) >> IN_CLASSA_NSHIFT ==
+         IN_LOOPBACKNET;
+}
+
+bool is_on_this_host(const Endpoint& endpoint) {
+  Endpoint any_port = endpoint;
+  port_of(any_port.storage) = 0;
+  const Descriptor probe(::socket(endpoint.storage.ss_family, SOCK_STREAM | SOCK_CLOEXEC, 0));
+  if (!probe && errno != EAFNOSUPPORT) {
+    throw_system_error("open a socket");
+  }
+  const int yes = 1;  // Leave the ports alone: PE 0 may be about to bind the one we would draw.
+  ::setsockopt(probe.get(), IPPROTO_IP, IP_BIND_ADDRESS_NO_PORT, &yes, sizeof yes);
+  return probe && ::bind(probe.get(), any_port.data(), any_port.bytes) == 0;
+}
+
+Endpoint resolve(const Address& address) {
   addrinfo hints{};
   hints.ai_socktype = SOCK_STREAM;
   hints.ai_family = address.ipv6 ? AF_INET6 : AF_UNSPEC;
@@ -67,20 +80,60 @@ Endpoint resolve_on_this_host(const Address& address) {
                 fmt::format("cannot resolve {}: {}", address.to_string(), ::gai_strerror(error)));
   }
   const std::unique_ptr<addrinfo, void (*)(addrinfo*)> owner(found, ::freeaddrinfo);
-  for (const int family : {AF_INET, AF_INET6}) {
-    for (const addrinfo* candidate = found; candidate != nullptr; candidate = candidate->ai_next) {
-      if (candidate->ai_family == family && can_bind(*candidate)) {
-        Endpoint endpoint{.address = address, .bytes = candidate->ai_addrlen};
-        std::memcpy(&endpoint.storage, candidate->ai_addr, endpoint.bytes);
-        port_of(endpoint.storage) = htons(address.port);
-        return endpoint;
-      }
-    }
+  std::vector<Endpoint> candidates;
+  for (const addrinfo* entry = found; entry != nullptr; entry = entry->ai_next) {
+    Endpoint& endpoint = candidates.emplace_back(Endpoint{address, {}, entry->ai_addrlen});
+    std::memcpy(&endpoint.storage, entry->ai_addr, endpoint.bytes);
+    port_of(endpoint.storage) = htons(address.port);
   }
-  throw Error(Cause::other_host,
-              fmt::format("cannot bind {}: it is not an address of this host, and all PEs of a job "
-                          "must run on one host",
-                          address.to_string()));
+  return *std::ranges::min_element(candidates, {}, [](const Endpoint& one) {
+    return std::pair(!is_on_this_host(one), one.storage.ss_family != AF_INET);
+  });
+}
+
+Endpoint resolve_on_this_host(const Address& address) {
+  Endpoint endpoint = resolve(address);
+  if (!is_on_this_host(endpoint)) {
+    throw Error(Cause::other_host,
+                fmt::format("cannot bind {}: it is not an address of this host, '{}'",
+                            address.to_string(), host_name()));
+  }
+  return endpoint;
+}
+
+Endpoint for_other_hosts(Endpoint endpoint) {
+  if (!endpoint.is_loopback() || endpoint.address.means_loopback()) {
+    return endpoint;
+  }
+  const in_port_t port = port_of(endpoint.storage);
+  endpoint.storage = {endpoint.storage.ss_family, {}, {}};
+  port_of(endpoint.storage) = port;
+  return endpoint;
+}
+
+std::string ip_of(int socket) {
+  sockaddr_storage storage{};
+  socklen_t bytes = sizeof storage;
+  char host[NI_MAXHOST] = {};
+  auto* address = reinterpret_cast<sockaddr*>(&storage);
+  ::getsockname(socket, address, &bytes);
+  ::getnameinfo(address, bytes, host, sizeof host, nullptr, 0, NI_NUMERICHOST);
+  return host;
+}
+
+void limit_silence(int socket, std::chrono::milliseconds limit) {
+  constexpr std::int64_t kLongestPause = 32767;  // In seconds; Linux takes no more.
+  const auto set = [&](int level, int option, std::int64_t value) {
+    const int number = static_cast<int>(std::clamp<std::int64_t>(value, 1, INT_MAX));
+    if (::setsockopt(socket, level, option, &number, sizeof number) != 0) {
+      throw_system_error("watch a connection");
+    }
+  };
+  const std::int64_t pause = std::min(limit / std::chrono::seconds(4), kLongestPause);
+  set(SOL_SOCKET, SO_KEEPALIVE, 1);
+  set(IPPROTO_TCP, TCP_KEEPIDLE, pause);
+  set(IPPROTO_TCP, TCP_KEEPINTVL, pause);
+  set(IPPROTO_TCP, TCP_USER_TIMEOUT, limit.count());
 }
 
 Address address_of_interface(std::string_view interface) {

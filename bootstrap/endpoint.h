@@ -3,6 +3,7 @@
 
 #include <sys/socket.h>
 
+#include <chrono>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -18,11 +19,27 @@ struct Endpoint {
   socklen_t bytes = 0;
 
   const sockaddr* data() const { return reinterpret_cast<const sockaddr*>(&storage); }
+  bool is_loopback() const;
 };
 
-// The first of the name's addresses that is this host's. PEs share memory, so no other could serve,
-// and none is ever connected to. Throws Cause::bad_address or Cause::other_host.
+// The first of the name's addresses that is this host's, or else its first. Throws
+// Cause::bad_address.
+Endpoint resolve(const Address& address);
+bool is_on_this_host(const Endpoint& endpoint);
+
+// The same, but throws Cause::other_host if no address is this host's.
 Endpoint resolve_on_this_host(const Address& address);
+
+// Where to listen for other hosts that are given the endpoint's address. Many hosts know their own
+// name by a loopback address, and the others by one that only they know: that means all addresses.
+Endpoint for_other_hosts(Endpoint endpoint);
+
+// The address of this end of a socket, as a literal.
+std::string ip_of(int socket);
+
+// Has the kernel break a connection whose other host has said nothing for this long. A listener
+// passes that on to the sockets that it accepts.
+void limit_silence(int socket, std::chrono::milliseconds limit);
 
 // The address of "eth0", "eth0:inet4" or "eth0:inet6", with port 0. Throws Cause::bad_address.
 Address address_of_interface(std::string_view interface);

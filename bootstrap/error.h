@@ -13,7 +13,7 @@ enum class Cause : std::uint8_t {
   cannot_listen,     // Mostly, the port is busy.
   missing_pe,        // The rendezvous timed out with PE 0 present.
   duplicate_pe,      // Two processes claim one number.
-  other_host,        // The PEs cannot share memory, or the address is not this host's.
+  other_host,        // The job has no secret, or no address, with which to span hosts.
   other_job,         // What answers at the address is another job, version or program.
   mismatch,          // The PEs disagree on a Term.
   peer_gone,         // A PE ended, or dropped its session, while others waited for it.
@@ -22,6 +22,7 @@ enum class Cause : std::uint8_t {
   mpi_disagrees,     // The PE's number or count is not the communicator's.
   out_of_resources,  // Descriptors, mostly.
   unreachable,       // PE 0 did not listen, or answer, in time.
+  unprotected,       // A secret or TLS is needed, and cannot be used.
 };
 
 // The text is a whole sentence for the user, without "shmsim: " or a line end.

@@ -10,7 +10,7 @@
 
 namespace shmsim::bootstrap {
 
-inline constexpr std::uint32_t kProtocolVersion = 2;
+inline constexpr std::uint32_t kProtocolVersion = 3;
 inline constexpr std::size_t kMaxRequestBytes = 16 << 10;
 inline constexpr std::size_t kMaxReplyBytes = 32 << 20;
 

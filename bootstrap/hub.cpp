@@ -10,6 +10,7 @@
 #include <asio/steady_timer.hpp>
 #include <asio/write.hpp>
 
+#include "bootstrap/endpoint.h"
 #include "bootstrap/framing.h"
 #include "bootstrap/guest.h"
 #include "bootstrap/meeting.h"
@@ -22,14 +23,16 @@ namespace {
 using namespace std::chrono_literals;
 using Tcp = asio::ip::tcp;
 
-// Callers that have not said hello. Past this many the oldest is dropped; a PE would call again.
+// Callers that have not said hello, beyond one for each PE. Past this many the oldest is dropped; a
+// PE would call again.
 constexpr std::size_t kMostStrangers = 128;
 
 }  // namespace
 
 class Hub::Server final : public Switchboard {
  public:
-  Server(Descriptor listener, const rendezvous::Hello& own) : meeting_(own, *this) {
+  Server(Descriptor listener, const rendezvous::Hello& own, const Secret& secret)
+      : most_strangers_(own.pes() + kMostStrangers), meeting_(own, secret, *this) {
     acceptor_.assign(Tcp::v6(), listener.get());  // Either family's addresses fit.
     listener_guard_.emplace(listener.release());
     accept();
@@ -65,6 +68,11 @@ class Hub::Server final : public Switchboard {
       // Pending reads and writes now fail, and the last of them frees the connection.
       ::shutdown(entry.mapped()->socket.native_handle(), SHUT_RDWR);
     }
+  }
+
+  std::string ip_called_by(CallerId caller) override {
+    const auto found = connections_.find(caller);
+    return found != connections_.end() ? ip_of(found->second->socket.native_handle()) : "";
   }
 
   void stop_listening() override {
@@ -128,7 +136,7 @@ class Hub::Server final : public Switchboard {
       const CallerId caller{next_caller_++};
       strangers_.insert(caller);
       read(caller, connections_[caller] = std::make_shared<Connection>(std::move(socket)));
-      if (strangers_.size() > kMostStrangers) {
+      if (strangers_.size() > most_strangers_) {
         hang_up(*strangers_.begin());
       }
       accept();
@@ -193,6 +201,7 @@ class Hub::Server final : public Switchboard {
   std::optional<std::chrono::steady_clock::time_point> deadline_;
   std::map<CallerId, std::shared_ptr<Connection>> connections_;
   std::set<CallerId> strangers_;
+  const std::size_t most_strangers_;
   std::uint64_t next_caller_ = 0;
   std::size_t unsent_ = 0;
   bool retiring_ = false;
@@ -200,8 +209,8 @@ class Hub::Server final : public Switchboard {
   std::thread thread_;
 };
 
-Hub::Hub(Descriptor listener, const rendezvous::Hello& own)
-    : server_(std::make_unique<Server>(std::move(listener), own)) {}
+Hub::Hub(Descriptor listener, const rendezvous::Hello& own, const Secret& secret)
+    : server_(std::make_unique<Server>(std::move(listener), own, secret)) {}
 
 Hub::~Hub() = default;
 

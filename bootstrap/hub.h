@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "bootstrap/descriptor.h"
+#include "bootstrap/secret.h"
 
 namespace shmsim::rendezvous {
 class Hello;
@@ -13,7 +14,7 @@ namespace shmsim::bootstrap {
 
 class Hub {
  public:
-  Hub(Descriptor listener, const rendezvous::Hello& own);
+  Hub(Descriptor listener, const rendezvous::Hello& own, const Secret& secret);
   // Sends what is still queued. After a failed rendezvous it also gives the PEs that are still on
   // their way a moment to hear why.
   ~Hub();

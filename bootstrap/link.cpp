@@ -10,6 +10,7 @@
 #include <asio/write.hpp>
 #include <optional>
 
+#include "bootstrap/admission.h"
 #include "bootstrap/error.h"
 #include "bootstrap/framing.h"
 #include "bootstrap/guest.h"
@@ -34,7 +35,10 @@ Clock::duration pause_after(Clock::duration waited) {
 
 class Link::Client {
  public:
-  explicit Client(const Endpoint& hub) : hub_(hub) {}
+  Client(const Endpoint& hub, const Secret& secret, std::chrono::milliseconds silence)
+      : hub_(hub), secret_(secret), silence_(silence) {}
+
+  std::string own_ip() { return ip_of(socket_.native_handle()); }
 
   Reply join(Request& request, Clock::time_point deadline) {
     awaited_pes_ = request.hello().pes();
@@ -58,14 +62,16 @@ class Link::Client {
       return *std::move(reply);
     }
     throw_if_hopeless();
-    throw Error(Cause::peer_gone, "PE 0 has gone, while the other PEs still need it");
+    throw Error(Cause::peer_gone,
+                fmt::format("{} has gone{}, while the other PEs still need it",
+                            name_pe(0, hubs_host_), hubs_host_.empty() ? "" : " or is cut off"));
   }
 
  private:
   // Returns once the hub has admitted this PE.
   void call(Request& request, Clock::time_point deadline) {
     const Clock::time_point start = Clock::now();
-    while (!(connect(deadline) && send(request, deadline) && receive(Reply::kAdmitted, deadline))) {
+    while (!(connect(deadline) && is_admitted(request, deadline))) {
       if (Clock::now() >= deadline) {
         throw Error(Cause::unreachable,
                     fmt::format("the rendezvous timed out: PE 0 did not come to listen on {}",
@@ -75,6 +81,35 @@ class Link::Client {
       std::error_code interrupted;  // A signal only shortens the pause.
       asio::steady_timer(context_, pause_after(Clock::now() - start)).wait(interrupted);
     }
+  }
+
+  // False if the hub has hung up.
+  bool is_admitted(Request& request, Clock::time_point deadline) {
+    const auto ask = [&](Request& question, Reply::BodyCase kind) {
+      return send(question, deadline) ? receive(kind, deadline) : std::nullopt;
+    };
+    if (!secret_) {
+      return ask(request, Reply::kAdmitted).has_value();
+    }
+    Request knock;
+    knock.mutable_knock();
+    const std::optional<Reply> challenge = ask(knock, Reply::kChallenge);
+    if (!challenge) {
+      return false;
+    }
+    rendezvous::Hello& hello = *request.mutable_hello();
+    hello.set_nonce(random_bytes(kSecretBytes));
+    hello.set_proof(secret_.prove(Secret::Prover::pe, challenge->challenge().nonce()));
+    const std::optional<Reply> reply = ask(request, Reply::kAdmitted);
+    if (!reply) {
+      return false;
+    }
+    if (!secret_.accepts(Secret::Prover::hub, hello.nonce(), reply->admitted().proof())) {
+      throw Error(Cause::other_job, fmt::format("what answers on {} does not know the job's secret",
+                                                hub_.address.to_string()));
+    }
+    hubs_host_ = reply->admitted().host_name();
+    return true;
   }
 
   void throw_if_hopeless() const {
@@ -88,6 +123,9 @@ class Link::Client {
     guard_.reset();
     socket_.close();
     Descriptor fresh = open_socket(hub_);
+    if (secret_) {
+      limit_silence(fresh.get(), silence_);
+    }
     const Stream::endpoint target(hub_.data(), hub_.bytes);
     socket_.assign(target.protocol(), fresh.get());
     guard_.emplace(fresh.release());
@@ -169,6 +207,9 @@ class Link::Client {
   }
 
   const Endpoint hub_;
+  const Secret secret_;
+  const std::chrono::milliseconds silence_;
+  std::string hubs_host_;                     // Its name, in a job that may span hosts.
   std::optional<std::uint32_t> awaited_pes_;  // During the rendezvous.
   asio::io_context context_{1};
   Stream::socket socket_{context_};
@@ -177,9 +218,12 @@ class Link::Client {
   std::array<char, 8192> buffer_{};
 };
 
-Link::Link(const Endpoint& hub) : client_(std::make_unique<Client>(hub)) {}
+Link::Link(const Endpoint& hub, const Secret& secret, std::chrono::milliseconds silence)
+    : client_(std::make_unique<Client>(hub, secret, silence)) {}
 
 Link::~Link() = default;
+
+std::string Link::own_ip() const { return client_->own_ip(); }
 
 rendezvous::Welcome Link::join(const rendezvous::Hello& hello, std::chrono::milliseconds limit) {
   const Clock::time_point deadline = Clock::now() + limit;

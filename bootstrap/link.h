@@ -5,13 +5,15 @@
 #include <memory>
 
 #include "bootstrap/endpoint.h"
+#include "bootstrap/secret.h"
 #include "proto/rendezvous.pb.h"
 
 namespace shmsim::bootstrap {
 
 class Link {
  public:
-  explicit Link(const Endpoint& hub);
+  // With a secret, the connection also breaks once the hub's host has been silent for this long.
+  Link(const Endpoint& hub, const Secret& secret, std::chrono::milliseconds silence);
   ~Link();
 
   // Calls until PE 0 listens, and returns once every PE has come.
@@ -19,6 +21,8 @@ class Link {
 
   rendezvous::Gathered exchange(const rendezvous::Contribution& contribution,
                                 std::chrono::milliseconds limit);
+
+  std::string own_ip() const;
 
  private:
   class Client;

@@ -60,12 +60,13 @@ std::string Mailbox::name() const {
 }
 
 Descriptor Mailbox::collect(pid_t sender) {
-  constexpr const char* kAction = "receive the job's memory from PE 0";
+  constexpr const char* kAction = "receive the job's memory from this host's first PE";
   Descriptor caller;
   do {
     caller = Descriptor(::accept4(listener_.get(), nullptr, nullptr, SOCK_CLOEXEC));
     if (!caller && errno == EAGAIN) {
-      throw Error(Cause::other_job, "PE 0 has not sent the job's memory, or is not this user's");
+      throw Error(Cause::other_job,
+                  "this host's first PE has not sent the job's memory, or is not this user's");
     }
     if (!caller) {
       throw_system_error(kAction);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "bootstrap/admission.h"
 #include "bootstrap/framing.h"
@@ -24,8 +25,11 @@ Switchboard::Frame seal(Reply& reply) {
 
 }  // namespace
 
-Meeting::Meeting(Hello own, Switchboard& switchboard)
-    : own_(std::move(own)), switchboard_(switchboard), seats_(own_.pes()) {}
+Meeting::Meeting(Hello own, Secret secret, Switchboard& switchboard)
+    : own_(std::move(own)),
+      secret_(std::move(secret)),
+      switchboard_(switchboard),
+      seats_(own_.pes()) {}
 
 void Meeting::receive(CallerId caller, const std::string& message) {
   Request request;
@@ -36,6 +40,8 @@ void Meeting::receive(CallerId caller, const std::string& message) {
                             fmt::format("the address belongs to a job of another version of shmsim "
                                         "(protocol {}, not {})",
                                         kProtocolVersion, request.version())));
+  } else if (understood && !seated && request.has_knock()) {
+    challenge(caller);
   } else if (understood && !seated && request.has_hello()) {
     greet(caller, request);
   } else if (understood && seated && request.has_contribution() &&
@@ -47,13 +53,39 @@ void Meeting::receive(CallerId caller, const std::string& message) {
   }
 }
 
+void Meeting::challenge(CallerId caller) {
+  if (!secret_) {
+    return turn_away(caller, lack_of_secret(own_.host_name()));
+  }
+  Reply reply;
+  reply.mutable_challenge()->set_nonce(challenge_for(caller));
+  switchboard_.send(caller, seal(reply), Then::stay);
+}
+
+std::string Meeting::challenge_for(CallerId caller) const {
+  return salt_ + std::to_string(static_cast<std::uint64_t>(caller));
+}
+
+std::optional<Error> Meeting::find_stranger(CallerId caller, const Hello& hello) const {
+  if (secret_ && !secret_.accepts(Secret::Prover::pe, challenge_for(caller), hello.proof())) {
+    return Error(
+        Cause::other_job,
+        fmt::format("the address belongs to a job with another secret (see {})", kSecretVariable));
+  }
+  if (!secret_ && hello.host() != own_.host()) {
+    return lack_of_secret(own_.host_name());
+  }
+  return find_foreign(own_, hello);
+}
+
 void Meeting::greet(CallerId caller, const Request& request) {
   const Hello& hello = request.hello();
-  if (const auto foreign = find_foreign(own_, hello)) {
+  if (const auto foreign = find_stranger(caller, hello)) {
     return turn_away(caller, *foreign);
   }
+  const std::pair process(hello.host(), hello.contact().process());
   // The caller wants the next job on this port, and will try until this one has made way.
-  if (processes_.contains(hello.contact().process()) || (assembled_ && failure_)) {
+  if (processes_.contains(process) || (assembled_ && failure_)) {
     return switchboard_.hang_up(caller);
   }
   std::optional<Error> conflict = find_conflict(own_, hello);
@@ -63,7 +95,7 @@ void Meeting::greet(CallerId caller, const Request& request) {
   if (assembled_) {
     return refuse(caller, conflict.value());  // Every seat is taken.
   }
-  processes_.insert(hello.contact().process());
+  processes_.insert(process);
   if (conflict) {
     fail(*conflict);
   }
@@ -73,18 +105,30 @@ void Meeting::greet(CallerId caller, const Request& request) {
   Seat& seat = seats_[hello.pe()];
   seat.caller = caller;
   seat.contact = hello.contact();
+  seat.contact.set_pe(hello.pe());
+  seat.host = hello.host();
+  seat.host_name = hello.host_name();
   pe_of_[caller] = hello.pe();
   Reply reply;
-  reply.mutable_admitted();
+  rendezvous::Admitted& admitted = *reply.mutable_admitted();
+  if (secret_) {
+    admitted.set_proof(secret_.prove(Secret::Prover::hub, hello.nonce()));
+    admitted.set_host_name(own_.host_name());
+  }
   switchboard_.send(caller, seal(reply), Then::stay);
   arrive(seat, request);
 }
 
 Error Meeting::duplicate(const Hello& hello) const {
-  return Error(
-      Cause::duplicate_pe,
-      fmt::format("duplicate PE id: processes {} and {} both claim to be PE {}",
-                  seats_[hello.pe()].contact.process(), hello.contact().process(), hello.pe()));
+  const Seat& seat = seats_[hello.pe()];
+  const auto process = [&](int number, const std::string& host) {
+    return seat.host == hello.host() ? std::to_string(number)
+                                     : fmt::format("{} on host '{}'", number, host);
+  };
+  return Error(Cause::duplicate_pe,
+               fmt::format("duplicate PE id: processes {} and {} both claim to be PE {}",
+                           process(seat.contact.process(), seat.host_name),
+                           process(hello.contact().process(), hello.host_name()), hello.pe()));
 }
 
 void Meeting::contribute(CallerId caller, const Request& request) {
@@ -110,36 +154,82 @@ void Meeting::arrive(Seat& seat, const Request& request) {
 }
 
 void Meeting::finish_round() {
-  Reply reply;
-  if (assembled_) {
-    rendezvous::Gathered& gathered = *reply.mutable_gathered();
-    // Most rounds are barriers, whose cost must not grow with the square of the PEs.
-    if (std::ranges::any_of(seats_, [](const Seat& seat) { return !seat.blob.empty(); })) {
-      for (const Seat& seat : seats_) {
-        gathered.add_blobs(seat.blob);
-      }
-    }
-  } else {
-    for (const Seat& seat : seats_) {
-      *reply.mutable_welcome()->add_contacts() = seat.contact;
-    }
-  }
-  assembled_ = true;
   waiting_ = 0;
-  switchboard_.end_round();
-  const Switchboard::Frame frame = seal(reply);
   for (Seat& seat : seats_) {
     seat.waiting = false;
-    switchboard_.send(*seat.caller, frame, Then::stay);
+  }
+  switchboard_.end_round();
+  std::exchange(assembled_, true) ? hand_out_blobs() : welcome();
+}
+
+void Meeting::welcome() {
+  rendezvous::Layout layout;
+  std::map<std::uint64_t, std::uint32_t> index_of;
+  for (std::uint32_t pe = 0; pe < seats_.size(); ++pe) {
+    const auto [entry, is_new] = index_of.try_emplace(seats_[pe].host, pes_by_host_.size());
+    if (is_new) {
+      pes_by_host_.emplace_back();
+      rendezvous::Layout::Host& host = *layout.add_hosts();
+      host.set_name(seats_[pe].host_name);
+      host.set_identity(seats_[pe].host);
+      host.set_first_pe(pe);
+    }
+    pes_by_host_[entry->second].push_back(pe);
+    layout.add_host_of(entry->second);
+  }
+  const std::size_t most = std::ranges::max(pes_by_host_, {}, std::ranges::size).size();
+  const bool spans_hosts = pes_by_host_.size() > 1;
+  for (const std::vector<std::uint32_t>& pes : pes_by_host_) {
+    Reply reply;
+    rendezvous::Welcome& welcome = *reply.mutable_welcome();
+    welcome.set_most_on_a_host(most);
+    for (const std::uint32_t pe : pes) {
+      *welcome.add_contacts() = seats_[pe].contact;
+    }
+    if (spans_hosts && pes.front() == 0) {
+      welcome.set_hub_ip(switchboard_.ip_called_by(*seats_[pes_by_host_[1].front()].caller));
+    }
+    const Switchboard::Frame brief = spans_hosts ? seal(reply) : nullptr;
+    *welcome.mutable_layout() = layout;
+    answer(pes, seal(reply), brief);
+  }
+}
+
+void Meeting::hand_out_blobs() {
+  Reply reply;
+  rendezvous::Gathered& gathered = *reply.mutable_gathered();
+  Switchboard::Frame brief;
+  // Most rounds are barriers, whose cost must not grow with the square of the PEs.
+  if (std::ranges::any_of(seats_, [](const Seat& seat) { return !seat.blob.empty(); })) {
+    if (pes_by_host_.size() > 1) {
+      gathered.set_passed_on(true);
+      brief = seal(reply);
+    }
+    for (const Seat& seat : seats_) {
+      gathered.add_blobs(seat.blob);
+    }
+  }
+  const Switchboard::Frame whole = seal(reply);
+  for (const std::vector<std::uint32_t>& pes : pes_by_host_) {
+    answer(pes, whole, brief);
+  }
+}
+
+void Meeting::answer(const std::vector<std::uint32_t>& pes, const Switchboard::Frame& whole,
+                     const Switchboard::Frame& brief) {
+  for (const std::uint32_t pe : pes) {
+    switchboard_.send(*seats_[pe].caller, brief && pe != pes.front() ? brief : whole, Then::stay);
   }
 }
 
 void Meeting::lost(CallerId caller) {
-  if (const auto seat = pe_of_.find(caller); seat != pe_of_.end()) {
-    const std::uint32_t pe = seat->second;
-    fail(Error(Cause::peer_gone,
-               fmt::format("PE {} (process {}) has gone, while the other PEs still need it", pe,
-                           seats_[pe].contact.process())));
+  if (const auto found = pe_of_.find(caller); found != pe_of_.end()) {
+    const Seat& seat = seats_[found->second];
+    fail(Error(
+        Cause::peer_gone,
+        fmt::format("{} (process {}) has gone{}, while the other PEs still need it",
+                    name_pe(found->second, secret_ ? seat.host_name : ""), seat.contact.process(),
+                    seat.host != own_.host() ? " or is cut off" : "")));
   }
 }
 

@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "bootstrap/error.h"
+#include "bootstrap/secret.h"
 #include "proto/rendezvous.pb.h"
 
 namespace shmsim::bootstrap {
@@ -29,6 +30,7 @@ class Switchboard {
 
   virtual void send(CallerId caller, Frame frame, Then then) = 0;
   virtual void hang_up(CallerId caller) = 0;
+  virtual std::string ip_called_by(CallerId caller) = 0;
   virtual void stop_listening() = 0;
   // Asks for a call of Meeting::time_is_up after this long, unless one is due sooner.
   virtual void limit_round(std::chrono::milliseconds limit) = 0;
@@ -40,7 +42,7 @@ class Switchboard {
 
 class Meeting {
  public:
-  Meeting(rendezvous::Hello own, Switchboard& switchboard);
+  Meeting(rendezvous::Hello own, Secret secret, Switchboard& switchboard);
 
   void receive(CallerId caller, const std::string& message);
   void lost(CallerId caller);
@@ -57,22 +59,35 @@ class Meeting {
     std::optional<CallerId> caller;
     bool waiting = false;
     rendezvous::Contact contact;
+    std::uint64_t host = 0;
+    std::string host_name;
     std::string blob;
   };
 
+  void challenge(CallerId caller);
+  std::string challenge_for(CallerId caller) const;
+  std::optional<Error> find_stranger(CallerId caller, const rendezvous::Hello& hello) const;
   void greet(CallerId caller, const rendezvous::Request& request);
   void contribute(CallerId caller, const rendezvous::Request& request);
   void arrive(Seat& seat, const rendezvous::Request& request);
   void finish_round();
+  void welcome();
+  void hand_out_blobs();
+  // To the PEs of one host. If there is a brief answer, only the first gets the whole.
+  void answer(const std::vector<std::uint32_t>& pes, const Switchboard::Frame& whole,
+              const Switchboard::Frame& brief);
   void turn_away(CallerId caller, const Error& error);
   void refuse(CallerId caller, const Error& error);
   Error duplicate(const rendezvous::Hello& hello) const;
 
   const rendezvous::Hello own_;
+  const Secret secret_;
+  const std::string salt_ = secret_ ? random_bytes(kSecretBytes) : "";
   Switchboard& switchboard_;
   std::vector<Seat> seats_;
   std::map<CallerId, std::uint32_t> pe_of_;
-  std::set<int> processes_;  // Those of this job that have said hello.
+  std::set<std::pair<std::uint64_t, int>> processes_;    // Of this job, with their hosts.
+  std::vector<std::vector<std::uint32_t>> pes_by_host_;  // Once all have come.
   std::uint32_t waiting_ = 0;
   bool assembled_ = false;
   std::optional<Error> failure_;

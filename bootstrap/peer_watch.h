@@ -1,8 +1,9 @@
 // Noticing that a peer's process has ended, with no central process and a few descriptors each.
 //
-// The PEs form a ring, in which each watches the next process that is still alive. When that ends,
-// its watcher marks it in a roster that all share, rings a bell that all hear, and moves on to the
-// one after. A watcher that is stopped delays the news until it runs again, or ends.
+// The PEs of a host, numbered from 0 here, form a ring, in which each watches the next process that
+// is still alive. When that ends, its watcher marks it in a roster that all share, rings a bell
+// that all hear, and moves on to the one after. A watcher that is stopped delays the news until it
+// runs again, or ends.
 //
 // To watch is to hold a connection that the peer never accepts, and that the kernel breaks when the
 // peer's socket closes. Unlike a pidfd, that works on every Linux and in every container.
@@ -28,7 +29,7 @@ class PeerWatch {
     std::string lifeline;  // The name of a mailbox from which it never collects.
   };
 
-  // PE 0 makes these, and shares them with the others.
+  // The first makes these, and shares them with the others.
   static Descriptor create_roster(std::uint32_t pes);
   static Descriptor create_bell();
 

@@ -9,13 +9,16 @@
 #include <optional>
 #include <system_error>
 
+#include "bootstrap/admission.h"
 #include "bootstrap/endpoint.h"
 #include "bootstrap/hub.h"
 #include "bootstrap/launch_record.h"
 #include "bootstrap/link.h"
 #include "bootstrap/mailbox.h"
+#include "bootstrap/memory_file.h"
 #include "bootstrap/mpi_library.h"
 #include "bootstrap/peer_watch.h"
+#include "bootstrap/secret.h"
 
 namespace shmsim::bootstrap {
 namespace {
@@ -26,12 +29,13 @@ constexpr std::uint32_t kMostInFlight = 128;
 struct Venue {
   Address address;
   std::string job;
+  Secret secret;
   int bound_socket = -1;
   std::optional<Invitation> invitation = {};
 };
 
 Venue venue_of(const AtAddress& at, const Member&) {
-  return {at.address, launched_job(at.address), at.bound_socket};
+  return {at.address, launched_job(at.address), Secret::from_environment(), at.bound_socket};
 }
 
 Venue venue_of(const UniqueId& id, const Member& member) {
@@ -39,13 +43,15 @@ Venue venue_of(const UniqueId& id, const Member& member) {
   if (!invitation) {
     throw Error(Cause::bad_address, "the unique ID was not made by aclshmemx_get_uniqueid");
   }
-  if (invitation->host != host_identity()) {
+  if (invitation->secret.empty() && invitation->host != host_identity()) {
     throw Error(Cause::other_host,
                 fmt::format("PE {} runs on '{}', but its unique ID was made on a different host or "
-                            "container; all PEs of a job must run on one host",
+                            "container, for loopback; set SHMEM_UID_SOCK_IFNAME there to an "
+                            "interface that the other hosts reach",
                             member.pe, host_name()));
   }
-  return {invitation->address, std::to_string(invitation->secret), -1, invitation};
+  return {invitation->address, std::to_string(invitation->name), Secret(invitation->secret), -1,
+          invitation};
 }
 
 Venue venue_of(const ThroughMpi& through, const Member& member) {
@@ -72,6 +78,29 @@ rendezvous::Hello introduce(const Member& member, const Venue& venue, const Mail
   return hello;
 }
 
+// Without a secret no other host is ever called.
+Endpoint find_hub(const Venue& venue, const Member& member) {
+  if (member.pe == 0) {
+    return resolve_on_this_host(venue.address);
+  }
+  Endpoint hub = resolve(venue.address);
+  if (!venue.secret && !is_on_this_host(hub)) {
+    throw Error(Cause::other_host,
+                fmt::format("{} is not an address of this host, '{}', and a job on several hosts "
+                            "needs a secret; {}",
+                            venue.address.to_string(), host_name(), kAskForSecret));
+  }
+  return hub;
+}
+
+Descriptor open_door(const Endpoint& hub, const Venue& venue, const Member& member) {
+  Descriptor listener = listen_at(venue.secret ? for_other_hosts(hub) : hub, venue.bound_socket);
+  if (venue.secret) {
+    limit_silence(listener.get(), unless_patient(member.host_timeout));
+  }
+  return listener;
+}
+
 // The hub holds a socket for each PE.
 void raise_file_limit(std::uint32_t pes) {
   constexpr rlim_t kForTheProgram = 512;
@@ -86,19 +115,36 @@ void raise_file_limit(std::uint32_t pes) {
 
 struct Session::Parts {
   void meet(const Venue& venue) {
-    const Endpoint endpoint = resolve_on_this_host(venue.address);
+    const Endpoint endpoint = find_hub(venue, member);
     const rendezvous::Hello hello = introduce(member, venue, mailbox, lifeline);
     if (member.pe == 0) {
       raise_file_limit(member.pes);
-      hub.emplace(listen_at(endpoint, venue.bound_socket), hello);
+      hub.emplace(open_door(endpoint, venue, member), hello, venue.secret);
     }
     if (venue.invitation) {
       release_port(*venue.invitation);
     }
-    welcome = link.emplace(endpoint).join(hello, unless_patient(member.join_timeout));
-    if (static_cast<std::uint32_t>(welcome.contacts_size()) != member.pes) {
+    link.emplace(endpoint, venue.secret, unless_patient(member.host_timeout));
+    welcome = link->join(hello, unless_patient(member.join_timeout));
+    own_ip = welcome.hub_ip().empty() ? link->own_ip() : welcome.hub_ip();
+    const auto& contacts = welcome.contacts();
+    place = std::ranges::find(contacts, member.pe, &rendezvous::Contact::pe) - contacts.begin();
+    if (place < neighbours() && neighbours() < member.pes) {
+      pass_on(*welcome.mutable_layout());
+    }
+    if (place == neighbours() ||
+        static_cast<std::uint32_t>(welcome.layout().host_of_size()) != member.pes) {
       throw Error(Cause::other_job, "PE 0 has answered with the members of another job");
     }
+    for (const rendezvous::Layout::Host& host : welcome.layout().hosts()) {
+      hosts.push_back({host.name(), host.identity(), host.first_pe()});
+    }
+  }
+
+  // The PEs of this host, this one included.
+  std::uint32_t neighbours() const { return welcome.contacts_size(); }
+  const rendezvous::Contact& neighbour(std::uint32_t index) const {
+    return welcome.contacts(static_cast<int>(index));
   }
 
   rendezvous::Gathered exchange(std::string_view blob, bool leaving = false) {
@@ -112,12 +158,49 @@ struct Session::Parts {
     return link->exchange(contribution, unless_patient(member.control_timeout));
   }
 
-  void deliver_to(std::uint32_t pe, int file) {
-    const rendezvous::Contact& contact = welcome.contacts(static_cast<int>(pe));
+  Descriptor share(int file) {
+    Descriptor own;
+    if (place == 0 && !(own = Descriptor(::fcntl(file, F_DUPFD_CLOEXEC, 0)))) {
+      throw_system_error("share the job's memory");
+    }
+    for (std::uint32_t first = 1; first < welcome.most_on_a_host(); first += kMostInFlight) {
+      const std::uint32_t end = std::min(first + kMostInFlight, neighbours());
+      for (std::uint32_t index = first; place == 0 && index < end; ++index) {
+        deliver_to(neighbour(index), file);
+      }
+      exchange({});
+      if (place >= first && place < end) {
+        own = mailbox.collect(neighbour(0).process());
+      }
+    }
+    return own;
+  }
+
+  void deliver_to(const rendezvous::Contact& contact, int file) const {
     if (!deliver(file, contact.mailbox(), contact.process())) {
-      throw Error(
-          Cause::peer_gone,
-          fmt::format("PE {} (process {}) has gone, or is not this user's", pe, contact.process()));
+      throw Error(Cause::peer_gone,
+                  fmt::format("{} (process {}) has gone, or is not this user's",
+                              name_pe(contact.pe(), neighbours() < member.pes ? host_name() : ""),
+                              contact.process()));
+    }
+  }
+
+  // From each host's first PE to its others.
+  void pass_on(google::protobuf::MessageLite& message) {
+    Descriptor file;
+    if (place == 0) {
+      file = create_memory_file("shmsim-rendezvous", message.ByteSizeLong());
+      if (!message.SerializeToFileDescriptor(file.get())) {
+        throw_system_error("pass on PE 0's answer");
+      }
+    }
+    file = share(file.get());
+    if (place != 0) {
+      std::string bytes(::lseek(file.get(), 0, SEEK_END), '\0');
+      if (::pread(file.get(), bytes.data(), bytes.size(), 0) < 0 ||
+          !message.ParseFromString(bytes)) {
+        throw_system_error("read PE 0's answer");
+      }
     }
   }
 
@@ -128,19 +211,23 @@ struct Session::Parts {
   std::optional<Hub> hub = {};
   std::optional<Link> link = {};
   rendezvous::Welcome welcome = {};
+  std::uint32_t place = 0;  // Among the neighbours.
+  std::vector<HostOfJob> hosts = {};
+  std::string own_ip = {};
   std::optional<PeerWatch> watch = {};
 };
 
 Session::Session(const MeetingPoint& where, const Member& member) try : parts_(new Parts{member}) {
   parts_->meet(std::visit([&](const auto& point) { return venue_of(point, member); }, where));
-  const bool first = member.pe == 0;
-  Descriptor roster = share((first ? PeerWatch::create_roster(member.pes) : Descriptor()).get());
+  const bool first = parts_->place == 0;
+  Descriptor roster =
+      share((first ? PeerWatch::create_roster(parts_->neighbours()) : Descriptor()).get());
   Descriptor bell = share((first ? PeerWatch::create_bell() : Descriptor()).get());
   std::vector<PeerWatch::Peer> peers;
   for (const rendezvous::Contact& contact : parts_->welcome.contacts()) {
     peers.push_back({contact.process(), contact.lifeline()});
   }
-  parts_->watch.emplace(member.pe, std::move(peers), std::move(roster), std::move(bell));
+  parts_->watch.emplace(parts_->place, std::move(peers), std::move(roster), std::move(bell));
 } catch (const std::system_error& error) {  // Of Asio, or of a thread that cannot start.
   errno = error.code().value();
   throw_system_error("join the job");
@@ -153,13 +240,24 @@ Session::~Session() {
   }
 }
 
+const std::vector<HostOfJob>& Session::hosts() const { return parts_->hosts; }
+
+std::uint32_t Session::host_of(std::uint32_t pe) const {
+  return parts_->welcome.layout().host_of(static_cast<int>(pe));
+}
+
+std::string Session::own_ip() const { return parts_->own_ip; }
+
 std::vector<std::string> Session::all_gather(std::string_view blob) {
   if (blob.size() > kMaxBlobBytes) {
     throw Error(Cause::out_of_resources,
                 fmt::format("cannot gather {} bytes from a PE: the most is {}", blob.size(),
                             kMaxBlobBytes));
   }
-  const rendezvous::Gathered gathered = parts_->exchange(blob);
+  rendezvous::Gathered gathered = parts_->exchange(blob);
+  if (gathered.passed_on()) {
+    parts_->pass_on(gathered);
+  }
   std::vector<std::string> blobs(gathered.blobs().begin(), gathered.blobs().end());
   blobs.resize(parts_->member.pes);
   return blobs;
@@ -167,29 +265,16 @@ std::vector<std::string> Session::all_gather(std::string_view blob) {
 
 void Session::barrier() { parts_->exchange({}); }
 
-Descriptor Session::share(int file) {
-  const Member& member = parts_->member;
-  Descriptor own;
-  if (member.pe == 0 && !(own = Descriptor(::fcntl(file, F_DUPFD_CLOEXEC, 0)))) {
-    throw_system_error("share the job's memory");
-  }
-  for (std::uint32_t first = 1; first < member.pes; first += kMostInFlight) {
-    const std::uint32_t end = std::min(first + kMostInFlight, member.pes);
-    for (std::uint32_t pe = first; member.pe == 0 && pe < end; ++pe) {
-      parts_->deliver_to(pe, file);
-    }
-    barrier();
-    if (member.pe >= first && member.pe < end) {
-      own = parts_->mailbox.collect(parts_->welcome.contacts(0).process());
-    }
-  }
-  return own;
-}
+Descriptor Session::share(int file) { return parts_->share(file); }
 
 void Session::watch_peers(std::function<void(std::uint32_t pe)> ended) {
-  if (parts_->watch && ::getpid() == parts_->process) {
-    parts_->watch->notify(std::move(ended));
+  if (!parts_->watch || ::getpid() != parts_->process) {
+    return;
   }
+  if (ended) {
+    ended = [this, ended](std::uint32_t place) { ended(parts_->neighbour(place).pe()); };
+  }
+  parts_->watch->notify(std::move(ended));
 }
 
 void Session::leave() {

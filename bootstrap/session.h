@@ -2,7 +2,8 @@
 //
 // PE 0 runs a hub on TCP, and every PE, PE 0 included, is its client. Joining starts threads that
 // never act for the program. Calls block, come from one thread at a time, and throw Error. All but
-// watch_peers are collective. In a forked child a session is inert: it may only be destroyed.
+// watch_peers and the const ones are collective. In a forked child a session is inert: it may only
+// be destroyed.
 #pragma once
 
 #include <chrono>
@@ -47,6 +48,14 @@ struct Member {
   std::vector<Term> terms = {};
   std::chrono::milliseconds join_timeout = std::chrono::seconds(120);
   std::chrono::milliseconds control_timeout = std::chrono::seconds(120);  // Of each later call.
+  std::chrono::milliseconds host_timeout = std::chrono::seconds(10);      // Of a silent link.
+};
+
+// Processes that can share memory and watch each other. A container counts as a host.
+struct HostOfJob {
+  std::string name;
+  std::uint64_t identity;
+  std::uint32_t first_pe;
 };
 
 class Session {
@@ -59,18 +68,26 @@ class Session {
   Session& operator=(const Session&) = delete;
   ~Session();  // Does not wait. Without leave, the peers' calls fail with Cause::peer_gone.
 
+  // In the order of their first PEs, so PE 0's is first.
+  const std::vector<HostOfJob>& hosts() const;
+  std::uint32_t host_of(std::uint32_t pe) const;  // An index of those.
+  // This host's address on the connection to the hub, as a literal. On PE 0's host it is the one at
+  // which the others have reached that.
+  std::string own_ip() const;
+
   // Each PE's blob, in the order of their numbers.
   std::vector<std::string> all_gather(std::string_view blob);
   void barrier();
 
-  // PE 0 gives an open file, which stays its own; the others' argument is ignored. Every PE gets a
-  // descriptor of that file. Only this job's processes, of this user, can receive it.
+  // Each host's first PE gives an open file, which stays its own; the others' argument is ignored.
+  // Every PE gets a descriptor of its host's file. Only this job's processes, of this user, can
+  // receive it.
   Descriptor share(int file);
 
-  // From now on `ended` is called once for each peer whose process ends, or has ended, without
-  // leaving, whichever PEs remain: by this call, or later on a thread of the session. No call is
-  // running or will start once an empty function has replaced it, leave has returned, or the
-  // session is destroyed.
+  // From now on `ended` is called once for each peer on this host whose process ends, or has ended,
+  // without leaving, whichever PEs remain: by this call, or later on a thread of the session. No
+  // call is running or will start once an empty function has replaced it, leave has returned, or
+  // the session is destroyed.
   void watch_peers(std::function<void(std::uint32_t pe)> ended);
 
   // A last barrier. When it returns on any PE, the port is free for the next job.

@@ -11,34 +11,36 @@
 
 #include "bootstrap/endpoint.h"
 #include "bootstrap/error.h"
+#include "bootstrap/secret.h"
 
 namespace shmsim::bootstrap {
 namespace {
 
 struct [[gnu::packed]] Layout {
   std::uint64_t tag;
-  std::uint64_t secret;
+  std::uint64_t name;
   std::uint64_t host;
-  char address[100];  // Padded with zeros.
+  char secret[kSecretBytes];
+  char address[84];  // Padded with zeros.
 };
 
-constexpr std::uint64_t kTag = 0x3175'6d69'736d'6873;  // "shmsimu1"
+constexpr std::uint64_t kTag = 0x3275'6d69'736d'6873;  // "shmsimu2"
 
 // The ports of the IDs that this process has made and not yet joined with. A program may make IDs
 // that it never uses, so only the latest keep theirs.
 class HeldPorts {
  public:
-  void hold(std::uint64_t secret, Descriptor socket) {
+  void hold(std::uint64_t name, Descriptor socket) {
     const std::scoped_lock lock(mutex_);
-    ports_.emplace_back(secret, std::move(socket));
+    ports_.emplace_back(name, std::move(socket));
     if (ports_.size() > kMost) {
       ports_.pop_front();
     }
   }
 
-  void release(std::uint64_t secret) {
+  void release(std::uint64_t name) {
     const std::scoped_lock lock(mutex_);
-    std::erase_if(ports_, [&](const auto& port) { return port.first == secret; });
+    std::erase_if(ports_, [&](const auto& port) { return port.first == name; });
   }
 
  private:
@@ -71,31 +73,37 @@ UniqueId create_unique_id(const Address& address) {
   ReservedPort port = reserve_port(address);
   std::random_device entropy;
   Layout layout{.tag = kTag,
-                .secret = std::uniform_int_distribution<std::uint64_t>(1)(entropy),
+                .name = std::uniform_int_distribution<std::uint64_t>(1)(entropy),
                 .host = host_identity(),
+                .secret = {},
                 .address = {}};
+  if (!resolve(address).is_loopback()) {
+    random_bytes(kSecretBytes).copy(layout.secret, kSecretBytes);
+  }
   const std::string text = port.address.to_string();
   if (text.size() >= sizeof layout.address) {
     throw Error(Cause::bad_address, fmt::format("{} is too long for a unique ID", text));
   }
   text.copy(layout.address, text.size());
-  held_ports().hold(layout.secret, std::move(port.socket));
+  held_ports().hold(layout.name, std::move(port.socket));
   return std::bit_cast<UniqueId>(layout);
 }
 
 std::optional<Invitation> read_unique_id(const UniqueId& id) {
   const auto layout = std::bit_cast<Layout>(id);
-  if (layout.tag != kTag || layout.secret == 0) {
+  if (layout.tag != kTag || layout.name == 0) {
     return std::nullopt;
   }
   try {
     const std::string_view text(layout.address, ::strnlen(layout.address, sizeof layout.address));
-    return Invitation{parse_address(text), layout.secret, layout.host};
+    const std::string secret(layout.secret, kSecretBytes);
+    return Invitation{parse_address(text), layout.name, layout.host,
+                      secret == std::string(kSecretBytes, '\0') ? "" : secret};
   } catch (const Error&) {
     return std::nullopt;
   }
 }
 
-void release_port(const Invitation& invitation) { held_ports().release(invitation.secret); }
+void release_port(const Invitation& invitation) { held_ports().release(invitation.name); }
 
 }  // namespace shmsim::bootstrap

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <string>
 
 #include "bootstrap/address.h"
 
@@ -20,8 +21,9 @@ UniqueId create_unique_id(const Address& address);  // Port 0 means any free one
 
 struct Invitation {
   Address address;
-  std::uint64_t secret;  // Never 0.
-  std::uint64_t host;    // The maker's host_identity.
+  std::uint64_t name;  // Of the job. Never 0.
+  std::uint64_t host;  // The maker's host_identity.
+  std::string secret;  // Empty if the address is a loopback one.
 };
 
 // Empty for bytes that create_unique_id did not make.

@@ -180,6 +180,8 @@ TEST_P(Intruders, AnotherJobVersionOrUserIsToldSo) {
       {"another version", [](Request& r) { r.set_version(kProtocolVersion + 1); }},
       {"another job", [](Request& r) { r.mutable_hello()->set_job("other"); }},
       {"another user", [](Request& r) { r.mutable_hello()->set_user(::geteuid() + 1); }},
+      {"set SHMSIM_SECRET", [](Request& r) { r.mutable_hello()->set_host(1); }},
+      {"set SHMSIM_SECRET", [](Request& r) { r.mutable_knock(); }},
       {"has n_pes 3", [](Request& r) { r.mutable_hello()->set_pes(3); }},
       {"PE 2 has", [](Request& r) { r.mutable_hello()->set_pe(2); }},
   };
@@ -197,14 +199,6 @@ TEST_P(Intruders, AProcessOfAnotherUserIsTurnedAway) {
     Session(here_, {1, 2});
   });
   expect_failure(stranger, Cause::other_job, "another user's job");
-}
-
-TEST_F(Rendezvous, APeOnAnotherHostFailsTheJobByName) {
-  Request request = hello_from(1, 2);
-  request.mutable_hello()->set_host(1);
-  request.mutable_hello()->set_host_name("elsewhere");
-  EXPECT_TRUE(call().ask(request).value().has_failure());
-  expect_failure(first_, Cause::other_host, "different host or container, 'elsewhere'");
 }
 
 TEST_F(Rendezvous, NoDescriptorGoesToAProcessOtherThanTheOneThatJoined) {

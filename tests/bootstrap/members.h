@@ -79,6 +79,11 @@ inline std::vector<Process> start_members(const MeetingPoint& where, std::uint32
   return members;
 }
 
+inline void report_ends(Session& session, std::uint32_t pe) {
+  session.watch_peers([](std::uint32_t peer) { say(fmt::format("ended {}", peer)); });
+  stay(session, pe);
+}
+
 inline void expect_output(std::vector<Process> members, const std::string& output) {
   for (const Result& result : test::finish_all(members)) {
     EXPECT_EQ(result.status, 0) << result;

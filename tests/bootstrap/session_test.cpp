@@ -148,7 +148,8 @@ TEST_F(Sessions, LoopbackIsEnoughAndNoOtherHostIsCalled) {
       Session(create_unique_id(), {}).leave();
       Session(AtAddress{{"192.0.2.1", 2345}}, {pe, 2});
     });
-    expect_failure(member, Cause::other_host, "code -4: cannot bind tcp://192.0.2.1:2345");
+    expect_failure(member, Cause::other_host,
+                   pe == 0 ? "code -4: cannot bind tcp://192.0.2.1:2345" : "set SHMSIM_SECRET");
   }
 }
 
@@ -223,11 +224,6 @@ TEST_F(Sessions, AStoppedPeOnlyDelaysTheJob) {
     members[stopped].signal(SIGCONT);
     expect_output(std::move(members), "joined\n" + greetings(2));
   }
-}
-
-void report_ends(Session& session, std::uint32_t pe) {
-  session.watch_peers([](std::uint32_t peer) { say(fmt::format("ended {}", peer)); });
-  stay(session, pe);
 }
 
 TEST_F(Sessions, EverySurvivorHearsOfEachEndOnceEvenAfterPe0s) {

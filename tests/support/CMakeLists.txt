@@ -1,4 +1,5 @@
-add_library(shmsim_test_support STATIC files.cpp isolation.cpp jobs.cpp leftovers.cpp process.cpp)
+add_library(shmsim_test_support STATIC
+  files.cpp hosts.cpp isolation.cpp jobs.cpp leftovers.cpp process.cpp)
 set_target_properties(shmsim_test_support PROPERTIES UNITY_BUILD ON)
 target_link_libraries(shmsim_test_support PUBLIC shmsim_internal)
 target_compile_definitions(shmsim_test_support PRIVATE

@@ -28,17 +28,25 @@ void write_setting(const std::string& path, std::string_view text) {
   checked(static_cast<int>(::write(file.get(), text.data(), text.size())), path);
 }
 
+// The user and the group are the same outside, and have these ids inside.
+bool enter_user_namespace(uid_t user, gid_t group) {
+  const std::string users = fmt::format("{} {} 1", user, ::geteuid());
+  const std::string groups = fmt::format("{} {} 1", group, ::getegid());
+  if (::unshare(CLONE_NEWUSER) != 0) {
+    return false;
+  }
+  write_setting("/proc/self/setgroups", "deny");
+  write_setting("/proc/self/uid_map", users);
+  write_setting("/proc/self/gid_map", groups);
+  return true;
+}
+
 // An ordinary user needs a user namespace for it, and keeps its own ids there.
 void enter_namespace(int kind) {
-  if (::unshare(kind) == 0) {
-    return;
+  if (::unshare(kind) != 0) {
+    enter_user_namespace(::geteuid(), ::getegid());
+    checked(::unshare(kind), "this process may not make a namespace");
   }
-  const uid_t user = ::geteuid();
-  const gid_t group = ::getegid();
-  checked(::unshare(CLONE_NEWUSER | kind), "this process may not make a namespace");
-  write_setting("/proc/self/setgroups", "deny");
-  write_setting("/proc/self/uid_map", fmt::format("{0} {0} 1", user));
-  write_setting("/proc/self/gid_map", fmt::format("{0} {0} 1", group));
 }
 
 // Fails in a chroot whose root is no mount point, where a new mount could reach the outside.
@@ -77,6 +85,8 @@ void limit_address_space(std::uint64_t bytes) { set_limit(RLIMIT_AS, bytes); }
 void limit_file_size(std::uint64_t bytes) { set_limit(RLIMIT_FSIZE, bytes); }
 
 void limit_processes(std::uint64_t most) { set_limit(RLIMIT_NPROC, most); }
+
+void become_root_of_namespaces() { enter_user_namespace(0, 0); }
 
 void enter_private_network() {
   enter_namespace(CLONE_NEWNET);

@@ -17,6 +17,10 @@ void limit_address_space(std::uint64_t bytes);
 void limit_file_size(std::uint64_t bytes);
 void limit_processes(std::uint64_t most);
 
+// Root of a new user namespace, where programs keep the right to make and wire other namespaces. If
+// there can be none, nothing changes.
+void become_root_of_namespaces();
+
 // Loopback is then the only interface.
 void enter_private_network();
 

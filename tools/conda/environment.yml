@@ -33,8 +33,10 @@ dependencies:
   # Later ones would have each PE load dozens of Abseil's libraries.
   - libprotobuf=3.21
   - nlohmann_json=3.12
+  - openssl=3
   - spdlog=1.17
   - tomlplusplus=3.3
+  - ucx=1
   - zlib=1.3
   # for test
   - gdb

@@ -38,8 +38,10 @@ requirements:
     - liblzma-devel
     - libprotobuf
     - nlohmann_json
+    - openssl
     - spdlog
     - tomlplusplus
+    - ucx
     - zlib
   # Beside the libraries, which those above bring along.
   run:

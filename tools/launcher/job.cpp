@@ -30,6 +30,7 @@ using Clock = WallClock;
 
 constexpr Clock::time_point kNotPlanned = Clock::time_point::max();
 constexpr const char* kGdbScript = "share/shmsim/shmsim-gdb.py";
+constexpr std::string_view kGateway = "shmsim-gateway";
 constexpr rlim_t kSpareFiles = 24;
 
 std::string fill_in(std::string word, std::string_view name, const std::string& value) {
@@ -75,7 +76,7 @@ Descriptor open_signals() {
 }
 
 bootstrap::ReservedPort choose_port(const JobPlan& plan) {
-  return plan.outer ? bootstrap::ReservedPort{{}, plan.outer->address()}
+  return plan.outer ? bootstrap::ReservedPort{{}, plan.outer->address}
                     : bootstrap::reserve_port(bootstrap::Address::loopback());
 }
 
@@ -101,7 +102,7 @@ class Job {
       time_out_at_ = Clock::now() + std::chrono::ceil<Clock::duration>(*plan_.timeout);
     }
     start_all();
-    while (!group_.empty() || awaits_picture()) {
+    while (is_at_work() || awaits_picture()) {
       wait_for_events();
       keep_deadlines();
     }
@@ -109,7 +110,7 @@ class Job {
       relay.finish();
     }
     read_news();
-    if (plan_.outer && follower_status_ != 0) {
+    if (has_starter() && follower_status_ != 0) {
       plan_.outer->let_cause_go_first();
     }
     return {verdict(), interruption_ != 0};
@@ -146,6 +147,11 @@ class Job {
     relays_.emplace_back(std::move(out.reading), STDOUT_FILENO, tag);
     relays_.emplace_back(std::move(err.reading), STDERR_FILENO, tag);
   }
+
+  bool has_starter() const { return plan_.outer && plan_.outer->has_starter(); }
+
+  // A gateway serves the other hosts from this one's memory, and ends by itself with the job.
+  bool is_at_work() const { return !group_.empty() || (!killed_ && group_.has_adopted(kGateway)); }
 
   // A wrapper script ends at a signal, while the PE behind it has yet to say where it stands.
   bool awaits_picture() const {
@@ -243,7 +249,7 @@ class Job {
     const auto is_due = [now = Clock::now()](Clock::time_point& deadline) {
       return deadline <= now && std::exchange(deadline, kNotPlanned) != kNotPlanned;
     };
-    if (!group_.empty() && is_due(time_out_at_)) {
+    if (time_out_at_ <= Clock::now() && is_at_work()) {
       time_out();
     }
     if (is_due(terminate_at_)) {
@@ -281,7 +287,7 @@ class Job {
     if (found_error_ || timed_out_) {
       return raw(found_error_ ? ExitStatus::found_error : ExitStatus::timed_out);
     }
-    if (!failure_ && follower_status_ != 0 && plan_.outer) {
+    if (!failure_ && follower_status_ != 0 && has_starter()) {
       // The status is left to the cause, unless that may have exited with 0.
       return peer_has_failed_ ? 0 : follower_status_;
     }

@@ -109,7 +109,8 @@ void OuterJob::let_cause_go_first() const {
   }
 }
 
-bootstrap::Address OuterJob::address() const {
+// Drawn from the name, out of 2^37 loopback addresses and ports, so the ranks need not talk.
+static bootstrap::Address address_for(const std::string& name) {
   constexpr std::uint16_t kFirstPort = 20000;  // These lie below the ports that Linux hands out.
   constexpr std::uint16_t kPorts = 12000;
   std::size_t hash = std::hash<std::string>{}(name);
@@ -139,10 +140,10 @@ std::optional<OuterJob> find_outer_job() {
       throw UsageError("the ranks are on different hosts, but all PEs of a job must run on one");
     }
     const std::string name = starter.name();
-    return OuterJob{*rank, *size,
-                    fmt::format("{} {} {}", starter.rank, ::geteuid(),
-                                name.empty() ? std::to_string(::getppid()) : name),
-                    starter.rank, starter.takes_first_status};
+    const std::string whole = fmt::format("{} {} {}", starter.rank, ::geteuid(),
+                                          name.empty() ? std::to_string(::getppid()) : name);
+    return OuterJob{*rank, *size,        address_for(whole),
+                    whole, starter.rank, starter.takes_first_status};
   }
   return std::nullopt;
 }

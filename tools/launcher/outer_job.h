@@ -1,4 +1,4 @@
-// The job of `mpirun` or `srun` in which this launcher is one rank.
+// The job of `mpirun` or `srun`, or of the user's hand, in which this launcher is one rank.
 #pragma once
 
 #include <cstdint>
@@ -12,12 +12,14 @@ namespace shmsim::launcher {
 struct OuterJob {
   std::uint32_t rank;
   std::uint32_t size;
-  std::string name;  // The same on every rank, and for no other job on this host.
-  const char* rank_variable;
-  bool takes_first_status;  // Of the ranks that it reaps; otherwise it combines them all.
+  bootstrap::Address address;  // Where PE 0 listens.
 
-  // Drawn from the name, out of 2^37 loopback addresses and ports, so the ranks need not talk.
-  bootstrap::Address address() const;
+  // The rest is empty by hand.
+  std::string name = {};  // The same on every rank, and for no other job on its hosts.
+  const char* rank_variable = nullptr;
+  bool takes_first_status = false;  // Of the ranks that it reaps; otherwise it combines them all.
+
+  bool has_starter() const { return rank_variable != nullptr; }
 
   // For a rank whose PE has only followed another. The outer job kills its ranks when one fails, so
   // this returns once another has ended. That is the cause's, as all followers wait here.

@@ -6,6 +6,7 @@
 #include <sys/prctl.h>
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <filesystem>
 #include <fstream>
@@ -153,6 +154,14 @@ void ProcessGroup::signal(int number) const {
       ::kill(child, number);
     }
   }
+}
+
+bool ProcessGroup::has_adopted(std::string_view command) const {
+  return std::ranges::any_of(children_of(::getpid()), [&](pid_t child) {
+    std::string name;
+    std::getline(std::ifstream(fmt::format("/proc/{}/comm", child)), name);
+    return name == command;
+  });
 }
 
 std::optional<Exit> ProcessGroup::reap(pid_t first) {

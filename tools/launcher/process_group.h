@@ -12,6 +12,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <string_view>
 #include <system_error>
 #include <vector>
 
@@ -65,6 +66,8 @@ class ProcessGroup {
 
   void signal(int number) const;
   bool empty() const { return running_.empty(); }
+  // Whether an orphaned descendant with this command name is yet to be reaped.
+  bool has_adopted(std::string_view command) const;
 
   // One started process that has ended, if any has; this one if it is among them.
   std::optional<Exit> reap(pid_t first);

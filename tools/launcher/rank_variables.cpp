@@ -17,8 +17,11 @@ bootstrap::ReservedPort choose_store_port(const JobPlan& plan) {
   if (!plan.outer) {
     return bootstrap::reserve_port(bootstrap::Address::loopback());
   }
-  bootstrap::Address address = bootstrap::Address::loopback();
-  address.port = plan.outer->address().port + 1;
+  bootstrap::Address address = plan.outer->address;
+  if (address.means_loopback()) {
+    address.host = bootstrap::Address::loopback().host;
+  }
+  address.port += address.port != UINT16_MAX ? 1 : -1;
   return {{}, address};
 }
 

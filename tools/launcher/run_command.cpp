@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "bootstrap/error.h"
 #include "bootstrap/launch_record.h"
 #include "device/memory/fabric.h"
 #include "device/os/process.h"
@@ -20,6 +21,8 @@ namespace shmsim::launcher {
 namespace {
 
 constexpr const char* kPesFlag = "-n";
+constexpr const char* kPeFlag = "--pe";
+constexpr const char* kAtFlag = "--at";
 constexpr const char* kGdbFlag = "--gdb";
 constexpr const char* kTagFlag = "--tag-output";
 
@@ -69,6 +72,16 @@ Settings export_options(const Arguments& arguments) {
   }
 }
 
+std::optional<bootstrap::Address> given_address(const Arguments& arguments) try {
+  const auto given = arguments.flags.find(kAtFlag);
+  if (given == arguments.flags.end()) {
+    return std::nullopt;
+  }
+  return bootstrap::parse_host_and_port(given->second);
+} catch (const bootstrap::Error& error) {
+  throw UsageError(fmt::format("{}: {}", kAtFlag, error.what()));
+}
+
 JobPlan plan_job(const Arguments& arguments, const Settings& settings) {
   if (arguments.operands.empty()) {
     throw UsageError("a program is needed, as in 'shmsim run -n 2 -- ./app {npes} {pe} {ipport}'");
@@ -78,19 +91,30 @@ JobPlan plan_job(const Arguments& arguments, const Settings& settings) {
   plan.tag_output = arguments.flags.contains(kTagFlag);
   plan.timeout = settings.timeout;
   plan.pes_per_server = settings.pes_per_server;
+  const std::optional<bootstrap::Address> address = given_address(arguments);
   if (const auto pes = number_after(kPesFlag, arguments, 1, Fabric::kMaxMembers)) {
     plan.pes = *pes;
+    const auto pe = number_after(kPeFlag, arguments, 0, *pes - 1);
+    if (pe.has_value() != address.has_value()) {
+      throw UsageError("with -n, --pe and --at go together");
+    }
+    if (pe) {
+      plan.outer = OuterJob{*pe, *pes, *address};
+    }
+  } else if (arguments.flags.contains(kPeFlag)) {
+    throw UsageError("--pe needs -n");
   } else if ((plan.outer = find_outer_job())) {
     plan.pes = plan.outer->size;
   } else {
     throw UsageError("-n is needed, unless mpirun or srun starts this command");
   }
   if (plan.outer && settings.explore != 0) {
-    throw UsageError("--explore runs the whole job many times, so it needs -n; use --seed instead");
+    throw UsageError(
+        "--explore runs the whole job many times, so it needs -n without --pe; use --seed instead");
   }
   plan.debugged = number_after(kGdbFlag, arguments, 0, plan.pes - 1);
   if (plan.debugged && (plan.outer || plan.timeout)) {
-    throw UsageError("--gdb needs -n, and cannot go with --timeout");
+    throw UsageError("--gdb needs -n, and cannot go with --timeout or --pe");
   }
   return plan;
 }
@@ -189,6 +213,9 @@ int run(const Arguments& arguments) {
 Subcommand run_command() {
   std::vector<Flag> flags = {
       {kPesFlag, "N", "Start this many PEs; without it, be one rank of mpirun or srun"},
+      {kPeFlag, "PE",
+       "Start only this one of the N PEs; other commands start the rest, on any host"},
+      {kAtFlag, "HOST:PORT", "Where PE 0 listens, in a job that several commands start"},
       {kTagFlag, "", "Start each line of output with the number of its PE"},
       {kGdbFlag, "PE", "Run this PE under gdb, while the others wait for it"}};
   for (const Option& option : options()) {

@@ -30,6 +30,7 @@ struct Wires final : Switchboard {
     require(rendezvous::Reply().ParseFromString(frame->substr(4)));
   }
   void hang_up(CallerId) override {}
+  std::string ip_called_by(CallerId) override { return {}; }
   void stop_listening() override {}
   void limit_round(std::chrono::milliseconds patience) override { require(patience.count() >= 0); }
   void end_round() override {}
@@ -39,7 +40,7 @@ void read_as_stream(std::string_view bytes) {
   rendezvous::Hello own;
   own.set_pes(2);
   Wires wires;
-  Meeting meeting(own, wires);
+  Meeting meeting(own, Secret(), wires);
   FrameReader reader(64);
   std::string reframed;
   std::uint64_t messages = 0;
