@@ -21,6 +21,14 @@ inline constexpr WallTime kNoYielding = 200ms;  // The longest rest after yields
 inline constexpr WallTime kNap = 500us;         // Between looks at what nobody rings for.
 inline constexpr WallTime kLongestNap = 2ms;    // For waits that hundreds of PEs make at once.
 
+// ---- Workers on spare CPUs ----
+inline constexpr WallTime kSharedLoop = 16us;  // A shorter one gains less than a hand-over costs.
+inline constexpr WallTime kPieceOfLoop = 2us;  // Taking one costs a few misses in the caches.
+inline constexpr WallTime kLinger = 250us;     // Spans the copies between two long operations.
+inline constexpr WallTime kLookAtCpus = 4ms;   // A look costs some microseconds.
+inline constexpr WallTime kCrowding = 20ms;    // Several time slices, to judge a CPU by.
+inline constexpr WallTime kNoWorkers = 1s;     // The longest rest after crowding.
+
 // ---- Keeping in step ----
 inline constexpr WallTime kLateDevice = 1s;   // A peer that is later has been stopped.
 inline constexpr WallTime kLateHost = 200ms;  // It is busy otherwise, and late on a card too.

@@ -185,6 +185,7 @@ void Core::forget_block() {
     threads->leave_thread();  // Its steps may be unloaded with the kernel.
   }
   parts_->on_vector_pipe.reset();
+  parts_->backlog.finish();
   parts_->cache.flush_all();
   parts_->pipes.clear();
   parts_->flags.reset();

@@ -91,16 +91,17 @@ class Core {
   // ---- Operations ----
 
   // Hands an operation to its pipe. `effect(Port&)` may run much later, so it holds copies of what
-  // it needs, and touches only the announced bytes. An operation for a pipe or a buffer that this
-  // core lacks does nothing. One that leaves a buffer ends the run as out-of-bounds.
+  // it needs, and touches only the announced bytes. If they all lie in the cube's buffers, it may
+  // run on any thread. An operation for a pipe or a buffer that this core lacks does nothing. One
+  // that leaves a buffer ends the run as out-of-bounds.
   template <typename Effect>
   void issue(Operation& operation, Effect&& effect) {
     switch (admit(operation)) {
       case Admission::now:
         execute(operation, effect);
         break;
-      case Admission::queued:
-        enqueue(operation, std::forward<Effect>(effect));
+      case Admission::kept:
+        keep(operation, std::forward<Effect>(effect));
         break;
       case Admission::dropped:
         break;
@@ -187,11 +188,11 @@ class Core {
   void forget_block();  // Also for one that was stopped.
 
  private:
-  enum class Admission : std::uint8_t { now, queued, dropped };
+  enum class Admission : std::uint8_t { now, kept, dropped };
 
   Admission admit(Operation& operation);
   void execute(Operation& operation, EffectRef effect);
-  void enqueue(const Operation& operation, std::function<void(Port&)> effect);
+  void keep(Operation& operation, std::function<void(Port&)> effect);
   __attribute__((noinline)) void set_flag_in_full(Pipe from, Pipe to, EventId id);
   __attribute__((noinline)) void wait_flag_in_full(Pipe from, Pipe to, EventId id);
 

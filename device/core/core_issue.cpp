@@ -86,8 +86,8 @@ __attribute__((flatten)) Core::Admission Core::admit(Operation& operation) {
   if (operation.via_tensor && parts.auto_sync_on && parts.auto_sync.note_operation(operation)) {
     parts.flags.order(Pipe::scalar, operation.pipe);
   }
-  return operation.pipe == Pipe::scalar || parts.pipes.is_free(operation.pipe) ? Admission::now
-                                                                               : Admission::queued;
+  const bool is_free = operation.pipe == Pipe::scalar || parts.pipes.is_free(operation.pipe);
+  return is_free && !parts.backlog.may_keep(operation) ? Admission::now : Admission::kept;
 }
 
 __attribute__((flatten)) void Core::execute(Operation& operation, EffectRef effect) {
@@ -95,8 +95,8 @@ __attribute__((flatten)) void Core::execute(Operation& operation, EffectRef effe
           is_skipped(*parts_, operation) ? EffectRef(kNoEffect) : effect);
 }
 
-void Core::enqueue(const Operation& operation, std::function<void(Port&)> effect) {
-  parts_->pipes.enqueue(operation, is_skipped(*parts_, operation) ? kNoEffect : std::move(effect));
+void Core::keep(Operation& operation, std::function<void(Port&)> effect) {
+  parts_->pipes.take(operation, is_skipped(*parts_, operation) ? kNoEffect : std::move(effect));
 }
 
 void Core::shorten_budget(std::int64_t instructions) {

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "device/core/auto_sync.h"
+#include "device/core/backlog.h"
 #include "device/core/core.h"
 #include "device/core/flags.h"
 #include "device/core/pipes.h"
@@ -54,6 +55,7 @@ struct CoreParts {
   AutoSync auto_sync;
   PollDetector polls;
   ScalarCache cache;
+  Backlog backlog;
   SparseMemory buffers;
   bool buffers_were_cleared = false;
 };

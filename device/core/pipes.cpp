@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "device/core/core.h"
+#include "device/core/core_parts.h"
 #include "device/order/chaos.h"
 #include "device/settings/settings.h"
 
@@ -41,12 +41,22 @@ Pipes::Record& Pipes::add_record(Pipe pipe) {
   return queue.emplace_back(Record{sequence_++, core_.agent().mark(), core_.site()});
 }
 
-void Pipes::enqueue(const Operation& operation, std::function<void(Port&)> effect) {
+void Pipes::execute(Agent& agent, Operation& operation, std::function<void(Port&)>& effect) {
+  Backlog& backlog = core_.parts().backlog;
+  perform(agent, core_.device(), operation, [&](Port& port) {
+    backlog.may_keep(operation) ? backlog.run(operation, port, std::move(effect)) : effect(port);
+  });
+}
+
+void Pipes::take(Operation& operation, std::function<void(Port&)> effect) {
+  if (!late_ && is_empty(operation.pipe)) {
+    return execute(take_from_scalar(operation.pipe), operation, effect);
+  }
   Record& record = add_record(operation.pipe);
   record.is_operation = true;
   record.step = [this, own = operation, effect = std::move(effect)](Agent& agent) mutable {
     agent.spend(the<Chaos>().short_delay());
-    perform(agent, core_.device(), own, effect);
+    execute(agent, own, effect);
   };
 }
 

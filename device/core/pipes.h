@@ -45,7 +45,8 @@ class Pipes {
   bool is_empty(Pipe pipe) const { return queues_[raw(pipe)].empty(); }
 
   // ---- From the scalar unit, in program order ----
-  void enqueue(const Operation& operation, std::function<void(Port&)> effect);
+  // Queues the operation, unless it may execute at issue.
+  void take(Operation& operation, std::function<void(Port&)> effect);
   // Calls `reached` with the pipe's agent when all its earlier work is complete.
   template <typename Reached>
   void then(Pipe pipe, Reached reached) {
@@ -97,6 +98,7 @@ class Pipes {
   void follow_scalar(Pipe pipe);
   void wait_at_shut_gate(Pipe pipe, const GateWait& wait);
   Record& add_record(Pipe pipe);
+  void execute(Agent& agent, Operation& operation, std::function<void(Port&)>& effect);
   bool advance(Pipe pipe, PipeSet asking);
   bool open(const GateWait& wait, PipeSet asking);
   std::list<Record>::iterator choose_record(Pipe pipe);

@@ -145,6 +145,9 @@ std::uint64_t PollDetector::fingerprint(const void* callers) const {
   const std::uintptr_t top = registers.stack_low + registers.stack_bytes;
   std::uint64_t hash = mix(0, callers, top - reinterpret_cast<std::uintptr_t>(callers));
   for (const auto& [space, start, end] : local_writes_) {
+    if (space != Space::ub) {
+      core_.parts().backlog.finish();
+    }
     hash = mix(hash, core_.buffer(space) + start, end - start);
   }
   return hash;

@@ -23,6 +23,7 @@
 #include "device/order/chaos.h"
 #include "device/order/observer.h"
 #include "device/os/process.h"
+#include "device/workers/workers.h"
 
 namespace shmsim {
 namespace {
@@ -31,6 +32,12 @@ thread_local bool t_is_machine_thread = false;
 std::mutex g_starting;
 WallClock::time_point g_process_start = WallClock::now();
 int g_exit_status = 0;
+
+Neighbours count_neighbours() {
+  const Board& board = the<Jobs>().board();
+  return {board.members(),
+          board.members() - std::min(board.members(), board.header().idle_count.load())};
+}
 
 // From the lowest folder up. Never destroyed: its thread runs until the process ends.
 struct Machine {
@@ -41,6 +48,7 @@ struct Machine {
   Scheduler scheduler{settings().takes_turns(), {Core::make_current, Core::run_queued_work}};
   Parking parking{GlobalMemory::compare};
   GlobalMemory memory;
+  Workers workers{settings().cpus_per_pe, count_neighbours};
   HeldQueues held_queues;
   Jobs jobs;
   Turns turns{settings().takes_turns()};

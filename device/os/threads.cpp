@@ -153,7 +153,7 @@ bool Dormancy::look(std::set<ThreadId> others, FunctionRef<bool(std::string_view
   return switches_ == before;
 }
 
-void start_library_thread(const char* name, std::function<void()> body) {
+std::error_code try_start_library_thread(const char* name, std::function<void()> body) {
   sigset_t blocked;
   sigset_t before;
   ::sigfillset(&blocked);
@@ -161,6 +161,7 @@ void start_library_thread(const char* name, std::function<void()> body) {
     ::sigdelset(&blocked, fault);
   }
   ::pthread_sigmask(SIG_SETMASK, &blocked, &before);
+  std::error_code failure;
   try {
     std::thread([name, body = std::move(body)] {
       ::pthread_setname_np(::pthread_self(), name);
@@ -168,11 +169,18 @@ void start_library_thread(const char* name, std::function<void()> body) {
       body();
     }).detach();
   } catch (const std::system_error& error) {
-    give_up(
-        ExitStatus::cannot_run,
-        fmt::format("cannot start a thread: {} (see 'ulimit -u' and 'ulimit -v')", error.what()));
+    failure = error.code();
   }
   ::pthread_sigmask(SIG_SETMASK, &before, nullptr);
+  return failure;
+}
+
+void start_library_thread(const char* name, std::function<void()> body) {
+  if (const std::error_code error = try_start_library_thread(name, std::move(body))) {
+    give_up(ExitStatus::cannot_run,
+            fmt::format("cannot start a thread: {} (see 'ulimit -u' and 'ulimit -v')",
+                        error.message()));
+  }
 }
 
 LibraryThreads::LibraryThreads() : before_(list_threads()) {}

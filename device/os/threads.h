@@ -7,6 +7,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <system_error>
 #include <vector>
 
 #include "device/base/function_ref.h"
@@ -36,6 +37,8 @@ class Dormancy {
 
 // Starts a detached library thread that takes none of the program's signals.
 void start_library_thread(const char* name, std::function<void()> body);
+// The same for one that the process can do without.
+std::error_code try_start_library_thread(const char* name, std::function<void()> body);
 
 // Threads that start while one lives belong to a library, and will not act for the program. Any
 // other thread might, so its mere presence keeps a deadlock from being proved.

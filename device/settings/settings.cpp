@@ -59,6 +59,9 @@ constexpr std::array kOptions = {
     Option{"skip-cube", "SHMSIM_SKIP_CUBE", "",
            "Time the cube's work without doing it: fast, but products are wrong",
            [](Settings& s, Value v) { s.skip_cube = parse_switch(v); }},
+    Option{"cpus-per-pe", "SHMSIM_CPUS_PER_PE", "N",
+           "Spread a PE's arithmetic over N CPUs; the default takes those that are spare",
+           [](Settings& s, Value v) { s.cpus_per_pe = parse_number<std::uint32_t>(v, 1, 1024); }},
     Option{"timeout", "SHMSIM_TIMEOUT", "SECONDS",
            "Stop the job after this long, and show where every PE and core stands",
            [](Settings& s, Value v) {

@@ -21,6 +21,7 @@ struct Settings {
   std::uint64_t trace_limit_mib = 1024;
   bool simulated_clock = false;
   bool skip_cube = false;
+  std::uint32_t cpus_per_pe = 0;  // 0: those that are spare.
   std::optional<std::chrono::duration<double>> timeout;
   bool patient = false;  // A PE may be in a debugger, so the wall says nothing of the job.
   std::string suppressions;

@@ -11,8 +11,9 @@ endif()
 
 # The programs of the script `run`. The target `bench` builds them.
 shmsim_add_executable(bench_workloads SOURCES workloads.cpp OPTIONS -O2)
+shmsim_add_executable(bench_arithmetic SOURCES arithmetic.cpp OPTIONS -O2)
 add_executable(bench_bare_loops bare_loops.cpp)
-set(programs workloads bare_loops)
+set(programs workloads arithmetic bare_loops)
 pkg_check_modules(OPEN_MPI QUIET IMPORTED_TARGET ompi)
 if(OPEN_MPI_FOUND)
   add_executable(bench_openshmem openshmem.cpp)

@@ -26,8 +26,8 @@ void add_in_tiles(float* sums, const float* first, const float* second, std::uin
   }
 }
 
-void multiply_add(float* c, const float* a, const float* b, int m, int n, int k) {
-  openblas_set_num_threads(1);
+void multiply_add(float* c, const float* a, const float* b, int m, int n, int k, int threads) {
+  openblas_set_num_threads(threads);
   cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, m, n, k, 1, a, k, b, n, 1, c, n);
 }
 

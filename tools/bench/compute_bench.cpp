@@ -1,6 +1,7 @@
 // How much slower the simulated vector and cube units are than the host itself, in CPU time.
 #include <algorithm>
 #include <cstdio>
+#include <cstdlib>
 #include <ctime>
 #include <vector>
 
@@ -8,6 +9,7 @@
 #include "examples/require.h"
 #include "kernel_operator.h"
 #include "tools/bench/compute_baselines.h"
+#include "tools/bench/device_copy.h"
 
 namespace shmsim::bench {
 
@@ -62,28 +64,6 @@ __global__ __cube__ void multiply(float* sums, half* ones, uint16_t m, uint16_t 
   Fixpipe(result, c, FixpipeParamsV220(n, m, m, n, false));
   PipeBarrier<PIPE_ALL>();
 }
-
-template <typename T>
-class DeviceCopy {
- public:
-  explicit DeviceCopy(const std::vector<T>& values) : bytes_(values.size() * sizeof(T)) {
-    require(aclrtMalloc(&data_, bytes_, ACL_MEM_MALLOC_HUGE_FIRST) == ACL_SUCCESS, "aclrtMalloc");
-    aclrtMemcpy(data_, bytes_, values.data(), bytes_, ACL_MEMCPY_HOST_TO_DEVICE);
-  }
-  DeviceCopy(const DeviceCopy&) = delete;
-  ~DeviceCopy() { aclrtFree(data_); }
-
-  T* data() const { return static_cast<T*>(data_); }
-  std::vector<T> values() const {
-    std::vector<T> values(bytes_ / sizeof(T));
-    aclrtMemcpy(values.data(), bytes_, data_, bytes_, ACL_MEMCPY_DEVICE_TO_HOST);
-    return values;
-  }
-
- private:
-  void* data_ = nullptr;
-  size_t bytes_;
-};
 
 // The least CPU time of several runs, in milliseconds.
 template <typename Work>
@@ -146,6 +126,7 @@ void measure_multiply(uint16_t m, uint16_t n, uint16_t k) {
 
 int main() {
   using namespace shmsim::bench;
+  ::setenv("SHMSIM_CPUS_PER_PE", "1", 1);  // A worker's lingering would count as CPU time.
   require(aclrtSetDevice(0) == ACL_SUCCESS, "aclrtSetDevice");
   measure_add(1 << 20, 8);
   measure_add(1 << 24, 8);

@@ -10,9 +10,9 @@ namespace shmsim::bench {
 
 // Prints the seconds that one turn takes in the middle one of several batches. `batch` does `turns`
 // turns, and runs once beforehand to touch its pages. In a job, one PE `prints`.
-template <typename Batch>
+template <std::size_t kBatches = 5, typename Batch>
 void time_turns(long turns, Batch batch, bool prints = true) {
-  std::array<std::chrono::duration<double>, 5> times;
+  std::array<std::chrono::duration<double>, kBatches> times;
   batch();
   for (auto& time : times) {
     const auto start = std::chrono::steady_clock::now();

@@ -59,7 +59,7 @@ struct NzCopy {
   void move_rows(Port& port) const {
     constexpr std::uint32_t kRowsAtOnce = 16;
     const std::uint64_t pitch = tiles() * kBlockBytes;
-    static std::vector<std::byte> lines;  // Effects run one at a time.
+    thread_local std::vector<std::byte> lines;
     lines.assign(kRowsAtOnce * pitch, {});
     for (std::uint32_t first = 0; first < rows; first += kRowsAtOnce) {
       const std::uint32_t count = std::min(kRowsAtOnce, rows - first);

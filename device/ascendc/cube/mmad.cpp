@@ -17,6 +17,7 @@
 #include "device/ascendc/cube/unit_flags.h"
 #include "device/ascendc/numbers/convert.h"
 #include "device/os/leftovers.h"
+#include "device/workers/workers.h"
 
 namespace shmsim::ascendc {
 namespace {
@@ -229,7 +230,7 @@ struct Multiplication {
   }
 
   void add_integers(std::byte* sums, const float* left, const float* panel) const {
-    static std::vector<float> part;
+    thread_local std::vector<float> part;
     for (std::size_t first = 0; first < a.depth; first += kExactDepth) {
       part.assign(a.layout.rows * kSquareFloats, 0);
       multiply_panel(part.data(), left + first * kFractalRows, a.floats_per_tile(),
@@ -243,16 +244,22 @@ struct Multiplication {
     }
   }
 
-  // Effects run one at a time, so the scratch arrays can be shared.
   void operator()(Port& port) const {
-    static std::vector<Line> left_lines;
-    static std::vector<Line> panel_lines;
+    thread_local std::vector<Line> left_lines;
     float* left = room_for(a.layout.rows * a.floats_per_tile(), left_lines);
-    float* panel = room_for(2 * b.floats_per_tile(), panel_lines);
     for (std::uint32_t tile = 0; tile < a.layout.rows; ++tile) {
       decode_squares(port, left + tile * a.floats_per_tile(), tile);
     }
-    for (std::uint32_t tile = 0; tile < b.layout.rows; ++tile) {
+    the<Workers>().share(b.layout.rows, 1, [&](std::uint32_t first, std::uint32_t end) {
+      multiply_panels(port, left, first, end);
+    });
+  }
+
+  void multiply_panels(Port& port, const float* left, std::uint32_t first,
+                       std::uint32_t end) const {
+    thread_local std::vector<Line> panel_lines;
+    float* panel = room_for(2 * b.floats_per_tile(), panel_lines);
+    for (std::uint32_t tile = first; tile < end; ++tile) {
       std::byte* sums = bytes_at(port, c + tile * panel_bytes());
       decode_panel(port, panel, tile);
       start_panel(port, sums, tile);

@@ -60,7 +60,7 @@ void Quantizer::operator()(std::byte* into, std::byte* from, std::uint64_t count
     return;
   }
   const bool to_bytes = conversion.to == ElementType::int8 || conversion.to == ElementType::uint8;
-  static std::vector<float> values;
+  thread_local std::vector<float> values;
   values.resize(count);
   for (std::uint64_t index = 0; index < count; ++index) {
     const ScaleWord word{words[index * word_step] & word_mask};

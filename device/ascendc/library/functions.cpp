@@ -4,7 +4,9 @@
 #include <limits>
 #include <numbers>
 
+#include "device/ascendc/core/lane_mask.h"
 #include "device/ascendc/library/routine.h"
+#include "device/workers/workers.h"
 
 namespace shmsim::ascendc::library {
 namespace {
@@ -200,6 +202,15 @@ std::vector<Element> elements_of(const Tile& tile, const std::byte* ub) {
   return elements;
 }
 
+template <typename Compute>
+void share_elements(std::uint32_t count, Compute compute) {
+  the<Workers>().share(count, kMaxLanes, [&](std::uint64_t first, std::uint64_t end) {
+    for (std::uint64_t index = first; index < end; ++index) {
+      compute(index);
+    }
+  });
+}
+
 }  // namespace
 
 void map_elements(const Call& call, Function function, std::uint32_t count, const Vector& result,
@@ -223,18 +234,18 @@ void map_elements(const Call& call, Function function, std::uint32_t count, cons
       std::vector<float> x = a.floats(ub);
       const std::vector<float> y = b.floats(ub);
       const std::vector<float> z = c.floats(ub);
-      for (std::uint32_t index = 0; index < count; ++index) {
+      share_elements(count, [&](std::uint64_t index) {
         x[index] = static_cast<float>(recipe.of_floats(x[index], y[index], z[index]));
-      }
+      });
       return out.store(ub, x);
     }
     const std::vector<Element> x = elements_of(a, ub);
     const std::vector<Element> y = elements_of(b, ub);
     const std::vector<Element> z = elements_of(c, ub);
     std::vector<std::uint64_t> bits(count);
-    for (std::uint32_t index = 0; index < count; ++index) {
+    share_elements(count, [&](std::uint64_t index) {
       bits[index] = recipe.of_elements(out.type, x[index], y[index], z[index]);
-    }
+    });
     out.store(ub, bits);
   });
 }

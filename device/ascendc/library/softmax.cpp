@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "device/ascendc/library/routine.h"
+#include "device/workers/workers.h"
 
 namespace shmsim::ascendc::library {
 namespace {
@@ -152,11 +153,13 @@ void softmax(const Call& call, const Softmax& job) {
     std::vector<float> values = source.floats(ub);
     const std::array given = {earlier[0].floats(ub), earlier[1].floats(ub), earlier[2].floats(ub)};
     std::vector<RowStatistics> found(job.shape.padded_count);
-    for (std::size_t row = 0; row < found.size(); ++row) {
+    the<Workers>().share(found.size(), 1, [&](std::size_t first, std::size_t end) {
       const std::size_t pitch = job.shape.rows.pitch;
-      found[row] = softmax_of_row(job, std::span(values).subspan(row * pitch, pitch),
-                                  {given[0][row], given[1][row], given[2][row]});
-    }
+      for (std::size_t row = first; row < end; ++row) {
+        found[row] = softmax_of_row(job, std::span(values).subspan(row * pitch, pitch),
+                                    {given[0][row], given[1][row], given[2][row]});
+      }
+    });
     result.store(ub, values);
     for (const auto& [tile, member] : outputs) {
       if (tile) {

@@ -201,6 +201,11 @@ bool Arithmetic::is_defined() const {
   return op == ElementOp::divide || op <= ElementOp::scale_and_add;
 }
 
+bool Arithmetic::is_bound_by_memory() const {
+  return is_bitwise(op) || (op == ElementOp::copy && result == first) ||
+         (op < ElementOp::divide && (is_native<float>(*this) || is_native<std::int32_t>(*this)));
+}
+
 void apply(const Arithmetic& arithmetic, std::byte* result, const std::byte* first,
            const std::byte* second, std::uint64_t count) {
   const std::uint64_t bytes = (count * bits_of(arithmetic.result) + 7) / 8;

@@ -33,6 +33,8 @@ struct Arithmetic {
     return op == ElementOp::add_product || op == ElementOp::scale_and_add;
   }
   bool is_defined() const;  // For these types.
+  // The host computes it faster than one of its CPUs could hand the operands to another.
+  bool is_bound_by_memory() const;
 };
 
 // An operation of one operand ignores `second`, yet it must be readable. The result may be one of

@@ -4,10 +4,14 @@
 #include "device/ascendc/vector/overlap.h"
 #include "device/ascendc/vector/scratch.h"
 #include "device/ascendc/vector/walk.h"
+#include "device/workers/workers.h"
 #include "shmsim/ascendc/chip_table/vector.h"
 
 namespace shmsim::ascendc {
 namespace {
+
+// Fewer are too quick even to be timed.
+constexpr std::uint64_t kLeastSharedElements = 2048;
 
 struct Computation {
   // Whether the repeats can be run together, straight on UB.
@@ -33,14 +37,19 @@ struct Computation {
       piece = std::min<std::uint64_t>(count, sizeof scalar / bytes_of(other.stream.type));
       other.read(ub, 0, static_cast<std::uint32_t>(piece), scalar);
     }
-    for (std::uint64_t done = 0; done < count; done += piece) {
-      const auto at = [&](const Source& source) {
-        return source.is_tensor() ? ub + source.stream.start + source.stream.bytes_of(done)
-                                  : scalar.data();
-      };
-      apply(arithmetic, ub + result.start + result.bytes_of(done), at(first),
-            at(unary ? first : second), std::min(piece, count - done));
-    }
+    const auto run = [&](std::uint64_t done, std::uint64_t end) {
+      for (; done < end; done += piece) {
+        const auto at = [&](const Source& source) {
+          return source.is_tensor() ? ub + source.stream.start + source.stream.bytes_of(done)
+                                    : scalar.data();
+        };
+        apply(arithmetic, ub + result.start + result.bytes_of(done), at(first),
+              at(unary ? first : second), std::min(piece, end - done));
+      }
+    };
+    count < kLeastSharedElements || arithmetic.is_bound_by_memory()
+        ? run(0, count)
+        : the<Workers>().share(count, kMaxLanes, run);
   }
 
   void run_by_repeat(std::byte* ub) const {

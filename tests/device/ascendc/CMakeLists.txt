@@ -63,6 +63,8 @@ foreach(arch 2201 3510)
   if(NOT SHMSIM_SANITIZE)
     add_test(NAME matmul_${arch}_test.checked COMMAND matmul_${arch}_test --gtest_brief=1)
     set_tests_properties(matmul_${arch}_test.checked PROPERTIES ENVIRONMENT SHMSIM_CHECK=1)
+    add_test(NAME matmul_${arch}_test.workers COMMAND matmul_${arch}_test --gtest_brief=1)
+    set_tests_properties(matmul_${arch}_test.workers PROPERTIES ENVIRONMENT SHMSIM_CPUS_PER_PE=3)
   endif()
 endforeach()
 

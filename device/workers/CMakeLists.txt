@@ -1,0 +1,1 @@
+shmsim_component(workers)

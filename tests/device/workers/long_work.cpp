@@ -1,0 +1,196 @@
+// Programs with work that is long enough for workers. Each prints a hash of its results and of its
+// cores' simulated times, and to stderr how many workers the process has.
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <fstream>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "tests/support/scenario.h"
+
+using namespace AscendC;
+
+constexpr uint32_t kCores = 5;
+constexpr uint32_t kSide = 128;
+constexpr uint32_t kDepth = 64;
+constexpr uint32_t kTile = kSide * kDepth;  // Halves in A or B.
+constexpr uint32_t kInputs = 16 * kTile;
+constexpr uint32_t kResults = kSide * kSide;  // Floats, for each core.
+
+template <typename T>
+__aicore__ GlobalTensor<T> global(__gm__ T* data) {
+  GlobalTensor<T> tensor;
+  tensor.SetGlobalBuffer(data);
+  return tensor;
+}
+
+// Copies, loads and products in an order drawn from the core's number, at places that partly
+// overlap. Sums are added to the results as it goes, so a step out of its turn changes those.
+__global__ __cube__ void shuffle_cube_work(__gm__ half* inputs, __gm__ float* results,
+                                           __gm__ int64_t* ticks) {
+  InitSocState();
+  const int64_t start = GetSystemCycle();
+  uint32_t seed = GetBlockIdx();
+  const auto draw = [&](uint32_t bound) {
+    return ((seed = seed * 1664525 + 1013904223) >> 8) % bound;
+  };
+  const auto place = [&] { return draw(5) * kTile / 4; };
+  const LocalTensor<half> staged(TPosition::A1, 0, 2 * kTile), a(TPosition::A2, 0, 2 * kTile),
+      b(TPosition::B2, 0, 2 * kTile);
+  const LocalTensor<float> c(TPosition::CO1, 0, 2 * kResults);
+  const auto load = [&](const LocalTensor<half>& to, uint32_t from, uint32_t count) {
+    LoadData(to, staged[from], LoadData2DParams(0, count / CUBE_MAX_SIZE, 1, 0, 0, false, 0));
+  };
+  DataCopy(staged, global(inputs), 2 * kTile);
+  PipeBarrier<PIPE_ALL>();
+  load(a, 0, 2 * kTile);
+  load(b, 0, 2 * kTile);
+  PipeBarrier<PIPE_ALL>();
+  Mmad(c, a, b, MmadParams(kSide, 2 * kSide, kDepth, 0, false, true));
+  SetAtomicAdd<float>();
+  for (int step = 0; step < 900; ++step) {
+    PipeBarrier<PIPE_ALL>();
+    // For a while nothing leaves the cube's buffers, so that more tasks gather than there is room
+    // for.
+    const uint32_t choice = draw(step < 400 ? 12 : 16), to = place(), from = place();
+    if (choice < 8) {
+      load(choice < 4 ? a[to] : b[to], from, kTile);
+    } else if (choice < 12) {
+      const uint16_t side = choice == 8 ? 16 : kSide;
+      Mmad(c[2 * place()], a[to], b[from], MmadParams(side, side, kDepth, 0, false, draw(8) == 0));
+    } else if (choice < 15) {
+      DataCopy(staged[to], global(inputs)[draw(15) * kTile], kTile);
+    } else {
+      Fixpipe(global(results)[GetBlockIdx() * kResults], c[2 * to],
+              FixpipeParamsV220(kSide, kSide, kSide, kSide, false));
+    }
+  }
+  SetAtomicNone();
+  PipeBarrier<PIPE_ALL>();
+  Mmad(c, a, b,
+       MmadParams(kSide, kSide, kDepth, 0, false, true));  // The block ends with work left.
+  PipeBarrier<PIPE_ALL>();
+  WriteGmByPassDCache(ticks + GetBlockIdx(), GetSystemCycle() - start);
+}
+
+// The count is no multiple of anything, so that the last piece of each loop is a short one.
+VECTOR_KERNEL void chain_vector_work(__gm__ half* inputs, __gm__ float* results,
+                                     __gm__ int64_t* ticks) {
+  constexpr uint32_t kCount = kResults - 77;
+  InitSocState();
+  const int64_t start = GetSystemCycle();
+  const LocalTensor<half> narrow(TPosition::VECIN, 0, kResults);
+  const LocalTensor<float> x(TPosition::VECCALC, 2 * kResults, kResults);
+  const LocalTensor<uint8_t> scratch(TPosition::VECCALC, 6 * kResults, 4 * kResults);
+  SetAtomicAdd<float>();
+  for (uint32_t turn = 0; turn < 8; ++turn) {
+    const auto then = [] { PipeBarrier<PIPE_ALL>(); };
+    DataCopy(narrow, global(inputs)[(GetBlockIdx() + turn) * kTile], kResults), then();
+    Exp(narrow, narrow, kCount), then();
+    Adds(narrow, narrow, half(0.3F), kCount), then();
+    Cast(x, narrow, RoundMode::CAST_NONE, kResults), then();
+    Ln(x, x, kCount), then();
+    Tanh(x, x, scratch, kCount), then();
+    SoftMax(x, x, scratch, SoftMaxTiling{}, {kSide, kSide, kSide, kSide}), then();
+    DataCopy(global(results)[GetBlockIdx() * kResults], x, kResults), then();
+  }
+  SetAtomicNone();
+  WriteGmByPassDCache(ticks + GetBlockIdx(), GetSystemCycle() - start);
+}
+
+template <typename T>
+T* upload(const std::vector<T>& values) {
+  void* block = nullptr;
+  const size_t bytes = values.size() * sizeof(T);
+  REQUIRE_OK(aclrtMalloc(&block, bytes, ACL_MEM_MALLOC_HUGE_FIRST));
+  REQUIRE_OK(aclrtMemcpy(block, bytes, values.data(), bytes, ACL_MEMCPY_HOST_TO_DEVICE));
+  return static_cast<T*>(block);
+}
+
+template <typename T>
+std::vector<T> download(const T* block, size_t count) {
+  std::vector<T> values(count);
+  const size_t bytes = count * sizeof(T);
+  REQUIRE_OK(aclrtMemcpy(values.data(), bytes, block, bytes, ACL_MEMCPY_DEVICE_TO_HOST));
+  return values;
+}
+
+template <typename T>
+size_t hash_of(const std::vector<T>& values) {
+  return std::hash<std::string_view>{}(
+      {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)});
+}
+
+int count_workers() {
+  int workers = 0;
+  for (const auto& thread : std::filesystem::directory_iterator("/proc/self/task")) {
+    std::string name;
+    std::ifstream(thread.path() / "comm") >> name;
+    workers += name == "shmsim-worker" ? 1 : 0;
+  }
+  return workers;
+}
+
+// The inputs are fractions, so that each sum depends on its order.
+void run(bool on_cube) {
+  std::vector<half> values(kInputs);
+  uint32_t seed = 1;
+  for (half& value : values) {
+    value = static_cast<float>((seed = seed * 1664525 + 1013904223) >> 8) / (1 << 23) - 1;
+  }
+  half* inputs = upload(values);
+  float* results = upload(std::vector<float>(kCores * kResults));
+  int64_t* ticks = upload(std::vector<int64_t>(kCores));
+  for (int launch = 0; launch < 2; ++launch) {
+    on_cube ? shuffle_cube_work<<<kCores, nullptr, nullptr>>>(inputs, results, ticks)
+            : chain_vector_work<<<kCores, nullptr, nullptr>>>(inputs, results, ticks);
+  }
+  REQUIRE_OK(aclrtSynchronizeDevice());
+  const std::vector<float> sums = download(results, kCores * kResults);
+  require(std::all_of(sums.begin(), sums.end(), [](float sum) { return std::isfinite(sum); }) &&
+              sums.front() != 0 && sums.back() != 0,
+          "results that tell one order from another");
+  std::printf("data %zx, times %zx\n", hash_of(sums), hash_of(download(ticks, kCores)));
+  std::fprintf(stderr, "%d workers\n", count_workers());
+}
+
+// The child has none of its parent's threads, and starts its own.
+void run_in_child_too(const Job&) {
+  run(true);
+  const pid_t child = ::fork();
+  if (child == 0) {
+    REQUIRE_OK(aclrtSetDevice(0));
+    run(true);
+    std::exit(0);
+  }
+  int status = -1;
+  require(::waitpid(child, &status, 0) == child && status == 0, "the child");
+}
+
+void run_on_one_cpu(const Job&) {
+  cpu_set_t mask;
+  CPU_ZERO(&mask);
+  CPU_SET(::sched_getcpu(), &mask);
+  for (const auto& thread : std::filesystem::directory_iterator("/proc/self/task")) {
+    ::sched_setaffinity(std::stoi(thread.path().filename()), sizeof mask, &mask);
+  }
+  run(true);
+}
+
+void run_and_hang(const Job& job) {
+  run(true);
+  aclshmemx_signal_wait_until_on_stream(job.zeros(kLineWords), ACLSHMEM_CMP_EQ, 1, job.stream);
+}
+
+int main(int argc, char** argv) {
+  return run_scenario(argc, argv,
+                      {{"cube", [](const Job&) { run(true); }},
+                       {"vector", [](const Job&) { run(false); }},
+                       {"fork", run_in_child_too},
+                       {"one_cpu", run_on_one_cpu},
+                       {"hang", run_and_hang}});
+}
