@@ -1,7 +1,7 @@
 // An all-gather through HCCL's windows, without SHMEM. Each rank writes its block into every peer's
 // input window, raises a flag in the peer's output window, and then collects what has arrived.
+#include <netdb.h>
 #include <sys/socket.h>
-#include <sys/un.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -53,29 +53,43 @@ __global__ __vector__ void all_gather(GM_ADDR context, GM_ADDR in, GM_ADDR out, 
   DataCopy(words_at(out, peer * kCount), data, kCount);
 }
 
-// Real programs send it by MPI or torch.distributed. This uses a socket that has no file.
-static HcclRootInfo share_root_info(int ranks, int rank, const std::string& job) {
-  sockaddr_un name{AF_UNIX, {}};
-  job.copy(name.sun_path + 1, sizeof name.sun_path - 1);
-  const auto* address = reinterpret_cast<sockaddr*>(&name);
-  const int door = socket(AF_UNIX, SOCK_STREAM, 0);
+// "tcp://HOST:PORT", where an IPv6 address has brackets.
+static addrinfo* resolve(const std::string& ip_port) {
+  const size_t start = ip_port.find_first_not_of("/[", ip_port.find('/'));
+  const size_t colon = ip_port.rfind(':');
+  const std::string host = ip_port.substr(start, std::min(colon, ip_port.find(']')) - start);
+  addrinfo wanted{};
+  wanted.ai_socktype = SOCK_STREAM;
+  addrinfo* found = nullptr;
+  require(getaddrinfo(host.c_str(), &ip_port[colon + 1], &wanted, &found) == 0, "finding rank 0");
+  return found;
+}
+
+// Real programs send it by MPI or torch.distributed. This uses the job's address.
+static HcclRootInfo share_root_info(int ranks, int rank, const std::string& ip_port) {
+  addrinfo* address = resolve(ip_port);
+  const int door = socket(address->ai_family, SOCK_STREAM, 0);
   HcclRootInfo root;
   if (rank == 0) {
     REQUIRE_OK(HcclGetRootInfo(&root));
-    require(bind(door, address, sizeof name) == 0 && listen(door, ranks) == 0, "listening");
+    const int yes = 1;
+    setsockopt(door, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
+    require(bind(door, address->ai_addr, address->ai_addrlen) == 0 && listen(door, ranks) == 0,
+            "listening");
     for (int peer = 1; peer < ranks; ++peer) {
       const int line = accept(door, nullptr, nullptr);
       require(write(line, &root, sizeof root) == sizeof root, "sending the root information");
       close(line);
     }
   } else {
-    while (connect(door, address, sizeof name) != 0) {
+    while (connect(door, address->ai_addr, address->ai_addrlen) != 0) {
       std::this_thread::sleep_for(std::chrono::milliseconds(1));
     }
     require(recv(door, &root, sizeof root, MSG_WAITALL) == sizeof root,
             "receiving the root information");
   }
   close(door);
+  freeaddrinfo(address);
   return root;
 }
 
