@@ -18,11 +18,16 @@ Descriptor open_unix_socket() {
   return Descriptor(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
 }
 
-bool peer_is(const Descriptor& socket, pid_t process) {
+// 0 for one of another user.
+pid_t process_behind(const Descriptor& socket) {
   ucred peer{};
   socklen_t bytes = sizeof peer;
-  return ::getsockopt(socket.get(), SOL_SOCKET, SO_PEERCRED, &peer, &bytes) == 0 &&
-         peer.pid == process && peer.uid == ::geteuid();
+  const bool is_known = ::getsockopt(socket.get(), SOL_SOCKET, SO_PEERCRED, &peer, &bytes) == 0;
+  return is_known && peer.uid == ::geteuid() ? peer.pid : 0;
+}
+
+bool peer_is(const Descriptor& socket, pid_t process) {
+  return process != 0 && process_behind(socket) == process;
 }
 
 // One byte, with room for one descriptor to ride on it.
@@ -57,6 +62,16 @@ std::string Mailbox::name() const {
   socklen_t bytes = sizeof address;
   ::getsockname(listener_.get(), reinterpret_cast<sockaddr*>(&address), &bytes);
   return {address.sun_path + 1, address.sun_path + (bytes - kPathOffset)};
+}
+
+std::optional<Mailbox::Caller> Mailbox::accept() {
+  while (Descriptor socket{
+      ::accept4(listener_.get(), nullptr, nullptr, SOCK_CLOEXEC | SOCK_NONBLOCK)}) {
+    if (const pid_t process = process_behind(socket)) {
+      return Caller{std::move(socket), process};
+    }
+  }
+  return std::nullopt;
 }
 
 Descriptor Mailbox::collect(pid_t sender) {

@@ -6,6 +6,7 @@
 
 #include <sys/types.h>
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -22,6 +23,14 @@ class Mailbox {
 
   // The file that this process of our user has delivered. Throws Error if there is none.
   Descriptor collect(pid_t sender);
+
+  // For an owner that keeps its callers. They are of our user, and their sockets do not block.
+  struct Caller {
+    Descriptor socket;
+    pid_t process;
+  };
+  std::optional<Caller> accept();
+  int descriptor() const { return listener_.get(); }  // Readable while one waits.
 
  private:
   Descriptor listener_;

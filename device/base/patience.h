@@ -51,6 +51,11 @@ inline constexpr WallTime kKillAfterPicture = 4s;     // The same, with a pictur
 inline constexpr WallTime kLateTimeout = 1s;  // A PE's timeout starts later than its launcher's.
 inline constexpr WallTime kKillInTest = 5s;   // The test library's, on a crowded CI machine.
 
+// ---- Between hosts ----
+inline constexpr WallTime kHeartbeat = 100ms;  // Of a gateway; --host-timeout counts missed ones.
+inline constexpr WallTime kHostOutlivesPe = 100ms;  // Else the PE has died with its host.
+inline constexpr WallTime kHoldReplica = 5ms;       // Handing it on costs a tenth of this.
+
 // ---- The rendezvous, whose timeouts are the program's ----
 inline constexpr WallTime kFirstCall = 200us;  // The shortest pause before PE 0 is called again.
 inline constexpr WallTime kCallAgain = 100ms;  // The longest; also for a lack of descriptors.

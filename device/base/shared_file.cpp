@@ -56,9 +56,9 @@ struct stat SharedFile::status() const {
   return status;
 }
 
-std::string SharedFile::read(std::uint64_t bytes) const {
+std::string SharedFile::read(std::uint64_t bytes, std::uint64_t offset) const {
   std::string contents(bytes, '\0');
-  const ssize_t got = ::pread(descriptor_, contents.data(), bytes, 0);
+  const ssize_t got = ::pread(descriptor_, contents.data(), bytes, static_cast<off_t>(offset));
   contents.resize(got > 0 ? static_cast<std::size_t>(got) : 0);
   return contents;
 }

@@ -29,7 +29,7 @@ class SharedFile {
   bool other_writers_live() const;
 
   struct stat status() const;
-  std::string read(std::uint64_t bytes) const;  // From the start, or all that there are.
+  std::string read(std::uint64_t bytes, std::uint64_t offset = 0) const;  // Or all that there are.
   // These set errno if they fail.
   bool write(std::string_view bytes, std::uint64_t offset) const;
   bool cut_at(std::uint64_t size) const;

@@ -101,10 +101,11 @@ class Log {
     return found != by_site_.end();
   }
 
-  void share(SharedFindings* table) {
+  void share(SharedFindings* table, ClaimInJob claim) {
     const std::lock_guard lock(mutex_);
     take_shared_counts();
     table_ = table;
+    claim_in_job_ = std::move(claim);
   }
 
   void listen(void (*listener)(const Finding&)) { listener_ = listener; }
@@ -139,17 +140,13 @@ class Log {
   }
 
  private:
-  // Whether no other PE of the job has had this finding.
+  // Whether no other PE of this host has had this finding.
   bool claim(Tally& tally) {
-    for (std::size_t probe = 0; table_ != nullptr && probe < table_->entries.size(); ++probe) {
-      auto& entry = table_->entries[(tally.key / 2 + probe) % table_->entries.size()];
-      std::uint64_t there = 0;
-      if (entry.key.compare_exchange_strong(there, tally.key) || there == tally.key) {
-        tally.shared = &entry;
-        return there == 0;
-      }
+    bool is_new = true;
+    if (table_ != nullptr) {
+      std::tie(is_new, tally.shared) = table_->claim(tally.key);
     }
-    return true;
+    return is_new;
   }
 
   // Counts a chain that is new to the job. The PE that leaves out the first says so at the end.
@@ -171,12 +168,16 @@ class Log {
     // Worded before the claim: a PE that loses it may end the job at once.
     const std::string text = as_text(finding, is_error);
     const std::string json = findings_file_.line_for(finding, is_error);
-    if (claim(tally)) {
+    const bool is_new_here = claim(tally);
+    const auto in_job =
+        is_new_here && claim_in_job_ ? claim_in_job_(tally.key, json) : std::nullopt;
+    if (in_job.value_or(is_new_here)) {
       tally.printed_here = fatal || !is_one_chain_too_many(finding, is_error);
       if (tally.printed_here) {
         print_error(text);
       }
-      is_error |= !findings_file_.append(json);  // Or the file's reader would see a clean run.
+      // Or the file's reader would see a clean run.
+      is_error |= !in_job && !findings_file_.append(json);
       errors_printed_ += is_error ? 1 : 0;
     }
     if (is_error && !std::exchange(found_error_, true)) {
@@ -194,7 +195,7 @@ class Log {
     }
   }
 
-  std::mutex mutex_;
+  std::recursive_mutex mutex_;  // A claim that finds a host lost closes the log.
   Suppressions suppressions_ = load_suppressions();
   FindingsOutput findings_file_;  // After them, so that bad ones leave the file as it was.
   Tallies tallies_;
@@ -202,6 +203,7 @@ class Log {
   std::map<std::tuple<FindingKind, Gravity, Site>, Tally*> by_site_;
   Tally suppressed_{};
   SharedFindings* table_ = nullptr;
+  ClaimInJob claim_in_job_;
   void (*listener_)(const Finding&) = nullptr;
   std::uint32_t errors_printed_ = 0;
   bool found_error_ = false;
@@ -252,7 +254,20 @@ void fail(FindingKind kind, Site site, std::string text, std::vector<Note> notes
   fail({kind, Gravity::certain, site.locate(), std::move(text), std::move(notes)});
 }
 
-void share_findings(SharedFindings* table) { the_log().share(table); }
+std::pair<bool, SharedFindings::Entry*> SharedFindings::claim(std::uint64_t key) {
+  for (std::size_t probe = 0; probe < entries.size(); ++probe) {
+    Entry& entry = entries[(key / 2 + probe) % entries.size()];
+    std::uint64_t there = 0;
+    if (entry.key.compare_exchange_strong(there, key) || there == key) {
+      return {there == 0, &entry};
+    }
+  }
+  return {true, nullptr};
+}
+
+void share_findings(SharedFindings* table, ClaimInJob claim) {
+  the_log().share(table, std::move(claim));
+}
 
 void listen_to_findings(void (*listener)(const Finding&)) { the_log().listen(listener); }
 

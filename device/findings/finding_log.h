@@ -4,6 +4,9 @@
 #include <array>
 #include <atomic>
 #include <cstdint>
+#include <functional>
+#include <optional>
+#include <string_view>
 
 #include "device/findings/finding.h"
 
@@ -16,10 +19,17 @@ struct SharedFindings {
     std::atomic<std::uint64_t> count;
   };
   std::array<Entry, 4096> entries;
+
+  // Returns whether the key is new, and its entry if there is room for one.
+  std::pair<bool, Entry*> claim(std::uint64_t key);
 };
 
+// For a finding that is new to this host. It returns whether it is new to all hosts of the job, and
+// has then put the line in the job's file of findings; or nothing if it cannot ask.
+using ClaimInJob = std::function<std::optional<bool>(std::uint64_t key, std::string_view line)>;
+
 // Null before the table is unmapped.
-void share_findings(SharedFindings* table);
+void share_findings(SharedFindings* table, ClaimInJob claim);
 
 // The listener hears each finding that this process prints, on the thread that reports it.
 void listen_to_findings(void (*listener)(const Finding&));

@@ -6,6 +6,7 @@
 
 #include "device/host/host_threads.h"
 #include "device/job/jobs.h"
+#include "device/job/overview.h"
 #include "device/job/step.h"
 #include "device/job/turns.h"
 #include "device/order/parking.h"
@@ -50,7 +51,7 @@ HostThread& this_thread() {
 
 Time last_entry_into_collective(const Board& board) {
   Time last{};
-  for (const Slot& slot : board.slots()) {
+  for (const Overview job(board); const Slot& slot : job.slots()) {
     if (slot.collectives_entered == board.own().collectives_entered) {
       last = std::max<Time>(last, slot.collective_entered_at);
     }

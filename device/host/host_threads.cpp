@@ -36,6 +36,7 @@ void answer(HostThread& thread) {
     thread.error = std::current_exception();
   }
   announce(&Observer::on_host_return, host.agent);
+  Channel::settle();  // The program may now tell another PE, in a way of its own.
   host.agent.advance_to(host.agent.now() + the<Chaos>().long_delay());
   thread.time = host.agent.now();
   thread.is_interrupted = false;

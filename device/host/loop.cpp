@@ -3,10 +3,10 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstring>
 
 #include "device/core/command_queue.h"
 #include "device/host/host_threads.h"
+#include "device/islands/replica.h"
 #include "device/job/ending.h"
 #include "device/job/hang.h"
 #include "device/job/jobs.h"
@@ -32,12 +32,22 @@ bool is_in_pinned_memory(const Watch& watch) {
   return block != nullptr && block->kind == AllocationKind::pinned;
 }
 
+// Before this PE waits, as others may in turn be waiting for these.
+void finish_with_islands() {
+  Replica::release_all();
+  Channel::settle();
+}
+
 // A host may write its own memory, or dereference the device's, without telling anybody. While PEs
 // take turns, a peer's write is looked at only in this PE's own turn.
 bool has_changed_unannounced(const Watch& watch) {
   const Place place = the<GlobalMemory>().place_of(watch.range.start);
-  return (place.fabric == nullptr || !the<Turns>().are_taken()) &&
-         std::memcmp(place.data, watch.seen.data(), watch.range.bytes) != 0;
+  if (place.fabric != nullptr && the<Turns>().are_taken()) {
+    return false;
+  }
+  std::vector<std::byte> now(watch.range.bytes);
+  the<GlobalMemory>().peek(now.data(), watch.range);
+  return now != watch.seen;
 }
 
 }  // namespace
@@ -56,6 +66,7 @@ void Loop::run() {
       attend();
     }
     if (is_halted_ && !the<HostThreads>().any_calling()) {
+      finish_with_islands();
       jobs.board().sleep(jobs.rings_heard());
     } else if (!step()) {
       rest();
@@ -79,6 +90,9 @@ void Loop::interrupt_if_stuck(int signal) {
 }
 
 void Loop::heed_put_off_signal() {
+  if (put_off_signal_ == 0) {
+    return;
+  }
   const std::vector<HostThread*>& threads = the<HostThreads>().all();
   if (put_off_until_ == WallClock::time_point::max()) {
     put_off_until_ = WallClock::now() + patience::kLastWords;
@@ -103,9 +117,7 @@ void Loop::attend() {
   the<Hangs>().answer_request();
   stop_if_job_is_over();
   the<HostThreads>().accept_calls();
-  if (put_off_signal_ != 0) {
-    heed_put_off_signal();
-  }
+  heed_put_off_signal();
   the<Turns>().take_grant();
 }
 
@@ -141,16 +153,20 @@ bool Loop::step() {
   if (parking.has_retries()) {  // A wait's own timeout needs nobody's leave.
     parking.retry_if([&](const Retry& retry) { return retry.wall_deadline && retry.time < fiber; });
   }
+  Replica::hold_all();
   if (the<Scheduler>().run_next(std::min(host, turns.limit()))) {
     the<Watchdog>().note_work();
     turns.note_work();
   }
+  Replica::share_all();
+  Channel::push();
   return true;
 }
 
 void Loop::rest() {
   Jobs& jobs = the<Jobs>();
   const auto is_rung_soon = [&] { return yield_briefly_until([&] { return jobs.was_rung(); }); };
+  finish_with_islands();
   if (!the<Turns>().are_taken() && is_rung_soon()) {
     return;
   }
@@ -165,9 +181,12 @@ void Loop::rest() {
   if (the<Turns>().are_taken() && is_rung_soon()) {
     return;
   }
+  Replica::hold_all();
   announce(&Observer::on_idle);
+  finish_with_islands();
   while (!jobs.board().sleep(jobs.rings_heard(), time_to_next_look())) {
     look_at_the_wall();
+    finish_with_islands();
   }
 }
 
@@ -213,9 +232,7 @@ void Loop::look_at_the_wall() {
     the<Hangs>().stop_on_timeout();
     deadline_ = WallClock::time_point::max();
   }
-  if (put_off_signal_ != 0) {
-    heed_put_off_signal();
-  }
+  heed_put_off_signal();
   next_look_ = std::min({WallClock::now() + patience::kLook, deadline_, put_off_until_});
   if (the<HostThreads>().look_at_threads()) {
     the<Watchdog>().note_work();

@@ -13,6 +13,7 @@
 #include "device/host/loop.h"
 #include "device/host/os_signals.h"
 #include "device/host/waiter_records.h"
+#include "device/islands/replica.h"
 #include "device/job/ending.h"
 #include "device/job/hang.h"
 #include "device/job/jobs.h"
@@ -76,12 +77,16 @@ std::atomic<Machine*> g_machine = nullptr;
 void wind_up(int status) {
   note_own_exit(status);
   if (t_is_machine_thread) {
+    Replica::hold_all();
     announce(&Observer::on_exit);
+    Replica::release_all();
+    Channel::settle();
   }
 }
 
 void tell_observers(const Finding& finding) {
   if (t_is_machine_thread) {
+    Replica::hold_all();
     announce(&Observer::on_finding, finding);
   }
 }
@@ -133,6 +138,7 @@ void start_machine() {
   require_address_space();
   [[maybe_unused]] static const int kKeepStatus =
       ::on_exit([](int status, void*) { g_exit_status = status & 0xFF; }, nullptr);
+  folder_of_outputs();
   open_finding_log();
   listen_to_findings(tell_observers);
   try {

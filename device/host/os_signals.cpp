@@ -11,6 +11,7 @@
 #include "device/core/core.h"
 #include "device/host/host.h"
 #include "device/host/loop.h"
+#include "device/islands/replica.h"
 #include "device/memory/allocation.h"
 #include "device/memory/window.h"
 #include "device/order/scheduler.h"
@@ -74,6 +75,9 @@ Site faulting_site() {
 
 void on_fault(int signal, siginfo_t* details, void* context) {
   const bool is_real = details->si_code > 0 && machine_started();
+  if (is_real && on_machine_thread() && Replica::admit_write(details->si_addr)) {
+    return;
+  }
   if (is_real && on_machine_thread() && the<Scheduler>().running() != nullptr) {
     report_device_fault(signal, details->si_addr, *the<Scheduler>().running());
   }
@@ -105,7 +109,7 @@ void catch_signals() {
     struct sigaction action{};
     struct sigaction before{};
     action.sa_sigaction = on_fault;
-    action.sa_flags = SA_SIGINFO | SA_ONSTACK;
+    action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;  // A report may write to a replica.
     if (::sigaction(signal, &action, &before) == 0 && before.sa_sigaction != on_fault) {
       g_before[signal] = before;
     }

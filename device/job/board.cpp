@@ -1,5 +1,7 @@
 #include "device/job/board.h"
 
+#include <algorithm>
+
 namespace shmsim {
 namespace {
 
@@ -11,11 +13,104 @@ std::uint64_t Board::bytes_for(std::uint32_t members) {
   return kSlotsAt + members * (sizeof(Slot) + sizeof(Picture));
 }
 
-Board::Board(std::byte* memory, PeId self, std::uint32_t members)
+Board::Board(std::byte* memory, PeId self, std::vector<IslandId> islands, Channel* channel)
     : self_(self),
+      islands_(std::move(islands)),
+      channel_(channel),
       header_(reinterpret_cast<BoardHeader*>(memory)),
-      slots_(reinterpret_cast<Slot*>(memory + kSlotsAt), members),
-      pictures_(reinterpret_cast<Picture*>(memory + kSlotsAt + slots_.size_bytes())) {}
+      slots_(reinterpret_cast<Slot*>(memory + kSlotsAt), islands_.size()),
+      pictures_(reinterpret_cast<Picture*>(memory + kSlotsAt + slots_.size_bytes())) {
+  for (std::uint32_t pe = 0; pe < members(); ++pe) {
+    if (is_here(PeId{pe})) {
+      here_.push_back(PeId{pe});
+    }
+  }
+}
+
+Ending Board::offer(Ending ending) const {
+  Ending first{};
+  return header_->ending.compare_exchange_strong(first, ending) ? ending : first;
+}
+
+Ending Board::translate(Ending ending) const {
+  constexpr unsigned kProcessBits = 22;  // Linux has no higher numbers.
+  ending.process ^= static_cast<int>(raw(island_of(self_)) << kProcessBits);
+  return ending;
+}
+
+void Board::declare_over() const {
+  if (!header_->is_over.exchange(true)) {
+    ring_all();
+  }
+}
+
+IslandState Board::state() const {
+  return {.all_idle = all_idle(),
+          .now = WallClock::now(),
+          .last_progress = WallClock::time_point(WallTime(header_->progress_at)),
+          .last_rendezvous = header_->last_rendezvous,
+          .ending = translate(header_->ending)};
+}
+
+void Board::describe(std::vector<std::byte>& answer) const {
+  const auto count_rings = [&] {
+    std::uint64_t rings = 0;
+    for (const PeId pe : here_) {
+      rings += slot(pe).bell >> kCountShift;
+    }
+    return rings;
+  };
+  const std::uint64_t rings = count_rings();
+  const bool was_idle = all_idle();
+  answer.resize(sizeof(IslandState) + here_.size() * (sizeof(PeId) + sizeof(Slot)));
+  std::byte* next = &answer[sizeof(IslandState)];
+  for (const PeId pe : here_) {
+    next = std::ranges::copy(bytes_of(pe), next).out;
+    next = std::ranges::copy(std::as_bytes(std::span(&slot(pe), 1)), next).out;
+  }
+  IslandState whole = state();
+  whole.rings = count_rings();
+  whole.all_idle = was_idle && whole.rings == rings;
+  std::ranges::copy(bytes_of(whole), answer.data());
+}
+
+bool Board::serve(const request::FindStraggler& request, const Slot* asker) const {
+  const std::int64_t limit = earliness(request.time);
+  return std::ranges::any_of(here_, [&](PeId pe) {
+    Slot& peer = slot(pe);
+    if (request.excuses_hosts && peer.host_work > limit) {
+      peer.host_work = 0;
+    }
+    // In the opposite order to that in which the peer turns one kind of work into the next.
+    return &peer != asker && peer.fate == Fate::running &&
+           ((request.awaits_hosts && peer.host_work > limit) || peer.unseen_write > limit ||
+            peer.next_work > limit);
+  });
+}
+
+void Board::serve(const request::ExpectHosts& request) const {
+  for (const PeId pe : here_) {
+    slot(pe).host_work = earliness(request.time);
+  }
+}
+
+void Board::serve(const request::Poke& request) const {
+  poke(request.pe, request.time);
+  if (!request.takes_turns || slot(request.pe).is_guest) {
+    ring(request.pe);
+  }
+}
+
+void Board::serve(const request::GrantTurn& request) const {
+  slot(request.pe).grant = request.grant;
+  slot(request.pe).granted = 1;
+  ring(request.pe);
+}
+
+void Board::serve(const request::RingAll& request) const {
+  header_->picture_round += request.wants_picture ? 1 : 0;
+  ring_all();
+}
 
 void Board::ring(PeId pe) const {
   std::atomic<std::uint32_t>& bell = slot(pe).bell;
@@ -31,8 +126,13 @@ void Board::ring(PeId pe) const {
 }
 
 void Board::ring_all() const {
-  for (std::uint32_t pe = 0; pe < members(); ++pe) {
-    ring(PeId{pe});
+  std::ranges::for_each(here_, [&](PeId pe) { ring(pe); });
+}
+
+void Board::ring_any() const {
+  const auto any = std::ranges::find_if(here_, [&](PeId pe) { return !is_retired(slot(pe)); });
+  if (any != here_.end()) {
+    ring(*any);
   }
 }
 
@@ -71,13 +171,7 @@ void Board::retire(PeId pe) const {
   if ((word & (kIdle | kRetired)) == 0) {
     ++header_->idle_count;
   }
-  // It may have been the last that the others waited for, so one of them must look again.
-  for (std::uint32_t other = 0; other < members(); ++other) {
-    if (!is_retired(slots_[other])) {
-      ring(PeId{other});
-      return;
-    }
-  }
+  ring_any();  // It may have been the last that the others waited for, so one must look again.
 }
 
 void Board::come_out_of_retirement() const {

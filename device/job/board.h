@@ -5,8 +5,10 @@
 #include <array>
 #include <atomic>
 #include <span>
+#include <vector>
 
 #include "device/findings/finding_log.h"
+#include "device/islands/channel.h"
 #include "device/order/agent.h"
 #include "device/os/futex.h"
 #include "device/os/shared_lock.h"
@@ -23,12 +25,6 @@ struct Standing {
   bool in_collective = false;
   bool in_rendezvous = false;
   bool in_point_to_point = false;
-};
-
-// Leave to run. While PEs take turns, one holds it at a time.
-struct Grant {
-  Time until = Time::min();
-  bool may_retry = false;
 };
 
 enum class Fate : std::uint32_t { running, left, exited };
@@ -75,9 +71,11 @@ struct Picture {
 struct alignas(8) Ending {
   enum class Cause : std::uint8_t {
     none,
-    death,    // Of a PE, by a signal or in some other way that it could not announce.
-    failure,  // A PE has exited with a status other than 0.
-    verdict,  // A deadlock, a timeout, an interrupt or a global exit: the status is every PE's.
+    death,      // Of a PE, by a signal or in some other way that it could not announce.
+    failure,    // A PE has exited with a status other than 0.
+    verdict,    // A deadlock, a timeout, an interrupt or a global exit: the status is every PE's.
+    lost_host,  // That of the PE has died, or cannot be reached.
+    lost_gateway,  // That of the PE's host has died.
   };
 
   int process;
@@ -88,26 +86,38 @@ struct alignas(8) Ending {
 
 struct BoardHeader {
   std::atomic<std::uint32_t> idle_count;
-  SharedLock deciding;  // Over the next field and the handing out of grants.
-  std::int64_t confirmed_progress;
-  std::atomic<std::int64_t> progress_at;  // On the wall: when any PE last did real work.
-  std::atomic<std::int64_t> warned_at;    // The progress_at of the last stall that was reported.
+  std::array<SharedLock, raw(JobLockId::count)> locks;  // Of a job on one host.
+  std::uint64_t confirmed_progress;       // Under the lock for deciding, as are the grants.
+  std::atomic<std::int64_t> progress_at;  // On the wall: when a PE here last did real work.
+  std::atomic<std::int64_t> progress_elsewhere_at;  // The same for the other islands.
+  std::atomic<std::int64_t> warned_at;  // The progress_at of the last stall that was reported.
   std::atomic<WallClock::time_point> last_rendezvous;  // When any PE last entered one.
-  SharedLock drawing;
   std::atomic<std::uint32_t> picture_round;
   std::atomic<Ending> ending;  // Written once.
   std::atomic<bool> is_over;   // Every PE now stops where it stands.
   SharedFindings findings;
 };
 
+// What an island tells the others of its board. The times are of its own wall clock.
+struct IslandState {
+  bool all_idle = false;
+  std::uint64_t rings = 0;  // Of all its bells.
+  WallClock::time_point now = {};
+  WallClock::time_point last_progress = {};
+  WallClock::time_point last_rendezvous = {};
+  Ending ending = {};  // Translated.
+};
+
 // Each PE has a bell: a count of rings, and whether it is idle, asleep or gone. Whoever rings an
 // idle PE takes it off the idle count, before it has even woken. So when the count equals the
-// number of members, no PE runs and none is about to.
+// number of PEs here, none runs and none is about to. A board reaches only the PEs of its own
+// island; see overview.h for the others.
 class Board {
  public:
   static std::uint64_t bytes_for(std::uint32_t members);
 
-  Board(std::byte* memory, PeId self, std::uint32_t members);
+  // `islands` has that of each member. The channel is null on one host, and in a gateway.
+  Board(std::byte* memory, PeId self, std::vector<IslandId> islands, Channel* channel);
 
   PeId self() const { return self_; }
   std::uint32_t members() const { return static_cast<std::uint32_t>(slots_.size()); }
@@ -117,8 +127,29 @@ class Board {
   Slot& own() const { return slot(self_); }
   Picture& picture(PeId pe) const { return pictures_[raw(pe)]; }
 
+  Channel* channel() const { return channel_; }
+  IslandId island_of(PeId pe) const { return islands_[raw(pe)]; }
+  bool is_here(PeId pe) const { return island_of(pe) == island_of(self_); }
+  std::span<const PeId> here() const { return here_; }
+
+  // Returns the one that stands.
+  Ending offer(Ending ending) const;
+  // To or from the form in which it passes between islands, whose processes may have one number.
+  Ending translate(Ending ending) const;
+  void declare_over() const;
+
+  // ---- What any PE of the job may ask ----
+  IslandState state() const;
+  void describe(std::vector<std::byte>& answer) const;  // For request::Look.
+  bool serve(const request::FindStraggler& request, const Slot* asker = nullptr) const;
+  void serve(const request::ExpectHosts& request) const;
+  void serve(const request::Poke& request) const;
+  void serve(const request::GrantTurn& request) const;
+  void serve(const request::RingAll& request) const;
+
   void ring(PeId pe) const;  // Safe in a signal handler.
   void ring_all() const;
+  void ring_any() const;  // One that has not retired.
   // Notes a write that a PE has yet to look at.
   void poke(PeId pe, Time time) const { raise_to(slot(pe).unseen_write, earliness(time)); }
   static Time poked_at(const Slot& slot) { return kNever - Duration(slot.unseen_write); }
@@ -127,7 +158,7 @@ class Board {
   // Fails if the bell has been rung since `rings`.
   bool become_idle(std::uint32_t rings) const;
   static bool is_idle(const Slot& slot) { return (slot.bell & kIdle) != 0; }
-  bool all_idle() const { return header_->idle_count >= members(); }
+  bool all_idle() const { return header_->idle_count >= here_.size(); }
   // Returns whether the bell has been rung since `rings`.
   bool sleep(std::uint32_t rings, WallTime limit = patience::kEndless) const;
 
@@ -145,6 +176,9 @@ class Board {
   bool set_unless_rung(std::uint32_t rings, std::uint32_t bit, std::uint32_t& word) const;
 
   PeId self_;
+  std::vector<IslandId> islands_;
+  std::vector<PeId> here_;
+  Channel* channel_;
   BoardHeader* header_;
   std::span<Slot> slots_;
   Picture* pictures_;

@@ -15,6 +15,8 @@ namespace shmsim {
 bool claim_ending(int status);
 [[noreturn]] void end_job(int status);
 void stop_if_job_is_over();
+// This PE has asked something of an island that is lost. It returns if the PE is stopping already.
+void stop_for_loss(Membership& job, IslandId island);
 
 // ---- From any thread ----
 // This process is exiting, for whatever reason. Safe in a signal handler.
@@ -22,5 +24,7 @@ void note_own_exit(int status);
 // A peer's process has ended without leaving the job. If it exited with status 0, the others go on,
 // and a wait for it becomes a deadlock that names it.
 void note_end_of(Membership& job, PeId peer);
+// The island's gateway has written an ending on the board, or else has died.
+void note_word_of_gateway(Membership& job);
 
 }  // namespace shmsim

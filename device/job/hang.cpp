@@ -4,15 +4,29 @@
 
 #include <algorithm>
 #include <csignal>
+#include <cstring>
 #include <thread>
 
 #include "device/findings/finding_text.h"
+#include "device/islands/replica.h"
 #include "device/job/ending.h"
 #include "device/job/jobs.h"
+#include "device/job/overview.h"
 #include "device/os/process.h"
 #include "device/settings/settings.h"
 
 namespace shmsim {
+namespace {
+
+void fetch_picture(const Board& board, PeId pe) {
+  Picture& picture = board.picture(pe);
+  board.channel()->ask(board.island_of(pe), request::FetchPicture{pe}, {}, [&](Bytes records) {
+    picture.count = records.size() / sizeof(WaiterRecord);
+    std::memcpy(picture.waiters.data(), records.data(), records.size());
+  });
+}
+
+}  // namespace
 
 std::vector<WaiterGroup> Hangs::draw() {
   Board& board = the<Jobs>().board();
@@ -21,18 +35,27 @@ std::vector<WaiterGroup> Hangs::draw() {
       std::this_thread::sleep_for(patience::kNap);
     }
   };
-  answer_until([&] { return board.header().drawing.try_lock(); });
-  const std::lock_guard lock(board.header().drawing, std::adopt_lock);
-  const std::uint32_t round = ++board.header().picture_round;
-  board.ring_all();
+  Replica::release_all();
+  const JobLock drawing(board, JobLockId::drawing);
+  answer_until([&] { return drawing.try_lock(); });
+  const std::lock_guard lock(drawing, std::adopt_lock);
+  tell_all_islands(board, request::RingAll{.wants_picture = true});
+  const std::uint32_t round = board.header().picture_round;
   const auto has_answered = [&](const Slot& slot) {
     return Board::is_retired(slot) || slot.picture_round == round;
   };
   const auto deadline = WallClock::now() + patience::kAnswer;
   answer_until([&] {
-    return std::ranges::all_of(board.slots(), has_answered) || WallClock::now() > deadline;
+    return std::ranges::all_of(Overview(board).slots(), has_answered) ||
+           WallClock::now() > deadline;
   });
-  return group_waiters(board, this_pe().has_value());
+  const Overview job(board);
+  for (std::uint32_t pe = 0; pe < board.members(); ++pe) {
+    if (!board.is_here(PeId{pe})) {
+      fetch_picture(board, PeId{pe});
+    }
+  }
+  return group_waiters(board, job.slots(), this_pe().has_value());
 }
 
 void Hangs::answer_request() {

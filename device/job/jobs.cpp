@@ -11,7 +11,7 @@ namespace shmsim {
 
 Jobs::Jobs()
     : own_memory_(SparseMemory::anonymous("the machine", Board::bytes_for(1))),
-      own_board_(own_memory_.data(), PeId{0}, 1),
+      own_board_(own_memory_.data(), PeId{0}, {IslandId::root}, nullptr),
       board_(&own_board_) {
   Watchdog::start_on(own_board_);
 }
@@ -40,7 +40,8 @@ void Jobs::remove(Membership& job) {
 void Jobs::choose_home() {
   Membership* home = all_.empty() ? nullptr : std::ranges::max(all_, {}, &Fabric::members);
   if (Board& next = home != nullptr ? home->board() : own_board_; &next != board_) {
-    share_findings(home != nullptr ? &next.header().findings : nullptr);
+    share_findings(home != nullptr ? &next.header().findings : nullptr,
+                   home != nullptr ? home->findings_at_root() : nullptr);
     Watchdog::start_on(next);
     the<Turns>().end();
     const std::lock_guard lock(changing);

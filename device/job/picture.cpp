@@ -117,14 +117,15 @@ std::string why_missing(const Board& board, const Slot& slot) {
 
 }  // namespace
 
-std::vector<WaiterGroup> group_waiters(const Board& board, bool in_job) {
+std::vector<WaiterGroup> group_waiters(const Board& board, std::span<const Slot> slots,
+                                       bool in_job) {
   using Key =
       std::tuple<Role, std::string, std::uint32_t, std::string, std::string, AgentKind, CoreType>;
   std::map<Key, Alike> alike;
   std::map<std::string, Numbers> missing;
   for (std::uint32_t pe = 0; pe < board.members(); ++pe) {
-    if (const std::string why = why_missing(board, board.slot(PeId{pe})); !why.empty()) {
-      missing[why].insert(raw(board.slot(PeId{pe}).number.load()));
+    if (const std::string why = why_missing(board, slots[pe]); !why.empty()) {
+      missing[why].insert(raw(slots[pe].number.load()));
       continue;
     }
     const Picture& picture = board.picture(PeId{pe});
@@ -133,7 +134,7 @@ std::vector<WaiterGroup> group_waiters(const Board& board, bool in_job) {
       Alike& waiters = alike[{record.role, where.file, where.line, positions_of(where.callers),
                               record.words.data(), record.who.kind, record.who.core_type}];
       waiters.where = where;
-      waiters.add(board.slot(PeId{pe}).number, record);
+      waiters.add(slots[pe].number, record);
     }
   }
   std::vector<WaiterGroup> groups;

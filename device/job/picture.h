@@ -17,8 +17,10 @@ struct WaiterGroup {
   std::vector<std::string> details;
 };
 
-// In order of interest. PEs that have exited or did not answer come last.
-std::vector<WaiterGroup> group_waiters(const Board& board, bool in_job);
+// In order of interest. PEs that have exited or did not answer come last. The board has
+// the pictures of all who have.
+std::vector<WaiterGroup> group_waiters(const Board& board, std::span<const Slot> slots,
+                                       bool in_job);
 
 void append_notes(const WaiterGroup& group, std::vector<Note>& notes);
 

@@ -2,7 +2,9 @@
 
 #include <thread>
 
+#include "device/islands/replica.h"
 #include "device/job/jobs.h"
+#include "device/job/overview.h"
 #include "device/job/turns.h"
 #include "device/order/scheduler.h"
 #include "device/os/futex.h"
@@ -26,15 +28,13 @@ void move_own_host_to(Time time) {
 bool has_straggler(Board& board, Time time, bool excuses_hosts) {
   // Two PEs that are both setting up would wait for each other.
   const bool awaits_hosts = board.own().host_work <= earliness(kAfterItsKernel);
-  return std::ranges::any_of(board.slots(), [&](Slot& peer) {
-    if (excuses_hosts && peer.host_work > earliness(time)) {
-      peer.host_work = 0;
-    }
-    // In the opposite order to that in which the peer turns one kind of work into the next.
-    return &peer != &board.own() && peer.fate == Fate::running &&
-           ((awaits_hosts && peer.host_work > earliness(time)) ||
-            peer.unseen_write > earliness(time) || peer.next_work > earliness(time));
-  });
+  const request::FindStraggler find{time, awaits_hosts, excuses_hosts};
+  bool found = board.serve(find, &board.own());
+  if (Channel* channel = board.channel(); channel != nullptr && !found) {
+    channel->ask_each(channel->others(), find, {},
+                      [&](Bytes answer) { found |= take<bool>(answer); });
+  }
+  return found;
 }
 
 void wait_for_stragglers(Time time) {
@@ -51,10 +51,12 @@ void wait_for_stragglers(Time time) {
     // The machine goes on, since the peer may in turn be waiting for earlier work of this PE's.
     scheduler.stop_at(Time::min());
     scheduler.pace(time);
+    Replica::release_all();
     if (tries >= kYieldsBeforeSleeping || !scheduler.give_way()) {
       const std::chrono::microseconds nap(std::max(2 * (tries - kYieldsBeforeSleeping), 1));
       std::this_thread::sleep_for(std::min<WallTime>(nap, patience::kLongestNap));
     }
+    Replica::hold_all();
     waited = WallClock::now() - start;
   }
 }
@@ -79,11 +81,7 @@ void take_unseen_writes() {
   }
 }
 
-void expect_hosts(Board& board, Time time) {
-  for (Slot& slot : board.slots()) {
-    slot.host_work = earliness(time);
-  }
-}
+void expect_hosts(Board& board, Time time) { tell_all_islands(board, request::ExpectHosts{time}); }
 
 void note_host_ready() { move_own_host_to(kNever); }
 

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "device/job/jobs.h"
+#include "device/job/overview.h"
 #include "device/job/step.h"
 #include "device/job/watchdog.h"
 #include "device/order/parking.h"
@@ -53,8 +54,7 @@ Survey survey(std::span<const Slot> slots, bool are_taken) {
 }
 
 // The earliest PE runs until it has passed the next by a quantum.
-void grant_to_earliest(Board& board, bool may_retry) {
-  const std::span<Slot> slots = board.slots();
+void grant_to_earliest(const Board& board, std::span<const Slot> slots, bool may_retry) {
   PeId earliest{};
   Time first = kNever;
   Time second = kNever;
@@ -70,36 +70,39 @@ void grant_to_earliest(Board& board, bool may_retry) {
       earliest = PeId{pe};
     }
   }
-  board.slot(earliest).grant = {second == kNever ? kNever : second + Scheduler::kQuantum,
-                                may_retry};
-  board.slot(earliest).granted = 1;
-  board.ring(earliest);
+  const Grant grant{second == kNever ? kNever : second + Scheduler::kQuantum, may_retry};
+  tell_island_of(board, request::GrantTurn{earliest, grant});
 }
 
 }  // namespace
 
 bool Turns::meet() const {
   Board& board = the<Jobs>().board();
-  BoardHeader& header = board.header();
-  const std::lock_guard lock(header.deciding);
-  if (!board.all_idle()) {
+  // Two looks are needed on several hosts, and mostly the first spares taking the lock.
+  const Overview before(board);
+  if (!before.all_idle()) {
     return false;
   }
-  const Survey all = survey(board.slots(), are_taken_);
-  const WallTime quiet = Watchdog::quiet_time();
+  const JobLock deciding(board, JobLockId::deciding);
+  const std::lock_guard lock(deciding);
+  const Overview job(board);
+  if (!job.all_idle() || job.rings() != before.rings()) {
+    return false;
+  }
+  const Survey all = survey(job.slots(), are_taken_);
+  const WallTime quiet = WallClock::now() - job.last_progress();
   const bool settled = quiet >= patience::kSettle;
   // Who returns first must not decide who runs next. The counts can be wrong, where the calls are
   // over different sets of PEs, so this wait has an end.
   if ((all.about_to_return && quiet < patience::kStall) ||
-      (all.rendezvous_ending &&
-       WallClock::now() - header.last_rendezvous.load() < patience::kSettle)) {
+      (all.rendezvous_ending && WallClock::now() - job.last_rendezvous() < patience::kSettle)) {
     return false;
   }
   const bool nobody_earlier =
       (!all.host_absent || quiet >= the<Watchdog>().patience_with_hosts()) &&
       (all.any_event || settled || !(all.may_act || all.any_outside));
   if (all.any_event || (all.any_retry && nobody_earlier)) {
-    grant_to_earliest(board, nobody_earlier);
+    grant_to_earliest(board, job.slots(), nobody_earlier);
     return false;
   }
   if (all.any_retry || all.may_act || all.host_absent || all.about_to_return ||
@@ -107,10 +110,10 @@ bool Turns::meet() const {
     return false;
   }
   // Before the word is final, every PE looks once more at the bytes that it waits for.
-  const std::int64_t progress = header.progress_at;
-  const bool is_final = std::exchange(header.confirmed_progress, progress) == progress;
+  const std::uint64_t progress = job.progress_mark();
+  const bool is_final = std::exchange(board.header().confirmed_progress, progress) == progress;
   if (!is_final) {
-    board.ring_all();
+    tell_all_islands(board, request::RingAll{});
   }
   return is_final;
 }
@@ -140,12 +143,11 @@ void Turns::tell_of_write(Board& board, PeId watcher, Time time) {
   if (watcher == board.self()) {
     return the<Parking>().suspect_change();
   }
-  board.poke(watcher, time);
-  if (are_taken_ && &board == &the<Jobs>().board() && !board.slot(watcher).is_guest) {
+  const bool in_turn = are_taken_ && &board == &the<Jobs>().board();
+  tell_island_of(board, request::Poke{watcher, time, in_turn});
+  if (in_turn && !board.slot(watcher).is_guest) {
     grant_.until = std::min(grant_.until, time + Scheduler::kQuantum);
     the<Scheduler>().stop_at(grant_.until);
-  } else {
-    board.ring(watcher);
   }
 }
 

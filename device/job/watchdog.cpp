@@ -4,6 +4,7 @@
 
 #include "device/job/hang.h"
 #include "device/job/jobs.h"
+#include "device/job/overview.h"
 #include "device/os/futex.h"
 #include "device/settings/settings.h"
 
@@ -16,18 +17,20 @@ WallTime since(std::int64_t stamp) { return WallClock::duration(wall_stamp() - s
 
 // A few PEs keep watch for the job, and the rest look so rarely that a job of any size costs about
 // as much while it is idle.
-WallTime longest_sleep(const Board& board, const Slot& slot) {
+WallTime longest_sleep(std::span<const Slot> slots, const Slot& slot) {
   constexpr std::ptrdiff_t kWatchers = 4;
-  constexpr std::uint32_t kLooksPerInterval = 8;
-  const bool watches = &slot - board.slots().data() < kWatchers;
-  return patience::kLook * (watches ? 1 : std::max(1U, board.members() / kLooksPerInterval));
+  constexpr std::size_t kLooksPerInterval = 8;
+  const bool watches = &slot - slots.data() < kWatchers;
+  return patience::kLook *
+         (watches ? 1 : std::max<std::size_t>(1, slots.size() / kLooksPerInterval));
 }
 
 bool has_stopped_member(Membership* job) {
-  return std::ranges::any_of(job->board().slots(), [&](const Slot& slot) {
+  const Overview all(job->board());
+  return std::ranges::any_of(all.slots(), [&](const Slot& slot) {
     const bool visits = slot.is_guest && slot.fate == Fate::running;
     const WallTime interval =
-        Board::is_idle(slot) ? longest_sleep(job->board(), slot) : patience::kLook;
+        Board::is_idle(slot) ? longest_sleep(all.slots(), slot) : patience::kLook;
     return (visits || !Board::is_retired(slot)) &&
            since(slot.heartbeat) >= interval + patience::kLateLook;
   });
@@ -45,12 +48,10 @@ void Watchdog::publish_work() {
   }
 }
 
-WallTime Watchdog::quiet_time() { return since(the<Jobs>().board().header().progress_at); }
-
 // From the last beat, or a PE that was rung meanwhile would seem to have been stopped.
 WallTime Watchdog::time_to_next_beat() {
   const Board& board = the<Jobs>().board();
-  return longest_sleep(board, board.own()) - since(board.own().heartbeat);
+  return longest_sleep(board.slots(), board.own()) - since(board.own().heartbeat);
 }
 
 void Watchdog::beat() {
@@ -71,7 +72,8 @@ void Watchdog::beat() {
 
 bool Watchdog::watch_for_stall(bool has_polls) {
   BoardHeader& header = the<Jobs>().board().header();
-  const std::int64_t progress = header.progress_at;
+  const std::int64_t progress =
+      std::max<std::int64_t>(header.progress_at, header.progress_elsewhere_at);
   const bool owes_warning = since(progress) >= patience::kStall && header.warned_at != progress;
   if (settings().patient || since(progress) < patience_ || !(owes_warning || has_polls) ||
       std::ranges::any_of(the<Jobs>().all(), has_stopped_member)) {

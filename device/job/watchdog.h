@@ -12,7 +12,6 @@ class Watchdog : public Part<Watchdog> {
 
   void note_work() { has_worked_ = true; }
   void publish_work();
-  static WallTime quiet_time();
 
   // For a PE that only waits for others. Any other beats at every look.
   static WallTime time_to_next_beat();

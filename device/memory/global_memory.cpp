@@ -1,8 +1,11 @@
 #include "device/memory/global_memory.h"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <cstring>
 
+#include "device/memory/bank_access.h"
 #include "device/order/chaos.h"
 #include "device/order/observer.h"
 #include "device/settings/settings.h"
@@ -19,6 +22,15 @@ GmAddress own_copy_of(GmAddress address, const Window* window) {
   }
   return window->range.start +
          (raw(window->fabric->self()) * window->stride + window->offset(address));
+}
+
+// What lies behind those addresses is not the peer's memory, so nothing may touch it unnoticed.
+void forbid_remote_parts(const Window& window) {
+  for (std::uint32_t pe = 0; pe < window.fabric->members(); ++pe) {
+    if (window.fabric->is_remote(PeId{pe})) {
+      ::mprotect(window.backing + pe * window.stride, window.stride, PROT_NONE);
+    }
+  }
 }
 
 }  // namespace
@@ -40,6 +52,9 @@ const Window& GlobalMemory::map(Window window, int file, std::uint64_t offset) {
   mapped->backing = file < 0 ? SparseMemory::anonymous(what, bytes, at)
                              : SparseMemory::of_file(what, bytes, file, offset, at);
   mapped->window.backing = mapped->backing.data();
+  if (window.fabric != nullptr && window.fabric->channel() && !window.on_every_island) {
+    forbid_remote_parts(mapped->window);
+  }
   const Window& result = windows_.emplace_back(std::move(mapped))->window;
   announce(&Observer::on_map, result);
   return result;
@@ -79,32 +94,31 @@ void GlobalMemory::peek(void* into, GmRange range) const {
   for_each_stripe_piece(range, [&](GmRange piece) {
     const Place place = place_of(piece.start);
     std::byte* target = static_cast<std::byte*>(into) + (piece.start - range.start);
-    Stripe& stripe = place.bank->stripe(piece.start);
-    const std::uint32_t version = stripe.quiet_version();
-    std::memcpy(target, place.data, piece.bytes);
-    if (!stripe.still_at(version)) {  // The second try takes the lock, so it cannot starve.
-      const std::lock_guard lock(stripe.lock);
-      std::memcpy(target, place.data, piece.bytes);
+    if (Stamp unwanted; place.is_remote()) [[unlikely]] {
+      remote(piece).read(target, kNever, unwanted);
+    } else {
+      read_whole(place.bank->stripe(piece.start), target, place.data, piece.bytes);
     }
   });
 }
 
 void GlobalMemory::find_stamp(GmRange range, Time after, Stamp& latest) const {
-  place_of(range.start).bank->stamps.find(range, after, latest);
+  if (const Place place = place_of(range.start); place.is_remote()) [[unlikely]] {
+    remote(range).find_stamp(after, latest);
+  } else {
+    place.bank->stamps.find(range, after, latest);
+  }
 }
 
-// It compares and subscribes under one lock, so that no write can fall in between.
 std::optional<Time> GlobalMemory::compare(const Watch& watch) {
   bool differs = false;
   for_each_stripe_piece(watch.range, [&](GmRange piece) {
     const Place place = the<GlobalMemory>().place_of(piece.start);
-    Stripe& stripe = place.bank->stripe(piece.start);
-    const std::lock_guard lock(stripe.lock);
-    differs = differs || std::memcmp(place.data, &watch.seen[piece.start - watch.range.start],
-                                     piece.bytes) != 0;
-    if (!differs) {
-      stripe.watch(piece, place.fabric != nullptr ? place.fabric->self() : PeId{});
-    }
+    const std::byte* seen = &watch.seen[piece.start - watch.range.start];
+    const PeId self = place.fabric != nullptr ? place.fabric->self() : PeId{};
+    differs = differs ||
+              (place.is_remote() ? the<GlobalMemory>().remote(piece).differs_or_watch(seen)
+                                 : differs_or_watch(*place.bank, piece, place.data, seen, self));
   });
   if (!differs) {
     return std::nullopt;

@@ -10,6 +10,7 @@
 #include "device/memory/allocation.h"
 #include "device/memory/bank.h"
 #include "device/memory/fabric.h"
+#include "device/memory/remote_memory.h"
 #include "device/memory/window.h"
 #include "device/order/parking.h"
 #include "device/os/sparse_memory.h"
@@ -19,8 +20,10 @@ namespace shmsim {
 // Where the bytes at a GM address are.
 struct Place {
   std::byte* data;
-  Bank* bank;
+  Bank* bank;      // Null if they are on another island; then `data` leads nowhere.
   Fabric* fabric;  // Null if no other process can touch them.
+
+  bool is_remote() const { return bank == nullptr; }
 };
 
 class GlobalMemory : public Part<GlobalMemory> {
@@ -50,11 +53,17 @@ class GlobalMemory : public Part<GlobalMemory> {
     if (window == nullptr) {
       return {static_cast<std::byte*>(to_pointer(address)), private_bank_, nullptr};
     }
+    std::byte* data = window->backing + (address - window->range.start);
     Fabric* fabric = window->fabric;
-    return {window->backing + (address - window->range.start),
-            fabric != nullptr ? fabric->member(window->owner(address)).bank : private_bank_,
-            fabric};
+    if (fabric == nullptr) {
+      return {data, private_bank_, nullptr};
+    }
+    const PeId owner = window->owner(address);
+    const bool is_remote =
+        fabric->channel() && fabric->is_remote(owner) && !window->on_every_island;
+    return {data, is_remote ? nullptr : fabric->member(owner).bank, fabric};
   }
+  RemotePiece remote(GmRange range) const { return {*window_at(range.start), range}; }
 
   Home home_of(GmAddress address) const;
 

@@ -1,9 +1,9 @@
 #include "device/memory/port.h"
 
 #include <array>
-#include <bit>
 #include <cstring>
 
+#include "device/memory/bank_access.h"
 #include "device/memory/global_memory.h"
 #include "device/order/observer.h"
 #include "device/order/parking.h"
@@ -13,37 +13,40 @@
 namespace shmsim {
 namespace {
 
+constexpr std::uint64_t kLongestFlag = 512;
+
 void wake_watchers(const Stripe::Watchers& watchers, Fabric* fabric, Time time) {
   if (fabric == nullptr) {
     the<Parking>().suspect_change();
     return;
   }
-  for (std::uint32_t word = 0; word < watchers.size(); ++word) {
-    for (std::uint64_t bits = watchers[word]; bits != 0; bits &= bits - 1) {
-      for (std::uint32_t pe = word * 64 + std::countr_zero(bits); pe < fabric->members();
-           pe += Stripe::kWatcherBits) {
-        fabric->tell_of_write(PeId{pe}, time);
-      }
-    }
+  for_each_watcher(watchers, fabric->members(), [&](PeId pe) { fabric->tell_of_write(pe, time); });
+}
+
+// Only its own PE's machine sees a device's private memory.
+[[gnu::noinline]] void settle_before_writing(const Place& place, GmAddress address) {
+  if (place.fabric != nullptr || window_at(address) == nullptr) {
+    Channel::settle();
   }
 }
 
-// Changes a piece that lies in one stripe. The stamp is in place before a reader can see the bytes.
+// Changes a piece that lies in one stripe of this island.
 template <typename Change>
 void write_piece(const Place& place, GmRange piece, const Stamp& stamp, Change change) {
+  if (Channel::has_posts()) [[unlikely]] {
+    settle_before_writing(place, piece.start);
+  }
   Stripe& stripe = place.bank->stripe(piece.start);
   if (place.fabric != nullptr) {
     stripe.begin_write();
   }
   change(place.data);
-  place.bank->stamps.stamp(piece, stamp);
-  const bool is_watched = stripe.is_watched(piece);
-  const Stripe::Watchers watchers = is_watched ? stripe.take_watchers() : Stripe::Watchers{};
+  const std::optional<Stripe::Watchers> watchers = note_write(*place.bank, piece, stamp);
   if (place.fabric != nullptr) {
     stripe.end_write();
   }
-  if (is_watched) {
-    wake_watchers(watchers, place.fabric, stamp.time);
+  if (watchers) {
+    wake_watchers(*watchers, place.fabric, stamp.time);
   }
 }
 
@@ -82,18 +85,40 @@ void Port::read(void* into, GmAddress from, std::uint64_t bytes) {
   const Place place = memory_.place_of(from);
   if (place.fabric == nullptr) {
     std::memcpy(into, place.data, bytes);
+  } else if (place.is_remote()) [[unlikely]] {
+    return read_remote(into, {from, bytes});
   } else {
+    // Of two PEs that each set a flag and then read the other's, one must see it.
+    if (bytes <= kLongestFlag) {
+      Channel::settle();
+    }
     memory_.peek(into, {from, bytes});
   }
-  place.bank->stamps.find({from, bytes}, std::max(start_, latest_read_.time), latest_read_);
+  place.bank->stamps.find({from, bytes}, since(), latest_read_);
+}
+
+void Port::read_remote(void* into, GmRange range) {
+  for_each_stripe_piece(range, [&](GmRange piece) {
+    std::byte* target = static_cast<std::byte*>(into) + (piece.start - range.start);
+    if (memory_.place_of(piece.start).is_remote()) {
+      memory_.remote(piece).read(target, since(), latest_read_);
+    } else {
+      read(target, piece.start, piece.bytes);
+    }
+  });
 }
 
 void Port::write(GmAddress to, const void* from, std::uint64_t bytes) {
   to = memory_.unaliased(to);
   for_each_stripe_piece({to, bytes}, [&](GmRange piece) {
-    write_piece(memory_.place_of(piece.start), piece, own_stamp(), [&](std::byte* data) {
+    const auto fill = [&](std::byte* data) {
       std::memmove(data, static_cast<const std::byte*>(from) + (piece.start - to), piece.bytes);
-    });
+    };
+    if (const Place place = memory_.place_of(piece.start); place.is_remote()) [[unlikely]] {
+      memory_.remote(piece).write(own_stamp(), fill);
+    } else {
+      write_piece(place, piece, own_stamp(), fill);
+    }
   });
 }
 
@@ -104,26 +129,47 @@ void Port::copy(GmAddress to, GmAddress from, std::uint64_t bytes, std::uint64_t
   for_each_stripe_piece({to, bytes}, [&](GmRange piece) {
     const GmRange read_range{from + (piece.start - to), piece.bytes};
     const Place source = memory_.place_of(read_range.start);
-    source.bank->stamps.find(read_range, std::max(start_, latest_read_.time), latest_read_);
     const Place target = memory_.place_of(piece.start);
-    if (source.fabric == nullptr) {
+    // One that runs past the end of its owner's part may end on another island.
+    if (source.is_remote() || (source.fabric != nullptr && source.fabric->channel() &&
+                               memory_.place_of(read_range.start + (piece.bytes - 1)).is_remote()))
+        [[unlikely]] {
+      return copy_in_two_steps(piece, read_range.start);
+    }
+    source.bank->stamps.find(read_range, since(), latest_read_);
+    if (target.is_remote()) [[unlikely]] {
+      memory_.remote(piece).write(own_stamp(),
+                                  [&](std::byte* data) { memory_.peek(data, read_range); });
+    } else if (source.fabric == nullptr) {
       write_piece(target, piece, own_stamp(),
                   [&](std::byte* data) { move(data, source.data, piece.bytes); });
     } else if (!try_shared_copy(target, piece, source, read_range.start, own_stamp(), move)) {
-      static std::array<std::byte, Stripe::kBytes> bounce;
-      read(bounce.data(), read_range.start, piece.bytes);
-      write(piece.start, bounce.data(), piece.bytes);
+      copy_in_two_steps(piece, read_range.start);
     }
   });
+}
+
+void Port::copy_in_two_steps(GmRange piece, GmAddress from) {
+  static std::array<std::byte, Stripe::kBytes> bounce;
+  read(bounce.data(), from, piece.bytes);
+  write(piece.start, bounce.data(), piece.bytes);
 }
 
 void Port::update(GmRange range, Change change) {
   range.start = memory_.unaliased(range.start);
   for_each_stripe_piece(range, [&](GmRange piece) {
-    write_piece(memory_.place_of(piece.start), piece, own_stamp(), [&](std::byte* data) {
-      memory_.find_stamp(piece, std::max(start_, latest_read_.time), latest_read_);
-      change(data, piece.start - range.start, piece.bytes);
-    });
+    const std::uint64_t offset = piece.start - range.start;
+    if (const Place place = memory_.place_of(piece.start); place.is_remote()) [[unlikely]] {
+      memory_.remote(piece).update(own_stamp(), [&](std::byte* data, const Stamp& last) {
+        latest_read_ = last.time > since() ? last : latest_read_;
+        change(data, offset, piece.bytes);
+      });
+    } else {
+      write_piece(place, piece, own_stamp(), [&](std::byte* data) {
+        place.bank->stamps.find(piece, since(), latest_read_);
+        change(data, offset, piece.bytes);
+      });
+    }
   });
 }
 

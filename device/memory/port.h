@@ -1,6 +1,7 @@
 // How an operation's effect reaches memory.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
@@ -35,7 +36,8 @@ class Port {
   void copy(GmAddress to, GmAddress from, std::uint64_t bytes, std::uint64_t whole_bytes = 0);
 
   // Calls `change(piece, offset, bytes)` for consecutive pieces of the range, while no other
-  // process can touch the piece. Pieces end at multiples of 512 bytes in GM.
+  // process can touch the piece. Pieces end at multiples of 512 bytes in GM. For a piece on another
+  // host the call may be repeated, and only the last one counts.
   using Change = FunctionRef<void(std::byte*, std::uint64_t, std::uint64_t)>;
   void update(GmRange range, Change change);
 
@@ -44,7 +46,10 @@ class Port {
   const Stamp& latest_read() const { return latest_read_; }
 
  private:
+  Time since() const { return std::max(start_, latest_read_.time); }
   Stamp own_stamp() const;
+  void read_remote(void* into, GmRange range);
+  void copy_in_two_steps(GmRange piece, GmAddress from);
 
   GlobalMemory& memory_;
   Agent& agent_;

@@ -12,12 +12,12 @@ constexpr auto kRelaxed = std::memory_order_relaxed;
 constexpr unsigned kIndexBits = 12;
 
 struct Packed {
-  std::uint64_t tag : 26;
-  std::uint64_t pe : 12;
+  std::uint64_t tag : 25;
+  std::uint64_t pe : 14;
   std::uint64_t kind : 3;
   std::uint64_t core_type : 2;
   std::uint64_t pipe : 3;
-  std::uint64_t index : 18;
+  std::uint64_t index : 17;
 };
 
 // Neighbours stay neighbours, while pieces a power of two apart, as flags often are, do not
@@ -27,7 +27,7 @@ std::size_t slot_of(std::uint64_t piece) {
          (1U << kIndexBits);
 }
 
-std::uint64_t tag_of(std::uint64_t piece) { return (piece >> kIndexBits) % (1U << 26); }
+std::uint64_t tag_of(std::uint64_t piece) { return (piece >> kIndexBits) % (1U << 25); }
 
 Packed unpack(std::uint64_t word) { return std::bit_cast<Packed>(word); }
 

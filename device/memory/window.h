@@ -19,6 +19,7 @@ struct Window {
   Device* device;
   bool in_host_memory;
   bool spans_servers = false;  // It holds a library's words, which stand for messages of any kind.
+  bool on_every_island = false;  // Each has a copy of all parts, which its library keeps current.
 
   PeId owner(GmAddress address) const {
     return PeId{static_cast<std::uint32_t>((address - range.start) / stride)};

@@ -67,6 +67,11 @@ constexpr std::array kOptions = {
            [](Settings& s, Value v) {
              s.timeout = std::chrono::duration<double>(parse_number(v, 0.001, 1e7));
            }},
+    Option{"host-timeout", "SHMSIM_HOST_TIMEOUT", "SECONDS",
+           "End a job on several hosts when one is silent for this long (default 10)",
+           [](Settings& s, Value v) {
+             s.host_timeout = std::chrono::duration<double>(parse_number(v, 0.5, 1e7));
+           }},
     Option{"patient", "SHMSIM_PATIENT", "",
            "Let a debugger stop any PE: the others wait for it without limit",
            [](Settings& s, Value v) { s.patient = parse_switch(v); }},

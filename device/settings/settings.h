@@ -23,6 +23,7 @@ struct Settings {
   bool skip_cube = false;
   std::uint32_t cpus_per_pe = 0;  // 0: those that are spare.
   std::optional<std::chrono::duration<double>> timeout;
+  std::chrono::duration<double> host_timeout = std::chrono::seconds(10);
   bool patient = false;  // A PE may be in a debugger, so the wall says nothing of the job.
   std::string suppressions;
   std::string findings;

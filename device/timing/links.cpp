@@ -13,22 +13,26 @@ enum WireKind : std::uint32_t { kDirect, kDiePair, kRoce };
 
 constexpr std::uint32_t kDiePairPort = LinkFigures::kMaxPorts;
 constexpr std::uint32_t kRocePort = kDiePairPort + 1;
+constexpr std::uint64_t kPorts = kRocePort + 1;
+constexpr std::uint64_t kLedgersPerPe = 2 * kPorts;  // The outgoing, and then the incoming.
 
 }  // namespace
 
-struct Links::Ports {
-  std::array<PortLedger, kRocePort + 1> outgoing;
-  std::array<PortLedger, kRocePort + 1> incoming;
-};
+std::size_t Links::state_bytes(std::uint32_t members) {
+  return members * kLedgersPerPe * sizeof(PortLedger);
+}
 
-std::size_t Links::state_bytes(std::uint32_t members) { return members * sizeof(Ports); }
+Time Links::book(std::byte* state, const Booking& booking) {
+  return reinterpret_cast<PortLedger*>(state)[booking.ledger].book(booking.start, booking.service,
+                                                                   booking.alone);
+}
 
 Links::Links(const LinkFigures& figures, PeId self, std::uint32_t members,
              std::uint32_t pes_per_server, std::span<std::byte> state)
     : figures_(figures),
       self_(raw(self)),
       server_size_(pes_per_server == 0 ? members : std::min(members, pes_per_server)),
-      ports_(reinterpret_cast<Ports*>(state.data())) {
+      state_(state.data()) {
   const auto wire = [&](const Path& path) {
     return Wire{path.rate.scaled(figures.read_efficiency),
                 path.rate.scaled(figures.write_efficiency), path.latency};
@@ -63,8 +67,13 @@ Passage Links::carry(PeId peer, Direction direction, Network network, std::uint6
   }
   const Duration service = (reads ? wire.read : wire.write).time_for(bytes);
   alone = std::max(alone, service) + idle;
-  const Time left = ports_[from].outgoing[port].book(start, service, alone);
-  const Time entered = ports_[to].incoming[port].book(start, service, alone);
+  const auto book_at = [&](std::uint32_t owner, std::uint64_t ledger) {
+    const Booking booking{owner * kLedgersPerPe + ledger, start, service, alone};
+    const auto end = book_elsewhere ? book_elsewhere(PeId{owner}, booking) : std::nullopt;
+    return end ? *end : book(state_, booking);
+  };
+  const Time left = book_at(from, port);
+  const Time entered = book_at(to, kPorts + port);
   return {std::max(left, entered), round_trip};
 }
 

@@ -7,6 +7,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <optional>
 #include <span>
 
 #include "device/base/units.h"
@@ -25,7 +27,16 @@ class Links {
   enum class Direction : std::uint8_t { read, write };
   enum class Network : std::uint8_t { nearest, roce };
 
+  // The use of one port in one direction.
+  struct Booking {
+    std::uint64_t ledger;  // Its place in the state.
+    Time start;
+    Duration service;
+    Duration alone;
+  };
+
   static std::size_t state_bytes(std::uint32_t members);
+  static Time book(std::byte* state, const Booking& booking);  // Returns when it ends.
 
   // `pes_per_server` is 0 where one server holds all.
   Links(const LinkFigures& figures, PeId self, std::uint32_t members, std::uint32_t pes_per_server,
@@ -36,8 +47,10 @@ class Links {
   Passage carry(PeId peer, Direction direction, Network network, std::uint64_t bytes, Time start,
                 Duration alone, Duration idle);
 
+  // For a peer whose ports are kept in another state than this.
+  std::function<std::optional<Time>(PeId owner, const Booking&)> book_elsewhere;
+
  private:
-  struct Ports;
   struct Route {
     std::uint32_t port;
     std::uint32_t kind;  // An index of `wires_`.
@@ -54,7 +67,7 @@ class Links {
   std::uint32_t self_;
   std::uint32_t server_size_;
   std::array<Wire, 3> wires_;
-  Ports* ports_;
+  std::byte* state_;
 };
 
 }  // namespace shmsim

@@ -7,6 +7,7 @@
 
 #include "device/core/core.h"
 #include "device/memory/fabric.h"
+#include "device/memory/global_memory.h"
 #include "device/memory/window.h"
 #include "device/os/address_space.h"
 #include "device/os/process.h"
@@ -51,6 +52,16 @@ const char* adjective_for(AllocationKind kind) {
 }
 
 }  // namespace
+
+std::span<const std::byte> Place::bytes(Span span) const {
+  if (!is_remote) {
+    return {first_byte + (span.begin - keys.begin), span.bytes()};
+  }
+  static auto& fetched = *new std::vector<std::byte>;
+  fetched.resize(span.bytes());
+  the<GlobalMemory>().peek(fetched.data(), {GmAddress{span.begin}, span.bytes()});
+  return fetched;
+}
 
 MemoryMap::MemoryMap()
     : own_memory_(std::make_unique<Ledger>(reserve_history(), processes_)),
@@ -259,7 +270,8 @@ Place MemoryMap::resolve_gm(const Actor& actor, const Operation& operation, cons
                    window == nullptr ? host_bytes(found->start)
                                      : window->backing + (found->start - raw(window->range.start)),
                    on_device && allocation.kind != AllocationKind::library &&
-                       allocation.kind != AllocationKind::pinned});
+                       allocation.kind != AllocationKind::pinned,
+                   the<GlobalMemory>().place_of(GmAddress{lowest}).is_remote()});
 }
 
 Place MemoryMap::resolve_host_memory(const Actor& actor, const Access& access) {

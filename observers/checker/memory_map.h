@@ -31,10 +31,9 @@ struct Place {
   std::uint64_t shift = 0;   // From an address to its key.
   const std::byte* first_byte = nullptr;
   bool starts_unwritten = false;  // And nothing can write it unseen.
+  bool is_remote = false;
 
-  std::span<const std::byte> bytes(Span span) const {
-    return {first_byte + (span.begin - keys.begin), span.bytes()};
-  }
+  std::span<const std::byte> bytes(Span span) const;  // Valid until the next call.
 };
 
 // Where one core's buffers lie in the ledger of all buffers.

@@ -200,6 +200,9 @@ void ChunkBuilder::flush(bool last) {
   chunk_.set_process(file_.process());
   chunk_.set_last(last);
   recording_ = recording_ && chunk_.SerializeToString(&bytes_) && file_.append(bytes_);
+  if (recording_) {
+    courier_.deliver(bytes_);
+  }
   tallies_.clear();
   for (const Agent* agent : std::exchange(with_runs_, {})) {
     state_of(*agent).open_run = kNoRun;

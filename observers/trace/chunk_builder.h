@@ -9,6 +9,7 @@
 
 #include "device/findings/finding.h"
 #include "device/order/agent.h"
+#include "observers/trace/courier.h"
 #include "observers/trace/source_lines.h"
 #include "observers/trace/trace_file.h"
 #include "proto/trace.pb.h"
@@ -21,6 +22,8 @@ class ChunkBuilder {
       : file_(std::move(path), run_name, limit_bytes) {}
 
   bool recording() const { return recording_; }
+
+  void copy_to_root_of(const Fabric& fabric) { courier_.serve(fabric, file_); }
 
   void identify(std::optional<PeId> pe);
   void add_group(std::uint64_t group) { chunk_.add_groups(group); }
@@ -70,6 +73,7 @@ class ChunkBuilder {
   void extend(wire::Event& run, std::uint32_t label, Time start, Time end);
 
   TraceFile file_;
+  Courier courier_;
   SourceLines sources_;
   bool recording_ = true;
   wire::Chunk chunk_;

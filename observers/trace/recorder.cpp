@@ -1,10 +1,8 @@
 // The observer behind --trace. It writes whenever the machine falls idle, a kernel begins or ends,
 // or something is found, so a PE that is killed loses at most its last few thousand events.
 #include <algorithm>
-#include <atomic>
 #include <cstdlib>
 #include <optional>
-#include <random>
 #include <stdexcept>
 #include <utility>
 
@@ -146,30 +144,19 @@ void name_writer(wire::Event& wait, const Stamp& awaited) {
   encode(awaited.writer, *writer.mutable_track());
 }
 
-// Never 0.
-std::uint64_t random_group() {
-  std::random_device source;
-  return std::uniform_int_distribution<std::uint64_t>(1)(source);
-}
-
 class Recorder : public Observer {
  public:
   explicit Recorder(const Settings& settings)
       : chunks_(settings.trace, variable(kRunVariable), settings.trace_limit_mib * kMiB),
         checks_(settings.check) {
     chunks_.identify(this_pe());
-    add_group(own_group_);
+    add_group(random_word());
   }
 
-  std::size_t shared_bytes(std::uint32_t) const override { return sizeof own_group_; }
-
-  void on_join(const Fabric& fabric, std::span<std::byte> shared) override {
+  void on_join(const Fabric& fabric, std::span<std::byte>) override {
     chunks_.identify(this_pe().value_or(fabric.self()));
-    // The peers all name the group of the first to get here.
-    std::uint64_t first = 0;
-    std::atomic_ref(*reinterpret_cast<std::uint64_t*>(shared.data()))
-        .compare_exchange_strong(first, own_group_);
-    add_group(first != 0 ? first : own_group_);
+    add_group(fabric.identity());
+    chunks_.copy_to_root_of(fabric);
   }
 
   void on_follow(Agent& agent, const Milestone& milestone, Edge edge, Site site) override {
@@ -332,7 +319,6 @@ class Recorder : public Observer {
   std::unordered_map<Site, const char*> host_calls_;
   std::optional<Stamped> stamped_;  // By the running operation, if there is one.
   Time busy_until_{};               // When the earlier ones of its agent are done.
-  const std::uint64_t own_group_ = random_group();
 };
 
 std::unique_ptr<Observer> make_recorder(const Settings& settings) {

@@ -111,6 +111,21 @@ void TraceFile::join(std::uint64_t run) {
   file_->become_writer();
 }
 
+std::uint32_t TraceFile::add_process() {
+  Header header;
+  if (file_) {
+    const std::lock_guard changing(*file_);
+    read_header(*file_, header);
+    ++header.processes;
+    write_record(*file_, header);
+  }
+  return header.processes - 1;
+}
+
+std::string TraceFile::read(Extent extent) const {
+  return file_ ? file_->read(extent.bytes, extent.offset) : "";
+}
+
 bool TraceFile::append(std::string_view chunk) {
   if (!file_) {
     return false;
@@ -130,6 +145,7 @@ bool TraceFile::append(std::string_view chunk) {
   if (!write_record(*file_, head, header.end) || !file_->write(chunk, header.end + sizeof head)) {
     return stop(header, Stop::write_failed, std::strerror(errno));
   }
+  appended_.push_back({header.end + sizeof head, chunk.size()});
   header.end = end;
   return write_record(*file_, header);
 }

@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "device/base/shared_file.h"
 #include "observers/trace/format.h"
@@ -30,6 +31,14 @@ class TraceFile {
   static Contents inspect(const std::string& path, std::string_view run_name);
 
   std::uint32_t process() const { return process_; }
+  std::uint32_t add_process();  // A number for one on another host, whose chunks this appends.
+
+  struct Extent {
+    std::uint64_t offset;
+    std::uint64_t bytes;
+  };
+  const std::vector<Extent>& appended() const { return appended_; }
+  std::string read(Extent extent) const;
 
   // Returns false once recording has stopped. The process that stops it tells the user why.
   bool append(std::string_view chunk);
@@ -42,6 +51,7 @@ class TraceFile {
   std::uint64_t limit_bytes_;
   std::optional<SharedFile> file_;  // None for /dev/null.
   std::uint32_t process_ = 0;
+  std::vector<Extent> appended_;
 };
 
 }  // namespace shmsim::trace

@@ -1,1 +1,1 @@
-shmsim_component(runtime_job)
+shmsim_component(runtime_job shmsim_proto_gateway)

@@ -9,6 +9,7 @@
 #include "device/job/ending.h"
 #include "device/job/step.h"
 #include "device/memory/allocation.h"
+#include "device/os/address_plan.h"
 #include "device/os/process.h"
 #include "device/settings/settings.h"
 #include "device/timing/chip.h"
@@ -24,8 +25,26 @@ struct Introduction {
   PeId number;
 };
 
+// PE 0's comes after this.
+struct Founding {
+  std::uint64_t control_bytes;
+  std::uint64_t identity;
+};
+
+template <typename Value>
+std::string as_blob(const Value& value) {
+  return {reinterpret_cast<const char*>(&value), sizeof value};
+}
+
+template <typename Value>
+Value take_from(std::string& blob) {
+  Value value{};
+  blob.erase(0, blob.copy(reinterpret_cast<char*>(&value), sizeof value));
+  return value;
+}
+
 std::uint64_t control_bytes(std::uint32_t pes) {
-  return round_up(Membership::control_bytes(pes), kGiB);
+  return round_up(Membership::Layout::of(pes).observers.back(), kGiB);
 }
 
 std::uint64_t hall_bytes(std::uint32_t pes) {
@@ -46,6 +65,8 @@ std::string describe_options() {
 
 bootstrap::Member with_common_terms(bootstrap::Member member) {
   member.terms.push_back({"the chip", chip().name});
+  member.terms.push_back({"where the addresses for heaps end",
+                          fmt::format("{:#x}", raw(AddressPlan::of_this_host().jobs.end()))});
   member.terms.push_back({"shmsim's options", describe_options()});
   return member;
 }
@@ -70,14 +91,14 @@ Job::Job(const HostCall& call, Device& device, const Plan& plan, SetUp set_up) {
   addresses_.emplace(hall_bytes(plan.member.pes) + plan.window_bytes,
                      std::span<const std::string>());
   addresses_.reset();
-  // Only PE 0 makes the file. While PEs take turns, it could not ask during the rendezvous.
+  // PE 0 says how large the file is. While PEs take turns, it could not ask during the rendezvous.
   const std::uint64_t control =
       plan.member.pe == 0 ? on_machine(call, [&](Host&) { return control_bytes(plan.member.pes); })
                           : 0;
-  std::vector<Fabric::Member> members = with_peers(call, [&] { return meet(plan, control); });
+  Membership::Roll roll = with_peers(call, [&] { return meet(plan, control); });
   const std::string trouble = on_machine(call, [&](Host& host) -> std::string {
     try {
-      open(host, device, PeId{plan.member.pe}, std::move(members));
+      open(host, device, std::move(roll));
       tear_down_ = set_up(host, *this);
       return {};
     } catch (const std::runtime_error& error) {
@@ -96,39 +117,59 @@ Job::Job(const HostCall& call, Device& device, const Plan& plan, SetUp set_up) {
     throw;
   }
   session_->watch_peers([this](std::uint32_t pe) { note_end_of(*membership_, PeId{pe}); });
+  if (gateway_) {
+    gateway_->watch([this] { note_word_of_gateway(*membership_); });
+  }
 }
 
-std::vector<Fabric::Member> Job::meet(const Plan& plan, std::uint64_t control) {
+Membership::Roll Job::meet(const Plan& plan, std::uint64_t control) {
   const std::uint32_t pes = plan.member.pes;
+  const PeId self{plan.member.pe};
   session_.emplace(plan.where, with_common_terms(plan.member));
   const std::string own_taken = JobAddresses::describe_taken();
-  count_as(PeId{plan.member.pe}, pes, /*takes_over=*/own_taken.empty());
-  const Introduction own{::getpid(), *this_pe()};
-  std::vector<std::string> taken = session_->all_gather(
-      std::string(reinterpret_cast<const char*>(&own), sizeof own) + own_taken);
-  std::vector<Fabric::Member> members;
-  for (std::string& text : taken) {
-    Introduction peer{};
-    text.erase(0, text.copy(reinterpret_cast<char*>(&peer), sizeof peer));
-    members.push_back({peer.process, peer.number});
+  count_as(self, pes, /*takes_over=*/own_taken.empty());
+  std::vector<std::string> taken =
+      session_->all_gather((self == PeId{0} ? as_blob(Founding{control, random_word()}) : "") +
+                           as_blob(Introduction{::getpid(), *this_pe()}) + own_taken);
+  const auto founding = take_from<Founding>(taken.front());
+  control_bytes_ = founding.control_bytes;
+
+  Membership::Roll roll{self, {}, {}, founding.identity, nullptr};
+  for (const bootstrap::HostOfJob& host : session_->hosts()) {
+    roll.hosts.push_back({host.name, PeId{host.first_pe}});
   }
-  addresses_.emplace(hall_bytes(pes) + plan.window_bytes, taken);
+  for (std::uint32_t pe = 0; pe < pes; ++pe) {
+    const auto peer = take_from<Introduction>(taken[pe]);
+    const std::uint32_t host = session_->host_of(pe);
+    roll.members.push_back(
+        {{session_->hosts()[host].identity, peer.process}, peer.number, IslandId{host}});
+  }
+
+  const GmRange addresses = addresses_.emplace(hall_bytes(pes) + plan.window_bytes, taken).range();
+  const std::uint64_t outboxes = control_bytes_ + addresses.bytes;
+  const bool spans_hosts = roll.hosts.size() > 1;
   bootstrap::Descriptor made;
-  if (plan.member.pe == 0) {
-    made = bootstrap::create_memory_file("shmsim", control + addresses_->range().bytes);
+  if (roll.hosts[raw(roll.members[raw(self)].island)].first_pe == self) {
+    made = bootstrap::create_memory_file("shmsim",
+                                         outboxes + (spans_hosts ? pes * Outbox::kBytes : 0));
   }
   file_ = session_->share(made.get());
-  return members;
+  if (spans_hosts) {
+    gateway_.emplace(*session_, roll,
+                     GatewayLink::File{file_.get(), {addresses.start, control_bytes_}, outboxes});
+  }
+  return roll;
 }
 
-void Job::open(Host& host, Device& device, PeId self, std::vector<Fabric::Member> members) {
-  const std::uint32_t pes =
-      membership_.emplace(device, self, std::move(members), file_.get()).members();
+void Job::open(Host& host, Device& device, Membership::Roll roll) {
+  const std::uint32_t pes = membership_.emplace(device, std::move(roll), file_.get()).members();
   Window window{};
   window.range.start = addresses_->range().start;
   window.stride = MeetingHall::bytes_per_pe(pes);
   window.spans_servers = true;
-  hall_.emplace(membership_->map(window, file_.get(), file_offset(window.range.start)), self, pes);
+  // Turns last as long as on one host only if every write wakes the same PEs as there.
+  window.on_every_island = gateway_ && !settings().takes_turns();
+  hall_.emplace(membership_->map(window, file_.get(), file_offset(window.range.start)));
   announce_allocation(host.agent,
                       {own_part(*hall_), window.stride, AllocationKind::library, host.call});
   const Members all{0, 1, pes};
@@ -147,6 +188,9 @@ void Job::close(Host& host) {
 
 void Job::depart(const HostCall& call) {
   session_->watch_peers({});
+  if (gateway_) {
+    gateway_->watch({});
+  }
   on_machine(call, [&](Host& host) { close(host); });
 }
 
@@ -156,7 +200,7 @@ void Job::leave(const HostCall& call) {
 }
 
 std::uint64_t Job::file_offset(GmAddress address) const {
-  return control_bytes(fabric().members()) + (address - addresses_->range().start);
+  return control_bytes_ + (address - addresses_->range().start);
 }
 
 const Window& Job::map_at(std::uint64_t offset, Window window) {

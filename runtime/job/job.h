@@ -13,6 +13,7 @@
 #include "device/host/host.h"
 #include "device/job/membership.h"
 #include "runtime/job/addresses.h"
+#include "runtime/job/gateway_link.h"
 #include "runtime/job/meeting.h"
 
 namespace shmsim {
@@ -53,15 +54,17 @@ class Job {
   std::optional<Disagreement> meet_hosts(Host& host, const Errand& errand);
 
  private:
-  std::vector<Fabric::Member> meet(const Plan& plan, std::uint64_t control);
-  void open(Host& host, Device& device, PeId self, std::vector<Fabric::Member> members);
+  Membership::Roll meet(const Plan& plan, std::uint64_t control);
+  void open(Host& host, Device& device, Membership::Roll roll);
   const Window& map_at(std::uint64_t offset, Window window);
   void close(Host& host);
   std::uint64_t file_offset(GmAddress address) const;
 
   std::optional<bootstrap::Session> session_;
   std::optional<JobAddresses> addresses_;  // The hall's, and then the library's.
-  bootstrap::Descriptor file_;             // The machine's control area, and then those.
+  bootstrap::Descriptor file_;             // The machine's control area, those, and any outboxes.
+  std::uint64_t control_bytes_ = 0;
+  std::optional<GatewayLink> gateway_;
   std::optional<Membership> membership_;
   std::optional<MeetingHall> hall_;
   std::optional<Meeting> hosts_meeting_;

@@ -3,51 +3,21 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <atomic>
 #include <cstring>
-#include <vector>
+#include <map>
+#include <set>
 
 #include "device/base/number_ranges.h"
 #include "device/core/core.h"
 #include "device/core/device.h"
 #include "device/job/step.h"
-#include "device/memory/fabric.h"
+#include "device/memory/global_memory.h"
 #include "device/order/observer.h"
 #include "device/os/process.h"
 #include "device/timing/figures.h"
 #include "runtime/job/backing.h"
 
 namespace shmsim {
-namespace {
-
-// A room has its release, its count of arrivals and its seats in separate blocks, so that an
-// arrival wakes nobody.
-constexpr std::uint64_t kArrivalsAt = 512;
-constexpr std::uint64_t kSeatsAt = 1024;
-constexpr std::uint64_t kDirectoryBytes = MeetingHall::kRoomsPerPe * sizeof(std::uint64_t);
-
-std::uint64_t room_bytes(std::uint32_t pes) {
-  return round_up(kSeatsAt + pes * kCacheLineBytes, 512);
-}
-
-}  // namespace
-
-std::uint64_t MeetingHall::bytes_per_pe(std::uint32_t pes) {
-  return round_up(kDirectoryBytes + kRoomsPerPe * room_bytes(pes), 64 * kKiB);
-}
-
-std::optional<GmAddress> MeetingHall::room_for(const Members& members, std::uint32_t twin) const {
-  const GmAddress directory = window_.range.start + members.start * window_.stride;
-  const std::uint64_t name = std::uint64_t{twin} << 32 | members.stride << 16 | members.size;
-  for (std::uint64_t room = 0; room < kRoomsPerPe; ++room) {
-    std::atomic_ref entry(backing<std::uint64_t>(window_, directory + room * sizeof name));
-    std::uint64_t found = 0;
-    if (entry.compare_exchange_strong(found, name) || found == name) {
-      return directory + kDirectoryBytes + room * room_bytes(pes_);
-    }
-  }
-  return std::nullopt;
-}
 
 struct alignas(kCacheLineBytes) Meeting::Seat {
   std::uint64_t round;  // How often the member has come.
@@ -134,24 +104,43 @@ class Meeting::Visit {
 };
 
 Meeting::Meeting(const MeetingHall& hall, GmAddress room, const Members& members)
-    : window_(hall.window()),
+    : hall_(hall),
+      window_(hall.window()),
       room_(room),
       members_(members),
-      rank_(members.rank_of(hall.self()).value()) {}
+      rank_(members.rank_of(hall.self()).value()) {
+  std::set<IslandId> others;
+  for (std::uint32_t rank = 0; window_.on_every_island && rank < members.size; ++rank) {
+    if (window_.fabric->is_remote(members.at(rank))) {
+      others.insert(island_of_seat(rank));
+    } else {
+      ranks_here_.push_back(rank);
+    }
+  }
+  other_islands_.assign(others.begin(), others.end());
+}
 
-GmAddress Meeting::seat(std::uint32_t rank) const { return room_ + kSeatsAt + rank * sizeof(Seat); }
+GmAddress Meeting::seat(std::uint32_t rank) const {
+  return room_ + MeetingHall::kSeatsAt + rank * sizeof(Seat);
+}
+
+// Where its member writes it.
+IslandId Meeting::island_of_seat(std::uint32_t rank) const {
+  return hall_.island_of(members_.at(window_.on_every_island ? rank : 0));
+}
 
 std::optional<Disagreement> Meeting::attend(const Attendee& attendee, Errand errand) {
   take_turn(attendee);
   const Visit visit(attendee, *window_.device);
   errand.pe = this_pe().value();
-  const std::uint64_t round = backing<Seat>(window_, seat(rank_)).round + 1;
+  std::uint64_t round = 0;
+  hall_.load(island_of_seat(rank_), &round, {seat(rank_), sizeof round});
+  ++round;
   const Seat arrival{round, visit.now() + visit.meeting_time(members_.size), errand};
   visit.write(seat(rank_), &arrival, sizeof arrival);
 
-  std::atomic_ref arrivals(backing<std::uint64_t>(window_, room_ + kArrivalsAt));
   const Release release =
-      ++arrivals == round * members_.size
+      arrives_last(round)
           ? gather(visit, attendee.board, round)
           : visit.await(room_, round, [&] { return describe_wait(attendee.call.name, round); });
   visit.stay_until(release.end);
@@ -179,6 +168,39 @@ void Meeting::take_turn(const Attendee& attendee) {
   in_progress_ = attendee.call;
 }
 
+bool Meeting::arrives_last(std::uint64_t round) const {
+  const IslandId home = island_of_seat(0);
+  const auto completes = [&](std::uint64_t arrivals) {
+    return hall_.add(home, room_ + MeetingHall::kArrivalsAt, arrivals) == round * members_.size;
+  };
+  if (other_islands_.empty()) {
+    return completes(1);
+  }
+  const IslandId here = island_of_seat(rank_);
+  if (hall_.add(here, room_ + MeetingHall::kArrivalsHereAt, 1) != round * ranks_here_.size()) {
+    return false;
+  }
+  if (here == home) {
+    return completes(ranks_here_.size());
+  }
+  Channel& channel = *window_.fabric->channel();
+  for (const std::uint32_t rank : ranks_here_) {
+    channel.post(home, request::Store{channel.offset_of(seat(rank))},
+                 bytes_of(backing<Seat>(window_, seat(rank))));
+  }
+  if (!completes(ranks_here_.size())) {
+    return false;
+  }
+  hall_.load(home, &backing<Seat>(window_, seat(0)), {seat(0), members_.size * sizeof(Seat)});
+  return true;
+}
+
+void Meeting::release_other_islands(const Release& release) const {
+  request::Write write{{{room_, sizeof release}, members_.at(0)}, {}, true};
+  the<GlobalMemory>().find_stamp(write.at.range, Time{}, write.stamp);
+  window_.fabric->channel()->ask_each(other_islands_, write, bytes_of(release));
+}
+
 Meeting::Release Meeting::gather(const Visit& visit, Board* board, std::uint64_t round) const {
   std::vector<Seat> seats(members_.size);
   visit.read(seats.data(), seat(0), seats.size() * sizeof(Seat));
@@ -192,13 +214,21 @@ Meeting::Release Meeting::gather(const Visit& visit, Board* board, std::uint64_t
     expect_hosts(*board, release.end);
   }
   visit.write(room_, &release, sizeof release);
+  if (!other_islands_.empty()) {
+    release_other_islands(release);
+  }
   return release;
 }
 
 std::string Meeting::describe_wait(const char* call, std::uint64_t round) const {
   std::set<std::uint32_t> absent;
+  std::map<IslandId, std::vector<Seat>> copies;
   for (std::uint32_t rank = 0; rank < members_.size; ++rank) {
-    if (std::atomic_ref(backing<Seat>(window_, seat(rank)).round) < round) {
+    const auto [copy, is_new] = copies.try_emplace(island_of_seat(rank), members_.size);
+    if (is_new) {
+      hall_.load(copy->first, copy->second.data(), {seat(0), members_.size * sizeof(Seat)});
+    }
+    if (copy->second[rank].round < round) {
       absent.insert(raw(window_.fabric->member(members_.at(rank)).number));
     }
   }

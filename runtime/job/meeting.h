@@ -4,15 +4,20 @@
 // release, for which the others wait. That is two accesses and one wake-up for each PE, and order
 // and time pass through memory like a program's own. Who is last depends on the operating system,
 // so a meeting ends a fixed time after its latest arrival, whoever did the gathering.
+//
+// In a plain run on several hosts each island has a copy of the room. The last there to arrive
+// takes its seats to the room's own island, and the release is written to every copy.
 #pragma once
 
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "device/base/site.h"
 #include "device/memory/window.h"
 #include "device/order/waiting.h"
+#include "runtime/job/hall.h"
 #include "runtime/job/members.h"
 
 namespace shmsim {
@@ -49,29 +54,6 @@ struct Attendee {
   Board* board = nullptr;  // If the job's hosts meet, and so are in step when they part.
 };
 
-// The window that holds the words of all meetings. Members find their room without talking to each
-// other, by a directory in the part of their first PE. Rooms are never given back, and a later team
-// of the same members goes on counting where the earlier one stopped.
-class MeetingHall {
- public:
-  static constexpr std::uint32_t kRoomsPerPe = 4096;
-  static std::uint64_t bytes_per_pe(std::uint32_t pes);
-
-  MeetingHall(const Window& window, PeId self, std::uint32_t pes)
-      : window_(window), self_(self), pes_(pes) {}
-
-  const Window& window() const { return window_; }
-  PeId self() const { return self_; }
-
-  // `twin` tells apart meetings of the same members. Empty if the first member has no room left.
-  std::optional<GmAddress> room_for(const Members& members, std::uint32_t twin) const;
-
- private:
-  const Window& window_;
-  PeId self_;
-  std::uint32_t pes_;
-};
-
 // This PE's place in one room.
 class Meeting {
  public:
@@ -86,14 +68,20 @@ class Meeting {
   class Visit;
 
   void take_turn(const Attendee& attendee);
+  bool arrives_last(std::uint64_t round) const;
+  void release_other_islands(const Release& release) const;
+  IslandId island_of_seat(std::uint32_t rank) const;
   Release gather(const Visit& visit, Board* board, std::uint64_t round) const;
   std::string describe_wait(const char* call, std::uint64_t round) const;
   GmAddress seat(std::uint32_t rank) const;
 
+  const MeetingHall& hall_;
   const Window& window_;
   GmAddress room_;
   Members members_;
   std::uint32_t rank_;
+  std::vector<std::uint32_t> ranks_here_;  // These two where each island has a copy.
+  std::vector<IslandId> other_islands_;
   std::optional<HostCall> in_progress_;
   WaitList turn_;
 };

@@ -1,6 +1,5 @@
 #include "runtime/operators/kernel_cache.h"
 
-#include <dlfcn.h>
 #include <fcntl.h>
 #include <fmt/ranges.h>
 #include <spawn.h>
@@ -12,18 +11,12 @@
 #include <sstream>
 
 #include "bootstrap/descriptor.h"
+#include "device/os/process.h"
 
 namespace shmsim::operators {
 namespace {
 
 namespace fs = std::filesystem;
-
-// The tree that this library stands in.
-fs::path prefix() {
-  Dl_info library{};
-  ::dladdr(reinterpret_cast<void*>(&prefix), &library);
-  return fs::canonical(library.dli_fname).parent_path().parent_path();
-}
 
 std::string text_of(const fs::path& file) {
   std::ostringstream text;
@@ -38,7 +31,7 @@ class Entry {
         const std::string& source)
       : flags_(flags), source_(source) {
     const std::string all =
-        fmt::format("{}\n{}\n{}", prefix().string(), fmt::join(flags, "\n"), source);
+        fmt::format("{}\n{}\n{}", installed_prefix().string(), fmt::join(flags, "\n"), source);
     fs::create_directories(cache);
     stem_ = cache / fmt::format("{}-{:016x}", name, std::hash<std::string>()(all));
     lock_ =
@@ -64,7 +57,7 @@ class Entry {
 
   void compile(std::vector<std::string> command) const {
     std::ofstream(file(".cpp")) << source_;
-    command.insert(command.begin(), {prefix() / "bin/shmsim-c++", file(".cpp")});
+    command.insert(command.begin(), {installed_prefix() / "bin/shmsim-c++", file(".cpp")});
     command.insert(command.end(), flags_.begin(), flags_.end());
     std::vector<char*> words;
     for (std::string& word : command) {
@@ -94,7 +87,7 @@ class Entry {
  private:
   // The dependency file is a rule for Make.
   std::vector<fs::path> built_from() const {
-    std::vector<fs::path> inputs = {file(".d"), prefix() / "lib/shmsim/compiler.so"};
+    std::vector<fs::path> inputs = {file(".d"), installed_prefix() / "lib/shmsim/compiler.so"};
     const std::string rule = text_of(file(".d")) + ' ';
     std::string word;
     for (std::size_t at = rule.find(':') + 1; at < rule.size(); ++at) {

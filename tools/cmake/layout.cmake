@@ -4,7 +4,7 @@
 #   bin                   shmsim and shmsim-c++
 #   include/shmsim/NAME   The public headers of a component; links to the sources in a build tree
 #   lib                   The libraries, and the packages for CMake and pkg-config
-#   lib/shmsim            The compiler's plugin, and the stand-in for a CANN installation
+#   lib/shmsim            The compiler's plugin, the gateway, and the stand-in for a CANN installation
 #   share/shmsim          The scripts for gdb
 
 # The generator expression keeps a multi-configuration generator from adding a folder.

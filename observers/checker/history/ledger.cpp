@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 #include <sched.h>
-#include <sys/random.h>
 
 #include <algorithm>
 #include <chrono>
@@ -63,13 +62,7 @@ struct Letter {
 
 }  // namespace
 
-ProcessDirectory::ProcessDirectory() {
-  std::uint64_t random = 0;
-  if (getrandom(&random, sizeof(random), 0) < 0) {
-    give_up(ExitStatus::cannot_run, "--check cannot draw a random name for this process");
-  }
-  identities_.push_back(Identity{random | 1});
-}
+ProcessDirectory::ProcessDirectory() : identities_{Identity{random_word()}} {}
 
 ProcessIndex ProcessDirectory::index_of(Identity identity) {
   const auto index = std::ranges::find(identities_, identity) - identities_.begin();

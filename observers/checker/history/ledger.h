@@ -81,7 +81,7 @@ struct MessageLabel {
 
 class Ledger {
  public:
-  static constexpr std::size_t kMaxProcesses = 8192;
+  static constexpr std::size_t kMaxProcesses = 16384;
 
   // The memory starts zeroed.
   Ledger(std::span<std::byte> memory, ProcessDirectory& processes);

@@ -1,4 +1,5 @@
 #include "runtime/aclshmem/instance/teams.h"
+#include "device/memory/fabric.h"
 
 #include <fmt/core.h>
 
@@ -38,8 +39,9 @@ aclshmem_team_t Teams::add(Host& host, const Members& members) {
   const std::uint32_t twin = free_twin(members);
   const auto room = hall_.room_for(members, twin);
   if (!room) {
-    throw std::runtime_error(fmt::format("PE {} has been the first member of {} different teams",
-                                         members.start, MeetingHall::kRoomsPerPe));
+    throw std::runtime_error(
+        fmt::format("PE {} has been the first member of {} different teams", members.start,
+                    MeetingHall::rooms_per_pe(hall_.window().fabric->members())));
   }
   published_.add_team(host, handle, members);
   Slot& slot = vacant == slots_.end() ? slots_.emplace_back() : *vacant;
