@@ -1,5 +1,5 @@
 add_library(shmsim_test_support STATIC
-  files.cpp hosts.cpp isolation.cpp jobs.cpp leftovers.cpp process.cpp)
+  files.cpp hosts.cpp isolation.cpp jobs.cpp leftovers.cpp process.cpp spreading.cpp)
 set_target_properties(shmsim_test_support PROPERTIES UNITY_BUILD ON)
 target_link_libraries(shmsim_test_support PUBLIC shmsim_internal)
 target_compile_definitions(shmsim_test_support PRIVATE
@@ -105,6 +105,18 @@ function(shmsim_gtest target)
       endif()
     endforeach()
   endforeach()
+endfunction()
+
+# shmsim_rerun_on_hosts(<target> jobs|forks [<filter>])
+# Runs these of its tests again, as <target>.on_hosts, with their PEs on two; see spreading.h.
+function(shmsim_rerun_on_hosts target spread)
+  if(NOT CMAKE_CROSSCOMPILING)
+    list(TRANSFORM ARGN PREPEND --gtest_filter=)
+    add_test(NAME ${target}.on_hosts COMMAND old_linux $<TARGET_FILE:${target}> --gtest_brief=1 ${ARGN})
+    set_tests_properties(${target}.on_hosts PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE 77
+      ENVIRONMENT SHMSIM_TEST_SPREAD=${spread} LABELS multi_process)
+    add_dependencies(${target} shmsim_gateway)
+  endif()
 endfunction()
 
 # shmsim_scenario_test(<name> SOURCES <file>... PROGRAMS <program>... [DRAIN_LATE] [INSIDES])

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "tests/support/files.h"
+#include "tests/support/hosts.h"
+#include "tests/support/spreading.h"
 
 namespace shmsim::test {
 namespace {
@@ -27,7 +29,8 @@ Command job(int pes, const Words& program, const Words& options) {
 }
 
 Result run_job(int pes, const Words& program, const Words& options) {
-  return run(job(pes, program, options));
+  return spreads_jobs() && pes > 1 ? Hosts(2).run_job(pes, program, options)
+                                   : run(job(pes, program, options));
 }
 
 std::vector<Process> start_by_hand(int pes, const Command& each, const FreePort& port) {

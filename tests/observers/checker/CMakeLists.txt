@@ -24,6 +24,7 @@ set_target_properties(checker_test PROPERTIES UNITY_BUILD ON)
 add_dependencies(checker_test checker_loops checker_scripts checker_twins checker_twins_950
   checker_twins_bare checker_twins_foreign checker_twins_openmp)
 shmsim_gtest(checker_test INSIDES MULTI_PROCESS SHARDS 2)
+shmsim_rerun_on_hosts(checker_test jobs Checker/Twins.*)
 
 find_program(SHMSIM_MPIRUN_mpich mpiexec.hydra)
 if(TARGET PkgConfig::mpich AND SHMSIM_MPIRUN_mpich)
