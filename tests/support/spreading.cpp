@@ -10,7 +10,6 @@
 
 #include "tests/support/checked.h"
 #include "tests/support/hosts.h"
-#include "tests/support/isolation.h"
 
 namespace shmsim::test {
 namespace {
@@ -30,18 +29,21 @@ void take_another_boot_id() {
           "replace the boot id");
 }
 
-[[gnu::constructor]] void prepare_spreading() {
-  if (spreading().empty()) {
-    return;
-  }
-  if (const auto& refusal = Hosts::refusal()) {
-    std::puts(refusal->c_str());
-    std::exit(kSkipped);
-  }
-  if (spreading() == "forks") {
-    become_root_of_namespaces();
-    ::putenv(const_cast<char*>(Hosts::kSecret));
-    static int children = 0;
+// UCX takes the loopback of another boot id for out of reach, so this needs a host's interface.
+int run_again_on_a_host(const Words& arguments) {
+  const Hosts hosts(1);
+  const Result result = run(hosts.on(
+      0, {.arguments = arguments,
+          .environment = {"SHMSIM_TEST_SPREAD=forks-on-a-host", "UCX_NET_DEVICES=eth0",
+                          Hosts::kSecret},
+          .deadline = 5 * kDeadline}));
+  std::fputs((result.out + result.err).c_str(), stdout);
+  return result.status;
+}
+
+[[gnu::constructor]] void prepare_spreading(int count, char** words) {
+  static int children = 0;
+  if (spreading() == "forks-on-a-host") {
     ::pthread_atfork(
         nullptr, [] { ++children; },
         [] {
@@ -49,6 +51,11 @@ void take_another_boot_id() {
             take_another_boot_id();
           }
         });
+  } else if (!spreading().empty() && Hosts::refusal()) {
+    std::puts(Hosts::refusal()->c_str());
+    std::exit(kSkipped);
+  } else if (spreading() == "forks") {
+    std::exit(run_again_on_a_host(Words(words, words + count)));
   }
 }
 
