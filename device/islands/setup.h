@@ -12,7 +12,7 @@ namespace shmsim {
 
 // The gateway's descriptors.
 inline constexpr int kSetupSocket = 0;
-inline constexpr int kJobFile = 1;
+inline constexpr int kJobFile = 3;
 
 // These block, and fail if the other side has gone.
 inline bool send_message(int socket, const google::protobuf::MessageLite& message) {

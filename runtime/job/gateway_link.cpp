@@ -31,10 +31,13 @@ Descriptor start_gateway(int file) {
   }
   Descriptor own(ends[0]);
   const Descriptor other(ends[1]);
+  const Descriptor clear_of_the_others(::fcntl(file, F_DUPFD_CLOEXEC, kJobFile + 1));
   posix_spawn_file_actions_t actions;
   ::posix_spawn_file_actions_init(&actions);
   ::posix_spawn_file_actions_adddup2(&actions, other.get(), kSetupSocket);
-  ::posix_spawn_file_actions_adddup2(&actions, file, kJobFile);
+  ::posix_spawn_file_actions_adddup2(&actions, clear_of_the_others.get(), kJobFile);
+  ::posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY,
+                                     0);  // UCX's log.
   char* const arguments[] = {path.data(), nullptr};
   pid_t first = 0;
   const int error = ::posix_spawn(&first, path.c_str(), &actions, nullptr, arguments, environ);

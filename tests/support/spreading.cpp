@@ -24,19 +24,21 @@ std::string_view spreading() {
 void take_another_boot_id() {
   checked(::unshare(CLONE_NEWNS), "make a mount namespace");
   checked(::mount(nullptr, "/", nullptr, MS_REC | MS_PRIVATE, nullptr), "keep mounts private");
-  checked(::mount("/proc/sys/kernel/ostype", "/proc/sys/kernel/random/boot_id", nullptr, MS_BIND,
-                  nullptr),
+  checked(::mount(std::getenv("SHMSIM_TEST_BOOT_ID"), "/proc/sys/kernel/random/boot_id", nullptr,
+                  MS_BIND, nullptr),
           "replace the boot id");
 }
 
 // UCX takes the loopback of another boot id for out of reach, so this needs a host's interface.
 int run_again_on_a_host(const Words& arguments) {
   const Hosts hosts(1);
-  const Result result = run(hosts.on(
-      0, {.arguments = arguments,
-          .environment = {"SHMSIM_TEST_SPREAD=forks-on-a-host", "UCX_NET_DEVICES=eth0",
-                          Hosts::kSecret},
-          .deadline = 5 * kDeadline}));
+  const TemporaryDirectory folder;
+  const std::string id = folder.write("id", read_file("/proc/sys/kernel/random/uuid"));
+  const Result result =
+      run(hosts.on(0, {.arguments = arguments,
+                       .environment = {"SHMSIM_TEST_SPREAD=forks-on-a-host", "UCX_NET_DEVICES=eth0",
+                                       "SHMSIM_TEST_BOOT_ID=" + id, Hosts::kSecret},
+                       .deadline = 5 * kDeadline}));
   std::fputs((result.out + result.err).c_str(), stdout);
   return result.status;
 }

@@ -1,5 +1,4 @@
 // shmsim-gateway, which the first PE of each host starts for a job that spans hosts.
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -22,7 +21,7 @@ void detach() {
     inherited.push_back(std::stoi(entry.path().filename()));
   }
   for (const int descriptor : inherited) {
-    if (descriptor > STDERR_FILENO) {
+    if (descriptor > kJobFile) {
       ::close(descriptor);
     }
   }
@@ -36,13 +35,6 @@ void detach() {
   ::getrlimit(RLIMIT_NOFILE, &files);
   files.rlim_cur = files.rlim_max;
   ::setrlimit(RLIMIT_NOFILE, &files);
-}
-
-// UCX logs to standard output, which is where the job's file has come.
-bootstrap::Descriptor take_job_file() {
-  bootstrap::Descriptor file(::dup(kJobFile));
-  ::dup2(bootstrap::Descriptor(::open("/dev/null", O_WRONLY)).get(), STDOUT_FILENO);
-  return file;
 }
 
 // Sends the answer, or else why there is none.
@@ -69,7 +61,7 @@ int serve_job() {
   const auto open = [&] {
     std::error_code is_gone;  // Then so are the files in it.
     std::filesystem::current_path(plan.folder(), is_gone);
-    return gateway.emplace(plan, take_job_file().get()).card();
+    return gateway.emplace(plan, kJobFile).card();
   };
   const auto meet = [&] {
     gateway->meet(introductions);
