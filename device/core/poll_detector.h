@@ -42,8 +42,8 @@ class PollDetector {
       return;
     }
     for (const Access& access : operation.accesses()) {
-      if (access.space == Space::gm && access.reads() && is_repeat(access.extent.start))
-          [[unlikely]] {
+      if (access.space == Space::gm && access.reads() && operation.pipe != Pipe::vector &&
+          is_repeat(access.extent.start)) [[unlikely]] {
         suspect(operation, access);
         return;
       }

@@ -7,6 +7,7 @@
 #include "device/core/core_parts.h"
 #include "device/core/device.h"
 #include "device/core/usable_ub.h"
+#include "device/memory/global_memory.h"
 #include "device/order/observer.h"
 #include "device/order/scheduler.h"
 
@@ -137,12 +138,35 @@ bool is_on_stack(const Core& core, GmAddress address) {
   return raw(address) - core.registers().stack_low < core.registers().stack_bytes;
 }
 
+// A short cut for a thread's plain access to private memory, which nobody wants described. It notes
+// the access, and returns the agent that makes it; or else null.
+Agent* take_from_thread(Core& core, AccessMode mode, GmRange range, ScalarAccess how) {
+  ThreadMeter* threads = core.parts().threads();
+  if (threads == nullptr || how.signals || range.bytes == 0 || core.agent().observed() ||
+      !is_private_gm_of(core, range)) {
+    return nullptr;
+  }
+  threads->note({Extent::contiguous(raw(range.start), range.bytes),
+                 Space::gm,
+                 mode,
+                 false,
+                 {},
+                 nullptr,
+                 false});
+  return &core.agent(Pipe::vector);
+}
+
 }  // namespace
 
 void Core::load(void* into, GmAddress from, std::uint64_t bytes, ScalarAccess how) {
   if (is_on_stack(*this, from)) {
     std::memmove(into, to_pointer(from), bytes);
     return;
+  }
+  if (Agent* pipe = take_from_thread(*this, AccessMode::read, {from, bytes}, how)) {
+    Port port(the<GlobalMemory>(), *pipe, pipe->free_at(), pipe->free_at());
+    port.read(into, from, bytes);
+    return pipe->advance_to(port.done());
   }
   access_gm(
       *this, "load", AccessMode::read, {from, bytes}, how, into,
@@ -157,6 +181,10 @@ void Core::store(GmAddress to, const void* from, std::uint64_t bytes, ScalarAcce
   if (is_on_stack(*this, to)) {
     std::memmove(to_pointer(to), from, bytes);
     return;
+  }
+  if (Agent* pipe = take_from_thread(*this, AccessMode::write, {to, bytes}, how)) {
+    return Port(the<GlobalMemory>(), *pipe, pipe->free_at(), pipe->free_at())
+        .write(to, from, bytes);
   }
   access_gm(
       *this, "store", AccessMode::write, {to, bytes}, how, from,

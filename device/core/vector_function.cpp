@@ -2,15 +2,13 @@
 
 #include "device/core/core_parts.h"
 #include "device/core/device.h"
+#include "device/memory/global_memory.h"
 #include "device/order/scheduler.h"
 
 shmsim::abi::ThreadAccess shmsim_thread_access{};
 
 namespace shmsim {
 namespace {
-
-constexpr std::uint32_t kWarpsPerSampledOne = 8;
-constexpr std::uint32_t kUbSamplesPerThread = 64;  // Each time that it runs on.
 
 Warps& warps_of(Core& core) {
   std::optional<Warps>& warps = core.parts().warps;
@@ -49,6 +47,15 @@ bool charge_register_instructions(Core& core) {
   return fresh != Duration{};
 }
 
+bool is_private_gm_of(const Core& core, GmRange range) {
+  const Window* window = the<GlobalMemory>().window_at(range.start);
+  return window != nullptr && window->fabric == nullptr && window->device == &core.device() &&
+         window->backing == to_pointer(window->range.start) &&
+         range.bytes <= window->range.end() - range.start &&
+         std::ranges::none_of(the<GlobalMemory>().aliases,
+                              [&](const auto& alias) { return alias.range.overlaps(range); });
+}
+
 ThreadMeter::ThreadMeter(Core& core, std::uint32_t threads) : core_(core), warps_(warps_of(core)) {
   warps_.start(threads, core.chip().capacity(Space::ub) - core.capacity(Space::ub));
   the<Scheduler>().pace(core.now());
@@ -59,7 +66,7 @@ ThreadMeter::ThreadMeter(Core& core, std::uint32_t threads) : core_(core), warps
 // place.
 void ThreadMeter::enter_thread(std::uint32_t thread) {
   warp_ = thread / kWarpLanes;
-  ub_samples_left_ = warp_ % kWarpsPerSampledOne == 0 ? kUbSamplesPerThread : 0;
+  ub_samples_left_ = ub_samples_in(warp_);
   warps_.log().enter_lane(thread % kWarpLanes);
   core_.parts().refresh_hooks();
 }

@@ -18,6 +18,10 @@ RegisterPipeline* register_pipeline_of(Core& core);
 // Moves the vector pipe's clock past the register instructions so far. False if none is new.
 bool charge_register_instructions(Core& core);
 
+// Whether the bytes are in its device's private memory, where nothing but this thread can touch
+// them, and at the address that kernels use.
+bool is_private_gm_of(const Core& core, GmRange range);
+
 // While it lives, the core's accesses are those of threads. The warps run one at a time, and so do
 // the lanes of each.
 class ThreadMeter {
@@ -36,6 +40,12 @@ class ThreadMeter {
   void note(abi::LoopMove move) { warps_.log().note(move); }
   // Bank conflicts are judged by a sample, so that most accesses to UB need no hook.
   bool samples_ub() const { return ub_samples_left_ != 0; }
+  // Of each thread of a warp, each time that it runs on.
+  static constexpr std::uint32_t ub_samples_in(std::uint32_t warp) {
+    return warp % 8 == 0 ? 64 : 0;
+  }
+
+  Warps& warps() { return warps_; }
 
   // Moves the vector pipe's clock past the warps that have been left. Other cores may run.
   void charge();

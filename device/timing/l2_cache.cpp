@@ -99,6 +99,32 @@ void L2Cache::drop_lines(Index index, std::uint64_t lines) {
   }
 }
 
+void L2Cache::access_scattered(GmRange range, Use use, LineCounts& counts) {
+  const std::uint64_t number = raw(range.start) >> line_bits_;
+  const std::uint64_t line = std::uint64_t{1} << number % kSectorLines;
+  const Index index = find(number / kSectorLines);
+  Sector& sector = sectors_[index];
+  const bool misses = (sector.present & line) == 0;
+  if (range.bytes > bytes_of(1) || index == kEnds || (misses && lines_ == capacity_)) [[unlikely]] {
+    return access(range, use, counts);
+  }
+  unlink(index);
+  link_as_newest(index);
+  ++(misses ? counts.misses : counts.hits);
+  if (misses) {
+    sector.present |= line;
+    ++lines_;
+  }
+  if (use == Use::write && (sector.dirty & line) == 0) {
+    sector.dirty |= line;
+    ++dirty_;
+    ++unwritten_;
+  } else if (use == Use::read && misses && unwritten_ > allowance_) {
+    --unwritten_;
+    ++counts.written_back;
+  }
+}
+
 // The lines that were written back early are taken to be the first to leave.
 void L2Cache::forget(const Sector& sector, std::uint64_t lines) {
   lines_ -= count(sector.present & lines);
@@ -134,11 +160,15 @@ L2Cache::Index L2Cache::make_newest(std::uint64_t number) {
     sectors_[index] = {.number = number, .next = std::exchange(chain_of(number), index)};
     ++resident_sectors_;
   }
+  link_as_newest(index);
+  return index;
+}
+
+void L2Cache::link_as_newest(Index index) {
   const Index previous = std::exchange(sectors_[kEnds].older, index);
   sectors_[index].older = previous;
   sectors_[index].newer = kEnds;
   sectors_[previous].newer = index;
-  return index;
 }
 
 void L2Cache::unlink(Index index) {

@@ -55,6 +55,10 @@ class L2Cache {
 
   void drop(GmRange range);
 
+  // The same as `access` for a read or a write that is aligned to its size. It is faster for single
+  // lines of changing sectors.
+  void access_scattered(GmRange range, Use use, LineCounts& counts);
+
  private:
   using Index = std::uint32_t;
   static constexpr std::uint64_t kSectorLines = 64;
@@ -77,6 +81,7 @@ class L2Cache {
   Index& chain_of(std::uint64_t number);
   Index find(std::uint64_t number);
   Index make_newest(std::uint64_t number);
+  void link_as_newest(Index index);
   void unlink(Index index);
   void remove(Index index);
 

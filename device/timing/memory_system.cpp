@@ -135,14 +135,18 @@ Duration MemorySystem::latency_of(AccessMode mode, bool missed) const {
   return missed ? figures_.miss_latency : figures_.hit_latency;
 }
 
-Duration MemorySystem::touch(GmRange line, AccessMode mode, bool is_whole, LineTraffic& traffic) {
+__attribute__((flatten)) Duration MemorySystem::touch(GmRange line, AccessMode mode, bool is_whole,
+                                                      LineTraffic& traffic) {
   LineCounts lines;
-  l2_.access(line, mode == AccessMode::read ? L2Cache::Use::read : L2Cache::Use::write, lines);
+  l2_.access_scattered(line, mode == AccessMode::read ? L2Cache::Use::read : L2Cache::Use::write,
+                       lines);
   // L2 fetches the rest of a line that threads write a part of.
   const std::uint64_t fetched = mode == AccessMode::write && is_whole ? 0 : lines.misses;
   (lines.misses != 0 ? traffic.miss_bytes : traffic.hit_bytes) += line.bytes;
   traffic.hbm_bytes += l2_.bytes_of(fetched + lines.written_back);
-  traffic.hbm_turning += time_to_turn_hbm(fetched, lines.written_back);
+  if (fetched != 0 && lines.written_back != 0) {
+    traffic.hbm_turning += time_to_turn_hbm(fetched, lines.written_back);
+  }
   return latency_of(mode, fetched != 0);
 }
 

@@ -66,12 +66,7 @@ void WarpLog::take_steps() {
       const std::uint32_t before = runs.of_warp();
       runs.turn_bits |= new_turns;
       runs.of_busiest_lane = std::max(runs.of_busiest_lane, runs.of_last_lane);
-      const std::uint32_t more = runs.of_warp() - before;
-      total_.instructions += more * step->instructions;
-      total_.divisions += more * step->divisions;
-      total_.functions += more * step->functions;
-      total_.periodic_functions += more * step->periodic_functions;
-      total_.ub_accesses += more * step->ub_accesses;
+      add_runs(total_, *step, runs.of_warp() - before);
     }
   }
   steps_run().clear();

@@ -37,6 +37,14 @@ struct WarpAccess {
   std::array<std::uint64_t, kWarpLanes> lane_addresses;
 };
 
+inline void add_runs(abi::ThreadStep& total, const abi::ThreadStep& step, std::uint32_t runs) {
+  total.instructions += runs * step.instructions;
+  total.divisions += runs * step.divisions;
+  total.functions += runs * step.functions;
+  total.periodic_functions += runs * step.periodic_functions;
+  total.ub_accesses += runs * step.ub_accesses;
+}
+
 class WarpLog {
  public:
   // For compiled code. The steps stay there until a log takes them.

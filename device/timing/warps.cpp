@@ -1,7 +1,7 @@
 #include "device/timing/warps.h"
 
 #include <algorithm>
-#include <numeric>
+#include <bit>
 
 #include "device/timing/ub_banks.h"
 
@@ -9,8 +9,6 @@ namespace shmsim {
 namespace {
 
 constexpr std::uint64_t kThreadLineBytes = AtomicUnits::kSectorBytes;
-constexpr unsigned kCacheBits = 12;
-constexpr std::uint32_t kSeveralWarps = ~std::uint32_t{0};
 constexpr Duration kPiece = std::chrono::nanoseconds(500);
 constexpr std::uint64_t kMostPieces = 256;
 
@@ -58,8 +56,8 @@ class Groups {
 };
 
 // A type that promises little alignment is moved by several instructions.
-std::uint64_t width_of(const LaneAccess& access) {
-  return access.how.alignment != 0 ? access.how.alignment : abi::kWidestThreadAccess;
+std::uint64_t width_of(abi::ThreadAccess how) {
+  return how.alignment != 0 ? how.alignment : abi::kWidestThreadAccess;
 }
 
 }  // namespace
@@ -69,14 +67,18 @@ void Warps::Waits::add(abi::ThreadAccess load, Duration latency) {
   if (load.number != 0 && load.number <= std::exchange(last_number_, load.number)) {
     end_step();
   }
-  const std::size_t depth = std::max<std::size_t>(load.depth, 1);
-  slowest_.resize(std::max(slowest_.size(), depth));
-  slowest_[depth - 1] = std::max(slowest_[depth - 1], latency);
+  const std::uint8_t depth = std::max<std::uint8_t>(load.depth, 1);
+  const Duration longer = std::max(latency - slowest_[depth - 1], Duration{});
+  depths_ = std::max(depths_, depth);
+  slowest_[depth - 1] += longer;
+  sum_ += longer;
 }
 
 void Warps::Waits::end_step() {
-  sum_ = std::accumulate(slowest_.begin(), slowest_.end(), sum_);
-  slowest_.clear();
+  slowest_[0] = {};  // Most chains are that short.
+  for (; depths_ > 1; --depths_) {
+    slowest_[depths_ - 1] = {};
+  }
 }
 
 Duration Warps::Waits::take() {
@@ -86,18 +88,19 @@ Duration Warps::Waits::take() {
 }
 
 Warps::Warps(const Chip& chip, MemorySystem& memory, CoreSeat seat)
-    : figures_(*chip.figures), memory_(memory), seat_(seat), cache_(std::size_t{1} << kCacheBits) {}
+    : figures_(*chip.figures), memory_(memory), seat_(seat) {}
 
 void Warps::start(std::uint32_t threads, std::uint64_t cache_bytes) {
-  cache_lines_ = cache_bytes / kThreadLineBytes;
-  fills_at_start_ = ++fills_;
-  warp_fills_.assign(ceil_div(threads, kWarpLanes), fills_);
-  chains_.resize(warp_fills_.size());
-  last_stores_.resize(warp_fills_.size());
+  const auto warps = static_cast<std::uint32_t>(ceil_div(threads, kWarpLanes));
+  cache_ = ThreadCache::take_empty(warps, cache_bytes / kThreadLineBytes);
+  chains_.resize(warps);
+  last_stores_.resize(warps);
   sampled_passes_ = sampled_accesses_ = 0;
   // A kernel that was stopped may have left these.
   log_.clear();
   traffic_ = {};
+  open_ = {};
+  waits_.take();
   far_.clear();
   atomics_done_ = {};
   restart_together();
@@ -116,77 +119,143 @@ void Warps::restart_together() {
 }
 
 void Warps::close_log(std::uint32_t warp, Time now) {
-  const ThreadFigures& simt = figures_.threads;
-  const abi::ThreadStep& steps = log_.total_steps();
-  std::uint64_t instructions = steps.instructions +
-                               std::uint64_t{steps.divisions} * simt.division_instructions +
-                               std::uint64_t{steps.functions} * simt.function_instructions +
-                               std::uint64_t{steps.periodic_functions} * simt.periodic_instructions;
-  const Duration port_before = port_;
-  std::uint64_t seen = 0;
+  const abi::ThreadStep steps = log_.total_steps();
+  price_log(warp, now);
+  close_warp(warp, steps);
+}
+
+void Warps::price_log(std::uint32_t warp, Time now) {
   for (const WarpAccess& access : log_.accesses()) {
-    const LaneAccess& first = access.first;
-    if (first.space == Space::gm) {
-      instructions += ceil_div(first.bytes, width_of(first)) - 1;
-      price_in_gm(access, warp, now);
-    } else if (first.mode == AccessMode::atomic) {
-      port_ += simt.pass + simt.ub_atomic * (Groups(access.addresses(), 0, 1).most_lanes() - 1);
-    } else {
-      const std::uint32_t passes =
-          passes_over_words(access.addresses(), first.bytes, kThreadLineBytes);
-      port_ += simt.pass * passes;
-      ++seen;
-      sampled_passes_ = (sampled_accesses_++ == 0 ? 0 : sampled_passes_) + passes;
-    }
+    price(access, warp, now);
   }
-  if (steps.ub_accesses > seen) {
+  log_.clear();
+}
+
+void Warps::price(const WarpAccess& access, std::uint32_t warp, Time now) {
+  const ThreadFigures& simt = figures_.threads;
+  const LaneAccess& first = access.first;
+  if (first.space == Space::gm) {
+    price_in_gm(access, warp, now);
+  } else if (first.mode == AccessMode::atomic) {
+    open_.port += simt.pass + simt.ub_atomic * (Groups(access.addresses(), 0, 1).most_lanes() - 1);
+  } else {
+    const std::uint32_t passes =
+        passes_over_words(access.addresses(), first.bytes, kThreadLineBytes);
+    open_.port += simt.pass * passes;
+    ++open_.sampled_accesses;
+    sampled_passes_ = (sampled_accesses_++ == 0 ? 0 : sampled_passes_) + passes;
+  }
+}
+
+void Warps::close_warp(std::uint32_t warp, const abi::ThreadStep& steps) {
+  const ThreadFigures& simt = figures_.threads;
+  const std::uint64_t instructions =
+      steps.instructions + open_.further_instructions +
+      std::uint64_t{steps.divisions} * simt.division_instructions +
+      std::uint64_t{steps.functions} * simt.function_instructions +
+      std::uint64_t{steps.periodic_functions} * simt.periodic_instructions;
+  if (steps.ub_accesses > open_.sampled_accesses) {
     const std::uint64_t samples = std::max<std::uint64_t>(sampled_accesses_, 1);
-    const std::uint64_t passes = (steps.ub_accesses - seen) * std::max(sampled_passes_, samples);
-    port_ += simt.pass * static_cast<std::int64_t>(passes / samples);
+    const std::uint64_t passes =
+        (steps.ub_accesses - open_.sampled_accesses) * std::max(sampled_passes_, samples);
+    open_.port += simt.pass * static_cast<std::int64_t>(passes / samples);
   }
   instructions_ += instructions;
-  chains_[warp] += port_ - port_before +
-                   simt.warp_instruction * static_cast<std::int64_t>(instructions) + waits_.take();
-  log_.clear();
+  port_ += open_.port;
+  chains_[warp] +=
+      open_.port + simt.warp_instruction * static_cast<std::int64_t>(instructions) + waits_.take();
+  open_ = {};
 }
 
 void Warps::price_in_gm(const WarpAccess& access, std::uint32_t warp, Time now) {
   const LaneAccess& first = access.first;
   Duration latency{};
-  for (std::uint64_t offset = 0; offset < first.bytes; offset += width_of(first)) {
+  for (std::uint64_t offset = 0; offset < first.bytes; offset += width_of(first.how)) {
+    open_.further_instructions += offset != 0;
     const Groups lines(access.addresses(), offset, kThreadLineBytes);
     for (const auto [line, lanes] : lines.all()) {
-      const std::uint64_t bytes = lanes * std::min(first.bytes - offset, width_of(first));
-      latency = std::max(latency, first.home.kind == Home::Kind::own
-                                      ? price_line(first, line, lanes, warp)
-                                      : price_far(first, std::min(bytes, kThreadLineBytes)));
+      const std::uint64_t bytes = lanes * std::min(first.bytes - offset, width_of(first.how));
+      latency = std::max(
+          latency, first.home.kind == Home::Kind::own
+                       ? price_line(first.mode, line, lanes * first.bytes >= kThreadLineBytes, warp)
+                       : price_far(first, std::min(bytes, kThreadLineBytes)));
     }
   }
   if (first.mode == AccessMode::atomic && first.home.kind == Home::Kind::own) {
     latency += price_atomics(access, now);
   }
-  if (first.mode == AccessMode::write || first.how.drops_result) {
+  wait_for(first.mode, first.how, latency, warp);
+}
+
+// All that a streaming kernel costs the host, apart from its data, is in this loop.
+__attribute__((flatten)) void Warps::price(std::span<const EvenAccess> accesses,
+                                           std::uint32_t turns, std::uint32_t warp) {
+  for (std::uint32_t turn = 0; turn < turns; ++turn) {
+    for (const EvenAccess& access : accesses) {
+      const std::uint64_t address =
+          access.address + static_cast<std::uint64_t>(access.turn_step * turn);
+      Duration latency = price_lines(access, address, warp);
+      for (std::uint64_t offset = width_of(access.how); offset < access.bytes;
+           offset += width_of(access.how)) {
+        ++open_.further_instructions;
+        latency = std::max(latency, price_lines(access, address + offset, warp));
+      }
+      wait_for(access.mode, access.how, latency, warp);
+    }
+  }
+}
+
+__attribute__((flatten)) Duration Warps::price_lines(const EvenAccess& access,
+                                                     std::uint64_t address, std::uint32_t warp) {
+  const auto price_for = [&](std::uint32_t lanes) __attribute__((flatten)) {
+    const auto count = [&] {
+      return lanes == ~0U ? kWarpLanes : static_cast<std::uint32_t>(std::popcount(lanes));
+    };
+    return price_line(
+        access.mode, address / kThreadLineBytes,
+        access.mode == AccessMode::write && count() * access.bytes >= kThreadLineBytes, warp);
+  };
+  if (address % kThreadLineBytes + (kWarpLanes - 1) * access.step < kThreadLineBytes) [[likely]] {
+    return price_for(access.lanes);
+  }
+  const auto step = static_cast<std::uint32_t>(std::min(access.step, kThreadLineBytes));
+  Duration latency{};
+  for (std::uint64_t lanes = access.lanes; lanes != 0;) {
+    const auto rest_of_line = static_cast<std::uint32_t>(~address % kThreadLineBytes);
+    const std::uint32_t in_line = std::min(rest_of_line / step + 1, kWarpLanes);
+    const std::uint64_t later = lanes >> in_line << in_line;
+    latency = std::max(latency, price_for(static_cast<std::uint32_t>(lanes ^ later)));
+    const auto skipped =
+        static_cast<std::uint32_t>(std::countr_zero(later | std::uint64_t{1} << kWarpLanes));
+    lanes = later >> skipped;
+    address += skipped * access.step;
+  }
+  return latency;
+}
+
+void Warps::wait_for(AccessMode mode, abi::ThreadAccess how, Duration latency, std::uint32_t warp) {
+  if (mode == AccessMode::write || how.drops_result) {
     last_stores_[warp] = latency;
   } else {
     last_stores_[warp] = {};
-    waits_.add(first.how, latency + figures_.threads.cache_latency);
+    waits_.add(how, latency + figures_.threads.cache_latency);
   }
 }
 
 // Stores and atomics pass the data cache by.
-Duration Warps::price_line(const LaneAccess& access, std::uint64_t line, std::uint32_t lanes,
-                           std::uint32_t warp) {
-  if (access.mode == AccessMode::read && is_cached(line, warp)) {
-    port_ += figures_.threads.pass;
+__attribute__((flatten)) Duration Warps::price_line(AccessMode mode, std::uint64_t line,
+                                                    bool is_whole, std::uint32_t warp) {
+  if (mode == AccessMode::read && cache_->read(line, warp)) {
+    open_.port += figures_.threads.pass;
     return {};
   }
-  port_ += figures_.threads.line;
-  return memory_.touch({GmAddress{line * kThreadLineBytes}, kThreadLineBytes}, access.mode,
-                       lanes * access.bytes >= kThreadLineBytes, traffic_);
+  open_.port += figures_.threads.line;
+  return memory_.touch({GmAddress{line * kThreadLineBytes}, kThreadLineBytes}, mode, is_whole,
+                       traffic_);
 }
 
 Duration Warps::price_far(const LaneAccess& access, std::uint64_t bytes) {
-  port_ += figures_.threads.line;
+  open_.port += figures_.threads.line;
   const auto found = std::ranges::find_if(far_, [&](const FarTraffic& traffic) {
     return traffic.mode == access.mode && traffic.home.kind == access.home.kind &&
            traffic.home.pe == access.home.pe && traffic.home.links == access.home.links;
@@ -208,24 +277,6 @@ Duration Warps::price_atomics(const WarpAccess& access, Time now) {
                                                 seat_, sector, std::min(lanes, rounds), each, now));
   }
   return each;
-}
-
-// A line stays until the cache has been filled once more. The warps run one after another here, but
-// side by side on a card, so a line that only one warp uses ages with the fills of them all.
-bool Warps::is_cached(std::uint64_t line, std::uint32_t warp) {
-  CachedLine& cached = cache_[place_among(kCacheBits, line)];
-  const bool is_known = cached.number == line && cached.fills >= fills_at_start_;
-  const bool is_shared = is_known && cached.warp != warp;
-  const std::uint64_t age =
-      cached.warp == kSeveralWarps ? fills_ - cached.fills
-      : is_known ? (warp_fills_[cached.warp] - cached.fills) * (is_shared ? 1 : warp_fills_.size())
-                 : 0;
-  const bool hits = is_known && age < cache_lines_;
-  fills_ += !hits;
-  warp_fills_[warp] += !hits;
-  cached = is_shared && hits ? CachedLine{line, fills_, kSeveralWarps}
-                             : CachedLine{line, warp_fills_[warp], warp};
-  return hits;
 }
 
 Duration Warps::time_so_far() const {

@@ -13,9 +13,21 @@
 #include "device/base/function_ref.h"
 #include "device/timing/device_timing.h"
 #include "device/timing/memory_system.h"
+#include "device/timing/thread_cache.h"
 #include "device/timing/warp_log.h"
 
 namespace shmsim {
+
+// An access to the device's own GM, by lanes that lie equally far apart.
+struct EvenAccess {
+  AccessMode mode;  // Not an atomic.
+  abi::ThreadAccess how;
+  std::uint64_t bytes;
+  std::uint64_t address;  // Of the first of the lanes, in the first turn.
+  std::uint64_t step;
+  std::int64_t turn_step;
+  std::uint32_t lanes;  // A bit for each, shifted down until the first is bit 0.
+};
 
 class Warps {
  public:
@@ -23,10 +35,17 @@ class Warps {
 
   // With an empty data cache of so many bytes.
   void start(std::uint32_t threads, std::uint64_t cache_bytes);
+  // All threads have ended and have been priced. Their last work may yet be charged.
+  void end() { cache_.reset(); }
 
   WarpLog& log() { return log_; }
   // Prices what the log holds, and empties it. `now` is the end of what has been charged.
   void close_log(std::uint32_t warp, Time now);
+  // The same in parts: the accesses of one warp, from the log or not, and then its steps.
+  void price_log(std::uint32_t warp, Time now);
+  void price(const WarpAccess& access, std::uint32_t warp, Time now);
+  void price(std::span<const EvenAccess> accesses, std::uint32_t turns, std::uint32_t warp);
+  void close_warp(std::uint32_t warp, const abi::ThreadStep& steps);
 
   // Charges what has been priced since the last charge. Its traffic takes turns with that of other
   // cores: `pause` is called with the start of each piece but the first.
@@ -44,14 +63,10 @@ class Warps {
    private:
     void end_step();
 
-    std::vector<Duration> slowest_;  // By depth.
+    std::array<Duration, UINT8_MAX> slowest_{};  // By depth.
+    std::uint8_t depths_ = 0;
     std::uint8_t last_number_ = 0;
     Duration sum_{};
-  };
-  struct CachedLine {
-    std::uint64_t number = 0;
-    std::uint64_t fills = 0;  // Before it, of its warp or of all.
-    std::uint32_t warp = 0;
   };
   struct FarTraffic {
     Home home;
@@ -60,11 +75,11 @@ class Warps {
   };
 
   void price_in_gm(const WarpAccess& access, std::uint32_t warp, Time now);
-  Duration price_line(const LaneAccess& access, std::uint64_t line, std::uint32_t lanes,
-                      std::uint32_t warp);
+  Duration price_lines(const EvenAccess& access, std::uint64_t address, std::uint32_t warp);
+  Duration price_line(AccessMode mode, std::uint64_t line, bool is_whole, std::uint32_t warp);
+  void wait_for(AccessMode mode, abi::ThreadAccess how, Duration latency, std::uint32_t warp);
   Duration price_far(const LaneAccess& access, std::uint64_t bytes);
   Duration price_atomics(const WarpAccess& access, Time now);
-  bool is_cached(std::uint64_t line, std::uint32_t warp);
   Duration time_so_far() const;
   Time book(std::uint64_t piece, std::uint64_t pieces, Time start, Duration alone);
 
@@ -74,15 +89,18 @@ class Warps {
   WarpLog log_;
   Waits waits_;
 
-  std::vector<CachedLine> cache_;
-  std::uint64_t cache_lines_ = 0;
-  std::uint64_t fills_ = 0;
-  std::uint64_t fills_at_start_ = 0;
-  std::vector<std::uint64_t> warp_fills_;
+  ThreadCache::Lease cache_;
 
   // The accesses to UB whose addresses were seen stand for all.
   std::uint64_t sampled_passes_ = 0;
   std::uint64_t sampled_accesses_ = 0;
+
+  // Of the warp that is being priced.
+  struct {
+    std::uint64_t further_instructions = 0;  // Of accesses that take several.
+    std::uint64_t sampled_accesses = 0;
+    Duration port{};
+  } open_;
 
   // Since the threads last met.
   std::uint64_t instructions_ = 0;

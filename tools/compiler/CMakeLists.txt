@@ -7,13 +7,14 @@ target_include_directories(shmsim_llvm SYSTEM INTERFACE "${llvm}/include")
 target_link_libraries(shmsim_llvm INTERFACE shmsim_internal)
 
 # The plugin takes clang and LLVM from the process that loads it. Their headers are so large that
-# each of its folders is one translation unit.
-add_library(shmsim_plugin MODULE)
-foreach(folder IN ITEMS frontend lowering host_code)
+# each of its folders is one translation unit, and the pipeline's one file joins another.
+add_library(shmsim_plugin MODULE pipeline/device.cpp)
+foreach(folder IN ITEMS frontend lowering threads host_code)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   target_sources(shmsim_plugin PRIVATE ${sources})
   set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${folder})
 endforeach()
+set_source_files_properties(pipeline/device.cpp PROPERTIES UNITY_GROUP lowering)
 target_link_libraries(shmsim_plugin PRIVATE shmsim_llvm)
 target_compile_options(shmsim_plugin PRIVATE -O1 -fvisibility-inlines-hidden)
 target_compile_definitions(shmsim_plugin PRIVATE NDEBUG)

@@ -7,6 +7,7 @@
 #include <cstring>
 #include <limits>
 
+#include "device/ascendc/simt/sweep.h"
 #include "device/order/observer.h"
 #include "device/os/coroutine.h"
 
@@ -14,8 +15,6 @@ namespace shmsim::simt {
 namespace {
 
 namespace context = boost::context::detail;
-
-constexpr std::int64_t kShortTurnInstructions = 128;
 
 }  // namespace
 
@@ -52,29 +51,49 @@ void ThreadBlock::run(Core& core, dim3 shape, FunctionRef<void()> body) {
   body_ = &body;
   const Thread start{registers_->site, registers_->callers};
   meter_.emplace(core, static_cast<std::uint32_t>(count));
-  threads_.assign(count, start);
-  for (bool have_met = true; !threads_.empty();) {
+  was_swept_ = false;
+  bool have_met = true;
+  do {
     if (have_met) {
       meter_->pass_barrier();
       announce(&Observer::on_thread_barrier, core);
     }
-    for (std::uint64_t first = 0; first < count; first += kWarpLanes) {
-      run_warp(
-          std::span(threads_).subspan(first, std::min<std::uint64_t>(kWarpLanes, count - first)));
-    }
+    run_round(static_cast<std::uint32_t>(count), start);
     have_met = !wake(threads_, State::yielded);
     if (have_met && !wake(threads_, State::at_barrier)) {
       threads_ = std::vector<Thread>();  // The next core finds this memory in the host's caches.
+      meter_->warps().end();
     }
     registers_->site = start.site;
     registers_->callers = start.callers;
     meter_->charge();
-  }
+  } while (!threads_.empty());
   body_ = nullptr;
   registers_->deciding = 0;
   registers_->thread_count[0] = 0;
   registers_->card_stack_limit = core_limit;
   registers_->card_stack_used = core_used;
+}
+
+void ThreadBlock::run_round(std::uint32_t count, const Thread& start) {
+  for (std::uint32_t first = 0; first < count && !was_swept_; first += kWarpLanes) {
+    const std::uint32_t end = std::min(first + kWarpLanes, count);
+    if (threads_.size() < end) {
+      threads_.reserve(first == 0 ? end : count);
+      threads_.resize(end, start);
+    }
+    run_warp(std::span(threads_).subspan(first, end - first));
+  }
+}
+
+bool ThreadBlock::try_sweep(const abi::Sweep& code, const void* arguments) {
+  was_swept_ = core_->state<Sweep>().try_run(*core_, *meter_, code, arguments);
+  if (was_swept_) {
+    for (Thread& thread : threads_) {
+      thread.state = State::ended;
+    }
+  }
+  return was_swept_;
 }
 
 void ThreadBlock::run_warp(std::span<Thread> warp) {

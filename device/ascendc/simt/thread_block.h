@@ -21,6 +21,7 @@
 #include "device/core/core.h"
 #include "device/core/vector_function.h"
 #include "shmsim/language.h"
+#include "shmsim/sweep_abi.h"
 
 namespace shmsim::simt {
 
@@ -29,6 +30,16 @@ struct Meeting {
   std::uint32_t lanes = 0;
   std::array<std::uint64_t, kWarpLanes> values{};
 };
+
+// A loop whose exit reads memory may be waiting for another thread. Threads in any other long loop
+// usually stride through an array side by side; one that went all the way alone would miss the
+// host's caches at every access, and run several times slower. Those two kinds take short turns.
+// The rest give way too, which bounds what the cost model holds of a warp.
+constexpr bool takes_short_turns(std::uint32_t loop_flags, std::uint64_t turn) {
+  constexpr std::uint64_t kLongLoopTurns = 1024;
+  return (loop_flags & abi::kExitReadsMemory) != 0 || turn >= kLongLoopTurns;
+}
+inline constexpr std::int64_t kShortTurnInstructions = 128;
 
 class ThreadBlock {
  public:
@@ -41,6 +52,8 @@ class ThreadBlock {
 
   // ---- For the running thread ----
 
+  // For the first, as it starts. If this succeeds all threads have run, and it must end.
+  bool try_sweep(const abi::Sweep& code, const void* arguments);
   std::uint32_t lane() const { return running_ % kWarpLanes; }
   // The result lasts until the thread next waits.
   const Meeting& meet(std::uint64_t value);
@@ -67,6 +80,7 @@ class ThreadBlock {
   };
 
   [[noreturn]] static void enter(boost::context::detail::transfer_t scheduler);
+  void run_round(std::uint32_t count, const Thread& start);
   void run_warp(std::span<Thread> warp);
   bool open_meeting(std::span<Thread> warp);
   bool show_clock(std::span<Thread> warp);
@@ -79,7 +93,8 @@ class ThreadBlock {
   std::optional<ThreadMeter> meter_;
   const FunctionRef<void()>* body_ = nullptr;
   std::span<std::byte> stack_;
-  std::vector<Thread> threads_;
+  std::vector<Thread> threads_;  // A warp joins them as it starts.
+  bool was_swept_ = false;
   std::uint32_t running_ = 0;
   bool reads_clock_ = false;  // Some lane of the running warp.
   boost::context::detail::fcontext_t scheduler_ = nullptr;

@@ -67,14 +67,9 @@ void shmsim_run_simt_kernel(shmsim::abi::KernelEntry thread, const void* argumen
   shmsim::simt::run_threads_of(core, shape, [&] { thread(arguments); });
 }
 
-// A loop whose exit reads memory may be waiting for another thread. Threads in any other long loop
-// usually stride through an array side by side; one that went all the way alone would miss the
-// host's caches at every access, and run several times slower. Those two kinds take short turns.
-// The rest give way too, which bounds what the cost model holds of a warp.
 void shmsim_yield_thread(const shmsim::abi::Loop* loop, uint64_t turn) {
-  constexpr uint64_t kLongLoopTurns = 1024;
   shmsim::simt::ThreadBlock& block = shmsim::simt::ThreadBlock::of(shmsim::Core::current());
   if (block.is_running()) {
-    block.yield((loop->flags & shmsim::abi::kExitReadsMemory) != 0 || turn >= kLongLoopTurns);
+    block.yield(shmsim::simt::takes_short_turns(loop->flags, turn));
   }
 }

@@ -56,6 +56,7 @@ ascendc_test(tensor_api_test 3510
   HOST tensor_api/refusals_test.cpp)
 
 add_subdirectory(library)
+add_subdirectory(simt)
 
 foreach(arch 2201 3510)
   ascendc_test(matmul_${arch}_test ${arch}

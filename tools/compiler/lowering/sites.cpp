@@ -23,6 +23,8 @@ bool may_enter_user_code(const llvm::CallBase* call) {
   return callee == nullptr || callee->hasFnAttribute(fact::kUser);
 }
 
+}  // namespace
+
 // Free of effects, so that the optimiser takes it out of loops.
 llvm::Value* extend_chain(Builder& builder, llvm::Value* call, llvm::Value* outer) {
   llvm::CallInst* chain =
@@ -32,8 +34,6 @@ llvm::Value* extend_chain(Builder& builder, llvm::Value* call, llvm::Value* oute
   chain->addFnAttr(llvm::Attribute::WillReturn);
   return chain;
 }
-
-}  // namespace
 
 llvm::Constant* SiteRecords::get(const Place& place, llvm::StringRef callee,
                                  llvm::Constant* inlined_at) {

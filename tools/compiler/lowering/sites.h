@@ -66,4 +66,7 @@ llvm::StringRef name_of(const llvm::Function& function);
 llvm::StringRef unqualified(llvm::StringRef name);
 Place place_of(const llvm::Function& function);
 
+// The `callers` of the function that a call enters.
+llvm::Value* extend_chain(Builder& builder, llvm::Value* call, llvm::Value* outer);
+
 }  // namespace shmsim::compiler

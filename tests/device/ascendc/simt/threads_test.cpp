@@ -150,6 +150,38 @@ TEST(Simt, AThreadsClockMovesWithItsWork) {
   expect_results([](int* results) { timed_threads<<<1>>>(results); }, [](int) { return 1; });
 }
 
+__simt_vf__ inline void divide_in_threads(__gm__ int* results) {
+  auto value = static_cast<float>(threadIdx.x);
+  for (int turn = 1; turn < 300; ++turn) {
+    value /= value + static_cast<float>(turn);
+  }
+  results[threadIdx.x] = static_cast<int>(value);
+}
+
+__global__ __vector__ void time_both_spellings(__gm__ int* results) {
+  const int64_t start = AscendC::GetSystemCycle();
+  AscendC::ParallelEXE({kThreads}, [=] {
+    auto value = static_cast<float>(threadIdx.x);
+    for (int turn = 1; turn < 300; ++turn) {
+      value /= value + static_cast<float>(turn);
+    }
+    results[threadIdx.x] = static_cast<int>(value);
+  });
+  AscendC::PipeBarrier<PIPE_ALL>();
+  const int64_t middle = AscendC::GetSystemCycle();
+  asc_vf_call<divide_in_threads>(dim3(kThreads), results);
+  AscendC::PipeBarrier<PIPE_ALL>();
+  results[0] = static_cast<int>(middle - start);
+  results[1] = static_cast<int>(AscendC::GetSystemCycle() - middle);
+}
+
+TEST(Simt, BothSpellingsTakeTheSameTime) {
+  DeviceArray<int> results(kThreads);
+  time_both_spellings<<<1>>>(results.data());
+  const std::vector<int> ticks = results.read();
+  EXPECT_NEAR(ticks[0], ticks[1], 0.05 * ticks[1]);
+}
+
 TEST(Simt, RunsTheOlderSpelling) {
   expect_results([](int* results) { older_spelling<<<1>>>(results); }, [](int t) { return t + 5; });
 }

@@ -1,4 +1,4 @@
-#include "tools/compiler/lowering/warps.h"
+#include "tools/compiler/threads/warps.h"
 
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 

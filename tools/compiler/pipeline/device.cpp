@@ -28,10 +28,11 @@
 #include "tools/compiler/lowering/short_loops.h"
 #include "tools/compiler/lowering/simd_functions.h"
 #include "tools/compiler/lowering/stacks.h"
-#include "tools/compiler/lowering/thread_steps.h"
 #include "tools/compiler/lowering/unset_values.h"
 #include "tools/compiler/lowering/variables.h"
-#include "tools/compiler/lowering/warps.h"
+#include "tools/compiler/threads/sweeps.h"
+#include "tools/compiler/threads/thread_steps.h"
+#include "tools/compiler/threads/warps.h"
 
 namespace shmsim::compiler {
 namespace {
@@ -108,10 +109,17 @@ void announce_call(llvm::CallBase& call, Sites& sites, Registers& registers) {
   sites.announce(builder, registers, name_of(*call.getCalledFunction()));
 }
 
-void instrument(llvm::Function& function, const LoopPlanner& planner, LoopExtras extras,
-                bool runs_in_threads, Sites& sites, Problems& problems) {
-  const auto steps = runs_in_threads ? std::optional(ThreadSteps(function, sites)) : std::nullopt;
+struct Role {
+  bool runs_in_threads;
+  bool may_be_swept;  // It is optimised, and all that a thread runs.
+};
+
+void instrument(llvm::Function& function, const LoopPlanner& planner, LoopExtras extras, Role role,
+                Sites& sites, Problems& problems) {
+  const auto steps =
+      role.runs_in_threads ? std::optional(ThreadSteps(function, sites)) : std::nullopt;
   const std::vector<LoopPlan> loops = planner.plan(function);
+  llvm::Constant* sweep = role.may_be_swept ? write_sweep(function, *steps, loops, sites) : nullptr;
   const std::vector<ComparedRead> compared_reads = find_compared_reads(function);
   std::vector<llvm::Instruction*> accesses;
   std::vector<llvm::CallBase*> calls;
@@ -170,6 +178,9 @@ void instrument(llvm::Function& function, const LoopPlanner& planner, LoopExtras
   if (steps) {
     steps->instrument(registers);
   }
+  if (sweep != nullptr) {
+    offer_sweep(function, sweep);
+  }
 }
 
 }  // namespace
@@ -207,9 +218,12 @@ DeviceCode lower_device_code(llvm::Module& module, CoreKind core, const Options&
   }
   const LoopPlanner planner(module, sites);
   const llvm::SetVector<const llvm::Function*> thread_code = find_thread_code(module);
-  for (llvm::Function& function : module) {
-    if (!function.isDeclaration()) {
-      instrument(function, planner, extras, thread_code.contains(&function), sites, problems);
+  // Sweeps add functions.
+  for (llvm::Function* function : llvm::to_vector(llvm::make_pointer_range(module))) {
+    if (!function->isDeclaration()) {
+      const Role role = {thread_code.contains(function),
+                         options.optimize && is_whole_thread(*function)};
+      instrument(*function, planner, extras, role, sites, problems);
     }
   }
   name_for_core(module, core, options, problems);

@@ -1,4 +1,4 @@
-#include "tools/compiler/lowering/thread_steps.h"
+#include "tools/compiler/threads/thread_steps.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/PostOrderIterator.h>
@@ -13,12 +13,13 @@
 #include "tools/compiler/lowering/dependence.h"
 #include "tools/compiler/lowering/stacks.h"
 #include "tools/compiler/lowering/unset_values.h"
-#include "tools/compiler/lowering/warps.h"
+#include "tools/compiler/threads/warps.h"
 
 namespace shmsim::compiler {
 namespace {
 
 constexpr llvm::StringLiteral kRunsInThreads = "shmsim_runs_in_threads";
+constexpr llvm::StringLiteral kWholeThread = "shmsim_whole_thread";
 // Metadata of an instruction: the part of its abi::ThreadAccess that counting finds.
 constexpr llvm::StringLiteral kWait = "shmsim.wait";
 
@@ -244,6 +245,32 @@ std::uint64_t promised_alignment(const llvm::Instruction& access) {
       .value();
 }
 
+llvm::Function* callee_named(llvm::Function& caller, llvm::StringRef name) {
+  for (llvm::Instruction& instruction : llvm::instructions(caller)) {
+    auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+    if (llvm::Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
+        callee != nullptr && name_of(*callee) == name) {
+      return callee;
+    }
+  }
+  return nullptr;
+}
+
+// The function that it has the library call for each thread, if any.
+llvm::Function* closure_started_by(llvm::Function& function) {
+  llvm::Function* maker = callee_named(function, "shmsim::simt::closure_of");
+  if (maker == nullptr || callee_named(function, "shmsim::simt::run_threads") == nullptr) {
+    return nullptr;
+  }
+  for (llvm::Instruction& instruction : llvm::instructions(*maker)) {
+    if (llvm::isa<llvm::StoreInst>(instruction) &&
+        llvm::isa<llvm::Function>(instruction.getOperand(0))) {
+      return llvm::cast<llvm::Function>(instruction.getOperand(0));
+    }
+  }
+  return nullptr;
+}
+
 }  // namespace
 
 void mark_thread_starters(llvm::Module& module, const Options& options) {
@@ -251,6 +278,13 @@ void mark_thread_starters(llvm::Module& module, const Options& options) {
   for (llvm::Function& function : module) {
     if (options.pure_simt || function.hasFnAttribute(fact::kThreadEntry)) {
       starters.insert(&function);
+    }
+    // AscendC::ParallelEXE hands over a closure that calls no marked function.
+    if (llvm::Function* whole = options.pure_simt && function.hasFnAttribute(fact::kKernel)
+                                    ? &function
+                                    : closure_started_by(function)) {
+      whole->addFnAttr(kWholeThread);
+      starters.insert(whole);
     }
   }
   // The chain of callers ends at the closure that the library calls for each thread.
@@ -265,22 +299,15 @@ void mark_thread_starters(llvm::Module& module, const Options& options) {
   }
 }
 
+bool is_whole_thread(const llvm::Function& function) {
+  return function.hasFnAttribute(kWholeThread);
+}
+
 llvm::SetVector<const llvm::Function*> find_thread_code(const llvm::Module& module) {
   llvm::SetVector<const llvm::Function*> code;
   for (const llvm::Function& function : module) {
     if (function.hasFnAttribute(kRunsInThreads)) {
       code.insert(&function);
-    }
-    // AscendC::ParallelEXE hands over a closure that calls no marked function.
-    for (const llvm::Instruction& instruction : llvm::instructions(function)) {
-      if (called_name(instruction) != "run_threads") {
-        continue;
-      }
-      for (const llvm::Value* argument : llvm::cast<llvm::CallBase>(instruction).args()) {
-        if (const auto* closure = llvm::dyn_cast<llvm::Function>(argument)) {
-          code.insert(closure);
-        }
-      }
     }
   }
   for (std::size_t next = 0; next < code.size(); ++next) {
@@ -322,6 +349,11 @@ ThreadSteps::ThreadSteps(llvm::Function& function, const Sites& sites) : functio
       parting_headers_.insert(loop->getHeader());
     }
   }
+}
+
+const abi::ThreadStep* ThreadSteps::first_step_of(const llvm::BasicBlock* block) const {
+  const auto found = std::ranges::find(steps_, block, &Step::block);
+  return found != steps_.end() ? &found->counts : nullptr;
 }
 
 // Instrumentation has added blocks to the loops, but has kept their headers.
@@ -388,7 +420,7 @@ void ThreadSteps::instrument(Registers& registers) const {
   note_loop_moves();
 }
 
-void describe_thread_access(llvm::Instruction& instruction) {
+abi::ThreadAccess thread_access_of(const llvm::Instruction& instruction) {
   abi::ThreadAccess access{};
   if (const llvm::MDNode* wait = instruction.getMetadata(kWait)) {
     access = std::bit_cast<abi::ThreadAccess>(static_cast<std::uint32_t>(
@@ -399,14 +431,19 @@ void describe_thread_access(llvm::Instruction& instruction) {
   } else if (llvm::any_of(shared_pointers(instruction), may_be_gm)) {
     access.alignment = static_cast<std::uint8_t>(
         std::min<std::uint64_t>(promised_alignment(instruction), abi::kWidestThreadAccess));
-  } else if (access.number == 0) {
+  }
+  return access;
+}
+
+void describe_thread_access(llvm::Instruction& instruction) {
+  const auto access = std::bit_cast<std::uint32_t>(thread_access_of(instruction));
+  if (access == 0) {
     return;
   }
   Builder builder(&instruction);
   llvm::Value* description =
       instruction.getModule()->getOrInsertGlobal("shmsim_thread_access", builder.getInt32Ty());
-  builder.CreateAlignedStore(builder.getInt32(std::bit_cast<std::uint32_t>(access)), description,
-                             llvm::Align(1));
+  builder.CreateAlignedStore(builder.getInt32(access), description, llvm::Align(1));
   builder.SetInsertPoint(instruction.getNextNode());
   builder.CreateAlignedStore(builder.getInt32(0), description, llvm::Align(1));
 }

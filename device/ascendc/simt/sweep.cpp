@@ -1,0 +1,487 @@
+#include "device/ascendc/simt/sweep.h"
+
+#include <algorithm>
+#include <bit>
+#include <map>
+
+#include "device/ascendc/simt/thread_block.h"
+#include "device/memory/global_memory.h"
+#include "device/order/scheduler.h"
+
+namespace shmsim::simt {
+namespace {
+
+using ThreadIndex = std::uint32_t[3];
+
+// Blocks of one shape share a table, which lasts: there are few shapes.
+const ThreadIndex* indices_in(const SweepExtents& extents) {
+  static auto& tables =
+      *new std::map<std::array<std::int64_t, 2>, ThreadIndex[kMaxThreadsPerBlock]>;
+  const auto width =
+      static_cast<std::uint32_t>(extents[1] * extents[2] == 1 ? kMaxThreadsPerBlock : extents[0]);
+  const auto height =
+      static_cast<std::uint32_t>(extents[2] == 1 ? kMaxThreadsPerBlock : extents[1]);
+  const auto [table, is_new] = tables.try_emplace({width, height});
+  for (std::uint32_t thread = 0; is_new && thread < kMaxThreadsPerBlock; ++thread) {
+    std::ranges::copy(std::array{thread % width, thread / width % height, thread / width / height},
+                      table->second[thread]);
+  }
+  return table->second;
+}
+
+std::uint32_t first_lane(abi::LaneSet lanes) {
+  return static_cast<std::uint32_t>(std::countr_zero(lanes));
+}
+std::uint32_t last_lane(abi::LaneSet lanes) {
+  return static_cast<std::uint32_t>(std::bit_width(lanes)) - 1;
+}
+
+// For an access whose bytes have moved already. Writing them once more, onto themselves, stamps
+// them and wakes whoever waits for them.
+void meet_stamps(Agent& pipe, AccessMode mode, GmRange range) {
+  if (mode == AccessMode::write) {
+    Port(the<GlobalMemory>(), pipe, pipe.free_at(), pipe.free_at())
+        .write(range.start, to_pointer(range.start), range.bytes);
+  } else {
+    Stamp latest;
+    the<GlobalMemory>().find_stamp(range, pipe.free_at(), latest);
+    pipe.advance_to(latest.time);
+  }
+}
+
+// Stamps are for whole blocks of 32 bytes. This joins ranges for as long as they leave none out.
+class Blocks {
+ public:
+  template <typename Take>
+  void add(GmRange range, Take take) {
+    const std::uint64_t start = round_down(raw(range.start), kBlockBytes);
+    const std::uint64_t end = round_up(raw(range.end()), kBlockBytes);
+    if (start > end_ || end < start_) {
+      flush(take);
+      start_ = end_ = start;
+    }
+    start_ = std::min(start_, start);
+    end_ = std::max(end_, end);
+  }
+  template <typename Take>
+  void flush(Take take) const {
+    if (end_ != start_) {
+      take(GmRange{GmAddress{start_}, end_ - start_});
+    }
+  }
+
+ private:
+  std::uint64_t start_ = 0;
+  std::uint64_t end_ = 0;
+};
+
+}  // namespace
+
+bool Sweep::try_run(Core& core, ThreadMeter& meter, const abi::Sweep& code, const void* arguments) {
+  plan_ = {};
+  if (core.agent().observed() || !plan_.make(core, code, arguments)) {
+    return false;
+  }
+  const std::int64_t long_budget = core.registers().budget;
+  const auto turns_within = [&](std::int64_t budget) {
+    return budget / std::max(code.turn_cost, 1U) + 1;
+  };
+  if (plan_.must_not_pause() && plan_.extents()[abi::kTurnAxis] > turns_within(long_budget)) {
+    return false;
+  }
+  core_ = &core;
+  meter_ = &meter;
+  code_ = &code;
+  prepare(arguments);
+  start_threads();
+  for (std::int64_t budget = long_budget;;) {
+    const auto at_start = going_on_;
+    run_turns(turns_within(budget));
+    price_round();
+    if (std::ranges::none_of(going_on_, std::identity())) {
+      std::uint32_t last = threads_ - 1;
+      while (first_turn_ != 0 && (at_start[last / kWarpLanes] >> last % kWarpLanes & 1) == 0) {
+        --last;
+      }
+      core.shorten_budget(budget_left(budget, last));  // For the scalar code behind the threads.
+      return true;
+    }
+    meter.charge();
+    first_turn_ += turns_;
+    std::ranges::fill(once_, 0);
+    budget = takes_short_turns(code.loop_flags, static_cast<std::uint64_t>(first_turn_))
+                 ? kShortTurnInstructions
+                 : long_budget;
+  }
+}
+
+// Each turn but the thread's last has ended at the back-edge.
+std::int64_t Sweep::budget_left(std::int64_t budget, std::uint32_t thread) const {
+  std::int64_t turns = 0;
+  for (const Phase& phase : phases_) {
+    turns +=
+        phase.turns *
+        (lanes_of(code_->first_loop_piece, thread / kWarpLanes, phase) >> thread % kWarpLanes & 1);
+  }
+  return budget - std::max<std::int64_t>(turns - 1, 0) * code_->turn_cost;
+}
+
+// ---- The data ----
+
+void Sweep::prepare(const void* arguments) {
+  const SweepExtents& extents = plan_.extents();
+  threads_ = static_cast<std::uint32_t>(extents[0] * extents[1] * extents[2]);
+  warps_ = static_cast<std::uint32_t>(ceil_div(threads_, kWarpLanes));
+  values_.resize(code_->common_bytes + std::size_t{threads_} * code_->own_bytes);
+  block_ = {arguments, indices_in(extents), values_.data(), values_.data() + code_->common_bytes};
+  first_turn_ = 0;
+  once_.assign(std::size_t{warps_} * code_->piece_count, 0);
+  for (const SweepPart part : kSweepParts) {
+    parts_[raw(part)] = std::ranges::equal_range(
+        plan_.accesses(), part, {},
+        [&](const PlannedAccess& access) { return part_of(*code_, access.piece); });
+  }
+}
+
+void Sweep::start_threads() {
+  in_phases_.resize(code_->loop_piece_count);
+  going_on_ = {};
+  prefetch(SweepPart::before_loop, 0);
+  for (std::uint32_t warp = 0; warp < warps_; ++warp) {
+    const std::uint32_t lanes = std::min(kWarpLanes, threads_ - warp * kWarpLanes);
+    going_on_[warp] = code_->start(&block_, warp * kWarpLanes, ~LaneSet{0} >> (kWarpLanes - lanes),
+                                   in_phases_.data(), &once_[warp * code_->piece_count]);
+  }
+}
+
+void Sweep::run_turns(std::int64_t most) {
+  const std::uint32_t pieces = code_->loop_piece_count;
+  const std::size_t row_size = std::size_t{pieces} * warps_;
+  phases_.clear();
+  bool any_goes_on = std::ranges::any_of(going_on_, std::identity());
+  for (turns_ = 0; turns_ < most && any_goes_on; ++turns_) {
+    in_phases_.resize((phases_.size() + 1) * row_size);
+    LaneSet* row = &in_phases_[phases_.size() * row_size];
+    prefetch(SweepPart::in_loop, first_turn_ + turns_ + 1);
+    any_goes_on = false;
+    for (std::uint32_t warp = 0; warp < warps_; ++warp) {
+      if (LaneSet& lanes = going_on_[warp]; lanes != 0) {
+        lanes = code_->turn(&block_, warp * kWarpLanes, lanes, row + warp * pieces,
+                            &once_[warp * code_->piece_count]);
+        any_goes_on |= lanes != 0;
+      } else {
+        std::fill_n(row + warp * pieces, pieces, 0);
+      }
+    }
+    if (!phases_.empty() && std::equal(row - row_size, row, row)) {
+      ++phases_.back().turns;
+    } else {
+      phases_.push_back({first_turn_ + turns_, 1, static_cast<std::uint32_t>(phases_.size())});
+    }
+  }
+}
+
+// A block's part of one turn is short, and the host would notice the stream in it too late.
+void Sweep::prefetch(SweepPart part, std::int64_t turn) const {
+  constexpr std::uint64_t kHostLineBytes = 64;
+  constexpr std::uint64_t kMostBytes = 512;
+  for (const PlannedAccess& access : parts_[raw(part)]) {
+    const std::uint64_t start = address_of(access, 0, turn);
+    const std::uint64_t bytes =
+        std::min(address_of(access, threads_ - 1, turn) - start, kMostBytes);
+    for (std::uint64_t at = 0; at < bytes && access.origin.space == Space::gm;
+         at += kHostLineBytes) {
+      __builtin_prefetch(to_pointer(GmAddress{start + at}));
+    }
+  }
+}
+
+// ---- The time ----
+
+std::span<const Sweep::Phase> Sweep::phases_of(SweepPart part) const {
+  static constexpr Phase kOnce;
+  return part == SweepPart::in_loop ? std::span(phases_) : std::span<const Phase>(&kOnce, 1);
+}
+
+Sweep::LaneSet Sweep::lanes_of(std::uint32_t piece, std::uint32_t warp, const Phase& phase) const {
+  const std::uint32_t in_loop = piece - code_->first_loop_piece;
+  return in_loop < code_->loop_piece_count
+             ? in_phases_[(std::size_t{phase.row} * warps_ + warp) * code_->loop_piece_count +
+                          in_loop]
+             : once_[warp * code_->piece_count + piece];
+}
+
+void Sweep::price_round() {
+  const bool clock_moves = reads_later_writes();
+  // Other cores run only if the clock moves, and then it is not used.
+  static auto& visits = *new std::vector<Visit>;
+  abi::ThreadStep steps;
+  for (std::uint32_t warp = 0; warp < warps_; ++warp) {
+    if (warp == 0 || !runs_as_warp_before(warp)) {
+      steps = steps_of(warp);
+      list_visits(warp, visits);
+    }
+    if (clock_moves || needs_log(warp)) {
+      for (std::uint32_t thread = warp * kWarpLanes;
+           thread < std::min(threads_, (warp + 1) * kWarpLanes); ++thread) {
+        replay_thread(thread, clock_moves);
+      }
+      meter_->warps().price_log(warp, core_->agent(Pipe::vector).free_at());
+    } else {
+      price_visits(warp, visits);
+      if (plan_.uses_ub()) {
+        price_samples_in_ub(warp);
+      }
+    }
+    meter_->warps().close_warp(warp, steps);
+  }
+  for (const PlannedAccess& access : plan_.accesses()) {
+    if (!clock_moves && access.writes() && access.is_in_gm()) {
+      stamp_writes(access);
+    }
+  }
+}
+
+// Another core may be ahead in time. A thread that reads what it wrote waits, with all after it.
+bool Sweep::reads_later_writes() const {
+  SweepExtents extents = plan_.extents();
+  extents[abi::kTurnAxis] = std::max(turns_, 1U);
+  Stamp latest;
+  for (const PlannedAccess& access : plan_.accesses()) {
+    if (!access.writes() && access.is_in_gm()) {
+      access.for_each_stretch(extents, first_turn_, [&](GmRange range) {
+        the<GlobalMemory>().find_stamp(range, core_->agent(Pipe::vector).free_at(), latest);
+      });
+    }
+  }
+  return static_cast<bool>(latest);
+}
+
+abi::ThreadStep Sweep::steps_of(std::uint32_t warp) const {
+  abi::ThreadStep total;
+  for (std::uint32_t piece = 0; piece < code_->piece_count; ++piece) {
+    std::uint32_t runs = 0;
+    for (const Phase& phase : phases_of(part_of(*code_, piece))) {
+      runs += lanes_of(piece, warp, phase) != 0 ? phase.turns : 0;
+    }
+    add_runs(total, code_->pieces[piece], runs);
+  }
+  return total;
+}
+
+bool Sweep::needs_log(std::uint32_t warp) const {
+  if (plan_.needs_log()) {
+    return true;
+  }
+  for (const auto [one, other] : plan_.pieces_of_one_place()) {
+    for (const Phase& phase : phases_of(part_of(*code_, one))) {
+      if (lanes_of(one, warp, phase) != lanes_of(other, warp, phase)) {
+        return true;
+      }
+    }
+  }
+  // Lanes that part use up their samples of UB at different places.
+  if (!plan_.uses_ub() || ThreadMeter::ub_samples_in(warp) == 0) {
+    return false;
+  }
+  LaneSet sampled = 0;
+  for (const PlannedAccess& access : plan_.accesses()) {
+    for (const Phase& phase : phases_of(part_of(*code_, access.piece))) {
+      const LaneSet lanes = access.is_in_gm() ? 0 : lanes_of(access.piece, warp, phase);
+      if (lanes != 0 && sampled != 0 && lanes != sampled) {
+        return true;
+      }
+      sampled |= lanes;
+    }
+  }
+  return false;
+}
+
+bool Sweep::runs_as_warp_before(std::uint32_t warp) const {
+  const auto repeats = [&](const LaneSet* row, std::uint32_t pieces) {
+    const LaneSet* own = row + warp * pieces;
+    return std::ranges::equal(std::span(own, pieces), std::span(own - pieces, pieces),
+                              std::equal_to());
+  };
+  return repeats(once_.data(), code_->piece_count) &&
+         std::ranges::all_of(phases_, [&](const Phase& phase) {
+           return repeats(&in_phases_[std::size_t{phase.row} * warps_ * code_->loop_piece_count],
+                          code_->loop_piece_count);
+         });
+}
+
+// Those to GM. A log has the instructions that its first lane takes part in, then those that the
+// next one is the first to make, and so on.
+void Sweep::list_visits(std::uint32_t warp, std::vector<Visit>& visits) const {
+  static auto& by_first_lane = *new std::array<std::vector<Visit>, kWarpLanes>;
+  LaneSet first_lanes = 0;
+  for (const SweepPart part : kSweepParts) {
+    for (const Phase& phase :
+         parts_[raw(part)].empty() ? std::span<const Phase>() : phases_of(part)) {
+      for (const PlannedAccess& access : parts_[raw(part)]) {
+        const LaneSet lanes = lanes_of(access.piece, warp, phase);
+        if (lanes != 0 && access.is_in_gm() && access.instruction_bytes != 0) {
+          by_first_lane[first_lane(lanes)].push_back({&access, &phase, lanes});
+          first_lanes |= lanes & -lanes;
+        }
+      }
+    }
+  }
+  visits.clear();
+  for (; first_lanes != 0; first_lanes &= first_lanes - 1) {
+    std::vector<Visit>& led = by_first_lane[first_lane(first_lanes)];
+    visits.insert(visits.end(), led.begin(), led.end());
+    led.clear();
+  }
+}
+
+void Sweep::price_visits(std::uint32_t warp, std::span<const Visit> visits) {
+  while (!visits.empty()) {
+    // These take turns. Single turns need no such care, and go together.
+    const Visit& first = visits.front();
+    const std::uint32_t turns = first.phase->turns;
+    const auto takes_turns = [&](const Visit& visit) {
+      return turns == 1
+                 ? visit.phase->turns == 1
+                 : visit.phase == first.phase && first_lane(visit.lanes) == first_lane(first.lanes);
+    };
+    std::array<EvenAccess, abi::kMostSweptAccesses> even;
+    std::size_t count = 0;
+    for (; count < std::min(visits.size(), even.size()) && takes_turns(visits[count]); ++count) {
+      const auto& [access, phase, lanes] = visits[count];
+      even[count] = {access->origin.mode,
+                     access->origin.how,
+                     access->instruction_bytes,
+                     address_of(*access, warp * kWarpLanes + first_lane(lanes), phase->first_turn),
+                     static_cast<std::uint64_t>(access->steps[0]),
+                     access->steps[abi::kTurnAxis],
+                     lanes >> first_lane(lanes)};
+    }
+    if (plan_.has_even_lanes()) {
+      meter_->warps().price({even.data(), count}, turns, warp);
+    } else {
+      for (std::uint32_t turn = 0; turn < turns; ++turn) {
+        for (const auto& [access, phase, lanes] : visits.first(count)) {
+          price_lane_by_lane(*access, warp, phase->first_turn + turn, lanes);
+        }
+      }
+    }
+    visits = visits.subspan(count);
+  }
+}
+
+void Sweep::price_samples_in_ub(std::uint32_t warp) {
+  std::uint32_t samples = ThreadMeter::ub_samples_in(warp);
+  for (const SweepPart part : kSweepParts) {
+    for (const Phase& phase : phases_of(part)) {
+      for (std::uint32_t turn = 0; turn < phase.turns && samples != 0; ++turn) {
+        for (const PlannedAccess& access : parts_[raw(part)]) {
+          const LaneSet lanes =
+              access.is_in_gm() || samples == 0 ? 0 : lanes_of(access.piece, warp, phase);
+          samples -= lanes != 0 ? 1 : 0;
+          price_lane_by_lane(access, warp, phase.first_turn + turn, lanes);
+        }
+      }
+    }
+  }
+}
+
+void Sweep::price_lane_by_lane(const PlannedAccess& access, std::uint32_t warp, std::int64_t turn,
+                               LaneSet lanes) {
+  if (lanes == 0) {
+    return;
+  }
+  WarpAccess whole{access.origin, 0, {}};
+  whole.first.bytes = access.instruction_bytes;
+  for (; lanes != 0; lanes &= lanes - 1) {
+    whole.lane_addresses[whole.lanes++] =
+        address_of(access, warp * kWarpLanes + first_lane(lanes), turn);
+  }
+  meter_->warps().price(whole, warp, core_->agent(Pipe::vector).free_at());
+}
+
+// Tells the log what the thread would have, had it run alone.
+void Sweep::replay_thread(std::uint32_t thread, bool with_stamps) {
+  Agent& pipe = core_->agent(Pipe::vector);
+  WarpLog& log = meter_->warps().log();
+  const std::uint32_t warp = thread / kWarpLanes;
+  const LaneSet lane = LaneSet{1} << thread % kWarpLanes;
+  std::uint32_t ub_samples = ThreadMeter::ub_samples_in(warp);
+  const auto replay = [&](SweepPart part, const Phase& phase, std::int64_t turn) {
+    for (const PlannedAccess& access : parts_[raw(part)]) {
+      if ((lanes_of(access.piece, warp, phase) & lane) == 0 ||
+          (!access.is_in_gm() && ub_samples == 0)) {
+        continue;
+      }
+      ub_samples -= access.is_in_gm() ? 0 : 1;
+      LaneAccess made = access.origin;
+      made.address = address_of(access, thread, turn);
+      log.note(made);
+      if (with_stamps && access.is_in_gm()) {
+        meet_stamps(pipe, access.origin.mode, {GmAddress{made.address}, made.bytes});
+      }
+    }
+  };
+  const auto move = [&](abi::LoopMove how) {
+    if (code_->notes_loop_moves != 0) {
+      log.note(how);
+    }
+  };
+  log.enter_lane(thread % kWarpLanes);
+  replay(SweepPart::before_loop, {}, 0);
+  move(abi::LoopMove::enters);
+  for (const Phase& phase : phases_) {
+    for (std::uint32_t turn = 0; turn < phase.turns; ++turn) {
+      replay(SweepPart::in_loop, phase, phase.first_turn + turn);
+      move(abi::LoopMove::turns);
+    }
+  }
+  move(abi::LoopMove::leaves);
+  replay(SweepPart::behind_loop, {}, 0);
+  log.leave_lane();
+  if (with_stamps && (going_on_[warp] & lane) != 0) {
+    the<Scheduler>().pace(core_->now());
+  }
+}
+
+void Sweep::stamp_writes(const PlannedAccess& access) {
+  Agent& pipe = core_->agent(Pipe::vector);
+  const auto stamp = [&](GmRange range) { meet_stamps(pipe, AccessMode::write, range); };
+  Blocks written;
+  // Lanes that lie so close leave out no block between them.
+  const auto step = static_cast<std::uint64_t>(access.steps[0]);
+  const bool is_dense = plan_.has_even_lanes() && step < access.origin.bytes + kBlockBytes;
+  for (const Phase& phase : phases_of(part_of(*code_, access.piece))) {
+    // Only such steps move all blocks alike.
+    const std::int64_t turn_step = access.steps[abi::kTurnAxis];
+    const std::uint32_t repeats = turn_step % std::int64_t{kBlockBytes} == 0 ? phase.turns : 1;
+    const auto repeat = [&](GmRange range) {
+      for (std::uint32_t turn = 0; turn < repeats; ++turn) {
+        written.add({range.start + static_cast<std::uint64_t>(turn_step * turn), range.bytes},
+                    stamp);
+      }
+    };
+    for (std::int64_t turn = phase.first_turn; turn < phase.first_turn + phase.turns;
+         turn += repeats) {
+      Blocks in_turn;
+      for (std::uint32_t warp = 0; warp < warps_; ++warp) {
+        for (LaneSet lanes = lanes_of(access.piece, warp, phase); lanes != 0;) {
+          const LaneSet rest = lanes & (is_dense ? lanes + (lanes & -lanes) : lanes - 1);
+          const GmAddress start{address_of(access, warp * kWarpLanes + first_lane(lanes), turn)};
+          in_turn.add(
+              {start, (last_lane(lanes ^ rest) - first_lane(lanes)) * step + access.origin.bytes},
+              repeat);
+          lanes = rest;
+        }
+      }
+      in_turn.flush(repeat);
+    }
+  }
+  written.flush(stamp);
+}
+
+}  // namespace shmsim::simt
+
+bool shmsim_offer_sweep(const shmsim::abi::Sweep* sweep, const void* arguments) {
+  return shmsim::simt::ThreadBlock::current().try_sweep(*sweep, arguments);
+}

@@ -1,0 +1,87 @@
+// Runs all threads of an element-wise function side by side: see shmsim/sweep_abi.h.
+//
+// It keeps to the rounds of ThreadBlock, in each of which a thread runs until it ends or its budget
+// is spent. A round first moves the data, turn by turn across all warps, as the host's caches like
+// it. Then the cost model is given each warp's instructions, in the order of a warp's log.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "device/ascendc/simt/sweep_plan.h"
+#include "device/core/vector_function.h"
+
+namespace shmsim::simt {
+
+// It lasts as long as the core's block, since a kernel that is stopped unwinds nothing.
+class Sweep {
+ public:
+  // For the first thread, before it has done anything. Returns false, with nothing changed, if the
+  // threads must run one at a time. The last round is left to be charged.
+  bool try_run(Core& core, ThreadMeter& meter, const abi::Sweep& code, const void* arguments);
+
+ private:
+  using LaneSet = abi::LaneSet;
+  using Accesses = std::span<const PlannedAccess>;
+
+  // Turns that follow each other, and in which the same lanes run the same pieces.
+  struct Phase {
+    std::int64_t first_turn = 0;
+    std::uint32_t turns = 1;
+    std::uint32_t row = 0;  // Of `in_phases_`.
+  };
+
+  // Of a warp, in each turn of the phase.
+  struct Visit {
+    const PlannedAccess* access;
+    const Phase* phase;
+    LaneSet lanes;
+  };
+
+  void prepare(const void* arguments);
+  void start_threads();
+  void run_turns(std::int64_t most);
+  void prefetch(SweepPart part, std::int64_t turn) const;
+  std::int64_t budget_left(std::int64_t budget, std::uint32_t thread) const;
+
+  void price_round();
+  bool reads_later_writes() const;
+  abi::ThreadStep steps_of(std::uint32_t warp) const;
+  bool needs_log(std::uint32_t warp) const;
+  bool runs_as_warp_before(std::uint32_t warp) const;
+  void list_visits(std::uint32_t warp, std::vector<Visit>& visits) const;
+  void price_visits(std::uint32_t warp, std::span<const Visit> visits);
+  void price_samples_in_ub(std::uint32_t warp);
+  void price_lane_by_lane(const PlannedAccess& access, std::uint32_t warp, std::int64_t turn,
+                          LaneSet lanes);
+  void replay_thread(std::uint32_t thread, bool with_stamps);
+  void stamp_writes(const PlannedAccess& access);
+
+  // What lies outside the loop has one phase of one turn.
+  std::span<const Phase> phases_of(SweepPart part) const;
+  LaneSet lanes_of(std::uint32_t piece, std::uint32_t warp, const Phase& phase) const;
+  std::uint64_t address_of(const PlannedAccess& access, std::uint32_t thread,
+                           std::int64_t turn) const {
+    return access.address(block_.thread_indices[thread], turn);
+  }
+
+  Core* core_ = nullptr;
+  ThreadMeter* meter_ = nullptr;
+  const abi::Sweep* code_ = nullptr;
+  SweepPlan plan_;
+  std::array<Accesses, 3> parts_;  // By SweepPart.
+  abi::SweptBlock block_{};
+  std::uint32_t threads_ = 0;
+  std::uint32_t warps_ = 0;
+  std::vector<std::byte> values_;
+  std::array<LaneSet, kMaxThreadsPerBlock / kWarpLanes> going_on_{};
+
+  // Of the round.
+  std::int64_t first_turn_ = 0;
+  std::uint32_t turns_ = 0;
+  std::vector<Phase> phases_;
+  std::vector<LaneSet> once_;       // By warp and piece.
+  std::vector<LaneSet> in_phases_;  // By phase, warp and piece of the loop.
+};
+
+}  // namespace shmsim::simt

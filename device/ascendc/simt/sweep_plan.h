@@ -1,0 +1,87 @@
+// Whether the threads of a block may run side by side, and which bytes they will touch.
+#pragma once
+
+#include <array>
+#include <boost/container/small_vector.hpp>
+#include <cstdint>
+#include <span>
+
+#include "device/base/function_ref.h"
+#include "device/core/core.h"
+#include "device/timing/warp_log.h"
+#include "shmsim/sweep_abi.h"
+
+namespace shmsim::simt {
+
+// How many threads there are along each axis, and how many turns.
+using SweepExtents = std::array<std::int64_t, abi::kSweepAxes>;
+
+// An access to GM or UB that some thread may make.
+struct PlannedAccess {
+  bool writes() const { return origin.mode == AccessMode::write; }
+  bool is_in_gm() const { return origin.space == Space::gm; }
+  std::uint64_t address(const std::uint32_t (&thread)[3], std::int64_t turn) const {
+    return origin.address +
+           static_cast<std::uint64_t>(steps[0] * thread[0] + steps[1] * thread[1] +
+                                      steps[2] * thread[2] + steps[abi::kTurnAxis] * turn);
+  }
+  // Visits ranges that cover what all threads touch in some turns, and as little else as is cheap.
+  void for_each_stretch(SweepExtents extents, std::int64_t first_turn,
+                        FunctionRef<void(GmRange)> visit) const;
+
+  LaneAccess origin;  // That of the first thread in the first turn.
+  std::array<std::int64_t, abi::kSweepAxes> steps;
+  std::uint32_t piece;
+  std::int64_t turns;  // At most.
+  GmRange bounds;
+  // What the warp's instruction moves. It is 0 if that of an earlier access takes these bytes
+  // along.
+  std::uint64_t instruction_bytes;
+};
+
+class SweepPlan {
+ public:
+  // False unless all accesses stay in the core's UB and its device's private memory, and no thread
+  // writes what another touches.
+  bool make(Core& core, const abi::Sweep& code, const void* arguments);
+
+  const SweepExtents& extents() const { return extents_; }
+  std::span<const PlannedAccess> accesses() const { return {accesses_.data(), accesses_.size()}; }
+  bool uses_ub() const { return uses_ub_; }
+  // In GM, the lanes of each warp lie `steps[0]` apart, and that is not negative.
+  bool has_even_lanes() const { return has_even_lanes_; }
+  // It counts on a value that threads read again later, when other cores may have changed it.
+  bool must_not_pause() const { return must_not_pause_; }
+
+  // A warp's instructions follow from its pieces alone, if the same lanes run both pieces of each
+  // such pair. Otherwise the log of the warp must put them together.
+  bool needs_log() const { return needs_log_; }
+  using PiecePair = std::array<std::uint32_t, 2>;
+  std::span<const PiecePair> pieces_of_one_place() const { return {pairs_.data(), pairs_.size()}; }
+
+ private:
+  bool count_turns(const abi::PlannedValue& room);
+  bool add(Core& core, const abi::Sweep& code, const abi::SweptAccess& access,
+           const abi::PlannedValue& address, const abi::PlannedValue& room);
+  bool keep_apart(const PlannedAccess& write, const PlannedAccess& other) const;
+  void find_instructions(const abi::Sweep& code);
+
+  SweepExtents extents_{};
+  boost::container::small_vector<PlannedAccess, 8> accesses_;
+  boost::container::small_vector<PiecePair, 4> pairs_;
+  bool uses_ub_ = false;
+  bool has_even_lanes_ = true;
+  bool must_not_pause_ = false;
+  bool needs_log_ = false;
+};
+
+enum class SweepPart : std::uint8_t { before_loop, in_loop, behind_loop };
+inline constexpr std::array kSweepParts = {SweepPart::before_loop, SweepPart::in_loop,
+                                           SweepPart::behind_loop};
+inline SweepPart part_of(const abi::Sweep& code, std::uint32_t piece) {
+  return piece < code.first_loop_piece                           ? SweepPart::before_loop
+         : piece < code.first_loop_piece + code.loop_piece_count ? SweepPart::in_loop
+                                                                 : SweepPart::behind_loop;
+}
+
+}  // namespace shmsim::simt
