@@ -12,8 +12,13 @@ endif()
 # The programs of the script `run`. The target `bench` builds them.
 shmsim_add_executable(bench_workloads SOURCES workloads.cpp OPTIONS -O2)
 shmsim_add_executable(bench_arithmetic SOURCES arithmetic.cpp OPTIONS -O2)
+shmsim_add_executable(bench_simt_kernels ARCH dav-3510 SOURCES simt_kernels.cpp
+  OPTIONS -O2 --enable-simt)
+target_sources(bench_simt_kernels PRIVATE simt_loops.cpp)
+set_source_files_properties(simt_loops.cpp PROPERTIES
+  COMPILE_OPTIONS "-O2;-fno-tree-vectorize;-fno-tree-slp-vectorize")
 add_executable(bench_bare_loops bare_loops.cpp)
-set(programs workloads arithmetic bare_loops)
+set(programs simt_kernels workloads arithmetic bare_loops)
 pkg_check_modules(OPEN_MPI QUIET IMPORTED_TARGET ompi)
 if(OPEN_MPI_FOUND)
   add_executable(bench_openshmem openshmem.cpp)

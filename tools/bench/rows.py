@@ -22,6 +22,7 @@ from programs import (
     reported_seconds,
     wall_seconds,
 )
+from simt_rows import MOST_TIMES_THE_LOOP, kernels_and_loops
 
 KIB, MIB, GIB = 1 << 10, 1 << 20, 1 << 30
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
@@ -142,6 +143,11 @@ class Groups:
                 [run.build / "tools/bench/sgemm", m, n, k, pes],
             )
         yield Row("`matmul_allreduce`, 8 PEs: CPU time", ours, 1.8, native, "OpenBLAS")
+
+    def simt(self) -> Iterator[Row]:
+        for what, kernel, loop in kernels_and_loops(self._programs):
+            ours, native = self._medians(reported_seconds, kernel, loop)
+            yield Row(what, ours, MOST_TIMES_THE_LOOP, native, "a scalar loop")
 
     def launch(self) -> Iterator[Row]:
         (ours,) = self._medians(reported_seconds, self._programs.shmsim(1, "launch", 0, 2000))

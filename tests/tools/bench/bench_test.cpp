@@ -41,6 +41,17 @@ TEST(Workloads, ThatMeasureTheCheckerGiveItNothingToFind) {
   }
 }
 
+TEST(Workloads, OfThreadsGiveWhatTheirNativeLoopsGive) {
+  for (const char* work : {"add", "add_bytes", "copy", "relu", "floor_mod", "sigmoid"}) {
+    for (const char* blocks : {"0", "3"}) {
+      const Result result =
+          run({{build_path("tools/bench/simt_kernels"), work, "10001", blocks, "256"}});
+      EXPECT_TRUE(result.status == 0 && contains(result.out, "10001 elements compared: ok"))
+          << result;
+    }
+  }
+}
+
 Result bench(const std::string& group) {
   return run({{source_path("tools/bench/run"), "--build", build_path(""), "--rounds", "1", group}});
 }
