@@ -15,7 +15,7 @@ class CorePool;
 
 class Device {
  public:
-  static constexpr std::uint32_t kMaxDevices = 4096;
+  static constexpr std::uint32_t kMaxDevices = 16384;
 
   // Made at first use; it then lives as long as the process.
   static Device& get(DeviceId id);

@@ -20,7 +20,7 @@ TEST_F(Limits, WhatIsPastOneIsRefusedByName) {
     Words trial;
     const char* message;
   } cases[] = {
-      {{"heaps", "41"}, "not 2 MiB to 40 GiB"}, {{"pes", "4097"}, "at most 4096 PEs"},
+      {{"heaps", "41"}, "not 2 MiB to 40 GiB"}, {{"pes", "16385"}, "at most 16384 PEs"},
       {{"pes", "600"}, "48 TiB of addresses"},  // Without waiting for the other 599.
       {{"blocks", "65536"}, "65535"},           {{"device", "4096"}, "they are 0 to 4095"},
   };

@@ -127,7 +127,7 @@ TEST_F(Acl, EachThreadHasItsLastErrorAndReadingClearsIt) {
   EXPECT_EQ(aclrtGetLastError(ACL_RT_THREAD_LEVEL), 107001);
   EXPECT_EQ(aclrtGetLastError(ACL_RT_THREAD_LEVEL), 0);
   EXPECT_EQ(recent_message(),
-            "aclrtSetDevice failed with 107001: there is no device -3; they are 0 to 4095");
+            "aclrtSetDevice failed with 107001: there is no device -3; they are 0 to 16383");
   EXPECT_EQ(aclGetRecentErrMsg(), nullptr);
 }
 
