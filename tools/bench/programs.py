@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 NOBODY = 65534
+ON_HOSTS = "tests/hosts/on_hosts"
 LARGEST_OPENSHMEM_HEAP = "256M"
 
 Command = Sequence[object]
@@ -46,15 +47,25 @@ class Programs:
         arguments = "{npes}", "{pe}", "{ipport}", workload, size, turns, cores
         return self.job(pes, program, *arguments, options=options)
 
-    def openshmem(self, pes: int, workload: str, size: int = 0, turns: int = 1) -> Command:
+    def _oshrun_arguments(self, pes: int, workload: str, size: int, turns: int) -> Command:
         # With the memory patcher, Open MPI 4.1 crashes as it finalizes. It would choose to yield by
         # itself, but does not know that only some of the machine's CPUs are in use.
         yields = int(pes > len(os.sched_getaffinity(0)))
-        command = ["oshrun", "-n", pes, "--oversubscribe", "--allow-run-as-root"]
-        command += ["--bind-to", "none", "--mca", "memory", "^patcher"]
-        command += ["--mca", "mpi_yield_when_idle", yields]
-        command += ["-x", f"SHMEM_SYMMETRIC_HEAP_SIZE={LARGEST_OPENSHMEM_HEAP}"]
-        return [*command, self.build / "tools/bench/openshmem", workload, size, turns]
+        options: list[object] = ["--oversubscribe", "--allow-run-as-root", "--bind-to", "none"]
+        options += ["--mca", "memory", "^patcher", "--mca", "mpi_yield_when_idle", yields]
+        options += ["-x", f"SHMEM_SYMMETRIC_HEAP_SIZE={LARGEST_OPENSHMEM_HEAP}"]
+        return [*options, self.build / "tools/bench/openshmem", workload, size, turns]
+
+    def openshmem(self, pes: int, workload: str, size: int = 0, turns: int = 1) -> Command:
+        return ["oshrun", "-n", pes, *self._oshrun_arguments(pes, workload, size, turns)]
+
+    def shmsim_on_two_hosts(self, pes: int, workload: str, size: int, turns: int) -> Command:
+        program = self.build / "tools/bench/workloads", "{npes}", "{pe}", "{ipport}"
+        return [self.build / ON_HOSTS, 2, pes, "--", *program, workload, size, turns]
+
+    def openshmem_on_two_hosts(self, pes: int, workload: str, size: int, turns: int) -> Command:
+        arguments = self._oshrun_arguments(pes, workload, size, turns)
+        return [self.build / ON_HOSTS, 2, pes, "--mpirun", "oshrun", "--", *arguments]
 
     def bare(self, *arguments: object) -> Command:
         return [self.build / "tools/bench/bare_loops", *arguments]

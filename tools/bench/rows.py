@@ -111,6 +111,21 @@ class Groups:
         what = "All-gather of 1 MiB per PE, 8 PEs"
         yield self._beside_open_mpi(what, 1, reported_seconds, 8, "all_gather", MIB, 20)
 
+    def hosts(self) -> Iterator[Row]:
+        run = self._programs
+        for what, most, pes, ours, theirs, *amounts in (
+            ("Put of 64 MiB by MTE", 1.1, 2, "put_mte", "put", 64 * MIB, 8),
+            ("Put of 64 MiB by SDMA", 1.1, 2, "put_sdma", "put", 64 * MIB, 8),
+            ("Device barrier, 32 PEs", 1, 32, "barrier", "barrier", 0, 400),
+            ("All-gather of 1 MiB per PE, 8 PEs", 1, 8, "all_gather", "all_gather", MIB, 20),
+        ):
+            cost, peer = self._medians(
+                reported_seconds,
+                run.shmsim_on_two_hosts(pes, ours, *amounts),
+                run.openshmem_on_two_hosts(pes, theirs, *amounts),
+            )
+            yield Row(f"{what}, two hosts", cost, most, peer, "Open MPI")
+
     def start(self) -> Iterator[Row]:
         for pes in 8, 32:
             what = f"Start, one barrier, exit, {pes} PEs"
