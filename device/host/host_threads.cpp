@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "device/core/device.h"
+#include "device/islands/replica.h"
 #include "device/job/jobs.h"
 #include "device/order/chaos.h"
 #include "device/order/observer.h"
@@ -29,6 +30,7 @@ void answer(HostThread& thread) {
   if (host.device != nullptr) {
     host.agent.spend(host.device->timing().overhead(Overhead::host_call));
   }
+  Replica::note_host_call();
   announce(&Observer::on_host_call, host.agent, host.call);
   try {
     (*thread.body)(host);

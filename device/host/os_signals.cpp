@@ -90,7 +90,18 @@ void on_fault(int signal, siginfo_t* details, void* context) {
     return;
   }
   ::sigaction(signal, &before, nullptr);
+  g_before[signal] = {};  // That handler may in turn pass the signal on to this one.
   ::raise(signal);
+}
+
+void catch_fault(int signal) {
+  struct sigaction action{};
+  struct sigaction before{};
+  action.sa_sigaction = on_fault;
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;  // A report may write to a replica.
+  if (::sigaction(signal, &action, &before) == 0 && before.sa_sigaction != on_fault) {
+    g_before[signal] = before;
+  }
 }
 
 // The handler resets itself, so a second signal ends the process at once.
@@ -105,15 +116,8 @@ void on_interrupt(int signal) {
 }  // namespace
 
 void catch_signals() {
-  for (const int signal : kFaults) {
-    struct sigaction action{};
-    struct sigaction before{};
-    action.sa_sigaction = on_fault;
-    action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;  // A report may write to a replica.
-    if (::sigaction(signal, &action, &before) == 0 && before.sa_sigaction != on_fault) {
-      g_before[signal] = before;
-    }
-  }
+  std::ranges::for_each(kFaults, catch_fault);
+  Replica::claim_faults = [] { catch_fault(SIGSEGV); };
   for (const int signal : {SIGINT, SIGTERM}) {
     struct sigaction action{};
     if (::sigaction(signal, nullptr, &action) == 0 && action.sa_handler == SIG_DFL) {

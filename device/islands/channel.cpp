@@ -31,34 +31,42 @@ void Channel::turn_to(IslandId island) {
 }
 
 // The request counts only once it is whole, as `fill` may fault on a program's pointer.
-void Channel::append(std::uint32_t number, Bytes request, std::size_t payload_bytes, Fill fill) {
+void Channel::append(const Entry& entry) {
   if (filled_bytes_ == 0) {
     while (std::ranges::all_of(trays_, &Tray::is_out)) {
       take_reply(0);
     }
     filling_ = std::ranges::find(trays_, false, &Tray::is_out) - trays_.begin();
     trays_[filling_] = {.island = island_};
+    heads_by_place_.clear();
+    awaits_repeats_until_ = WallClock::now() + patience::kRepeats;
   }
-  const RequestHead head{number, static_cast<std::uint32_t>(payload_bytes)};
-  std::byte* const start = bytes_of_tray(filling_) + filled_bytes_;
-  std::byte* const payload =
-      std::ranges::copy(request, std::ranges::copy(bytes_of(head), start).out).out;
-  fill(payload);
-  filled_bytes_ += payload + payload_bytes - start;
+  std::byte* const batch = bytes_of_tray(filling_);
+  std::byte* const payload = copy_bytes(entry.request, batch + filled_bytes_ + sizeof(RequestHead));
+  entry.fill(payload);
+  RequestHead head{entry.number, static_cast<std::uint32_t>(entry.payload_bytes),
+                   static_cast<std::uint32_t>(payload - batch)};
+  std::uint32_t end = head.payload_at + head.payload_bytes;
+  if (entry.place == 0) {
+    awaits_repeats_until_ = {};
+  } else if (const auto [earlier, is_new] = heads_by_place_.try_emplace(entry.place, head);
+             !is_new && earlier->second.payload_bytes == head.payload_bytes &&
+             std::memcmp(batch + earlier->second.payload_at, payload, head.payload_bytes) == 0) {
+    end = std::exchange(head.payload_at, earlier->second.payload_at);
+  }
+  copy_bytes(bytes_of(head), batch + std::exchange(filled_bytes_, end));
 }
 
-void Channel::post(IslandId island, std::uint32_t number, Bytes request, std::size_t payload_bytes,
-                   Fill fill) {
+void Channel::post(IslandId island, const Entry& entry) {
   turn_to(island);
-  append(number, request, payload_bytes, fill);
+  append(entry);
   if (filled_bytes_ >= Outbox::kFullBatch) {
     send_batch();
   }
 }
 
 void Channel::send_question(std::uint32_t number, Bytes request, Bytes payload) {
-  append(number, request, payload.size(),
-         [&](std::byte* room) { std::ranges::copy(payload, room); });
+  append({number, request, payload.size(), [&](std::byte* room) { copy_bytes(payload, room); }});
   trays_[filling_].has_question = true;
   send_batch();
 }
@@ -142,7 +150,7 @@ void Channel::keep_moving() {
   while (std::ranges::any_of(trays_, &Tray::is_out) && take_reply(MSG_DONTWAIT)) {
   }
   pass_on_wakes();
-  if (has_posts()) {
+  if (has_posts() && WallClock::now() >= unsettled_->awaits_repeats_until_) {
     unsettled_->send_batch();
   }
 }

@@ -7,8 +7,7 @@
 
 #include <array>
 #include <functional>
-#include <memory>
-#include <optional>
+#include <unordered_map>
 #include <vector>
 
 #include "bootstrap/descriptor.h"
@@ -42,14 +41,16 @@ class Channel {
   // It may end the process. Otherwise listeners are not called, and answers are zeros.
   std::function<void(IslandId)> on_loss;
 
+  // A PE often puts the same bytes to several PEs of an island. If they have one `place` other than
+  // 0, and are in one batch, they cross the network once.
   template <typename Request>
-  void post(IslandId island, const Request& request, std::size_t payload_bytes, Fill fill) {
-    post(island, request::number_of<Request>(), bytes_of(request), payload_bytes, fill);
+  void post(IslandId island, const Request& request, std::size_t payload_bytes, Fill fill,
+            std::uint64_t place = 0) {
+    post(island, {request::number_of<Request>(), bytes_of(request), payload_bytes, fill, place});
   }
   template <typename Request>
   void post(IslandId island, const Request& request, Bytes payload = {}) {
-    post(island, request, payload.size(),
-         [&](std::byte* room) { std::copy(payload.begin(), payload.end(), room); });
+    post(island, request, payload.size(), [&](std::byte* room) { copy_bytes(payload, room); });
   }
 
   // The listener must not use a channel.
@@ -79,7 +80,7 @@ class Channel {
       unsettled_->finish();
     }
   }
-  // Sends them on their way, and waits for none.
+  // Sends them on their way soon, and waits for none.
   static void push() {
     if (has_posts()) [[unlikely]] {
       unsettled_->keep_moving();
@@ -95,13 +96,20 @@ class Channel {
     IslandId island{};
   };
 
-  void post(IslandId island, std::uint32_t number, Bytes request, std::size_t payload_bytes,
-            Fill fill);
+  struct Entry {
+    std::uint32_t number;
+    Bytes request;
+    std::size_t payload_bytes;
+    Fill fill;
+    std::uint64_t place = 0;
+  };
+
+  void post(IslandId island, const Entry& entry);
   void ask(IslandId island, std::uint32_t number, Bytes request, Bytes payload, Listener listener);
   void ask_each(std::span<const IslandId> islands, std::uint32_t number, Bytes request,
                 Bytes payload, Listener listener);
   void turn_to(IslandId island);
-  void append(std::uint32_t number, Bytes request, std::size_t payload_bytes, Fill fill);
+  void append(const Entry& entry);
   void send_question(std::uint32_t number, Bytes request, Bytes payload);
   void send_batch();
   bool take_reply(int flags);
@@ -124,6 +132,8 @@ class Channel {
   IslandId island_{};          // Of the batch that is being filled, and of the posts under way.
   std::uint32_t filling_ = 0;  // A tray, if it has any bytes.
   std::uint32_t filled_bytes_ = 0;
+  std::unordered_map<std::uint64_t, RequestHead> heads_by_place_;  // In that batch.
+  WallClock::time_point awaits_repeats_until_;
   const Listener* listener_ = nullptr;
   std::vector<Wake> wakes_;
 };

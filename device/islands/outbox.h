@@ -15,15 +15,16 @@ struct Outbox {
   static constexpr std::uint32_t kTrays = 4;
   static constexpr std::uint64_t kTrayBytes = 4 * kMiB;  // Room for the slots of the largest job.
   static constexpr std::uint64_t kBytes = kTrays * kTrayBytes;
-  // A batch goes once it is this long, and so stays in the CPU's cache.
-  static constexpr std::uint64_t kFullBatch = 256 * kKiB;
   static constexpr std::uint64_t kMostPayload = kMiB;
+  // A batch goes once it is this long. It holds the longest run of a put, for others to repeat.
+  static constexpr std::uint64_t kFullBatch = kMiB + 256 * kKiB;
 };
 
-// It is followed by the request and its payload.
+// It is followed by the request, and by its payload unless an earlier request has the same.
 struct RequestHead {
   std::uint32_t number;
   std::uint32_t payload_bytes;
+  std::uint32_t payload_at;  // In the batch.
 };
 
 struct BatchTicket {

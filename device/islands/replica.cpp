@@ -43,6 +43,7 @@ Replica::~Replica() {
 
 void Replica::take_all() {
   are_held_ = true;
+  claim_faults();
   for (const auto& [job, replica] : g_replicas) {
     replica->channel_.ask<bool>(IslandId::root, request::Lock{JobLockId::replica, true});
   }

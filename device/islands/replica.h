@@ -42,6 +42,13 @@ class Replica {
 
   // Returns whether the fault was the first write to a page of a replica, which may now go on.
   static bool admit_write(const void* address);
+  // Sees to it that faults get there, as the program may have set a handler of its own.
+  static inline void (*claim_faults)() = nullptr;
+  static void note_host_call() {
+    if (are_held_) [[unlikely]] {
+      claim_faults();
+    }
+  }
 
  private:
   static void take_all();

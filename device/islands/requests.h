@@ -3,6 +3,7 @@
 // memory.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <cstring>
 #include <span>
@@ -25,6 +26,11 @@ Bytes bytes_of(const Value& value) {
   return std::as_bytes(std::span(&value, 1));
 }
 
+// Returns the end of the copy.
+inline std::byte* copy_bytes(Bytes bytes, void* to) {
+  return std::copy(bytes.data(), bytes.data() + bytes.size(), static_cast<std::byte*>(to));
+}
+
 // Takes it off the front.
 template <typename Value>
 Value take(Bytes& bytes) {
@@ -34,7 +40,7 @@ Value take(Bytes& bytes) {
   return value;
 }
 
-// Bytes of one PE's part of a window. All but a search for stamps keep to one stripe.
+// Bytes of one PE's part of a window. All but a Read keep to one stripe.
 struct OwnedRange {
   GmRange range;
   PeId owner;
@@ -93,7 +99,9 @@ struct BookPort {  // -> The Time at which the booking ends.
 };
 
 // ---- The board ----
-struct Look {};  // -> An IslandState, and the Slot of each PE there.
+struct Look {  // -> An IslandState, and then each PE there with its Slot.
+  bool wants_slots;
+};
 struct Poke {
   PeId pe;
   Time time;

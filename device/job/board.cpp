@@ -52,7 +52,7 @@ IslandState Board::state() const {
           .ending = translate(header_->ending)};
 }
 
-void Board::describe(std::vector<std::byte>& answer) const {
+void Board::serve(const request::Look& request, std::vector<std::byte>& answer) const {
   const auto count_rings = [&] {
     std::uint64_t rings = 0;
     for (const PeId pe : here_) {
@@ -62,16 +62,17 @@ void Board::describe(std::vector<std::byte>& answer) const {
   };
   const std::uint64_t rings = count_rings();
   const bool was_idle = all_idle();
-  answer.resize(sizeof(IslandState) + here_.size() * (sizeof(PeId) + sizeof(Slot)));
-  std::byte* next = &answer[sizeof(IslandState)];
-  for (const PeId pe : here_) {
-    next = std::ranges::copy(bytes_of(pe), next).out;
-    next = std::ranges::copy(std::as_bytes(std::span(&slot(pe), 1)), next).out;
+  const auto shown = std::span(here_).first(request.wants_slots ? here_.size() : 0);
+  answer.resize(sizeof(IslandState) + shown.size() * (sizeof(PeId) + sizeof(Slot)));
+  std::byte* next = answer.data() + sizeof(IslandState);
+  for (const PeId pe : shown) {
+    next = copy_bytes(bytes_of(pe), next);
+    next = copy_bytes(std::as_bytes(std::span(&slot(pe), 1)), next);
   }
   IslandState whole = state();
   whole.rings = count_rings();
   whole.all_idle = was_idle && whole.rings == rings;
-  std::ranges::copy(bytes_of(whole), answer.data());
+  copy_bytes(bytes_of(whole), answer.data());
 }
 
 bool Board::serve(const request::FindStraggler& request, const Slot* asker) const {

@@ -140,7 +140,7 @@ class Board {
 
   // ---- What any PE of the job may ask ----
   IslandState state() const;
-  void describe(std::vector<std::byte>& answer) const;  // For request::Look.
+  void serve(const request::Look& request, std::vector<std::byte>& answer) const;
   bool serve(const request::FindStraggler& request, const Slot* asker = nullptr) const;
   void serve(const request::ExpectHosts& request) const;
   void serve(const request::Poke& request) const;

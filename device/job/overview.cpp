@@ -5,19 +5,17 @@
 
 namespace shmsim {
 
-Overview::Overview(const Board& board) : slots_(board.slots()) {
+Overview::Overview(const Board& board, request::Look look) : slots_(board.slots()) {
   Channel* channel = board.channel();
   if (channel == nullptr) {
     whole_ = board.state();
     progress_mark_ = whole_.last_progress.time_since_epoch().count();
     return;
   }
-  copy_ = SparseMemory::anonymous("the board", slots_.size_bytes());
-  slots_ = {reinterpret_cast<Slot*>(copy_.data()), slots_.size()};
-  channel->ask_each(channel->others(), request::Look{}, {},
-                    [&](Bytes island) { add(island, board); });
+  slots_ = copy_ = std::vector<Slot>(look.wants_slots ? slots_.size() : 0);
+  channel->ask_each(channel->others(), look, {}, [&](Bytes island) { add(island, board); });
   std::vector<std::byte> own;
-  board.describe(own);
+  board.serve(look, own);
   add(own, board);
 }
 

@@ -1,10 +1,9 @@
 // A job's board as a whole. Each island has a board on which only its own PEs' slots are in use.
 #pragma once
 
-#include <optional>
+#include <vector>
 
 #include "device/job/board.h"
-#include "device/os/sparse_memory.h"
 
 namespace shmsim {
 
@@ -12,7 +11,7 @@ namespace shmsim {
 // host's wall clock; making it passes on an ending that another island has.
 class Overview {
  public:
-  explicit Overview(const Board& board);
+  explicit Overview(const Board& board, request::Look look = {.wants_slots = true});
 
   std::span<const Slot> slots() const { return slots_; }
   // If two overviews in a row have all idle after as many rings, all were idle in between.
@@ -26,7 +25,7 @@ class Overview {
  private:
   void add(Bytes island, const Board& board);
 
-  SparseMemory copy_;
+  std::vector<Slot> copy_;
   std::span<Slot> slots_;
   IslandState whole_{.all_idle = true};
   std::uint64_t progress_mark_ = 0;

@@ -79,7 +79,7 @@ void grant_to_earliest(const Board& board, std::span<const Slot> slots, bool may
 bool Turns::meet() const {
   Board& board = the<Jobs>().board();
   // Two looks are needed on several hosts, and mostly the first spares taking the lock.
-  const Overview before(board);
+  const Overview before(board, {.wants_slots = false});
   if (!before.all_idle()) {
     return false;
   }

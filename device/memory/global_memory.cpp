@@ -26,9 +26,10 @@ GmAddress own_copy_of(GmAddress address, const Window* window) {
 
 // What lies behind those addresses is not the peer's memory, so nothing may touch it unnoticed.
 void forbid_remote_parts(const Window& window) {
+  ::mprotect(window.backing, window.range.bytes, PROT_NONE);
   for (std::uint32_t pe = 0; pe < window.fabric->members(); ++pe) {
-    if (window.fabric->is_remote(PeId{pe})) {
-      ::mprotect(window.backing + pe * window.stride, window.stride, PROT_NONE);
+    if (!window.fabric->is_remote(PeId{pe})) {
+      ::mprotect(window.backing + pe * window.stride, window.stride, PROT_READ | PROT_WRITE);
     }
   }
 }

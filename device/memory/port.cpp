@@ -9,6 +9,7 @@
 #include "device/order/parking.h"
 #include "device/os/move_bytes.h"
 #include "device/os/process.h"
+#include "device/settings/settings.h"
 
 namespace shmsim {
 namespace {
@@ -98,14 +99,13 @@ void Port::read(void* into, GmAddress from, std::uint64_t bytes) {
 }
 
 void Port::read_remote(void* into, GmRange range) {
-  for_each_stripe_piece(range, [&](GmRange piece) {
-    std::byte* target = static_cast<std::byte*>(into) + (piece.start - range.start);
-    if (memory_.place_of(piece.start).is_remote()) {
-      memory_.remote(piece).read(target, since(), latest_read_);
-    } else {
-      read(target, piece.start, piece.bytes);
-    }
-  });
+  const Window& window = *memory_.window_at(range.start);
+  const std::uint64_t bytes =
+      std::min({range.bytes, Outbox::kMostPayload, window.stride - window.offset(range.start)});
+  memory_.remote({range.start, bytes}).read(into, since(), latest_read_);
+  if (bytes < range.bytes) {
+    read(static_cast<std::byte*>(into) + bytes, range.start + bytes, range.bytes - bytes);
+  }
 }
 
 void Port::write(GmAddress to, const void* from, std::uint64_t bytes) {
@@ -126,6 +126,11 @@ void Port::copy(GmAddress to, GmAddress from, std::uint64_t bytes, std::uint64_t
   const MoveBytes move = mover_for(std::max(bytes, whole_bytes));
   to = memory_.unaliased(to);
   from = memory_.unaliased(from);
+  // Fewer questions, but a piece's stamp may then follow a write that only a later piece has read.
+  if (bytes > Stripe::kBytes && memory_.place_of(from).is_remote() && !settings().takes_turns())
+      [[unlikely]] {
+    return copy_in_two_steps({to, bytes}, from);
+  }
   for_each_stripe_piece({to, bytes}, [&](GmRange piece) {
     const GmRange read_range{from + (piece.start - to), piece.bytes};
     const Place source = memory_.place_of(read_range.start);
@@ -149,10 +154,13 @@ void Port::copy(GmAddress to, GmAddress from, std::uint64_t bytes, std::uint64_t
   });
 }
 
-void Port::copy_in_two_steps(GmRange piece, GmAddress from) {
-  static std::array<std::byte, Stripe::kBytes> bounce;
-  read(bounce.data(), from, piece.bytes);
-  write(piece.start, bounce.data(), piece.bytes);
+void Port::copy_in_two_steps(GmRange to, GmAddress from) {
+  static std::array<std::byte, Outbox::kMostPayload> bounce;
+  for (std::uint64_t done = 0; done < to.bytes; done += bounce.size()) {
+    const std::uint64_t bytes = std::min<std::uint64_t>(to.bytes - done, bounce.size());
+    read(bounce.data(), from + done, bytes);
+    write(to.start + done, bounce.data(), bytes);
+  }
 }
 
 void Port::update(GmRange range, Change change) {

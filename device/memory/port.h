@@ -49,7 +49,7 @@ class Port {
   Time since() const { return std::max(start_, latest_read_.time); }
   Stamp own_stamp() const;
   void read_remote(void* into, GmRange range);
-  void copy_in_two_steps(GmRange piece, GmAddress from);
+  void copy_in_two_steps(GmRange to, GmAddress from);
 
   GlobalMemory& memory_;
   Agent& agent_;

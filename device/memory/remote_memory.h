@@ -13,9 +13,9 @@ class RemotePiece {
 
   // Replaces `latest` with the last stamp on the range, if that is later than `after`.
   void find_stamp(Time after, Stamp& latest) const { read(nullptr, after, latest); }
+  void read(void* into, Time after, Stamp& latest) const;  // And its bytes.
 
   // ---- For a range within one stripe ----
-  void read(void* into, Time after, Stamp& latest) const;
   void write(const Stamp& stamp, Channel::Fill fill) const;
   // `change` gets the bytes and their last stamp, again if another write has come in between.
   void update(const Stamp& stamp, FunctionRef<void(std::byte*, const Stamp&)> change) const;
@@ -25,6 +25,7 @@ class RemotePiece {
   Channel& channel_;
   OwnedRange at_;
   IslandId island_;
+  GmAddress on_first_pe_;
 };
 
 }  // namespace shmsim

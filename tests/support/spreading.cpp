@@ -37,7 +37,8 @@ int run_again_on_a_host(const Words& arguments) {
   const Result result =
       run(hosts.on(0, {.arguments = arguments,
                        .environment = {"SHMSIM_TEST_SPREAD=forks-on-a-host", "UCX_NET_DEVICES=eth0",
-                                       "SHMSIM_TEST_BOOT_ID=" + id, Hosts::kSecret},
+                                       "SHMEM_UID_SOCK_IFNAME=eth0", "SHMSIM_TEST_BOOT_ID=" + id,
+                                       Hosts::kSecret},
                        .deadline = 5 * kDeadline}));
   std::fputs((result.out + result.err).c_str(), stdout);
   return result.status;

@@ -201,7 +201,7 @@ void Gateway::pass_on(Resident& resident, const BatchTicket& ticket) {
 
 void Gateway::hand_back(Asker asker, Bytes reply, std::uint32_t answer_bytes) {
   const std::size_t place = place_of(asker.pe);
-  std::ranges::copy(reply, service_.tray(place, asker.tray));
+  copy_bytes(reply, service_.tray(place, asker.tray));
   residents_[place].trays_out.erase(asker.tray);
   const auto wakes = static_cast<std::uint32_t>((reply.size() - answer_bytes) / sizeof(Wake));
   reply_to(residents_[place].calls, {asker.tray, answer_bytes, wakes, false});

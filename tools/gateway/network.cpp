@@ -20,8 +20,8 @@ constexpr unsigned kHandler = 0;
 constexpr std::pair<const char*, const char*> kUcxDefaults[] = {
     {"UCX_TLS", "^sm"},
     // A full batch then goes, and is served, without a copy of UCX's.
-    {"UCX_TCP_TX_SEG_SIZE", "512K"},
-    {"UCX_TCP_RX_SEG_SIZE", "512K"},
+    {"UCX_TCP_TX_SEG_SIZE", "2M"},
+    {"UCX_TCP_RX_SEG_SIZE", "2M"},
     {"UCX_ZCOPY_THRESH", "8K"},
     {"UCX_TCP_ALLOC", "mmap,heap"},
     {"UCX_TCP_CONN_NB", "y"},

@@ -5,6 +5,7 @@
 #include <atomic>
 
 #include "device/memory/bank_access.h"
+#include "device/os/move_bytes.h"
 
 namespace shmsim::gateway {
 namespace {
@@ -51,14 +52,14 @@ Bank& Service::bank_of(PeId owner) const {
 
 // What needs only the board, and has no answer, is the board's own to serve.
 template <typename Request>
-void Service::serve_next(Visit& visit, Bytes& batch, std::uint32_t payload_bytes) {
-  const auto request = take<Request>(batch);
-  if constexpr (requires { serve(visit, request, batch); }) {
-    serve(visit, request, batch.first(payload_bytes));
+void Service::serve_next(Visit& visit, Bytes& rest, Bytes payload) {
+  const auto request = take<Request>(rest);
+  if constexpr (requires { serve(visit, request, payload); }) {
+    serve(visit, request, payload);
   } else {
     board_.serve(request);
   }
-  batch = batch.subspan(payload_bytes);
+  rest = rest.subspan(payload.data() == rest.data() ? payload.size() : 0);
 }
 
 void Service::serve(Asker asker, Bytes batch) {
@@ -66,9 +67,10 @@ void Service::serve(Asker asker, Bytes batch) {
     return std::array{&Service::serve_next<Requests>...};
   }(static_cast<request::All*>(nullptr));
   Visit visit{asker};
-  while (!batch.empty()) {
-    const auto head = take<RequestHead>(batch);
-    (this->*kByNumber.at(head.number))(visit, batch, head.payload_bytes);
+  for (Bytes rest = batch; !rest.empty();) {
+    const auto head = take<RequestHead>(rest);
+    (this->*kByNumber.at(head.number))(visit, rest,
+                                       batch.subspan(head.payload_at, head.payload_bytes));
   }
   if (const auto lock = visit.awaits) {
     locks_[raw(*lock)].queue.push_back(std::move(visit));
@@ -92,12 +94,15 @@ void Service::serve(Visit& visit, const request::Read& request, Bytes) const {
   Bank& bank = bank_of(request.at.owner);
   visit.answer.resize(sizeof(Stamp) + (request.wants_bytes ? range.bytes : 0));
   if (request.wants_bytes) {
-    read_whole(bank.stripe(range.start), &visit.answer[sizeof(Stamp)], bytes_at(request.at),
-               range.bytes);
+    for_each_stripe_piece(range, [&](GmRange piece) {
+      const std::uint64_t offset = piece.start - range.start;
+      read_whole(bank.stripe(piece.start), &visit.answer[sizeof(Stamp) + offset],
+                 bytes_at(request.at) + offset, piece.bytes);
+    });
   }
   Stamp latest;
   bank.stamps.find(range, request.after, latest);
-  std::ranges::copy(bytes_of(latest), visit.answer.data());
+  copy_bytes(bytes_of(latest), visit.answer.data());
 }
 
 bool Service::write(Visit& visit, const request::Write& request, Bytes expected,
@@ -107,9 +112,10 @@ bool Service::write(Visit& visit, const request::Write& request, Bytes expected,
   std::byte* data = bytes_at(request.at);
   std::optional<Stripe::Watchers> watchers;
   stripe.begin_write();
-  const bool is_as_expected = std::ranges::equal(expected, std::span(data, expected.size()));
+  const bool is_as_expected = std::equal(expected.data(), expected.data() + expected.size(), data);
   if (is_as_expected) {
-    std::ranges::copy(bytes, data);
+    // Whole stripes come in long transfers, and nobody on this CPU reads them.
+    mover_for(bytes.size() == Stripe::kBytes ? kGiB : 0)(data, bytes.data(), bytes.size());
     watchers = note_write(bank, request.at.range, request.stamp);
   }
   stripe.end_write();
@@ -145,7 +151,7 @@ void Service::serve(Visit& visit, const request::Load& request, Bytes) const {
 }
 
 void Service::serve(Visit&, const request::Store& request, Bytes bytes) const {
-  std::ranges::copy(bytes, bytes_at(request.offset));
+  copy_bytes(bytes, bytes_at(request.offset));
 }
 
 void Service::serve(Visit& visit, const request::AddToWord& request, Bytes) const {
@@ -165,8 +171,8 @@ void Service::serve(Visit& visit, const request::BookPort& request, Bytes) const
 
 // ---- The board ----
 
-void Service::serve(Visit& visit, const request::Look&, Bytes) const {
-  board_.describe(visit.answer);
+void Service::serve(Visit& visit, const request::Look& request, Bytes) const {
+  board_.serve(request, visit.answer);
 }
 
 void Service::serve(Visit& visit, const request::FetchPicture& request, Bytes) const {

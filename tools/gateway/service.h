@@ -55,7 +55,7 @@ class Service {
   };
 
   template <typename Request>
-  void serve_next(Visit& visit, Bytes& batch, std::uint32_t payload_bytes);
+  void serve_next(Visit& visit, Bytes& rest, Bytes payload);
   void finish(Visit visit) const;
   void hand_on(Lock& lock) const;
   std::byte* bytes_at(std::uint64_t offset) const { return file_.data() + offset; }
@@ -72,7 +72,7 @@ class Service {
   void serve(Visit& visit, const request::AddToWord& request, Bytes) const;
   void serve(Visit& visit, const request::ClaimWord& request, Bytes) const;
   void serve(Visit& visit, const request::BookPort& request, Bytes) const;
-  void serve(Visit& visit, const request::Look&, Bytes) const;
+  void serve(Visit& visit, const request::Look& request, Bytes) const;
   void serve(Visit& visit, const request::FetchPicture& request, Bytes) const;
   void serve(Visit& visit, const request::FindStraggler& request, Bytes) const;
   void serve(Visit& visit, const request::Leave&, Bytes) const;

@@ -1,5 +1,5 @@
 // Programs that go wrong if memory on another host is ordered less than on one.
-#include <vector>
+#include <csignal>
 
 #include "tests/support/scenario.h"
 
@@ -98,6 +98,37 @@ void polls_elsewhere(const Job& job) {
   std::printf("%d\n", Job::read(flag));
 }
 
+VECTOR_KERNEL void put_to_each(__gm__ int32_t* inbox, __gm__ int32_t* blocks) {
+  const int peer = AscendC::GetBlockIdx();
+  aclshmem_int32_put(inbox, blocks + peer / 2 * kWords, kWords, peer);
+}
+
+// Pairs of PEs get the same block, and the blocks differ only in a word here and there.
+void nearly_the_same(const Job& job) {
+  constexpr int kApart = 40000;
+  int32_t* inbox = job.zeros(kWords);
+  int32_t* blocks = job.zeros(job.pes / 2 * kWords);
+  for (int at = 0; at < job.pes / 2 * kWords; ++at) {
+    if (at % kWords % kApart == 0) {
+      Job::write(blocks + at, at + 1);
+    }
+  }
+  if (job.pe == 0) {
+    put_to_each<<<job.pes, nullptr, job.stream>>>(inbox, blocks);
+  }
+  job.wait();
+  aclshmem_barrier_all();
+  for (int at = 0; at < kWords; at += kApart) {
+    require(Job::read(inbox + at) == job.pe / 2 * kWords + at + 1, "getting the right block");
+  }
+}
+
+// As Python's faulthandler does, when it is enabled after the device has started.
+void own_fault_handler(const Job& job) {
+  std::signal(SIGSEGV, [](int) { ::_exit(9); });
+  one_counter(job);
+}
+
 void host_dereferences(const Job& job) {
   int32_t* word = job.zeros(kLineWords);
   if (job.pe == 0) {
@@ -122,6 +153,8 @@ int main(int argc, char** argv) {
                        {"both_look", both_look},
                        {"one_counter", one_counter},
                        {"polls_elsewhere", polls_elsewhere},
+                       {"nearly_the_same", nearly_the_same},
+                       {"own_fault_handler", own_fault_handler},
                        {"host_dereferences", host_dereferences},
                        {"fault_on_the_last", fault_on_the_last}});
 }

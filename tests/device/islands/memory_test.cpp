@@ -36,6 +36,11 @@ TEST(RemoteMemory, ALoopThatPollsItIsWokenByAThirdHost) {
   }
 }
 
+TEST(RemoteMemory, PutsToOnePlaceOfSeveralPesKeepTheirOwnBytes) {
+  SKIP_WITHOUT_HOSTS();
+  expect_quiet_success(across(2, 8, "nearly_the_same"));
+}
+
 TEST(RemoteMemory, AHostThatDereferencesItIsTold) {
   SKIP_WITHOUT_HOSTS();
   const Result result = across(2, 2, "host_dereferences");

@@ -63,6 +63,14 @@ TEST(OnHosts, ATraceOnASharedFileSystemHasEachPeOnce) {
   EXPECT_EQ(times_in(folder / "spread"), times_in(folder / "alone"));
 }
 
+TEST(OnHosts, TheCheckerWorksBesideAProgramsHandlerOfFaults) {
+  SKIP_WITHOUT_HOSTS();
+  const Result result =
+      Hosts(2).run_job(2, scenario("device/islands/across", {"own_fault_handler"}), {"--check"});
+  expect_quiet_success(result);
+  EXPECT_EQ(result.out, "400\n0\n");
+}
+
 TEST(OnHosts, ADeadlockIsProvedOnceAndInTheSameWords) {
   SKIP_WITHOUT_HOSTS();
   const Words program = scenario("device/job/hangs", {"one_short"});
