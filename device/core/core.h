@@ -108,12 +108,6 @@ class Core {
     }
   }
 
-  // A short cut for the commonest operation by far: a tensor copy of one L2 line or less from this
-  // device's private GM, into `ub_bytes` of UB. It does what `issue` would, without describing the
-  // operation, and so does nothing and returns false if anybody would want the description. A core
-  // that waits for each such copy may also run further ahead of the others.
-  bool try_short_load(LocalAddress to, std::uint64_t ub_bytes, GmRange from);
-
   // Runs user code as work of the vector pipe, once that pipe reaches it: a SIMD or SIMT vector
   // function. Its loads and stores count as the vector pipe's, and are announced as they happen.
   // Operations that it issues execute at once.

@@ -33,7 +33,11 @@ Flags::Flag& Flags::flag(Pipe from, Pipe to, EventId id) {
                fmt::format("uses event id {}, but a pair of pipes has only ids 0 to {}", raw(id),
                            kEventIds - 1));
   }
-  return pair(from, to)[raw(id)];
+  Flag& chosen = pair(from, to)[raw(id)];
+  if (const auto time = std::exchange(chosen.lone_set, std::nullopt)) {
+    chosen.gate.set({*time, nullptr, nullptr});
+  }
+  return chosen;
 }
 
 Flags::Lock& Flags::lock_at(std::uint32_t id) {

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <optional>
 
 #include "device/base/operation.h"
 #include "device/order/gate.h"
@@ -18,9 +19,11 @@ class Flags {
   static constexpr std::uint32_t kLocks = 64;
 
   struct Flag {
-    Gate gate;
     int balance = 0;  // Sets less waits, in program order.
+    // A short cut keeps its set here. It enters the gate only if the flag is next used in full.
+    std::optional<Time> lone_set;
     Site last_set;
+    Gate gate;
   };
 
   explicit Flags(Core& core) : core_(core) {}

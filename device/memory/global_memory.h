@@ -65,6 +65,7 @@ class GlobalMemory : public Part<GlobalMemory> {
   }
   RemotePiece remote(GmRange range) const { return {*window_at(range.start), range}; }
 
+  const Bank& private_bank() const { return *private_bank_; }
   Home home_of(GmAddress address) const;
 
   // Reads without a trace: no time passes, and no observer hears of it.

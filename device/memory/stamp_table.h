@@ -19,10 +19,12 @@ class StampTable {
  public:
   void stamp(GmRange range, const Stamp& stamp);  // The range is not empty.
 
+  bool has_any_after(Time time) const {
+    return last_time_.load(std::memory_order_relaxed) > time.time_since_epoch().count();
+  }
   // Replaces `latest` with the last stamp on the range, if that is later than `after`.
   void find(GmRange range, Time after, Stamp& latest) const {
-    if (last_time_.load(std::memory_order_relaxed) > after.time_since_epoch().count() &&
-        range.bytes != 0) {
+    if (has_any_after(after) && range.bytes != 0) {
       search(range, after, latest);
     }
   }

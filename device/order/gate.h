@@ -44,15 +44,6 @@ class Gate {
     ++passed_;
   }
 
-  // Short cuts for a gate that nobody observes, and that holds no set, or one and no wait.
-  void set_alone(Time time) { oldest_.emplace().time = time; }
-  Time take_lone_set() {
-    const Time time = oldest_->time;
-    passed_ = ++tickets_;
-    oldest_.reset();
-    return time;
-  }
-
  private:
   // The sets that no wait has taken yet. There is hardly ever more than one.
   std::optional<Milestone> oldest_;

@@ -86,8 +86,7 @@ struct DeviceTiming::Model {
            accesses[0].extent.planes == 1;
   }
 
-  Charge line_load(GmRange range, Time start) {
-    const Traffic traffic = memory.read_line(range, ub_loader, start);
+  Charge charge_for_load(const Traffic& traffic, Time start) const {
     const Time released = std::max(traffic.passage.sent, start + figures.copy.least);
     return {released, released + traffic.passage.latency, traffic.hit_bytes, traffic.miss_bytes};
   }
@@ -237,6 +236,7 @@ struct DeviceTiming::Model {
   const Duration cycle;
   const TimingFigures figures;
   const Mover ub_loader;
+  LinePrice line_price{};  // Of the last such load, as the next is mostly as long.
   MemorySystem memory;
 };
 
@@ -248,7 +248,28 @@ DeviceTiming::DeviceTiming(const Chip& chip)
 DeviceTiming::~DeviceTiming() = default;
 
 __attribute__((flatten)) Charge DeviceTiming::charge_line_load(GmRange range, Time start) {
-  return model_->line_load(range, start);
+  Model& model = *model_;
+  if (range.bytes != model.line_price.bytes) [[unlikely]] {
+    model.line_price = model.memory.price_of_line(range.bytes, model.ub_loader);
+  }
+  return model.charge_for_load(model.memory.read_line(range.start, model.line_price, start), start);
+}
+
+__attribute__((flatten)) Charge DeviceTiming::charge_row_load(GmRange range, Time start,
+                                                              std::optional<CoreSeat> seat) {
+  if (is_one_line(range)) {
+    return charge_line_load(range, start);
+  }
+  Mover mover = model_->ub_loader;
+  mover.seat = seat;
+  const Access row{Extent::contiguous(raw(range.start), range.bytes),
+                   Space::gm,
+                   AccessMode::read,
+                   false,
+                   {},
+                   nullptr,
+                   false};
+  return model_->charge_for_load(model_->memory.move_own(row, mover, start), start);
 }
 
 Charge DeviceTiming::charge(AgentKind agent, const Operation& operation, Time start,
@@ -256,9 +277,7 @@ Charge DeviceTiming::charge(AgentKind agent, const Operation& operation, Time st
   if (agent == AgentKind::pipe && operation.work.kind == WorkKind::transfer &&
       Model::is_row_load(operation)) {
     const Extent& row = operation.accesses()[0].extent;
-    if (const GmRange range{GmAddress{row.start}, row.row_bytes}; is_one_line(range)) {
-      return charge_line_load(range, start);
-    }
+    return charge_row_load({GmAddress{row.start}, row.row_bytes}, start, seat);
   }
   return model_->any(agent, operation, start, seat);
 }

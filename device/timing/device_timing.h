@@ -58,7 +58,9 @@ class DeviceTiming {
   Charge charge_in_pieces(AgentKind agent, const Operation& operation, Time start,
                           std::optional<CoreSeat> seat, FunctionRef<void(Time)> pause);
 
-  // The same as `charge` for a copy of one line or less of this device's own GM to UB.
+  // The same as `charge` for a copy of one row of this device's own GM to UB.
+  Charge charge_row_load(GmRange range, Time start, std::optional<CoreSeat> seat);
+  // For a row that lies in one line.
   bool is_one_line(GmRange range) const {
     return (raw(range.start) & (line_bytes_ - 1)) + range.bytes <= line_bytes_;
   }

@@ -9,7 +9,11 @@ namespace {
 // Bounds the host's memory and the chains' length when only a few lines of each sector are used.
 constexpr std::uint64_t kMaxSectorsPerChain = 4;
 
+// Sectors are mostly used whole or not at all, and the baseline of x86-64 cannot count bits.
 std::uint64_t count(std::uint64_t lines) {
+  if (lines == 0 || ~lines == 0) {
+    return lines == 0 ? 0 : 64;
+  }
   return static_cast<std::uint64_t>(std::popcount(lines));
 }
 
@@ -29,17 +33,19 @@ L2Cache::L2Cache(std::uint64_t bytes, std::uint64_t line_bytes, std::uint64_t di
       sectors_(1),
       chains_(std::bit_ceil(2 * ceil_div(capacity_, kSectorLines))) {}
 
-void L2Cache::access_lines(std::uint64_t first, std::uint64_t last, Use use, LineCounts& counts) {
-  std::uint64_t hits = 0;
+[[gnu::noinline]] LineCounts L2Cache::access_lines(std::uint64_t first, std::uint64_t last,
+                                                   Use use) {
+  LineCounts counts;
   for (std::uint64_t number = first / kSectorLines; number <= last / kSectorLines; ++number) {
     const std::uint64_t wanted = mask_of(number, first, last);
     if (use == Use::look) {
-      hits += count(sectors_[find(number)].present & wanted);
+      counts.misses += count(wanted & ~sectors_[find(number)].present);
       continue;
     }
     Sector& sector = sectors_[make_newest(number)];
-    hits += count(sector.present & wanted);
-    lines_ += count(wanted & ~sector.present);
+    const std::uint64_t missed = count(wanted & ~sector.present);
+    counts.misses += missed;
+    lines_ += missed;
     sector.present |= wanted;
     if (use == Use::write) {
       const std::uint64_t dirtied =
@@ -53,14 +59,13 @@ void L2Cache::access_lines(std::uint64_t first, std::uint64_t last, Use use, Lin
       counts.written_back += unwritten - unwritten_;
     }
   }
-  const std::uint64_t misses = last - first + 1 - hits;
   if (use == Use::read && unwritten_ > allowance_) {
-    const std::uint64_t pushed = std::min(misses, unwritten_ - allowance_);
+    const std::uint64_t pushed = std::min(counts.misses, unwritten_ - allowance_);
     unwritten_ -= pushed;
     counts.written_back += pushed;
   }
-  counts.hits += hits;
-  counts.misses += misses;
+  counts.hits = last - first + 1 - counts.misses;
+  return counts;
 }
 
 // Walks the range or the cache, whichever is shorter.
@@ -148,6 +153,9 @@ L2Cache::Index L2Cache::find(std::uint64_t number) {
 }
 
 L2Cache::Index L2Cache::make_newest(std::uint64_t number) {
+  if (const Index newest = sectors_[kEnds].older; sectors_[newest].number == number) {
+    return newest;
+  }
   Index index = find(number);
   if (index != kEnds) {
     unlink(index);

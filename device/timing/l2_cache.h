@@ -18,6 +18,12 @@ namespace shmsim {
 
 // What some accesses did, in lines.
 struct LineCounts {
+  void operator+=(const LineCounts& more) {
+    hits += more.hits;
+    misses += more.misses;
+    written_back += more.written_back;
+  }
+
   std::uint64_t hits = 0;
   std::uint64_t misses = 0;
   std::uint64_t written_back = 0;
@@ -39,18 +45,27 @@ class L2Cache {
   void access(GmRange range, Use use, LineCounts& counts) {
     const std::uint64_t first = raw(range.start) >> line_bits_;
     const std::uint64_t last = (raw(range.end()) - 1) >> line_bits_;
-    Sector& newest = sectors_[sectors_[kEnds].older];
-    if (first != last || newest.number != first / kSectorLines || use != Use::read ||
-        lines_ == capacity_ || unwritten_ > allowance_) {
-      access_lines(first, last, use, counts);
-      return;
+    if (first == last && use == Use::read) {
+      counts += read_line(range.start);
+    } else {
+      counts += access_lines(first, last, use);
     }
-    const std::uint64_t line = std::uint64_t{1} << first % kSectorLines;
-    const bool missed = (newest.present & line) == 0;
-    newest.present |= line;
-    lines_ += missed;
-    counts.misses += missed;
-    counts.hits += !missed;
+  }
+  LineCounts read_line(GmAddress address) {
+    const std::uint64_t number = raw(address) >> line_bits_;
+    const std::uint64_t line = std::uint64_t{1} << number % kSectorLines;
+    Sector& newest = sectors_[sectors_[kEnds].older];
+    if (newest.number == number / kSectorLines) [[likely]] {
+      if ((newest.present & line) != 0) {
+        return {.hits = 1};
+      }
+      if (lines_ != capacity_ && unwritten_ <= allowance_) {
+        newest.present |= line;
+        ++lines_;
+        return {.misses = 1};
+      }
+    }
+    return access_lines(number, number, Use::read);
   }
 
   void drop(GmRange range);
@@ -74,7 +89,7 @@ class L2Cache {
     Index next = kEnds;  // In its chain, or among the spare ones.
   };
 
-  void access_lines(std::uint64_t first, std::uint64_t last, Use use, LineCounts& counts);
+  LineCounts access_lines(std::uint64_t first, std::uint64_t last, Use use);
   void drop_lines(Index index, std::uint64_t lines);
   void forget(const Sector& sector, std::uint64_t lines);
 

@@ -43,6 +43,14 @@ Traffic MemorySystem::move(const Access& access, const Mover& mover, Time start)
   return {move_far(access, mover, start)};
 }
 
+LinePrice MemorySystem::price_of_line(std::uint64_t bytes, const Mover& mover) const {
+  const std::uint64_t moved = round_up(bytes, kBlockBytes);
+  const Duration service = figures_.l2.time_for(moved);
+  const Duration least = std::max(service, mover.row);
+  return {bytes, service, std::max(least, mover.rate.time_for(moved)),
+          std::max(least, mover.beyond_l2.time_for(std::max(figures_.line_bytes, kReadBytes)))};
+}
+
 // A row that touches one line more than its length needs wastes that line, up to the loss that the
 // worst alignment is known to cause.
 std::uint64_t MemorySystem::misalignment_bytes(const Extent& extent,

@@ -43,29 +43,35 @@ struct LineTraffic {
   Duration hbm_turning{};
 };
 
+// What a read within one line costs, apart from the others' traffic.
+struct LinePrice {
+  std::uint64_t bytes;
+  Duration service;  // Of L2.
+  Duration alone_if_hit;
+  Duration alone_if_missed;
+};
+
 class MemorySystem {
  public:
   explicit MemorySystem(const Chip& chip);
 
   Traffic move(const Access& access, const Mover& mover, Time start);
+  Traffic move_own(const Access& access, const Mover& mover, Time start);
 
   // The same as move, for a cached read of own GM that stays within one line.
-  __attribute__((always_inline)) Traffic read_line(GmRange range, const Mover& mover, Time start) {
-    LineCounts lines;
-    l2_.access(range, L2Cache::Use::read, lines);
-    const bool hit = lines.hits != 0;
-    const std::uint64_t moved = round_up(range.bytes, kBlockBytes);
-    const Duration service = figures_.l2.time_for(moved);
-    const Duration alone =
-        std::max({service, mover.row,
-                  hit ? mover.rate.time_for(moved)
-                      : mover.beyond_l2.time_for(std::max(figures_.line_bytes, kReadBytes))});
-    const Time sent = l2_ledger_.book(start, service, alone);
-    if (hit) {
-      return {{sent, figures_.hit_latency}, range.bytes, 0};
+  LinePrice price_of_line(std::uint64_t bytes, const Mover& mover) const;
+  __attribute__((always_inline)) Traffic read_line(GmAddress address, const LinePrice& price,
+                                                   Time start) {
+    const LineCounts lines = l2_.read_line(address);
+    if (lines.hits != 0) {
+      return {{l2_ledger_.book(start, price.service, price.alone_if_hit), figures_.hit_latency},
+              price.bytes,
+              0};
     }
-    const Time fetched = use_hbm(l2_.bytes_of(1 + lines.written_back), start, alone);
-    return {{std::max(sent, fetched), figures_.miss_latency}, 0, range.bytes};
+    const Time sent = l2_ledger_.book(start, price.service, price.alone_if_missed);
+    const Time fetched =
+        use_hbm(l2_.bytes_of(1 + lines.written_back), start, price.alone_if_missed);
+    return {{std::max(sent, fetched), figures_.miss_latency}, 0, price.bytes};
   }
 
   // For SIMT threads, which learn the latency of each line first and book their bytes afterwards.
@@ -86,7 +92,6 @@ class MemorySystem {
   // The most that one of a core's reads in flight asks for.
   static constexpr std::uint64_t kReadBytes = 512;
 
-  Traffic move_own(const Access& access, const Mover& mover, Time start);
   Passage move_far(const Access& access, const Mover& mover, Time start);
   Passage carry_far(const Home& home, AccessMode mode, const Mover& mover, std::uint64_t bytes,
                     Time start, Duration alone);

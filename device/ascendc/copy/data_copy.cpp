@@ -7,12 +7,12 @@
 #include "device/ascendc/copy/tensor_copy.h"
 #include "device/ascendc/core/modes.h"
 #include "device/ascendc/service/requests.h"
+#include "device/core/short_cuts.h"
 #include "device/os/leftovers.h"
 
 namespace shmsim::ascendc {
 namespace {
 
-constexpr std::uint64_t kLongestShortLoad = 512;
 constexpr std::uint32_t kMaxBursts = 4095;
 constexpr std::uint32_t kMaxBurstBytes = (1U << 21) - 1;
 
@@ -93,24 +93,29 @@ void copy_compact_in(Core& core, RowCopy& copy, const Operand& to, const Operand
   issue_bursts(core, copy, to, from);
 }
 
-// One short row from GM to UB, padded to whole blocks with its first element. Returns false, with
-// nothing done, unless the copy is free of everything that the general path looks out for.
-bool try_short_load(Core& core, const Operand& to, const Operand& from, std::uint64_t bytes,
+__attribute__((noinline)) void pad_with_first(std::byte* row, std::uint32_t bytes,
+                                              std::uint32_t element_bytes) {
+  std::uint64_t first = 0;
+  std::memcpy(&first, row, sizeof(first));
+  fill_elements(row + bytes, -bytes % kBlockBytes, first, element_bytes);
+}
+
+// One row from GM to UB, padded to whole blocks with its first element. Returns false, with nothing
+// done, unless the copy is free of everything that the general path looks out for.
+bool try_short_load(Core& core, const Operand& to, const Operand& from, std::uint32_t bytes,
                     std::uint32_t element_bytes) {
-  const std::uint64_t padded = round_up(bytes, kBlockBytes);
-  if (bytes < element_bytes || bytes > kLongestShortLoad || to.uncached || from.uncached ||
+  const auto padded = static_cast<std::uint32_t>(round_up(bytes, kBlockBytes));
+  if (bytes < element_bytes || bytes > kMaxBurstBytes || to.uncached || from.uncached ||
       to.address % kBlockBytes != 0 ||
       (to.buffer_end != 0 && to.address + padded > to.buffer_end) ||
       from.position != AscendC::TPosition::GM || space_of(core, to.position) != Space::ub ||
       arch_of(core) == abi::Arch::dav_3510 ||
-      !core.try_short_load(LocalAddress{to.address}, padded, {GmAddress{from.address}, bytes})) {
+      !short_cuts::try_load(core, LocalAddress{to.address}, padded,
+                            {GmAddress{from.address}, bytes})) [[unlikely]] {
     return false;
   }
   if (padded != bytes) {
-    std::byte* row = core.buffer(Space::ub) + to.address;
-    std::uint64_t first = 0;
-    std::memcpy(&first, row, sizeof(first));
-    fill_elements(row + bytes, padded - bytes, first, element_bytes);
+    pad_with_first(core.buffer(Space::ub) + to.address, bytes, element_bytes);
   }
   return true;
 }
@@ -171,7 +176,8 @@ void copy_to_sub_block(Operand to, Operand from, const Bursts& bursts, std::uint
   issue_bursts(core, copy, to, from);
 }
 
-void copy_padded_in(Operand to, Operand from, const Bursts& bursts, const PadRequest& pad) {
+__attribute__((flatten)) void copy_padded_in(Operand to, Operand from, const Bursts& bursts,
+                                             const PadRequest& pad) {
   Core& core = Core::current();
   const bool is_plain_row =
       bursts.count == 1 && pad.left == 0 && pad.right == 0 && pad.mode != PaddingMode::Compact;

@@ -51,33 +51,53 @@ struct NzCopy {
         std::memset(bytes_at(port, to + (start - to.address)), 0, whole.row_bytes);
       });
     }
-    port.warm(from.space, source());
     column_major ? move_columns(port) : move_rows(port);
   }
 
-  // Several rows at a time, so that each tile is written in runs.
+  // Several rows at a time, so that each tile is written in runs. Neither side is in the host's
+  // caches, so each step asks for the bytes of the next.
   void move_rows(Port& port) const {
     constexpr std::uint32_t kRowsAtOnce = 16;
-    const std::uint64_t pitch = tiles() * kBlockBytes;
-    thread_local std::vector<std::byte> lines;
-    lines.assign(kRowsAtOnce * pitch, {});
+    constexpr std::uint32_t kRowsAhead = 4;
+    const std::uint32_t tiles = this->tiles();
+    const std::uint64_t pitch = tiles * kBlockBytes;
+    thread_local std::vector<std::byte> scratch;
+    scratch.assign(kRowsAtOnce * pitch, {});
+    std::byte* const lines = scratch.data();
+    const auto warm_row = [&](std::uint32_t row) {
+      if (row < rows) {
+        port.warm(from.space, Extent::contiguous(from.address + row * line_stride, row_bytes()));
+      }
+    };
+    for (std::uint32_t row = 0; row < kRowsAhead; ++row) {
+      warm_row(row);
+    }
     for (std::uint32_t first = 0; first < rows; first += kRowsAtOnce) {
       const std::uint32_t count = std::min(kRowsAtOnce, rows - first);
       for (std::uint32_t row = 0; row < count; ++row) {
-        read_bytes(port, &lines[row * pitch], from + (first + row) * line_stride, row_bytes());
+        warm_row(first + row + kRowsAhead);
+        read_bytes(port, lines + row * pitch, from + (first + row) * line_stride, row_bytes());
       }
-      for (std::uint32_t tile = 0; tile < tiles(); ++tile) {
-        std::byte* block = bytes_at(port, to + (first * row_stride + tile * tile_stride));
-        for (std::uint32_t row = 0; row < count; ++row, block += row_stride) {
-          const std::byte* line = &lines[row * pitch + tile * kBlockBytes];
-          block_bytes == kBlockBytes ? std::memcpy(block, line, kBlockBytes)
-                                     : std::memcpy(block, line, block_bytes);
-        }
+      for (std::uint32_t tile = 0; tile < tiles; ++tile) {
+        write_blocks(bytes_at(port, to + (first * row_stride + tile * tile_stride)),
+                     lines + tile * kBlockBytes, pitch, count);
       }
     }
   }
 
+  void write_blocks(std::byte* block, const std::byte* line, std::uint64_t pitch,
+                    std::uint32_t count) const {
+    const std::int64_t step = row_stride;
+    const std::size_t bytes = block_bytes;
+    for (std::uint32_t row = 0; row < count; ++row, block += step, line += pitch) {
+      __builtin_prefetch(block + count * step, 1);
+      bytes == kBlockBytes ? std::memcpy(block, line, kBlockBytes)
+                           : std::memcpy(block, line, bytes);
+    }
+  }
+
   void move_columns(Port& port) const {
+    port.warm(from.space, source());
     std::vector<std::byte> line(std::uint64_t{rows} * element_bytes);
     for (std::uint64_t column = 0; column < columns; ++column) {
       read_bytes(port, line.data(), from + column * line_stride, line.size());

@@ -45,43 +45,7 @@ void transpose_bytes(std::byte* to, const Fractals& target, const std::byte* fro
       });
 }
 
-using Shorts = std::uint16_t __attribute__((vector_size(16)));
-
-// Interleaving the first four rows with the last four, three times over, transposes eight.
-void transpose_quarter(std::byte* to, const std::byte* from) {
-  constexpr std::size_t kSide = 8;
-  Shorts rows[kSide];
-#pragma GCC unroll 8
-  for (std::size_t row = 0; row < kSide; ++row) {
-    std::memcpy(&rows[row], from + row * kBlockBytes, sizeof(Shorts));
-  }
-#pragma GCC unroll 3
-  for (int round = 0; round < 3; ++round) {
-    Shorts mixed[kSide];
-#pragma GCC unroll 4
-    for (std::size_t row = 0; row < kSide / 2; ++row) {
-      const Shorts upper = rows[row], lower = rows[row + kSide / 2];
-      mixed[2 * row] = __builtin_shufflevector(upper, lower, 0, 8, 1, 9, 2, 10, 3, 11);
-      mixed[2 * row + 1] = __builtin_shufflevector(upper, lower, 4, 12, 5, 13, 6, 14, 7, 15);
-    }
-    std::memcpy(rows, mixed, sizeof rows);
-  }
-#pragma GCC unroll 8
-  for (std::size_t row = 0; row < kSide; ++row) {
-    std::memcpy(to + row * kBlockBytes, &rows[row], sizeof(Shorts));
-  }
-}
-
 }  // namespace
-
-void transpose_fractal_of_shorts(std::byte* to, const std::byte* from) {
-  for (const std::size_t down : {0, 1}) {
-    for (const std::size_t across : {0, 1}) {
-      transpose_quarter(to + across * kFractalBytes / 2 + down * sizeof(Shorts),
-                        from + down * kFractalBytes / 2 + across * sizeof(Shorts));
-    }
-  }
-}
 
 Extent Fractals::extent(std::uint64_t start) const {
   if (row_stride == 1) {

@@ -20,11 +20,11 @@ namespace hn = hwy::HWY_NAMESPACE;
 using Tag = hn::CappedTag<float, kSquareSide>;
 constexpr std::size_t kLanes = hn::MaxLanes(Tag());
 
+constexpr std::size_t kVectors = kLanes == kSquareSide ? 1 : 2;
+
 // A block of sums stays in registers: enough to hide the latency of a multiply-add, and few enough
 // to fit.
-constexpr std::size_t kVectors = kLanes == kSquareSide ? 1 : 2;
-constexpr std::size_t kRows = kLanes == kSquareSide ? 16 : 4;
-
+template <std::size_t kRows>
 HWY_INLINE void multiply_block(float* c, const float* a, const float* b, std::uint32_t depth) {
   const Tag tag;
   hn::Vec<Tag> sums[kRows * kVectors];
@@ -56,9 +56,14 @@ HWY_INLINE void multiply_block(float* c, const float* a, const float* b, std::ui
 void multiply_blocks(float* c, const float* a, std::size_t a_stride, const float* b,
                      std::uint32_t squares, std::uint32_t depth) {
   for (; squares != 0; --squares, c += kSquareFloats, a += a_stride) {
-    for (std::size_t at = 0; at < kSquareFloats; at += kRows * kSquareSide) {
+    if constexpr (kVectors == 1) {
+      multiply_block<kSquareSide>(c, a, b, depth);
+    } else {
       for (std::size_t column = 0; column < kSquareSide; column += kVectors * kLanes) {
-        multiply_block(c + at + column, a + at, b + column, depth);
+        multiply_block<6>(c + column, a, b + column, depth);
+        for (const std::size_t at : {6 * kSquareSide, 11 * kSquareSide}) {
+          multiply_block<5>(c + at + column, a + at, b + column, depth);
+        }
       }
     }
   }
