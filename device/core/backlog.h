@@ -1,14 +1,18 @@
-// The effects of one core that workers have yet to carry out.
+// The effects of one core that have yet to be carried out.
 //
-// Only operations reach the cube's buffers. So an operation that stays inside them is timed and
-// announced as ever, but may change its bytes later and on another thread, in the order of issue.
-// Any other operation first waits for those that touch its bytes.
+// Only operations reach the cube's buffers. So one that changes nothing but those is timed and
+// announced as ever, and may move its bytes later and on another thread, in the order of issue. It
+// may also read the device's private GM. Any other operation first waits for those that touch its
+// bytes, and so does any write to GM. Nobody can then tell, whether or not the program has races.
+//
+// It pays even without workers: the cores take short turns, and a long run of one core's effects
+// finds its buffers in the host's caches.
 #pragma once
 
 #include <array>
 #include <cstdint>
+#include <deque>
 #include <functional>
-#include <optional>
 #include <vector>
 
 #include "device/base/operation.h"
@@ -21,48 +25,86 @@ class Backlog {
  public:
   Backlog();
 
-  // Whether the effect must go through `run`, which may keep it.
+  // Whether the effect had better go through `run`, which may keep it.
   bool may_keep(const Operation& operation) const {
-    return (queue_ != nullptr || is_long(operation)) && is_allowed_ &&
-           changes_only_inside(operation);
+    return (queue_ != nullptr || is_long(operation)) && can_lag(operation);
   }
-  void run(const Operation& operation, Port& port, std::function<void(Port&)>&& effect);
+  // Until `run` has it, nothing is done to make way for the operation.
+  void expect(const Operation* operation) { expected_ = operation; }
+  void run(Core& core, const Operation& operation, Port& port, std::function<void(Port&)>&& effect);
 
-  // Before the effect of any operation of this core, or of its partner.
-  static void make_way(Core& core, const Operation& operation);
   void finish();
 
  private:
+  friend class Backlogs;
+
   // The bounds of an access.
+  template <typename Address>
   struct Touch {
+    static Touch of(const Access& access) {
+      return {static_cast<Address>(access.extent.lowest()),
+              static_cast<Address>(access.extent.end()), access.space, access.writes()};
+    }
     bool conflicts_with(const Touch& other) const {
       return space == other.space && low < other.end && other.low < end && (writes || other.writes);
     }
 
-    std::uint32_t low = 0;
-    std::uint32_t end = 0;
+    Address low = 0;
+    Address end = 0;
     Space space = Space::gm;
     bool writes = false;
   };
-  struct Task {
-    std::function<void(Port&)> effect;
-    std::optional<Port> port;
+  using LocalTouch = Touch<std::uint32_t>;
+  using GmTouch = Touch<std::uint64_t>;
+  struct GmRead {
+    GmTouch touch;
+    TaskQueue::Number task;
   };
 
   // Some microseconds of the host's time. Anything less costs more to hand over than to do.
   static bool is_long(const Operation& operation) {
     return operation.pipe == Pipe::cube && operation.work.amount >= 64 * 64 * 64;
   }
-  static bool changes_only_inside(const Operation& operation);
-  static Touch touch_of(const Access& access);
-  bool try_open();
-  void finish_conflicts(const Touch& touch);
+  bool can_lag(const Operation& operation) const;
+  bool try_open(const Port& port);
+  void add(const Operation& operation, Port& port, std::function<void(Port&)>&& effect);
+  void finish_before(TaskQueue::Number end);
+  void finish_conflicts(const LocalTouch& touch);
+  void finish_conflicts(const GmTouch& touch);
 
   const bool is_allowed_;
-  TaskQueue* queue_ = nullptr;  // From the first long operation of a block.
+  const Operation* expected_ = nullptr;
+  TaskQueue* queue_ = nullptr;      // From the first long operation of a block.
+  TaskQueue::Number finished_ = 0;  // The tasks before it are known to be done.
   // Rings, by a task's number.
-  std::vector<Task> tasks_;
-  std::vector<std::array<Touch, Operation::kMaxAccesses>> touches_;
+  std::vector<std::function<void(Port&)>> effects_;
+  std::vector<std::array<LocalTouch, Operation::kMaxAccesses>> touches_;
+  std::deque<GmRead> gm_reads_;  // Of the tasks from `finished_` on.
+};
+
+// Those of all cores. Whatever changes bytes that a kept effect may touch makes way here first.
+class Backlogs : public Part<Backlogs> {
+ public:
+  // `core` is null for an operation of a host, a stream or an engine.
+  void make_way(Core* core, const Operation& operation) {
+    if (!open_.empty()) [[unlikely]] {
+      finish_conflicts(core, operation);
+    }
+  }
+  // For a write to GM that no operation announces.
+  void make_way(GmRange written);
+
+  // SIMT threads write without a word, so while any run, no read of GM is kept.
+  void note_threads_begin();
+  void note_threads_end() { --running_threads_; }
+
+ private:
+  friend class Backlog;
+
+  void finish_conflicts(Core* core, const Operation& operation);
+
+  std::vector<Backlog*> open_;
+  std::uint32_t running_threads_ = 0;  // In cores.
 };
 
 }  // namespace shmsim

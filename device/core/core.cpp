@@ -64,6 +64,13 @@ void CoreParts::refresh_ub_hooks() {
   core.registers().ub_direct_bytes = sees_all ? 0 : core.capacity(Space::ub);
 }
 
+void CoreParts::end_vector_function() {
+  if (on_vector_pipe && on_vector_pipe->work == WorkKind::simt) {
+    the<Backlogs>().note_threads_end();
+  }
+  on_vector_pipe.reset();
+}
+
 Core::Core(Device& device, CoreType type, std::uint32_t physical_index)
     : device_(device),
       chip_(device.chip()),
@@ -184,7 +191,7 @@ void Core::forget_block() {
   if (ThreadMeter* threads = parts_->threads()) {
     threads->leave_thread();  // Its steps may be unloaded with the kernel.
   }
-  parts_->on_vector_pipe.reset();
+  parts_->end_vector_function();
   parts_->backlog.finish();
   parts_->cache.flush_all();
   parts_->pipes.clear();

@@ -91,7 +91,7 @@ class Core {
   // ---- Operations ----
 
   // Hands an operation to its pipe. `effect(Port&)` may run much later, so it holds copies of what
-  // it needs, and touches only the announced bytes. If they all lie in the cube's buffers, it may
+  // it needs, and touches only the announced bytes. If it writes only the cube's buffers, it may
   // run on any thread. An operation for a pipe or a buffer that this core lacks does nothing. One
   // that leaves a buffer ends the run as out-of-bounds.
   template <typename Effect>

@@ -124,13 +124,16 @@ bool Core::enter_vector_pipe(const char* name, WorkKind work) {
   parts.pipes.take_from_scalar(Pipe::vector);
   parts.polls.note_progress();
   parts.on_vector_pipe = {name, work};
+  if (work == WorkKind::simt) {
+    the<Backlogs>().note_threads_begin();
+  }
   parts.register_pipeline.start();
   return true;
 }
 
 void Core::leave_vector_pipe() {
   now();
-  parts_->on_vector_pipe.reset();
+  parts_->end_vector_function();
   parts_->refresh_ub_hooks();
 }
 

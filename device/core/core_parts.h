@@ -33,6 +33,7 @@ struct CoreParts {
   // Sets the registers that decide when compiled code calls the hooks.
   void refresh_hooks();
   void refresh_ub_hooks();
+  void end_vector_function();
   ThreadMeter* threads() const { return on_vector_pipe ? on_vector_pipe->threads : nullptr; }
   // Returns how many instructions have run since it was last called.
   std::int64_t settle_budget(const abi::CoreRegisters& registers) {

@@ -7,6 +7,7 @@
 #include <map>
 #include <system_error>
 
+#include "device/core/backlog.h"
 #include "device/core/core_pool.h"
 #include "device/memory/global_memory.h"
 #include "device/os/address_plan.h"
@@ -50,6 +51,7 @@ void Device::discard(GmRange range) {
   const std::uint64_t first = round_up(start, page);
   const std::uint64_t end = round_down(start + range.bytes, page);
   if (first < end) {
+    the<Backlogs>().make_way(range);
     ::madvise(memory().backing + first, end - first, MADV_DONTNEED);
   }
 }

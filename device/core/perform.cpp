@@ -140,10 +140,8 @@ void apply_announced(Agent& agent, const Operation& operation, const Charge& cha
   Core* core = agent.core();
   if (core != nullptr) {
     core->parts().polls.note(operation);
-    if (the<Workers>().any_open()) [[unlikely]] {
-      Backlog::make_way(*core, operation);
-    }
   }
+  the<Backlogs>().make_way(core, operation);
   if (agent.observed()) [[unlikely]] {
     announce(&Observer::on_operation_begin, agent, operation);
   }

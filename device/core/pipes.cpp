@@ -43,9 +43,9 @@ Pipes::Record& Pipes::add_record(Pipe pipe) {
 
 void Pipes::execute(Agent& agent, Operation& operation, std::function<void(Port&)>& effect) {
   Backlog& backlog = core_.parts().backlog;
-  perform(agent, core_.device(), operation, [&](Port& port) {
-    backlog.may_keep(operation) ? backlog.run(operation, port, std::move(effect)) : effect(port);
-  });
+  backlog.expect(&operation);
+  perform(agent, core_.device(), operation,
+          [&](Port& port) { backlog.run(core_, operation, port, std::move(effect)); });
 }
 
 void Pipes::take(Operation& operation, std::function<void(Port&)> effect) {
@@ -185,6 +185,7 @@ void Pipes::stall(FunctionRef<bool()> ready, const GateWait* own_wait) {
 }
 
 void Pipes::clear() {
+  core_.parts().backlog.expect(nullptr);
   if (std::exchange(queued_, 0) != 0) {
     queues_ = {};
   }

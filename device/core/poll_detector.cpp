@@ -41,6 +41,10 @@ void PollDetector::reset() {
 }
 
 void PollDetector::suspect(const Operation& operation, const Access& access) {
+  // Every product reads its factors again, and no decision can rest on the cube's buffers.
+  if (operation.accesses().back().space > Space::ub) {
+    return;
+  }
   const bool is_fresh = !operation.cached || scalar_read_missed_;
   repeats_ignored_ += is_fresh ? kCachedRepeatsPerProbe : 1;
   if (access.extent.bytes() <= kMostRecordedBytes && !core_.parts().on_vector_pipe &&

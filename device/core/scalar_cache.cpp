@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "device/core/backlog.h"
 #include "device/core/core.h"
 #include "device/core/device.h"
 #include "device/memory/global_memory.h"
@@ -129,6 +130,7 @@ void ScalarCache::evict(std::size_t index) {
   Line& line = lines_[index];
   if (line.dirty && holds_data(line.address)) {
     const Time now = core_.agent().now();
+    the<Backlogs>().make_way({line.address, kCacheLineBytes});
     Port(the<GlobalMemory>(), core_.agent(), now, std::max(now, line.arrival))
         .write(line.address, data_[index].data(), kCacheLineBytes);
   }

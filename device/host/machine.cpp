@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <mutex>
 
+#include "device/core/backlog.h"
 #include "device/core/command_queue.h"
 #include "device/core/core.h"
 #include "device/host/host_threads.h"
@@ -36,8 +37,8 @@ int g_exit_status = 0;
 
 Neighbours count_neighbours() {
   const Board& board = the<Jobs>().board();
-  return {board.members(),
-          board.members() - std::min(board.members(), board.header().idle_count.load())};
+  const auto here = static_cast<std::uint32_t>(board.here().size());
+  return {here, here - std::min(here, board.header().idle_count.load())};
 }
 
 // From the lowest folder up. Never destroyed: its thread runs until the process ends.
@@ -48,8 +49,9 @@ struct Machine {
   Chaos chaos{settings().seed};
   Scheduler scheduler{settings().takes_turns(), {Core::make_current, Core::run_queued_work}};
   Parking parking{GlobalMemory::compare};
-  GlobalMemory memory;
   Workers workers{settings().cpus_per_pe, count_neighbours};
+  GlobalMemory memory;
+  Backlogs backlogs;
   HeldQueues held_queues;
   Jobs jobs;
   Turns turns{settings().takes_turns()};

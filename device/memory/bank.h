@@ -16,7 +16,7 @@
 namespace shmsim {
 
 // A sequence lock over all 64 KiB pieces of memory that map to it. Whoever holds it waits for
-// nothing else.
+// no other process.
 class alignas(64) Stripe {
  public:
   static constexpr std::uint64_t kBytes = 64 * kKiB;
@@ -41,8 +41,14 @@ class alignas(64) Stripe {
 
   void begin_write() {
     lock.lock();
-    version_.store(version_.load(std::memory_order_relaxed) | 1, std::memory_order_relaxed);
-    std::atomic_thread_fence(std::memory_order_release);
+    mark_as_changing();
+  }
+  bool try_begin_write() {
+    const bool is_locked = lock.try_lock();
+    if (is_locked) {
+      mark_as_changing();
+    }
+    return is_locked;
   }
   void end_write() {
     version_.store(version_.load(std::memory_order_relaxed) + 1, std::memory_order_release);
@@ -62,6 +68,11 @@ class alignas(64) Stripe {
   }
 
  private:
+  void mark_as_changing() {
+    version_.store(version_.load(std::memory_order_relaxed) | 1, std::memory_order_relaxed);
+    std::atomic_thread_fence(std::memory_order_release);
+  }
+
   static std::uint64_t lines_of(GmRange range) {
     const std::uint64_t first = raw(range.start) / kCacheLineBytes;
     const std::uint64_t count = ceil_div(raw(range.end()), kCacheLineBytes) - first;

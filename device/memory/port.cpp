@@ -2,19 +2,25 @@
 
 #include <array>
 #include <cstring>
+#include <span>
 
 #include "device/memory/bank_access.h"
 #include "device/memory/global_memory.h"
 #include "device/order/observer.h"
 #include "device/order/parking.h"
-#include "device/os/move_bytes.h"
 #include "device/os/process.h"
 #include "device/settings/settings.h"
+#include "device/workers/workers.h"
 
 namespace shmsim {
 namespace {
 
 constexpr std::uint64_t kLongestFlag = 512;
+// A long copy is shared out in runs of whole stripes, no two of which have the same lock.
+constexpr std::uint64_t kShortestRun = 8 * Stripe::kBytes;
+constexpr std::uint64_t kLongestRun = 32 * Stripe::kBytes;
+constexpr std::size_t kMostPieces = kLongestRun / Stripe::kBytes + 1;
+static_assert(kMostPieces <= std::tuple_size_v<decltype(Bank::stripes)>);
 
 void wake_watchers(const Stripe::Watchers& watchers, Fabric* fabric, Time time) {
   if (fabric == nullptr) {
@@ -73,15 +79,35 @@ bool try_shared_copy(const Place& target, GmRange piece, const Place& source, Gm
 void Port::warm(Space space, const Extent& extent) const {
   constexpr std::uint64_t kHostLineBytes = 64;
   extent.for_each_row([&](std::uint64_t start) {
-    const std::byte* row = space == Space::gm ? memory_.place_of(GmAddress{start}).data
-                                              : local(space, LocalAddress(start));
+    const void* row = space != Space::gm ? local(space, LocalAddress(start))
+                      : is_detached_     ? to_pointer(GmAddress{start})
+                                         : memory_.place_of(GmAddress{start}).data;
     for (std::uint64_t at = 0; at < extent.row_bytes; at += kHostLineBytes) {
-      __builtin_prefetch(row + at, 0, 2);
+      __builtin_prefetch(static_cast<const std::byte*>(row) + at, 0, 2);
     }
   });
 }
 
+Port Port::detached() const {
+  Port port = *this;
+  port.is_detached_ = true;
+  return port;
+}
+
+void Port::note_read(const Extent& extent) {
+  const StampTable& stamps = memory_.private_bank().stamps;
+  if (stamps.has_any_after(since())) {
+    extent.for_each_row([&](std::uint64_t row) {
+      stamps.find({GmAddress{row}, extent.row_bytes}, since(), latest_read_);
+    });
+  }
+}
+
 void Port::read(void* into, GmAddress from, std::uint64_t bytes) {
+  if (is_detached_) {
+    std::memcpy(into, to_pointer(from), bytes);
+    return;
+  }
   from = memory_.unaliased(from);
   const Place place = memory_.place_of(from);
   if (place.fabric == nullptr) {
@@ -131,8 +157,91 @@ void Port::copy(GmAddress to, GmAddress from, std::uint64_t bytes, std::uint64_t
       [[unlikely]] {
     return copy_in_two_steps({to, bytes}, from);
   }
-  for_each_stripe_piece({to, bytes}, [&](GmRange piece) {
-    const GmRange read_range{from + (piece.start - to), piece.bytes};
+  const bool is_apart = !GmRange{to, bytes}.overlaps({from, bytes});
+  for (std::uint64_t done = 0; done < bytes;) {
+    const GmRange run{to + done,
+                      std::min(bytes - done, kLongestRun - raw(to + done) % Stripe::kBytes)};
+    if (run.bytes < kShortestRun || !is_apart || !try_copy_side_by_side(run, from + done, move)) {
+      copy_in_pieces(run, from + done, move);
+    }
+    done += run.bytes;
+  }
+}
+
+// Workers only move bytes. All the run's locks are held meanwhile, so that a reader never sees a
+// later piece without the earlier ones. It waits for none of them, as two such copies could wait
+// for each other.
+bool Port::try_copy_side_by_side(GmRange to, GmAddress from, MoveBytes move) {
+  const auto lies_in_one_bank = [&](const Place& place, GmAddress start) {
+    const GmAddress last = start + (to.bytes - 1);
+    return !place.is_remote() && window_at(start) != nullptr &&
+           window_at(last) == window_at(start) && memory_.place_of(last).bank == place.bank;
+  };
+  const Place target = memory_.place_of(to.start);
+  const Place source = memory_.place_of(from);
+  if (!the<Workers>().are_available() || !lies_in_one_bank(target, to.start) ||
+      !lies_in_one_bank(source, from) || (target.fabric != nullptr && target.bank == source.bank) ||
+      Channel::has_posts()) {
+    return false;
+  }
+  struct Piece {
+    GmRange range;
+    GmRange read;
+    std::array<std::uint32_t, 2> versions;  // Of the stripes at the two ends of what it reads.
+    Time time;
+    std::optional<Stripe::Watchers> watchers;
+  };
+  const auto end_of = [&](const Piece& piece, int end) -> Stripe& {
+    return source.bank->stripe(piece.read.start + end * (piece.read.bytes - 1));
+  };
+  std::array<Piece, kMostPieces> room;
+  std::size_t count = 0;
+  for_each_stripe_piece(to, [&](GmRange range) {
+    Piece& piece = room[count++];
+    piece.range = range;
+    piece.read = {from + (range.start - to.start), range.bytes};
+    if (source.fabric != nullptr) {
+      piece.versions = {end_of(piece, 0).quiet_version(), end_of(piece, 1).quiet_version()};
+    }
+  });
+  const std::span pieces(room.data(), count);
+  const auto unlock = [&](std::span<const Piece> locked) {
+    for (const Piece& piece : locked) {
+      target.bank->stripe(piece.range.start).end_write();
+    }
+  };
+  for (std::size_t locked = 0; target.fabric != nullptr && locked < count; ++locked) {
+    if (!target.bank->stripe(pieces[locked].range.start).try_begin_write()) {
+      unlock(pieces.first(locked));
+      return false;
+    }
+  }
+  for (Piece& piece : pieces) {
+    source.bank->stamps.find(piece.read, since(), latest_read_);
+    piece.time = done();
+    piece.watchers = note_write(*target.bank, piece.range, own_stamp());
+  }
+  the<Workers>().share(to.bytes, Stripe::kBytes / 2, [&](std::uint64_t first, std::uint64_t end) {
+    move(target.data + first, source.data + first, end - first);
+  });
+  if (target.fabric != nullptr) {
+    unlock(pieces);
+  }
+  for (const Piece& piece : pieces) {
+    if (source.fabric != nullptr && !(end_of(piece, 0).still_at(piece.versions[0]) &&
+                                      end_of(piece, 1).still_at(piece.versions[1]))) {
+      copy_in_two_steps(piece.range, piece.read.start);
+    }
+    if (piece.watchers) {
+      wake_watchers(*piece.watchers, target.fabric, piece.time);
+    }
+  }
+  return true;
+}
+
+void Port::copy_in_pieces(GmRange to, GmAddress from, MoveBytes move) {
+  for_each_stripe_piece(to, [&](GmRange piece) {
+    const GmRange read_range{from + (piece.start - to.start), piece.bytes};
     const Place source = memory_.place_of(read_range.start);
     const Place target = memory_.place_of(piece.start);
     // One that runs past the end of its owner's part may end on another island.

@@ -8,6 +8,7 @@
 #include "device/base/function_ref.h"
 #include "device/base/operation.h"
 #include "device/order/agent.h"
+#include "device/os/move_bytes.h"
 
 namespace shmsim {
 
@@ -41,6 +42,12 @@ class Port {
   using Change = FunctionRef<void(std::byte*, std::uint64_t, std::uint64_t)>;
   void update(GmRange range, Change change);
 
+  // For an effect that runs later, on any thread. Its port reaches only the core's buffers and
+  // reads only private GM, and this one notes beforehand what it will read. Not under --check,
+  // where the bytes lie elsewhere than at their addresses.
+  Port detached() const;
+  void note_read(const Extent& extent);
+
   // An operation ends after the last write that it read.
   Time done() const;
   const Stamp& latest_read() const { return latest_read_; }
@@ -49,6 +56,8 @@ class Port {
   Time since() const { return std::max(start_, latest_read_.time); }
   Stamp own_stamp() const;
   void read_remote(void* into, GmRange range);
+  bool try_copy_side_by_side(GmRange to, GmAddress from, MoveBytes move);
+  void copy_in_pieces(GmRange to, GmAddress from, MoveBytes move);
   void copy_in_two_steps(GmRange to, GmAddress from);
 
   GlobalMemory& memory_;
@@ -57,6 +66,7 @@ class Port {
   Time start_;
   Time done_;
   Stamp latest_read_;
+  bool is_detached_ = false;
 };
 
 using EffectRef = FunctionRef<void(Port&)>;

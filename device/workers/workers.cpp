@@ -123,7 +123,7 @@ bool Workers::try_piece(bool from_front) {
   return false;
 }
 
-TaskQueue* Workers::open(std::function<void(TaskQueue::Number)> run) {
+TaskQueue* Workers::open(TaskQueue::Run run) {
   const auto queue =
       std::ranges::find_if(queues_, [](const TaskQueue& each) { return !each.run_; });
   if (queue == queues_.end()) {
@@ -131,25 +131,29 @@ TaskQueue* Workers::open(std::function<void(TaskQueue::Number)> run) {
   }
   queue->run_ = std::move(run);
   raise_to(queues_used_, static_cast<std::uint32_t>(queue - queues_.begin() + 1));
-  ++open_queues_;
   return &*queue;
 }
 
 void Workers::close(TaskQueue& queue) {
   finish(queue, queue.end());
   queue.run_ = nullptr;
-  --open_queues_;
 }
 
 void Workers::post(TaskQueue& queue, bool is_long) {
-  ++queue.posted_;
-  if (is_long && !queue.is_claimed_) {
-    work_.ring(1);
+  ++queue.added_;
+  if (is_long) {
+    queue.posted_ = queue.added_;
+    if (are_available() && !queue.is_claimed_) {
+      work_.ring(1);
+    }
   }
 }
 
 // While a worker has the queue, one task of another is the shortest way to be of use.
 void Workers::finish(TaskQueue& queue, TaskQueue::Number end) {
+  if (queue.posted_ < end) {
+    queue.posted_ = queue.added_;
+  }
   while (queue.done_ < end) {
     if (try_tasks(queue, end)) {
       continue;
@@ -167,7 +171,7 @@ bool Workers::try_tasks(TaskQueue& queue, TaskQueue::Number end) {
   if (queue.is_claimed_ || queue.is_claimed_.exchange(true)) {
     return false;
   }
-  for (end = std::min(end, queue.end()); queue.done_ < end; progress_.ring()) {
+  for (end = std::min(end, queue.posted_.load()); queue.done_ < end; progress_.ring()) {
     queue.run_(queue.done_);
     ++queue.done_;
   }
@@ -197,7 +201,7 @@ void Workers::work(std::uint32_t rank) try {
       leave_.sleep_until([&] { return rank < allowed_; });
       timesheet = {};
     } else if (TaskQueue* queue = find_ready_queue()) {
-      try_tasks(*queue, queue->end());
+      try_tasks(*queue, queue->posted_);
     } else if (!try_piece(false)) {
       const auto has_news = [&] {
         return loop_.has_pieces() || find_ready_queue() != nullptr || rank >= allowed_;

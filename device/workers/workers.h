@@ -22,19 +22,20 @@ namespace shmsim {
 class alignas(64) TaskQueue {
  public:
   using Number = std::uint64_t;
+  using Run = std::function<void(Number)>;
 
-  Number first_undone() const { return done_; }
-  Number end() const { return posted_; }
+  Number end() const { return added_; }
 
  private:
   friend class Workers;
 
   bool is_ready() const { return done_ != posted_ && !is_claimed_; }
 
-  std::atomic<Number> posted_ = 0;
+  Number added_ = 0;  // Only the machine's thread knows of those past `posted_`.
+  alignas(64) std::atomic<Number> posted_ = 0;
   std::atomic<Number> done_ = 0;
   std::atomic<bool> is_claimed_ = false;
-  std::function<void(Number)> run_;  // Empty while it is not open.
+  Run run_;  // Empty while it is not open.
 };
 
 class Workers : public Part<Workers> {
@@ -53,10 +54,10 @@ class Workers : public Part<Workers> {
   // ---- On the machine's thread ----
   bool are_available() { return are_available_at(WallClock::now()); }
 
-  TaskQueue* open(std::function<void(TaskQueue::Number)> run);  // Null if all are taken.
-  void close(TaskQueue& queue);                                 // Finishes it first.
-  bool any_open() const { return open_queues_ != 0; }
-  // Adds the task whose number is the queue's end. A short one is not worth waking a worker for.
+  TaskQueue* open(TaskQueue::Run run);  // Null if all are taken.
+  void close(TaskQueue& queue);         // Finishes it first.
+  // Adds the task whose number is the queue's end. Workers hear of short ones with the next long
+  // one.
   void post(TaskQueue& queue, bool is_long);
   // Returns when the tasks before `end` have run. It does not let other fibers run.
   void finish(TaskQueue& queue, TaskQueue::Number end);
@@ -89,7 +90,6 @@ class Workers : public Part<Workers> {
   TaskQueue* find_ready_queue();
   [[noreturn]] void work(std::uint32_t rank);
 
-  std::uint32_t open_queues_ = 0;
   const std::uint32_t fixed_cpus_;
   std::function<Neighbours()> neighbours_;
   Allowance allowance_;

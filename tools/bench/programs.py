@@ -67,6 +67,12 @@ class Programs:
         arguments = self._oshrun_arguments(pes, workload, size, turns)
         return [self.build / ON_HOSTS, 2, pes, "--mpirun", "oshrun", "--", *arguments]
 
+    def arithmetic(self, work: str, size: int) -> Command:
+        return [self.build / "tools/bench/arithmetic", work, size]
+
+    def sgemm(self, *arguments: int) -> Command:
+        return [self.build / "tools/bench/sgemm", *arguments]
+
     def bare(self, *arguments: object) -> Command:
         return [self.build / "tools/bench/bare_loops", *arguments]
 
@@ -82,6 +88,10 @@ class Programs:
             yield Programs(copy)
 
 
+def on_one_cpu(command: Command) -> Command:
+    return ["taskset", "--cpu-list", min(os.sched_getaffinity(0)), *command]
+
+
 def start(command: Command, **options: Any) -> subprocess.Popen[str]:
     options = {"stdin": subprocess.DEVNULL, "stderr": subprocess.STDOUT, **options}
     return subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, text=True, **options)
@@ -94,10 +104,14 @@ def finish(process: subprocess.Popen[str], earlier: str = "") -> str:
     return output
 
 
-def number_after(label: str, text: str) -> float:
+def word_after(label: str, text: str) -> str:
     if found := re.search(rf"^{label}\s*(\S+)", text, re.MULTILINE):
-        return float(found[1])
+        return found[1]
     raise Failure(f"no line starts with '{label}' in:\n{text}")
+
+
+def number_after(label: str, text: str) -> float:
+    return float(word_after(label, text))
 
 
 def reported_seconds(command: Command) -> float:

@@ -17,10 +17,14 @@ from programs import (
     busy_cpus,
     cpu_seconds,
     cpu_seconds_of_run,
+    finish,
     look_while_held,
     memory_bytes,
+    on_one_cpu,
     reported_seconds,
+    start,
     wall_seconds,
+    word_after,
 )
 from simt_rows import MOST_TIMES_THE_LOOP, kernels_and_loops
 
@@ -94,7 +98,7 @@ class Groups:
                 )
                 for engine, ours in ("MTE", mte), ("SDMA", sdma):
                     what = f"{way.capitalize()} of {size(count)} by {engine}"
-                    yield Row(what, ours, 1 / 0.9, memcpy, "`memcpy`")
+                    yield Row(what, ours, 1.1, memcpy, "`memcpy`")
                     yield Row(what, ours, 1, peer, "Open MPI")
 
     def _beside_open_mpi(self, what: str, most: float, measure: Measure, *job: Any) -> Row:
@@ -135,12 +139,26 @@ class Groups:
         run = self._programs
         bare = wall_seconds(*2 * [run.bare("copy_sweep", 100)])
         ours = wall_seconds(run.shmsim(2, "copy_sweep", 0, 100))
-        yield Row("The copies and launches of `cmo`, 2 PEs", ours, 2, bare, "two bare loops")
+        yield Row("The copies and launches of `cmo`, 2 PEs", ours, 1.4, bare, "two bare loops")
         if self._cmo:
             arguments = "{npes}", "{pe}", "{ipport}", "{npes}", 0, 0, "int"
             known = "--suppressions", Path(__file__).resolve().with_name("cmo.suppressions")
             job = run.job(2, self._cmo, *arguments, options=known)
-            yield Row("`cmo` itself, 2 PEs", wall_seconds(job), 2, bare, "two bare loops")
+            yield Row("`cmo` itself, 2 PEs", wall_seconds(job), 1.4, bare, "two bare loops")
+
+    def cpus(self) -> Iterator[Row]:
+        run = self._programs
+        side = 4096
+        product, gelu = run.arithmetic("product", side), run.arithmetic("gelu", 4 * MIB)
+        two, one, native = self._medians(
+            reported_seconds, product, on_one_cpu(product), run.sgemm(side, 2)
+        )
+        what = f"One PE's product of {side} x {side} x {side} halves"
+        yield Row(what, two, 1 / 1.7, one, "one CPU")
+        kernels = word_after("kernels", finish(start(run.sgemm(1, 1))))
+        yield Row(what, two, 1.3, native, f"OpenBLAS's `{kernels}` kernels on two threads")
+        two, one = self._medians(reported_seconds, gelu, on_one_cpu(gelu))
+        yield Row("One PE's `Gelu` of 4 Mi floats", two, 1, one, "one CPU")
 
     def fused(self) -> Iterator[Row]:
         if not self._fused:
@@ -155,7 +173,7 @@ class Groups:
             ours, native = self._medians(
                 cpu_seconds_of_run,
                 run.job(pes, self._fused, "{npes}", "{pe}", "{ipport}", m, n, k, folder),
-                [run.build / "tools/bench/sgemm", m, n, k, pes],
+                run.sgemm(m, n, k, pes),
             )
         yield Row("`matmul_allreduce`, 8 PEs: CPU time", ours, 1.8, native, "OpenBLAS")
 
@@ -173,8 +191,14 @@ class Groups:
             (launch,) = self._medians(reported_seconds, self._programs.shmsim(1, "launch", 0, 500))
             what = "Device barrier, 8 PEs, on busy CPUs"
             barrier = self._beside_open_mpi(what, 1, reported_seconds, 8, "barrier", 0, 200)
+            product = self._programs.arithmetic("product", 2048)
+            ours, alone = self._medians(
+                reported_seconds, product, ["env", "SHMSIM_CPUS_PER_PE=1", *product]
+            )
         yield Row("Launch and synchronise, on busy CPUs", launch, 200e-6)
         yield barrier
+        what = "A product of 2048 x 2048 x 2048 halves, on busy CPUs"
+        yield Row(what, ours, 1.1, alone, "`--cpus-per-pe 1`")
 
     def compile(self) -> Iterator[Row]:
         ours, plain = self._medians(

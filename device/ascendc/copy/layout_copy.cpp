@@ -16,6 +16,9 @@ constexpr std::uint64_t kTileColumns = 16;
 
 // One matrix on its way into NZ. A block holds the elements of one row that share a column tile.
 struct NzCopy {
+  static constexpr std::uint32_t kRowsAtOnce = 16;
+  static constexpr std::uint32_t kRowsAhead = 4;
+
   Place to;
   Place from;
   std::uint32_t rows;
@@ -57,8 +60,6 @@ struct NzCopy {
   // Several rows at a time, so that each tile is written in runs. Neither side is in the host's
   // caches, so each step asks for the bytes of the next.
   void move_rows(Port& port) const {
-    constexpr std::uint32_t kRowsAtOnce = 16;
-    constexpr std::uint32_t kRowsAhead = 4;
     const std::uint32_t tiles = this->tiles();
     const std::uint64_t pitch = tiles * kBlockBytes;
     thread_local std::vector<std::byte> scratch;
@@ -87,12 +88,17 @@ struct NzCopy {
 
   void write_blocks(std::byte* block, const std::byte* line, std::uint64_t pitch,
                     std::uint32_t count) const {
-    const std::int64_t step = row_stride;
-    const std::size_t bytes = block_bytes;
-    for (std::uint32_t row = 0; row < count; ++row, block += step, line += pitch) {
-      __builtin_prefetch(block + count * step, 1);
-      bytes == kBlockBytes ? std::memcpy(block, line, kBlockBytes)
-                           : std::memcpy(block, line, bytes);
+    if (count != kRowsAtOnce || block_bytes != kBlockBytes || row_stride != kBlockBytes) {
+      for (std::uint32_t row = 0; row < count; ++row) {
+        std::memcpy(block + row * row_stride, line + row * pitch, block_bytes);
+      }
+      return;
+    }
+#pragma GCC unroll 8
+    for (std::uint32_t row = 0; row < kRowsAtOnce; row += 2, block += 2 * kBlockBytes) {
+      __builtin_prefetch(block + kRowsAtOnce * kBlockBytes, 1);
+      std::memcpy(block, line + row * pitch, kBlockBytes);
+      std::memcpy(block + kBlockBytes, line + (row + 1) * pitch, kBlockBytes);
     }
   }
 

@@ -40,9 +40,6 @@ struct Load {
   }
 
   void operator()(Port& port) const {
-    if (from.space != Space::gm) {
-      port.warm(from.space, extent(from, source, source_step));
-    }
     for (std::int64_t repeat = 0; repeat < repeats; ++repeat) {
       std::byte* written = bytes_at(port, to + repeat * target_step * kFractalBytes);
       const Place read = from + repeat * source_step * kFractalBytes;

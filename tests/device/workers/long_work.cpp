@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <fstream>
 #include <functional>
+#include <numeric>
 #include <string>
 #include <vector>
 
@@ -29,9 +30,11 @@ __aicore__ GlobalTensor<T> global(__gm__ T* data) {
 }
 
 // Copies, loads and products in an order drawn from the core's number, at places that partly
-// overlap. Sums are added to the results as it goes, so a step out of its turn changes those.
-__global__ __cube__ void shuffle_cube_work(__gm__ half* inputs, __gm__ float* results,
-                                           __gm__ int64_t* ticks) {
+// overlap. Sums are added to the results as it goes, so a step out of its turn changes those. It
+// also writes to its inputs. With a `stride` of 0 all cores have the same, and race.
+__global__ __cube__ void shuffle_cube_work(__gm__ half* inputs, uint32_t stride,
+                                           __gm__ float* results, __gm__ int64_t* ticks) {
+  inputs += GetBlockIdx() * stride;
   InitSocState();
   const int64_t start = GetSystemCycle();
   uint32_t seed = GetBlockIdx();
@@ -51,25 +54,35 @@ __global__ __cube__ void shuffle_cube_work(__gm__ half* inputs, __gm__ float* re
   load(b, 0, 2 * kTile);
   PipeBarrier<PIPE_ALL>();
   Mmad(c, a, b, MmadParams(kSide, 2 * kSide, kDepth, 0, false, true));
-  SetAtomicAdd<float>();
   for (int step = 0; step < 900; ++step) {
     PipeBarrier<PIPE_ALL>();
     // For a while nothing leaves the cube's buffers, so that more tasks gather than there is room
     // for.
-    const uint32_t choice = draw(step < 400 ? 12 : 16), to = place(), from = place();
+    const uint32_t choice = draw(step < 400 ? 15 : 18), to = place(), from = place();
     if (choice < 8) {
       load(choice < 4 ? a[to] : b[to], from, kTile);
     } else if (choice < 12) {
       const uint16_t side = choice == 8 ? 16 : kSide;
       Mmad(c[2 * place()], a[to], b[from], MmadParams(side, side, kDepth, 0, false, draw(8) == 0));
     } else if (choice < 15) {
-      DataCopy(staged[to], global(inputs)[draw(15) * kTile], kTile);
+      DataCopy(staged[to], global(inputs)[draw(3) * kTile], kTile);
+    } else if (choice == 15) {
+      DataCopy(global(inputs)[draw(3) * kTile], staged[from], kTile);
+    } else if (choice == 16) {
+      const uint32_t at = draw(3) * kTile;
+      global(inputs).SetValue(at, half(0.5F));
+      PipeBarrier<PIPE_ALL>();
+      if (stride == 0) {  // It reads what the scalar cache has yet to write back.
+        DataCopy(staged[to], global(inputs)[at], kTile);
+      }
+      DataCacheCleanAndInvalid<half, CacheLine::ENTIRE_DATA_CACHE>(global(inputs));
     } else {
+      SetAtomicAdd<float>();
       Fixpipe(global(results)[GetBlockIdx() * kResults], c[2 * to],
               FixpipeParamsV220(kSide, kSide, kSide, kSide, false));
+      SetAtomicNone();
     }
   }
-  SetAtomicNone();
   PipeBarrier<PIPE_ALL>();
   Mmad(c, a, b,
        MmadParams(kSide, kSide, kDepth, 0, false, true));  // The block ends with work left.
@@ -135,8 +148,10 @@ int count_workers() {
   return workers;
 }
 
+enum class Kind { cube, racing_cube, vector };
+
 // The inputs are fractions, so that each sum depends on its order.
-void run(bool on_cube) {
+void run(Kind kind = Kind::cube) {
   std::vector<half> values(kInputs);
   uint32_t seed = 1;
   for (half& value : values) {
@@ -146,8 +161,12 @@ void run(bool on_cube) {
   float* results = upload(std::vector<float>(kCores * kResults));
   int64_t* ticks = upload(std::vector<int64_t>(kCores));
   for (int launch = 0; launch < 2; ++launch) {
-    on_cube ? shuffle_cube_work<<<kCores, nullptr, nullptr>>>(inputs, results, ticks)
-            : chain_vector_work<<<kCores, nullptr, nullptr>>>(inputs, results, ticks);
+    if (kind == Kind::vector) {
+      chain_vector_work<<<kCores, nullptr, nullptr>>>(inputs, results, ticks);
+    } else {
+      shuffle_cube_work<<<kCores, nullptr, nullptr>>>(inputs, kind == Kind::cube ? 3 * kTile : 0,
+                                                      results, ticks);
+    }
   }
   REQUIRE_OK(aclrtSynchronizeDevice());
   const std::vector<float> sums = download(results, kCores * kResults);
@@ -158,13 +177,51 @@ void run(bool on_cube) {
   std::fprintf(stderr, "%d workers\n", count_workers());
 }
 
+constexpr uint32_t kLongWords = 700'001;
+
+// Each PE passes a block on to the other and fetches it back, changed, turn after turn.
+VECTOR_KERNEL void pass_long_blocks(uint64_t ffts, __gm__ int32_t* own, __gm__ int32_t* inbox,
+                                    __gm__ int32_t* outbox, __gm__ int64_t* ticks) {
+  util_set_ffts_config(ffts);
+  const int peer = 1 - aclshmem_my_pe();
+  const int64_t start = GetSystemCycle();
+  for (int turn = 0; turn < 4; ++turn) {
+    aclshmem_int32_put(inbox, own + 1, kLongWords - 1, peer);
+    aclshmemx_barrier_all_vec();
+    aclshmem_int32_put(outbox, inbox, kLongWords, peer);
+    aclshmemx_barrier_all_vec();
+    aclshmem_int32_get(own, outbox, kLongWords, peer);
+    aclshmemx_barrier_all_vec();
+  }
+  WriteGmByPassDCache(ticks, GetSystemCycle() - start);
+}
+
+// After four turns a PE has its own words again, moved up by four places.
+void transfer(const Job& job) {
+  std::vector<int32_t> words(kLongWords);
+  std::iota(words.begin(), words.end(), job.pe << 24);
+  int32_t* own = upload(words);
+  int64_t* ticks = upload(std::vector<int64_t>(1));
+  int32_t* inbox = job.zeros(kLongWords);
+  int32_t* outbox = job.zeros(kLongWords);
+  pass_long_blocks<<<1, nullptr, job.stream>>>(util_get_ffts_config(), own, inbox, outbox, ticks);
+  job.wait();
+  words.erase(words.begin(), words.begin() + 4);
+  words.resize(kLongWords);
+  require(download(own, kLongWords) == words, "the words that came back");
+  if (job.pe == 0) {
+    std::printf("%ld ticks\n", download(ticks, 1)[0]);
+    std::fprintf(stderr, "%d workers\n", count_workers());
+  }
+}
+
 // The child has none of its parent's threads, and starts its own.
 void run_in_child_too(const Job&) {
-  run(true);
+  run();
   const pid_t child = ::fork();
   if (child == 0) {
     REQUIRE_OK(aclrtSetDevice(0));
-    run(true);
+    run();
     std::exit(0);
   }
   int status = -1;
@@ -178,18 +235,20 @@ void run_on_one_cpu(const Job&) {
   for (const auto& thread : std::filesystem::directory_iterator("/proc/self/task")) {
     ::sched_setaffinity(std::stoi(thread.path().filename()), sizeof mask, &mask);
   }
-  run(true);
+  run();
 }
 
 void run_and_hang(const Job& job) {
-  run(true);
+  run();
   aclshmemx_signal_wait_until_on_stream(job.zeros(kLineWords), ACLSHMEM_CMP_EQ, 1, job.stream);
 }
 
 int main(int argc, char** argv) {
   return run_scenario(argc, argv,
-                      {{"cube", [](const Job&) { run(true); }},
-                       {"vector", [](const Job&) { run(false); }},
+                      {{"cube", [](const Job&) { run(); }},
+                       {"vector", [](const Job&) { run(Kind::vector); }},
+                       {"racing_cube", [](const Job&) { run(Kind::racing_cube); }},
+                       {"transfers", transfer},
                        {"fork", run_in_child_too},
                        {"one_cpu", run_on_one_cpu},
                        {"hang", run_and_hang}});

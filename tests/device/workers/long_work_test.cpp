@@ -5,11 +5,11 @@ namespace shmsim::test {
 namespace {
 
 // With 0 `cpus` it takes those that are spare.
-Result long_work(const std::string& name, int cpus, Words options = {}) {
+Result long_work(const std::string& name, int cpus, Words options = {}, int pes = 1) {
   if (cpus != 0) {
     options.insert(options.end(), {"--cpus-per-pe", std::to_string(cpus)});
   }
-  return run_job(1, scenario("device/workers/long_work", {name}), options);
+  return run_job(pes, scenario("device/workers/long_work", {name}), options);
 }
 
 TEST(LongWork, HasTheSameDataAndTimesOnAnyNumberOfCpus) {
@@ -27,6 +27,25 @@ TEST(LongWork, HasTheSameDataAndTimesOnAnyNumberOfCpus) {
     }
     EXPECT_EQ(long_work(name, 0).out, long_work(name, 2).out);
   }
+}
+
+// For a debugger's sake, every effect runs at once under --patient.
+TEST(LongWork, EndsAsIfNoEffectWerePutOffEvenWhereCoresRace) {
+  for (const char* name : {"cube", "racing_cube"}) {
+    const Result at_once = long_work(name, 1, {"--patient"});
+    ASSERT_TRUE(at_once.status == 0 && at_once.out.starts_with("data ")) << at_once;
+    EXPECT_EQ(long_work(name, 1).out, at_once.out) << name;
+    EXPECT_EQ(long_work(name, 2).out, at_once.out) << name;
+  }
+}
+
+// Only PEs that take turns repeat their times exactly.
+TEST(LongWork, MovesTheSameBytesInTheSameTime) {
+  const Result plain = long_work("transfers", 3, {}, 2);
+  EXPECT_TRUE(plain.status == 0 && contains(plain.err, "2 workers")) << plain;
+  const Result alone = long_work("transfers", 1, {"--clock", "simulated"}, 2);
+  ASSERT_TRUE(alone.status == 0 && contains(alone.out, "ticks")) << alone;
+  EXPECT_EQ(long_work("transfers", 3, {"--clock", "simulated"}, 2).out, alone.out);
 }
 
 TEST(LongWork, StartsNoWorkerWhereTheMaskHasOneCpu) {

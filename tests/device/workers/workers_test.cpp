@@ -61,7 +61,6 @@ TEST(Workers, RunALongTaskThatNobodyWaitsFor) {
     }
   }
   workers.close(queue);
-  EXPECT_FALSE(workers.any_open());
 }
 
 TEST(Workers, KeepEachQueueInOrderWhileItsTasksShareLoops) {

@@ -52,6 +52,13 @@ TEST(Workloads, OfThreadsGiveWhatTheirNativeLoopsGive) {
   }
 }
 
+TEST(Workloads, OfArithmeticCheckTheirResults) {
+  for (const auto& [work, size] : {std::pair{"product", "400"}, std::pair{"gelu", "16384"}}) {
+    const Result result = run({{build_path("tools/bench/arithmetic"), work, size}});
+    EXPECT_TRUE(result.status == 0 && result.out.starts_with("seconds ")) << result;
+  }
+}
+
 Result bench(const std::string& group) {
   return run({{source_path("tools/bench/run"), "--build", build_path(""), "--rounds", "1", group}});
 }
