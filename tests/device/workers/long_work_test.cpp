@@ -32,10 +32,14 @@ TEST(LongWork, HasTheSameDataAndTimesOnAnyNumberOfCpus) {
 // For a debugger's sake, every effect runs at once under --patient.
 TEST(LongWork, EndsAsIfNoEffectWerePutOffEvenWhereCoresRace) {
   for (const char* name : {"cube", "racing_cube"}) {
-    const Result at_once = long_work(name, 1, {"--patient"});
-    ASSERT_TRUE(at_once.status == 0 && at_once.out.starts_with("data ")) << at_once;
-    EXPECT_EQ(long_work(name, 1).out, at_once.out) << name;
-    EXPECT_EQ(long_work(name, 2).out, at_once.out) << name;
+    for (const Words& options : {Words{}, Words{"--drain-late"}}) {
+      Words patient = options;
+      patient.push_back("--patient");
+      const Result at_once = long_work(name, 1, patient);
+      ASSERT_TRUE(at_once.status == 0 && at_once.out.starts_with("data ")) << at_once;
+      EXPECT_EQ(long_work(name, 1, options).out, at_once.out) << name;
+      EXPECT_EQ(long_work(name, 2, options).out, at_once.out) << name;
+    }
   }
 }
 
