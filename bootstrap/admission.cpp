@@ -57,7 +57,7 @@ std::optional<Error> find_conflict(const Hello& own, const Hello& caller) {
     for (const rendezvous::Term& term : hello->terms()) {
       const std::string_view ours = value_of(own, term.name());
       const std::string_view theirs = value_of(caller, term.name());
-      if (ours != theirs) {
+      if (ours != theirs && (!term.only_across_hosts() || caller.host() != own.host())) {
         return disagreement(term.name(), own, ours, caller, theirs);
       }
     }

@@ -125,9 +125,7 @@ void limit_silence(int socket, std::chrono::milliseconds limit) {
   constexpr std::int64_t kLongestPause = 32767;  // In seconds; Linux takes no more.
   const auto set = [&](int level, int option, std::int64_t value) {
     const int number = static_cast<int>(std::clamp<std::int64_t>(value, 1, INT_MAX));
-    if (::setsockopt(socket, level, option, &number, sizeof number) != 0) {
-      throw_system_error("watch a connection");
-    }
+    ::setsockopt(socket, level, option, &number, sizeof number);
   };
   const std::int64_t pause = std::min(limit / std::chrono::seconds(4), kLongestPause);
   set(SOL_SOCKET, SO_KEEPALIVE, 1);

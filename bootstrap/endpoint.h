@@ -37,8 +37,7 @@ Endpoint for_other_hosts(Endpoint endpoint);
 // The address of this end of a socket, as a literal.
 std::string ip_of(int socket);
 
-// Has the kernel break a connection whose other host has said nothing for this long. A listener
-// passes that on to the sockets that it accepts.
+// Has the kernel break a connection whose other host has said nothing for this long.
 void limit_silence(int socket, std::chrono::milliseconds limit);
 
 // The address of "eth0", "eth0:inet4" or "eth0:inet6", with port 0. Throws Cause::bad_address.

@@ -1,6 +1,7 @@
 #include "bootstrap/hub.h"
 
 #include <fcntl.h>
+#include <fmt/core.h>
 
 #include <array>
 #include <asio/executor_work_guard.hpp>
@@ -9,6 +10,7 @@
 #include <asio/post.hpp>
 #include <asio/steady_timer.hpp>
 #include <asio/write.hpp>
+#include <list>
 
 #include "bootstrap/endpoint.h"
 #include "bootstrap/framing.h"
@@ -31,8 +33,10 @@ constexpr std::size_t kMostStrangers = 128;
 
 class Hub::Server final : public Switchboard {
  public:
-  Server(Descriptor listener, const rendezvous::Hello& own, const Secret& secret)
-      : most_strangers_(own.pes() + kMostStrangers), meeting_(own, secret, *this) {
+  Server(Descriptor listener, const rendezvous::Hello& own, const Protection& protection)
+      : protection_(protection),
+        most_strangers_(own.pes() + kMostStrangers),
+        meeting_(own, protection.secret, *this) {
     acceptor_.assign(Tcp::v6(), listener.get());  // Either family's addresses fit.
     listener_guard_.emplace(listener.release());
     accept();
@@ -50,16 +54,11 @@ class Hub::Server final : public Switchboard {
     if (found == connections_.end()) {
       return;
     }
-    found->second->dismissed = then == Then::hang_up;
-    ++unsent_;
-    asio::async_write(
-        found->second->socket, asio::buffer(*frame),
-        [this, caller, frame, then, connection = found->second](std::error_code, std::size_t) {
-          --unsent_;
-          if (then == Then::hang_up) {
-            hang_up(caller);
-          }
-        });
+    if (TlsStream* tls = found->second->tls.get()) {
+      tls->encrypt(*frame);
+      frame = std::make_shared<const std::string>(tls->take_output());
+    }
+    write(caller, found->second, frame, then);
   }
 
   void hang_up(CallerId caller) override {
@@ -112,8 +111,36 @@ class Hub::Server final : public Switchboard {
     ClosedInChildren guard{socket.native_handle()};
     FrameReader reader{kMaxRequestBytes};
     std::array<char, 2048> buffer{};
+    std::unique_ptr<TlsStream> tls;
+    std::list<Frame> queue;  // The first is being written.
+    bool has_spoken = false;
     bool dismissed = false;  // Its last answer is on the way.
   };
+
+  void write(CallerId caller, const std::shared_ptr<Connection>& connection, const Frame& bytes,
+             Then then) {
+    if (std::exchange(connection->dismissed, connection->dismissed || then == Then::hang_up)) {
+      return;
+    }
+    ++unsent_;
+    connection->queue.push_back(bytes);
+    if (connection->queue.size() == 1) {
+      write_next(caller, connection);
+    }
+  }
+
+  void write_next(CallerId caller, const std::shared_ptr<Connection>& connection) {
+    asio::async_write(connection->socket, asio::buffer(*connection->queue.front()),
+                      [this, caller, connection](std::error_code, std::size_t) {
+                        --unsent_;
+                        connection->queue.pop_front();
+                        if (!connection->queue.empty()) {
+                          write_next(caller, connection);
+                        } else if (connection->dismissed) {
+                          hang_up(caller);
+                        }
+                      });
+  }
 
   void run() {
     while (!retiring_) {
@@ -132,6 +159,9 @@ class Hub::Server final : public Switchboard {
       }
       if (error) {
         return make_room(error);
+      }
+      if (protection_.secret) {
+        limit_silence(socket.native_handle(), protection_.silence);
       }
       const CallerId caller{next_caller_++};
       strangers_.insert(caller);
@@ -163,7 +193,7 @@ class Hub::Server final : public Switchboard {
     connection->socket.async_read_some(
         asio::buffer(connection->buffer),
         [this, caller, connection](std::error_code error, std::size_t bytes) {
-          if (!error && deliver(caller, *connection, bytes)) {
+          if (!error && take(caller, connection, {connection->buffer.data(), bytes})) {
             return read(caller, connection);
           }
           hang_up(caller);
@@ -171,13 +201,46 @@ class Hub::Server final : public Switchboard {
         });
   }
 
-  // False if the caller does not speak the protocol.
-  bool deliver(CallerId caller, Connection& connection, std::size_t bytes) {
-    connection.reader.feed({connection.buffer.data(), bytes});
+  // This and the next are false if the caller does not speak the protocol.
+  bool take(CallerId caller, const std::shared_ptr<Connection>& connection,
+            std::string_view bytes) {
+    if (!std::exchange(connection->has_spoken, true)) {
+      const std::shared_ptr<Tls>& tls = protection_.tls;
+      if (looks_like_tls(bytes.front()) != (tls != nullptr)) {
+        meeting_.turn_away(
+            caller,
+            Error(
+                Cause::unprotected,
+                fmt::format("PE 0 {} TLS, and all PEs must call aclshmemx_set_conf_store_tls alike",
+                            tls ? "uses" : "does not use")));
+        return true;
+      }
+      connection->tls = tls ? tls->open(Tls::Role::server) : nullptr;
+    }
+    if (!connection->tls) {
+      return deliver(caller, *connection, bytes);
+    }
+    std::optional<std::string> text;
+    try {
+      text = connection->tls->decrypt(bytes);
+    } catch (const std::runtime_error& error) {
+      meeting_.note_turned_away(error.what());
+    }
+    if (std::string output = connection->tls->take_output(); !output.empty()) {
+      write(caller, connection, std::make_shared<const std::string>(std::move(output)), Then::stay);
+    }
+    return text && deliver(caller, *connection, *text);
+  }
+
+  bool deliver(CallerId caller, Connection& connection, std::string_view text) {
+    if (connection.dismissed) {
+      return true;  // It is hung up on once it has been told why.
+    }
+    connection.reader.feed(text);
     try {
       while (const auto message = connection.reader.next()) {
         if (connection.dismissed || !connections_.contains(caller)) {
-          return false;
+          return connection.dismissed;
         }
         meeting_.receive(caller, *message);
       }
@@ -190,6 +253,7 @@ class Hub::Server final : public Switchboard {
     return true;
   }
 
+  const Protection protection_;  // Outlives the streams of its TLS.
   asio::io_context context_{1};
   asio::executor_work_guard<asio::io_context::executor_type> running_{context_.get_executor()};
   Tcp::acceptor acceptor_{context_};
@@ -209,8 +273,8 @@ class Hub::Server final : public Switchboard {
   std::thread thread_;
 };
 
-Hub::Hub(Descriptor listener, const rendezvous::Hello& own, const Secret& secret)
-    : server_(std::make_unique<Server>(std::move(listener), own, secret)) {}
+Hub::Hub(Descriptor listener, const rendezvous::Hello& own, const Protection& protection)
+    : server_(std::make_unique<Server>(std::move(listener), own, protection)) {}
 
 Hub::~Hub() = default;
 

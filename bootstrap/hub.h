@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "bootstrap/descriptor.h"
-#include "bootstrap/secret.h"
+#include "bootstrap/tls.h"
 
 namespace shmsim::rendezvous {
 class Hello;
@@ -14,7 +14,7 @@ namespace shmsim::bootstrap {
 
 class Hub {
  public:
-  Hub(Descriptor listener, const rendezvous::Hello& own, const Secret& secret);
+  Hub(Descriptor listener, const rendezvous::Hello& own, const Protection& protection);
   // Sends what is still queued. After a failed rendezvous it also gives the PEs that are still on
   // their way a moment to hear why.
   ~Hub();

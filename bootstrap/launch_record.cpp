@@ -17,12 +17,17 @@ constexpr const char* kSharingAddress = "SHMSIM_SHARING_IPPORT";
 constexpr const char* kPes = "SHMSIM_NPES";
 constexpr const char* kDepartures = "SHMSIM_DEPARTURES";
 
+std::optional<Address> address_in(const char* name) {
+  const std::string text = variable(name);
+  return text.empty() ? std::nullopt : std::optional(parse_address(text));
+}
+
+}  // namespace
+
 std::string variable(const char* name) {
   const char* value = std::getenv(name);
   return value != nullptr ? value : "";
 }
-
-}  // namespace
 
 LaunchRecord::LaunchRecord(const std::string& job, const Address& address, std::uint32_t pes)
     : departures_(create_memory_file("shmsim-departures", 0)) {
@@ -53,10 +58,9 @@ std::string launched_job(const Address& address) {
   return variable(kAddress) == address.to_string() ? variable(kJob) : "";
 }
 
-std::optional<Address> sharing_address() {
-  const std::string text = variable(kSharingAddress);
-  return text.empty() ? std::nullopt : std::optional(parse_address(text, PortZero::refused));
-}
+std::optional<Address> launched_address() { return address_in(kAddress); }
+
+std::optional<Address> sharing_address() { return address_in(kSharingAddress); }
 
 std::optional<std::uint32_t> departed_pe(const Address& address, std::uint32_t pes) {
   if (launched_job(address).empty() || variable(kPes) != std::to_string(pes)) {

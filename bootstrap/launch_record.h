@@ -15,6 +15,8 @@
 
 namespace shmsim::bootstrap {
 
+std::string variable(const char* name);  // Empty if it is unset.
+
 // The launcher's side. It sets variables in this process's environment, for the PEs to inherit.
 class LaunchRecord {
  public:
@@ -31,6 +33,8 @@ class LaunchRecord {
 // While this is 1, as under a debugger, no PE gives up waiting for another.
 inline constexpr const char* kPatientVariable = "SHMSIM_PATIENT";
 std::chrono::milliseconds unless_patient(std::chrono::milliseconds timeout);
+
+std::optional<Address> launched_address();
 
 // Empty unless a launcher has given this process the address.
 std::string launched_job(const Address& address);

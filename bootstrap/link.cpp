@@ -35,8 +35,8 @@ Clock::duration pause_after(Clock::duration waited) {
 
 class Link::Client {
  public:
-  Client(const Endpoint& hub, const Secret& secret, std::chrono::milliseconds silence)
-      : hub_(hub), secret_(secret), silence_(silence) {}
+  Client(const Endpoint& hub, const Protection& protection)
+      : hub_(hub), secret_(protection.secret), tls_(protection.tls), silence_(protection.silence) {}
 
   std::string own_ip() { return ip_of(socket_.native_handle()); }
 
@@ -52,9 +52,11 @@ class Link::Client {
     const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now());
     request.set_version(kProtocolVersion);
     request.set_patience_ms(std::max(left, 0ms).count());
-    std::error_code error;
-    asio::write(socket_, asio::buffer(frame(request.SerializeAsString())), error);
-    return !error;
+    const std::string message = frame(request.SerializeAsString());
+    if (stream_) {
+      stream_->encrypt(message);
+    }
+    return write(stream_ ? stream_->take_output() : message);
   }
 
   Reply expect(Reply::BodyCase kind, Clock::time_point deadline) {
@@ -68,6 +70,12 @@ class Link::Client {
   }
 
  private:
+  bool write(std::string_view bytes) {
+    std::error_code error;
+    asio::write(socket_, asio::buffer(bytes), error);
+    return !error;
+  }
+
   // Returns once the hub has admitted this PE.
   void call(Request& request, Clock::time_point deadline) {
     const Clock::time_point start = Clock::now();
@@ -130,6 +138,8 @@ class Link::Client {
     socket_.assign(target.protocol(), fresh.get());
     guard_.emplace(fresh.release());
     reader_ = FrameReader(kMaxReplyBytes);
+    stream_ = tls_ ? tls_->open(Tls::Role::client) : nullptr;
+    has_heard_ = false;
     std::error_code error;
     socket_.async_connect(target, [&](std::error_code result) { error = result; });
     finish_by(deadline + patience::kHubsDelay);
@@ -154,16 +164,37 @@ class Link::Client {
 
   bool read_some(Clock::time_point deadline) {
     std::error_code error;
-    socket_.async_read_some(asio::buffer(buffer_), [&](std::error_code result, std::size_t bytes) {
+    std::string_view bytes;
+    socket_.async_read_some(asio::buffer(buffer_), [&](std::error_code result, std::size_t count) {
       error = result;
-      reader_.feed({buffer_.data(), bytes});
+      bytes = {buffer_.data(), count};
     });
     finish_by(deadline);
     if (error == asio::error::operation_aborted) {
       throw Error(Cause::unreachable,
                   fmt::format("timed out: PE 0 does not answer on {}", hub_.address.to_string()));
     }
+    if (!error) {
+      take(bytes);
+    }
     return !error;
+  }
+
+  void take(std::string_view bytes) {
+    if (!std::exchange(has_heard_, true) && !looks_like_tls(bytes.front())) {
+      stream_.reset();  // A hub without TLS says so, and no other answer is then taken.
+    }
+    if (!stream_) {
+      return reader_.feed(bytes);
+    }
+    try {
+      reader_.feed(stream_->decrypt(bytes));
+    } catch (const std::runtime_error& error) {
+      write(stream_->take_output());
+      throw Error(Cause::unprotected, fmt::format("TLS with PE 0 on {} fails: {}",
+                                                  hub_.address.to_string(), error.what()));
+    }
+    write(stream_->take_output());
   }
 
   Reply decode(const std::string& message, Reply::BodyCase kind) const {
@@ -177,7 +208,7 @@ class Link::Client {
       }
       throw Error(static_cast<Cause>(reply.failure().cause()), reply.failure().text());
     }
-    if (reply.version() != kProtocolVersion || reply.body_case() != kind) {
+    if (reply.version() != kProtocolVersion || reply.body_case() != kind || (tls_ && !stream_)) {
       throw not_a_hub();
     }
     return reply;
@@ -208,18 +239,21 @@ class Link::Client {
 
   const Endpoint hub_;
   const Secret secret_;
+  const std::shared_ptr<Tls> tls_;
   const std::chrono::milliseconds silence_;
   std::string hubs_host_;                     // Its name, in a job that may span hosts.
   std::optional<std::uint32_t> awaited_pes_;  // During the rendezvous.
   asio::io_context context_{1};
   Stream::socket socket_{context_};
   std::optional<ClosedInChildren> guard_;
+  std::unique_ptr<TlsStream> stream_;
+  bool has_heard_ = false;
   FrameReader reader_{kMaxReplyBytes};
   std::array<char, 8192> buffer_{};
 };
 
-Link::Link(const Endpoint& hub, const Secret& secret, std::chrono::milliseconds silence)
-    : client_(std::make_unique<Client>(hub, secret, silence)) {}
+Link::Link(const Endpoint& hub, const Protection& protection)
+    : client_(std::make_unique<Client>(hub, protection)) {}
 
 Link::~Link() = default;
 

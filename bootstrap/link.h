@@ -5,15 +5,14 @@
 #include <memory>
 
 #include "bootstrap/endpoint.h"
-#include "bootstrap/secret.h"
+#include "bootstrap/tls.h"
 #include "proto/rendezvous.pb.h"
 
 namespace shmsim::bootstrap {
 
 class Link {
  public:
-  // With a secret, the connection also breaks once the hub's host has been silent for this long.
-  Link(const Endpoint& hub, const Secret& secret, std::chrono::milliseconds silence);
+  Link(const Endpoint& hub, const Protection& protection);
   ~Link();
 
   // Calls until PE 0 listens, and returns once every PE has come.

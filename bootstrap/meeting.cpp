@@ -133,7 +133,7 @@ Error Meeting::duplicate(const Hello& hello) const {
 
 void Meeting::contribute(CallerId caller, const Request& request) {
   if (failure_) {
-    return refuse(caller, *failure_);
+    return;
   }
   if (request.contribution().leaving()) {
     switchboard_.stop_listening();
@@ -183,15 +183,21 @@ void Meeting::welcome() {
     Reply reply;
     rendezvous::Welcome& welcome = *reply.mutable_welcome();
     welcome.set_most_on_a_host(most);
+    welcome.set_first_process(seats_[pes.front()].contact.process());
+    rendezvous::Layout& own = *welcome.mutable_layout() = layout;
     for (const std::uint32_t pe : pes) {
-      *welcome.add_contacts() = seats_[pe].contact;
+      *own.add_neighbours() = seats_[pe].contact;
     }
     if (spans_hosts && pes.front() == 0) {
-      welcome.set_hub_ip(switchboard_.ip_called_by(*seats_[pes_by_host_[1].front()].caller));
+      own.set_hub_ip(switchboard_.ip_called_by(*seats_[pes_by_host_[1].front()].caller));
     }
-    const Switchboard::Frame brief = spans_hosts ? seal(reply) : nullptr;
-    *welcome.mutable_layout() = layout;
-    answer(pes, seal(reply), brief);
+    const Switchboard::Frame whole = seal(reply);
+    welcome.clear_layout();
+    for (std::uint32_t place = 0; place < pes.size(); ++place) {
+      welcome.set_place(place);
+      switchboard_.send(*seats_[pes[place]].caller, spans_hosts && place != 0 ? seal(reply) : whole,
+                        Then::stay);
+    }
   }
 }
 
@@ -211,14 +217,9 @@ void Meeting::hand_out_blobs() {
   }
   const Switchboard::Frame whole = seal(reply);
   for (const std::vector<std::uint32_t>& pes : pes_by_host_) {
-    answer(pes, whole, brief);
-  }
-}
-
-void Meeting::answer(const std::vector<std::uint32_t>& pes, const Switchboard::Frame& whole,
-                     const Switchboard::Frame& brief) {
-  for (const std::uint32_t pe : pes) {
-    switchboard_.send(*seats_[pe].caller, brief && pe != pes.front() ? brief : whole, Then::stay);
+    for (const std::uint32_t pe : pes) {
+      switchboard_.send(*seats_[pe].caller, brief && pe != pes.front() ? brief : whole, Then::stay);
+    }
   }
 }
 
@@ -255,8 +256,9 @@ void Meeting::fail(const Error& error) {
   }
   failure_ = error;
   switchboard_.end_round();
+  // Those that do not wait yet would otherwise find PE 0 gone, and blame it.
   for (const Seat& seat : seats_) {
-    if (seat.waiting) {
+    if (seat.caller) {
       refuse(*seat.caller, error);
     }
   }
@@ -268,8 +270,12 @@ bool Meeting::owes_explanations() const {
 }
 
 void Meeting::turn_away(CallerId caller, const Error& error) {
-  last_turned_away_ = fmt::format("; a caller was turned away with \"{}\"", error.what());
+  note_turned_away(error.what());
   refuse(caller, error);
+}
+
+void Meeting::note_turned_away(std::string_view why) {
+  last_turned_away_ = fmt::format("; a caller was turned away with \"{}\"", why);
 }
 
 void Meeting::refuse(CallerId caller, const Error& error) {

@@ -2,7 +2,7 @@
 //
 // A job goes through rounds, in each of which every PE sends one request and waits. The first round
 // is the rendezvous. A round ends when all have sent, or fails when the least patient PE's time is
-// up or a PE hangs up. A failure is final, and is the answer to every later request.
+// up or a PE hangs up. A failure is final, and every PE is told at once.
 #pragma once
 
 #include <chrono>
@@ -12,6 +12,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "bootstrap/error.h"
@@ -48,6 +49,10 @@ class Meeting {
   void lost(CallerId caller);
   void time_is_up();
   void fail(const Error& error);
+  // For a caller that is not of this job, which goes on. If PEs then stay missing, the last reason
+  // is given with their numbers.
+  void turn_away(CallerId caller, const Error& error);
+  void note_turned_away(std::string_view why);
 
   bool is_seated(CallerId caller) const { return pe_of_.contains(caller); }
   bool is_assembled() const { return assembled_; }
@@ -73,10 +78,6 @@ class Meeting {
   void finish_round();
   void welcome();
   void hand_out_blobs();
-  // To the PEs of one host. If there is a brief answer, only the first gets the whole.
-  void answer(const std::vector<std::uint32_t>& pes, const Switchboard::Frame& whole,
-              const Switchboard::Frame& brief);
-  void turn_away(CallerId caller, const Error& error);
   void refuse(CallerId caller, const Error& error);
   Error duplicate(const rendezvous::Hello& hello) const;
 

@@ -4,10 +4,13 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <vector>
 
+#include "bootstrap/endpoint.h"
 #include "bootstrap/error.h"
+#include "bootstrap/reach.h"
 
 namespace shmsim::bootstrap::mpi {
 namespace {
@@ -72,17 +75,23 @@ Word handle_at(const void* communicator) {
                        : *static_cast<const unsigned*>(communicator);
 }
 
-void check_numbering(Word group, std::uint32_t pe, std::uint32_t pes) {
-  struct Claim {
-    std::uint32_t pe;
-    std::uint32_t pes;
-  };
+struct Claim {
+  std::uint32_t pe;
+  std::uint32_t pes;
+  std::uint64_t host;
+};
+
+std::vector<Claim> gather_claims(Word group, const Claim& own) {
   std::uint32_t size = 0;
   require("PMPI_Comm_size", group, &size);
-  const Claim own{pe, pes};
   std::vector<Claim> claims(size);
   constexpr int kBytes = sizeof own;
   require("PMPI_Allgather", &own, kBytes, byte_type(), claims.data(), kBytes, byte_type(), group);
+  return claims;
+}
+
+void check_numbering(const std::vector<Claim>& claims) {
+  const std::size_t size = claims.size();
   for (std::uint32_t rank = 0; rank < size; ++rank) {
     if (claims[rank].pe != rank || claims[rank].pes != size) {
       throw Error(Cause::mpi_disagrees,
@@ -111,14 +120,16 @@ Word world() { return constant("ompi_mpi_comm_world", 0x44000000); }
 UniqueId agree_on_unique_id(const void* communicator, std::uint32_t pe, std::uint32_t pes) {
   start();
   const Word group = handle_at(communicator);
-  check_numbering(group, pe, pes);
+  const std::vector<Claim> claims = gather_claims(group, {pe, pes, host_identity()});
+  check_numbering(claims);
+  const bool on_one_host = std::ranges::count(claims, claims[0].host, &Claim::host) == pes;
   UniqueId id{};
   const auto broadcast = [&] {
     require("PMPI_Bcast", id.data(), static_cast<int>(id.size()), byte_type(), 0, group);
   };
   try {
     if (pe == 0) {
-      id = create_unique_id(Address::loopback());
+      id = create_unique_id(on_one_host ? Address::loopback() : outward_address());
     }
   } catch (const Error&) {
     broadcast();  // The others must not wait for ever.

@@ -7,9 +7,8 @@
 #include <openssl/hmac.h>
 #include <unistd.h>
 
-#include <cstdlib>
-
 #include "bootstrap/error.h"
+#include "bootstrap/launch_record.h"
 
 namespace shmsim::bootstrap {
 namespace {
@@ -53,6 +52,14 @@ std::string random_bytes(std::size_t count) {
   return bytes;
 }
 
+std::string in_hex(std::string_view bytes) {
+  std::string text;
+  for (const unsigned char byte : bytes) {
+    text += fmt::format("{:02x}", byte);
+  }
+  return text;
+}
+
 Secret::Secret(std::string key) : key_(std::move(key)) {
   if (*this) {
     prove(Prover::pe, {});  // What can fail does so here, and not on the hub's thread.
@@ -60,8 +67,7 @@ Secret::Secret(std::string key) : key_(std::move(key)) {
 }
 
 Secret Secret::from_environment() {
-  const char* variable = std::getenv(kSecretVariable);
-  const std::string key = variable != nullptr ? variable : "";
+  const std::string key = variable(kSecretVariable);
   if (!key.empty() && key.size() < kSecretBytes) {
     throw Error(Cause::unprotected,
                 fmt::format("{} has fewer than {} characters, and could be guessed; {}",

@@ -17,6 +17,7 @@ inline constexpr std::string_view kAskForSecret =
     "16'";
 
 std::string random_bytes(std::size_t count);
+std::string in_hex(std::string_view bytes);
 
 class Secret {
  public:

@@ -35,7 +35,13 @@ struct Venue {
 };
 
 Venue venue_of(const AtAddress& at, const Member&) {
-  return {at.address, launched_job(at.address), Secret::from_environment(), at.bound_socket};
+  Venue venue{at.address, launched_job(at.address), Secret::from_environment(), at.bound_socket};
+  // PE 0 would otherwise wait for PEs that cannot come.
+  if (!venue.secret && !venue.job.empty() && !at.address.means_loopback()) {
+    throw Error(Cause::other_host,
+                fmt::format("a job on several hosts needs a secret; {}", kAskForSecret));
+  }
+  return venue;
 }
 
 Venue venue_of(const UniqueId& id, const Member& member) {
@@ -71,6 +77,7 @@ rendezvous::Hello introduce(const Member& member, const Venue& venue, const Mail
     rendezvous::Term& sent = *hello.add_terms();
     sent.set_name(term.name);
     sent.set_value(term.value);
+    sent.set_only_across_hosts(term.only_across_hosts);
   }
   hello.mutable_contact()->set_process(::getpid());
   hello.mutable_contact()->set_mailbox(mailbox.name());
@@ -93,14 +100,6 @@ Endpoint find_hub(const Venue& venue, const Member& member) {
   return hub;
 }
 
-Descriptor open_door(const Endpoint& hub, const Venue& venue, const Member& member) {
-  Descriptor listener = listen_at(venue.secret ? for_other_hosts(hub) : hub, venue.bound_socket);
-  if (venue.secret) {
-    limit_silence(listener.get(), unless_patient(member.host_timeout));
-  }
-  return listener;
-}
-
 // The hub holds a socket for each PE.
 void raise_file_limit(std::uint32_t pes) {
   constexpr rlim_t kForTheProgram = 512;
@@ -117,22 +116,27 @@ struct Session::Parts {
   void meet(const Venue& venue) {
     const Endpoint endpoint = find_hub(venue, member);
     const rendezvous::Hello hello = introduce(member, venue, mailbox, lifeline);
+    Protection protection{venue.secret, unless_patient(member.host_timeout)};
+    if (venue.secret && member.tls) {
+      protection.tls = start_tls(member.tls());
+    }
     if (member.pe == 0) {
       raise_file_limit(member.pes);
-      hub.emplace(open_door(endpoint, venue, member), hello, venue.secret);
+      hub.emplace(
+          listen_at(venue.secret ? for_other_hosts(endpoint) : endpoint, venue.bound_socket), hello,
+          protection);
     }
     if (venue.invitation) {
       release_port(*venue.invitation);
     }
-    link.emplace(endpoint, venue.secret, unless_patient(member.host_timeout));
+    link.emplace(endpoint, protection);
     welcome = link->join(hello, unless_patient(member.join_timeout));
-    own_ip = welcome.hub_ip().empty() ? link->own_ip() : welcome.hub_ip();
-    const auto& contacts = welcome.contacts();
-    place = std::ranges::find(contacts, member.pe, &rendezvous::Contact::pe) - contacts.begin();
-    if (place < neighbours() && neighbours() < member.pes) {
+    place = welcome.most_on_a_host() < member.pes ? welcome.place() : member.pe;
+    if (welcome.most_on_a_host() < member.pes) {
       pass_on(*welcome.mutable_layout());
     }
-    if (place == neighbours() ||
+    own_ip = welcome.layout().hub_ip().empty() ? link->own_ip() : welcome.layout().hub_ip();
+    if (place >= neighbours() ||
         static_cast<std::uint32_t>(welcome.layout().host_of_size()) != member.pes) {
       throw Error(Cause::other_job, "PE 0 has answered with the members of another job");
     }
@@ -142,9 +146,9 @@ struct Session::Parts {
   }
 
   // The PEs of this host, this one included.
-  std::uint32_t neighbours() const { return welcome.contacts_size(); }
+  std::uint32_t neighbours() const { return welcome.layout().neighbours_size(); }
   const rendezvous::Contact& neighbour(std::uint32_t index) const {
-    return welcome.contacts(static_cast<int>(index));
+    return welcome.layout().neighbours(static_cast<int>(index));
   }
 
   rendezvous::Gathered exchange(std::string_view blob, bool leaving = false) {
@@ -164,13 +168,14 @@ struct Session::Parts {
       throw_system_error("share the job's memory");
     }
     for (std::uint32_t first = 1; first < welcome.most_on_a_host(); first += kMostInFlight) {
-      const std::uint32_t end = std::min(first + kMostInFlight, neighbours());
-      for (std::uint32_t index = first; place == 0 && index < end; ++index) {
+      const std::uint32_t end = first + kMostInFlight;
+      for (std::uint32_t index = first; place == 0 && index < std::min(end, neighbours());
+           ++index) {
         deliver_to(neighbour(index), file);
       }
       exchange({});
       if (place >= first && place < end) {
-        own = mailbox.collect(neighbour(0).process());
+        own = mailbox.collect(welcome.first_process());
       }
     }
     return own;
@@ -224,7 +229,7 @@ Session::Session(const MeetingPoint& where, const Member& member) try : parts_(n
       share((first ? PeerWatch::create_roster(parts_->neighbours()) : Descriptor()).get());
   Descriptor bell = share((first ? PeerWatch::create_bell() : Descriptor()).get());
   std::vector<PeerWatch::Peer> peers;
-  for (const rendezvous::Contact& contact : parts_->welcome.contacts()) {
+  for (const rendezvous::Contact& contact : parts_->welcome.layout().neighbours()) {
     peers.push_back({contact.process(), contact.lifeline()});
   }
   parts_->watch.emplace(parts_->place, std::move(peers), std::move(roster), std::move(bell));

@@ -19,6 +19,7 @@
 #include "bootstrap/address.h"
 #include "bootstrap/descriptor.h"
 #include "bootstrap/error.h"
+#include "bootstrap/tls.h"
 #include "bootstrap/unique_id.h"
 
 namespace shmsim::bootstrap {
@@ -40,6 +41,7 @@ using MeetingPoint = std::variant<AtAddress, UniqueId, ThroughMpi>;
 struct Term {
   std::string name;
   std::string value;
+  bool only_across_hosts = false;  // The PEs of PE 0's host may differ from it.
 };
 
 struct Member {
@@ -49,6 +51,8 @@ struct Member {
   std::chrono::milliseconds join_timeout = std::chrono::seconds(120);
   std::chrono::milliseconds control_timeout = std::chrono::seconds(120);  // Of each later call.
   std::chrono::milliseconds host_timeout = std::chrono::seconds(10);      // Of a silent link.
+  // If set, a job that has a secret, and so may span hosts, meets over TLS. It may throw Error.
+  std::function<TlsOptions()> tls = {};
 };
 
 // Processes that can share memory and watch each other. A container counts as a host.

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <bit>
-#include <cstdlib>
 #include <cstring>
 #include <deque>
 #include <mutex>
@@ -11,6 +10,8 @@
 
 #include "bootstrap/endpoint.h"
 #include "bootstrap/error.h"
+#include "bootstrap/launch_record.h"
+#include "bootstrap/reach.h"
 #include "bootstrap/secret.h"
 
 namespace shmsim::bootstrap {
@@ -56,13 +57,11 @@ HeldPorts& held_ports() {
 }
 
 Address address_from_environment() {
-  if (const char* session = std::getenv("SHMEM_UID_SESSION_ID"); session && *session) {
+  if (const std::string session = variable("SHMEM_UID_SESSION_ID"); !session.empty()) {
     return parse_host_and_port(session, PortZero::allowed);
   }
-  if (const char* interface = std::getenv("SHMEM_UID_SOCK_IFNAME"); interface && *interface) {
-    return address_of_interface(interface);
-  }
-  return Address::loopback();
+  return !variable(kInterfaceVariable).empty() || started_on_several_hosts() ? outward_address()
+                                                                             : Address::loopback();
 }
 
 }  // namespace
@@ -77,7 +76,9 @@ UniqueId create_unique_id(const Address& address) {
                 .host = host_identity(),
                 .secret = {},
                 .address = {}};
-  if (!resolve(address).is_loopback()) {
+  // To other hosts, a name that is loopback here may well mean this one.
+  if (!resolve(address).is_loopback() ||
+      (!address.means_loopback() && started_on_several_hosts())) {
     random_bytes(kSecretBytes).copy(layout.secret, kSecretBytes);
   }
   const std::string text = port.address.to_string();

@@ -15,7 +15,7 @@ using UniqueId = std::array<std::byte, 124>;  // The `internal` field of the ven
 
 // Binds the port now, so that it is still free when this process, or a child that it forks, joins
 // as PE 0. The address follows SHMEM_UID_SESSION_ID, then SHMEM_UID_SOCK_IFNAME, and is otherwise
-// loopback. Throws Error.
+// loopback, unless the processes were started on several hosts. Throws Error.
 UniqueId create_unique_id();
 UniqueId create_unique_id(const Address& address);  // Port 0 means any free one.
 

@@ -18,9 +18,21 @@ std::atomic<abi::Arch> program_arch = kNoArch;
 // Never freed: devices and exit handlers keep referring to a chip.
 struct Loaded {
   std::shared_ptr<const Chip> chip;
+  std::size_t figures_hash;
   const Loaded* earlier;
 };
 std::atomic<const Loaded*> latest = nullptr;
+
+std::size_t hash_of_figures(const Profile& profile) {
+  std::string all;
+  for (const auto& [key, word] : profile.words) {
+    all += word.value + '\n';
+  }
+  for (const auto& [key, figure] : profile.figures) {
+    all.append(key).append(reinterpret_cast<const char*>(&figure.value), sizeof figure.value);
+  }
+  return std::hash<std::string>{}(all);
+}
 
 }  // namespace
 
@@ -51,12 +63,18 @@ const Chip& chip() {
   // settings of its own.
   if (loaded == nullptr || loaded->chip->name != name) {
     try {
-      latest = loaded = new Loaded{build_chip(read_profile(name)), loaded};
+      const Profile profile = read_profile(name);
+      latest = loaded = new Loaded{build_chip(profile), hash_of_figures(profile), loaded};
     } catch (const ProfileError& error) {
       give_up(ExitStatus::usage, error.what());
     }
   }
   return *loaded->chip;
+}
+
+std::string chip_fingerprint() {
+  const std::string& part = chip().soc_name;
+  return fmt::format("{} (figures {:016x})", part, latest.load()->figures_hash);
 }
 
 }  // namespace shmsim

@@ -5,6 +5,7 @@
 
 #include <cstring>
 
+#include "bootstrap/build_id.h"
 #include "bootstrap/memory_file.h"
 #include "device/job/ending.h"
 #include "device/job/step.h"
@@ -12,7 +13,7 @@
 #include "device/os/address_plan.h"
 #include "device/os/process.h"
 #include "device/settings/settings.h"
-#include "device/timing/chip.h"
+#include "device/timing/chip_builder.h"
 
 namespace shmsim {
 namespace {
@@ -64,10 +65,18 @@ std::string describe_options() {
 }
 
 bootstrap::Member with_common_terms(bootstrap::Member member) {
-  member.terms.push_back({"the chip", chip().name});
+  const Settings& given = settings();
+  member.host_timeout = std::chrono::ceil<std::chrono::milliseconds>(given.host_timeout);
+  member.terms.insert(member.terms.begin(), {"the build of shmsim", bootstrap::build_id()});
+  member.terms.push_back({"the chip", chip_fingerprint()});
   member.terms.push_back({"where the addresses for heaps end",
                           fmt::format("{:#x}", raw(AddressPlan::of_this_host().jobs.end()))});
   member.terms.push_back({"shmsim's options", describe_options()});
+  member.terms.push_back(
+      {"shmsim's other options",
+       fmt::format("drain-late={} skip-cube={} patient={} suppressions={}", given.drain_late,
+                   given.skip_cube, given.patient, !given.suppressions.empty()),
+       /*only_across_hosts=*/true});
   return member;
 }
 

@@ -85,6 +85,30 @@ TEST_F(AcrossHosts, EachHostSharesAFileOfItsOwn) {
   EXPECT_EQ(all, "ad\nbce\nbce\nad\nbce\nf\n");
 }
 
+// One host has more PEs than can be sent a file at once.
+TEST_F(AcrossHosts, WhatAllGatherCrossesTheNetworkOnceForEachHost) {
+  const std::uint32_t pes = test::kAddressSanitizer ? 20 : 140;
+  std::vector<int> host_of(pes, 1);
+  host_of[0] = 0;
+  host_of[5] = 2;
+  const auto blob_of = [](std::uint32_t pe) { return fmt::format("{:1000}", pe); };
+  expect_output(start_all(host_of,
+                          [&](Session& session, std::uint32_t pe) {
+                            const std::vector<std::string> blobs = session.all_gather(blob_of(pe));
+                            std::uint32_t right = 0;
+                            for (std::uint32_t peer = 0; peer < pes; ++peer) {
+                              right += blobs.at(peer) == blob_of(peer) ? 1 : 0;
+                            }
+                            session.leave();
+                            say(std::to_string(right));
+                          }),
+                fmt::format("{}\n", pes));
+  const Result sent =
+      test::run(hosts_->on(0, {{"cat", "/sys/class/net/eth0/statistics/tx_bytes"}}));
+  EXPECT_GT(std::stoul(sent.out), 2 * pes * 1000);
+  EXPECT_LT(std::stoul(sent.out), 10 * pes * 1000);
+}
+
 TEST_F(AcrossHosts, OnlyItsOwnHostHearsOfAnEndAndByThePesNumberInTheJob) {
   std::vector<Process> members = start_all({0, 1, 0, 1}, report_ends);
   for (const Process& member : members) {

@@ -250,6 +250,63 @@ TEST_F(Joining, AForeignServerOnThePortIsNamed) {
   expect_failure(member, Cause::other_job, "is not a job of shmsim");
 }
 
+TEST_F(Joining, AnImpostorLearnsNoSecretAndIsFoundOut) {
+  static constexpr const char* kKey = "a text that nobody guesses";
+  const FreePort port;
+  const Descriptor server = listen_at(resolve_on_this_host(port.address()), -1);
+  Process member = start([&] {
+    ::setenv(kSecretVariable, kKey, 1);
+    Session(AtAddress{port.address()}, {1, 2});
+  });
+  ASSERT_TRUE(is_ready(server, POLLIN));
+  const Descriptor client(::accept(server.get(), nullptr, nullptr));
+  const auto hear = [&] {
+    std::string bytes(kMaxRequestBytes, '\0');
+    bytes.resize(test::checked(::read(client.get(), bytes.data(), bytes.size()), "read"));
+    EXPECT_FALSE(contains(bytes, kKey));
+    Request request;
+    EXPECT_TRUE(request.ParseFromString(bytes.substr(4)));
+    return request;
+  };
+  Reply reply;
+  reply.set_version(kProtocolVersion);
+  const auto answer = [&] {
+    const std::string bytes = frame(reply.SerializeAsString());
+    test::checked(::write(client.get(), bytes.data(), bytes.size()), "write");
+  };
+  ASSERT_TRUE(hear().has_knock());
+  reply.mutable_challenge()->set_nonce("any");
+  answer();
+  reply.mutable_admitted()->set_proof(hear().hello().proof());
+  answer();
+  expect_failure(member, Cause::other_job, "does not know the job's secret");
+}
+
+TEST_F(Joining, AProofServesOnlyItsOwnConnection) {
+  const std::string key(kSecretBytes, 'k');
+  const FreePort port;
+  const Process first = start([&] {
+    ::setenv(kSecretVariable, key.c_str(), 1);
+    Session(AtAddress{port.address()}, {0, 2});
+  });
+  Request knock = hello_from(1, 2);
+  knock.mutable_knock();
+  Caller own(port.address());
+  Request hello = hello_from(1, 2);
+  hello.mutable_hello()->set_proof(
+      Secret(key).prove(Secret::Prover::pe, own.ask(knock).value().challenge().nonce()));
+  Caller other(port.address());
+  EXPECT_TRUE(other.ask(knock).value().has_challenge());
+  EXPECT_TRUE(other.ask(hello).value().has_failure());
+  EXPECT_TRUE(own.ask(hello).value().has_admitted());
+}
+
+// The first byte of the text names the prover. From `openssl dgst -sha256 -hmac key`.
+TEST(Secret, AProofIsAnHmacSha256) {
+  EXPECT_EQ(in_hex(Secret("key").prove(Secret::Prover::hub, "ello")),
+            "c70b9f4d665bd62974afc83582de810e72a41a58db82c538a9d734c9266d321e");
+}
+
 TEST(Mailbox, TakesFilesFromTheNamedSenderOnly) {
   Mailbox mailbox;
   const Descriptor file(::memfd_create("test", 0));

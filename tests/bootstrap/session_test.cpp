@@ -254,7 +254,21 @@ TEST_F(Sessions, APeThatExitsFailsTheOthersBarrier) {
   std::vector<Process> members = start_members(
       here_, 3, [](Session& session, std::uint32_t pe) { pe == 2 ? ::_exit(0) : session.leave(); });
   expect_failure(members[0], Cause::peer_gone, "PE 2 (process");
-  expect_failure(members[1], Cause::peer_gone, "has gone");
+  expect_failure(members[1], Cause::peer_gone, "PE 2 (process");
+}
+
+TEST_F(Sessions, ALatePeHearsOfTheCauseThoughPe0HasGoneToo) {
+  std::vector<Process> members = start_members(here_, 3, [](Session& session, std::uint32_t pe) {
+    if (pe != 0) {
+      ::raise(SIGSTOP);
+    }
+    session.barrier();
+  });
+  ASSERT_TRUE(test::stops(members[1].pid()) && test::stops(members[2].pid()));
+  members[2].signal(SIGKILL);
+  expect_failure(members[0], Cause::peer_gone, "PE 2 (process");
+  members[1].signal(SIGCONT);
+  expect_failure(members[1], Cause::peer_gone, "PE 2 (process");
 }
 
 }  // namespace

@@ -24,6 +24,7 @@ namespace {
 
 constexpr int kKillChild = SIGPWR;  // What a stand-in passes on as SIGKILL.
 constexpr const char* kReady = "ready";
+constexpr const char* kLoginIp = "192.0.2.254";
 
 // Returns in a new child. This process then stands for it: it passes on signals, and ends as it
 // does.
@@ -77,9 +78,11 @@ void join(const Process& owner, std::initializer_list<const char*> kinds) {
 }
 
 int be_switch() {
-  become_root_of_namespaces();
-  ::prctl(PR_SET_PDEATHSIG, SIGKILL);
-  checked(::unshare(CLONE_NEWNET), "this process may not make a network");
+  if (::unshare(CLONE_NEWNET) != 0) {
+    become_root_of_namespaces();
+    ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+    checked(::unshare(CLONE_NEWNET), "this process may not make a network");
+  }
   idle();
 }
 
@@ -122,7 +125,10 @@ Hosts::Hosts(int count) : switch_(be_switch) {
     names += fmt::format("{} {}\n", ip(host), name(host));
   }
   folder_.write("hosts", names);
-  std::string wiring = "link add name switch type bridge\nlink set dev switch up\n";
+  std::string wiring = fmt::format(
+      "link set dev lo up\nlink add name switch address 02:00:00:00:00:01 type bridge\n"
+      "address add {}/24 dev switch\nlink set dev switch up\n",
+      kLoginIp);
   for (int host = 0; host < count; ++host) {
     std::filesystem::create_directory(scratch_of(host));
     folder_.write(name(host) + ".id", read_file("/proc/sys/kernel/random/uuid"));
@@ -145,6 +151,7 @@ Hosts::Hosts(int count) : switch_(be_switch) {
     }
     configure_switch(fmt::format("link show dev {}\n", name(host)));
   }
+  configure_switch("link show dev switch\n");
 }
 
 Hosts::~Hosts() {
@@ -224,6 +231,47 @@ std::vector<Process> Hosts::start_job(int pes, const Words& program, const Words
 Result Hosts::run_job(int pes, const Words& program, const Words& options) const {
   std::vector<Process> launchers = start_job(pes, program, options);
   return finish_job(launchers);
+}
+
+// As ssh, it takes options, a host and the words of a shell command, and passes on no variable.
+void Hosts::write_remote_shell() const {
+  std::string script = "#!/bin/sh\nwhile [ \"${1#-}\" != \"$1\" ]; do shift; done\ncase $1 in\n";
+  for (int host = 0; host < count(); ++host) {
+    script += fmt::format("{}) owner={};;\n", ip(host), hosts_[host].pid());
+  }
+  script += R"(*) exit 255;;
+esac
+shift
+exec nsenter --target $owner --net --ipc --uts --mount --pid=/proc/$owner/ns/pid_for_children \
+  env -i PATH="$PATH" TMPDIR="$TMPDIR" LD_LIBRARY_PATH="$LD_LIBRARY_PATH" sh -c "$*"
+)";
+  std::filesystem::permissions(folder_.write("ssh", script), std::filesystem::perms::owner_all);
+}
+
+Command Hosts::mpi_job(const std::string& mpirun, int ranks, const Words& program) const {
+  write_remote_shell();
+  std::string places;
+  for (int host = 0; host < count(); ++host) {
+    const auto first_of = [&](int index) { return (index * ranks + count() - 1) / count(); };
+    places +=
+        fmt::format("{}{}:{}", host == 0 ? "" : ",", ip(host), first_of(host + 1) - first_of(host));
+  }
+  Words arguments = {"--host", places};
+  if (contains(run({{mpirun, "--version"}}).out, "HYDRA")) {
+    arguments.insert(arguments.end(), {"-launcher", "ssh", "-launcher-exec", folder_ / "ssh",
+                                       "-localhost", kLoginIp});
+  }
+  arguments.insert(arguments.end(), program.begin(), program.end());
+  Command command = test::mpi_job(mpirun, ranks, arguments);
+  command.environment.insert(
+      command.environment.end(),
+      {"OMPI_MCA_plm=rsh", "OMPI_MCA_plm_rsh_agent=" + folder_ / "ssh",
+       "OMPI_MCA_plm_rsh_no_tree_spawn=1", "OMPI_MCA_routed=direct", "OMPI_MCA_rtc=^hwloc",
+       "OMPI_MCA_btl=self,vader,tcp", "OMPI_MCA_oob_tcp_if_include", "HYDRA_IFACE", "UCX_TLS",
+       "TMPDIR=" + scratch()});
+  command.directory = scratch();
+  command.prepare = [this] { join(switch_, {"user", "net"}); };
+  return command;
 }
 
 Words Hosts::processes(int host) const {

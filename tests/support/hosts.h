@@ -50,6 +50,10 @@ class Hosts {
   std::vector<Process> start_job(int pes, const Words& program, const Words& options = {}) const;
   Result run_job(int pes, const Words& program, const Words& options = {}) const;
 
+  // `MPIRUN --host ... -n RANKS PROGRAM` for either MPI's mpirun, with the ranks placed likewise.
+  // It runs on a login node beside the hosts, and has a remote shell that enters them.
+  Command mpi_job(const std::string& mpirun, int ranks, const Words& program) const;
+
   // The command names of what runs there now.
   Words processes(int host) const;
 
@@ -60,6 +64,7 @@ class Hosts {
 
  private:
   [[noreturn]] void boot(int host) const;
+  void write_remote_shell() const;
   void configure_switch(const std::string& lines) const;
 
   TemporaryDirectory folder_;

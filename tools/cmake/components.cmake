@@ -15,8 +15,8 @@ endif()
 # For shmsim_add_executable. The tests' kernels take longer to compile than to run.
 set(SHMSIM_KERNEL_OPTIONS ${SHMSIM_WARNINGS} "$<$<NOT:$<CONFIG:Debug>>:-O1>")
 
-# The machine's thread outlasts a dlclose.
-set(SHMSIM_LIBRARY_OPTIONS LINKER:-Bsymbolic-functions LINKER:-z,nodelete)
+# The machine's thread outlasts a dlclose. The PEs of a job compare their build ids.
+set(SHMSIM_LIBRARY_OPTIONS LINKER:-Bsymbolic-functions LINKER:-z,nodelete LINKER:--build-id)
 
 # What the project's own targets link: its headers by their paths from the root, and its flags.
 add_library(shmsim_internal INTERFACE)

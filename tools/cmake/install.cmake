@@ -4,7 +4,7 @@ if(NOT TARGET shmsim_testing)
   message(FATAL_ERROR "The test library needs GoogleTest, which was not found")
 endif()
 set(product shmsim shmsim_cxx shmsim_gateway shmsim_launcher shmsim_operator_tool shmsim_plugin
-  shmsim_testing)
+  shmsim_testing shmsim_tls)
 add_custom_target(product DEPENDS ${product})
 
 foreach(name IN ITEMS headers launcher plugin testing)
@@ -15,7 +15,7 @@ set_target_properties(shmsim_cxx PROPERTIES EXPORT_NAME compiler)
 install(TARGETS shmsim shmsim_headers shmsim_cxx shmsim_launcher EXPORT targets
   RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
 install(TARGETS shmsim_plugin EXPORT targets DESTINATION lib/shmsim)
-install(TARGETS shmsim_gateway shmsim_operator_tool DESTINATION lib/shmsim)
+install(TARGETS shmsim_gateway shmsim_operator_tool shmsim_tls DESTINATION lib/shmsim)
 install(TARGETS shmsim_testing EXPORT testing_targets DESTINATION lib)
 
 set(package "${PROJECT_BINARY_DIR}/${SHMSIM_PACKAGE_FOLDER}")

@@ -11,18 +11,14 @@ void export_number(const char* name, std::uint32_t number) {
   ::setenv(name, std::to_string(number).c_str(), 1);
 }
 
-// PyTorch's store listens on all addresses, so the ranks of an outer job need a port that the
-// rendezvous does not have. That one is below the ports that Linux hands out, and so is this.
 bootstrap::ReservedPort choose_store_port(const JobPlan& plan) {
+  const bootstrap::Address loopback = bootstrap::Address::loopback();
   if (!plan.outer) {
-    return bootstrap::reserve_port(bootstrap::Address::loopback());
+    return bootstrap::reserve_port(loopback);
   }
-  bootstrap::Address address = plan.outer->address;
-  if (address.means_loopback()) {
-    address.host = bootstrap::Address::loopback().host;
-  }
-  address.port += address.port != UINT16_MAX ? 1 : -1;
-  return {{}, address};
+  return {{},
+          {plan.outer->may_span_hosts() ? plan.outer->address.host : loopback.host,
+           plan.outer->store_port}};
 }
 
 }  // namespace

@@ -38,7 +38,7 @@ Examples:
   shmsim run -n 8 -- ./app {npes} {pe} {ipport}
   shmsim run -n 2 --check --timeout 60 -- ./app {npes} {pe} {ipport}
   shmsim run -n 4 --explore 100 -- ./app {npes} {pe} {ipport}
-  mpirun -n 8 shmsim run -- ./app {npes} {pe} {ipport})";
+  mpirun --host a:4,b:4 shmsim run -- ./app {npes} {pe} {ipport})";
 
 std::string flag_of(const Option& option) { return fmt::format("--{}", option.flag); }
 
@@ -99,11 +99,11 @@ JobPlan plan_job(const Arguments& arguments, const Settings& settings) {
       throw UsageError("with -n, --pe and --at go together");
     }
     if (pe) {
-      plan.outer = OuterJob{*pe, *pes, *address};
+      plan.outer.emplace(*pe, *pes, *address);
     }
   } else if (arguments.flags.contains(kPeFlag)) {
     throw UsageError("--pe needs -n");
-  } else if ((plan.outer = find_outer_job())) {
+  } else if ((plan.outer = find_outer_job(address))) {
     plan.pes = plan.outer->size;
   } else {
     throw UsageError("-n is needed, unless mpirun or srun starts this command");

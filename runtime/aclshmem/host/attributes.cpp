@@ -6,6 +6,7 @@
 
 #include "device/memory/fabric.h"
 #include "host/init/shmem_host_init.h"
+#include "runtime/aclshmem/host/tls_calls.h"
 #include "runtime/aclshmem/instance/log.h"
 
 namespace shmsim::shmem {
@@ -111,13 +112,16 @@ bootstrap::MeetingPoint meeting_point(aclshmemx_bootstrap_t mode,
 }
 
 bootstrap::Member member_of(const aclshmemx_init_attr_t& attributes) {
-  return {static_cast<std::uint32_t>(attributes.my_pe),
-          static_cast<std::uint32_t>(attributes.n_pes),
-          {{"local_mem_size", std::to_string(attributes.local_mem_size)},
-           {"data_op_engine_type", std::to_string(engines_of(attributes) | ACLSHMEM_DATA_OP_MTE)},
-           {"instance_id", std::to_string(attributes.instance_id)}},
-          std::chrono::seconds(attributes.option_attr.shm_init_timeout),
-          std::chrono::seconds(attributes.option_attr.control_operation_timeout)};
+  bootstrap::Member member{
+      static_cast<std::uint32_t>(attributes.my_pe),
+      static_cast<std::uint32_t>(attributes.n_pes),
+      {{"local_mem_size", std::to_string(attributes.local_mem_size)},
+       {"data_op_engine_type", std::to_string(engines_of(attributes) | ACLSHMEM_DATA_OP_MTE)},
+       {"instance_id", std::to_string(attributes.instance_id)}},
+      std::chrono::seconds(attributes.option_attr.shm_init_timeout),
+      std::chrono::seconds(attributes.option_attr.control_operation_timeout)};
+  member.tls = asked_tls();
+  return member;
 }
 
 }  // namespace shmsim::shmem

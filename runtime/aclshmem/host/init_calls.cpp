@@ -184,15 +184,3 @@ void aclshmem_info_get_name(char* name) {
                   ACLSHMEM_VENDOR_MINOR_VER, ACLSHMEM_VENDOR_PATCH_VER);
   }
 }
-
-int32_t aclshmemx_set_conf_store_tls(bool enable, const char*, uint32_t) {
-  if (enable) {
-    log_info("TLS is asked for, but the rendezvous is not encrypted");
-  }
-  return ACLSHMEM_SUCCESS;
-}
-
-int32_t aclshmemx_set_config_store_tls_key(const char*, uint32_t, const char*, uint32_t,
-                                           aclshmem_decrypt_handler) {
-  return ACLSHMEM_SUCCESS;
-}

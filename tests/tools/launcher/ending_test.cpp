@@ -2,6 +2,8 @@
 #include <signal.h>
 #include <sys/wait.h>
 
+#include <filesystem>
+
 #include "tests/tools/launcher/scripts.h"
 
 namespace shmsim::test {
@@ -50,6 +52,31 @@ TEST_F(Ending, NothingOutlivesASuccessfulJob) {
   const Result result = run(script_job(2, "setsid sleep 1000 & echo $!"));
   EXPECT_EQ(result.status, 0);
   EXPECT_EQ(lines_of(result.out).size(), 2U) << result;
+}
+
+// A PE that leaves a shell behind, under the gateway's name, and then exits with this status.
+Command job_with_gateway(const TemporaryDirectory& folder, const std::string& deed, int status,
+                         const Words& options = {}) {
+  std::filesystem::create_symlink("/bin/sh", folder / "shmsim-gateway");
+  folder.write("deed", "trap '' INT TERM; echo >ready; " + deed);
+  Command command =
+      script_job(1,
+                 "mkfifo ready; setsid ./shmsim-gateway deed $$ & read x <ready; exit " +
+                     std::to_string(status),
+                 options);
+  command.directory = folder.path();
+  return command;
+}
+
+TEST_F(Ending, AGatewayMayFinishItsWorkUnlessTheJobHasFailed) {
+  const std::string outlive = "while kill -0 $1 2>&-; do sleep 0.01; done; sleep 0.1; echo served";
+  const Result result = run(job_with_gateway(TemporaryDirectory(), outlive, 0));
+  EXPECT_EQ(result.status, 0);
+  EXPECT_EQ(result.out, "served\n");
+  EXPECT_EQ(run(job_with_gateway(TemporaryDirectory(), "sleep 1000", 5)).status, 5);
+  EXPECT_EQ(
+      run(job_with_gateway(TemporaryDirectory(), "sleep 1000", 0, {"--timeout", "0.5"})).status,
+      124);
 }
 
 TEST_F(Ending, CtrlCReachesThePesBehindWrappers) {

@@ -107,6 +107,10 @@ TEST(Run, WrongUsageIsNamed) {
       {{"run", "-n", "99999", "true"}, "-n is '99999'"},
       {{"run", "-n", "1", "--chek", "--", "true"}, "there is no option --chek"},
       {{"run", "-n", "1", "--seed", "x", "true"}, "--seed is 'x', but must be a number"},
+      {{"run", "-n", "2", "--pe", "1", "true"}, "--pe and --at go together"},
+      {{"run", "-n", "2", "--pe", "2", "--at", "h:2000", "true"}, "--pe is '2'"},
+      {{"run", "-n", "2", "--pe", "1", "--at", "h", "true"}, "--at: 'h' is not a usable address"},
+      {{"run", "--pe", "1", "true"}, "--pe needs -n"},
       {{"run", "-n", "1", "--findings", "/absent/f", "true"}, "cannot write the findings"},
   };
   for (const auto& [arguments, message] : cases) {
@@ -161,7 +165,7 @@ TEST(Run, TwoStepsOfSrunDoNotCollide) {
     ++ranks_at[result.out];
   }
   EXPECT_EQ(ranks_at.size(), 2U);
-  expect_end(run(srun_rank(0, 0, "2")), 2, "different hosts");
+  expect_end(run(srun_rank(0, 0, "2")), 2, "SLURM_STEP_NODELIST names none");
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
-// The launcher under a real Slurm: one node, in a network that has only loopback.
+// The launcher under a real Slurm: one node, in a network that has only loopback, or two test
+// hosts.
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 #include <net/if.h>
@@ -11,15 +12,17 @@
 
 #include "tests/support/checked.h"
 #include "tests/support/files.h"
+#include "tests/support/hosts.h"
 #include "tests/support/isolation.h"
 #include "tests/support/jobs.h"
 
 namespace shmsim::test {
 namespace {
 
-// {0} is a folder, {1} the user and {2} the host. Only the test can reach the daemons.
+// {0} is a folder, {1} the user, {2} the controller and {3} the nodes. Only the test can reach the
+// daemons.
 constexpr std::string_view kConfiguration = R"(ClusterName=test
-SlurmctldHost={2}(127.0.0.1)
+SlurmctldHost={2}
 SlurmUser={1}
 SlurmdUser={1}
 AuthType=auth/none
@@ -36,8 +39,8 @@ SlurmdSpoolDir={0}
 TmpFS={0}
 SlurmctldPidFile={0}/controller.pid
 SlurmdPidFile={0}/node.pid
-NodeName=node NodeAddr=127.0.0.1 CPUs=8
-PartitionName=all Nodes=node Default=YES
+NodeName={3} CPUs=8
+PartitionName=all Nodes=ALL Default=YES
 )";
 
 // Slurm resolves with AI_ADDRCONFIG, which finds nothing on a host that has only 127.0.0.1.
@@ -66,7 +69,8 @@ class Slurm : public testing::Test {
     ::gethostname(host, sizeof host - 1);
     const std::string file = folder_.write(
         "slurm.conf", fmt::format(kConfiguration, folder_.path(), ::getpwuid(::geteuid())->pw_name,
-                                  std::string_view(host, std::strcspn(host, "."))));
+                                  std::string(host, std::strcspn(host, ".")) + "(127.0.0.1)",
+                                  "node NodeAddr=127.0.0.1"));
     return Process([&] {
              enter_private_network();
              add_second_loopback_address();
@@ -100,6 +104,31 @@ TEST_F(Slurm, TheTasksOfAStepFormAJobWithEachKindOfPmi) {
 TEST_F(Slurm, TheStepHasTheStatusOfTheTaskThatFailed) {
   const Result result = run_in_cluster("srun -n 3 shmsim run -- sh -c 'test {pe} != 1 || exit 7'");
   EXPECT_EQ(result.status, 7) << result;
+}
+
+TEST_F(Slurm, TheTasksOfAStepOnTwoNodesFormAJob) {
+  SKIP_WITHOUT_HOSTS();
+  const Hosts hosts(2);
+  const std::string file = folder_.write(
+      "slurm.conf",
+      fmt::format(kConfiguration, hosts.scratch(), "root", "host-a", "host-a,host-b"));
+  folder_.write("cgroup.conf", "CgroupPlugin=cgroup/v1\n");  // Else it looks for one; none is used.
+  const auto on = [&](int host, const Words& words) {
+    return hosts.on(host, {words, {"SLURM_CONF=" + file, Hosts::kSecret}});
+  };
+  if (!contains(run(on(0, {"cat", "/proc/self/setgroups"})).out, "allow")) {
+    GTEST_SKIP() << "slurmd takes the root of a user namespace for the real one";
+  }
+  const Process controller(on(0, {SLURMCTLD, "-D"}));
+  ASSERT_TRUE(controller.wait_for("Running as primary controller"));
+  const Process nodes[] = {Process(on(0, {SLURMD, "-D"})), Process(on(1, {SLURMD, "-D"}))};
+  ASSERT_TRUE(nodes[0].wait_for("slurmd started") && nodes[1].wait_for("slurmd started"));
+  for (const char* kind : {"--mpi=none", "--mpi=pmi2", "--mpi=pmix"}) {
+    const Result result = run(on(1, {"srun", "-N2", "-n3", kind, build_path("bin/shmsim"), "run",
+                                     STAND_IN, "{npes}", "{pe}", "{ipport}"}));
+    EXPECT_EQ(result.status, 0) << result;
+    EXPECT_EQ(count(result.out, "met at tcp://host-a:"), 3) << result;
+  }
 }
 
 TEST_F(Slurm, ABatchScriptIsNoTask) {

@@ -1,6 +1,7 @@
 """SHMEM's host API under the names that the vendor's module gives it. Addresses are integers."""
 
 import ctypes
+import traceback
 from collections.abc import Callable
 from ctypes import POINTER, c_bool, c_char_p, c_int, c_int64, c_size_t, c_uint32, c_uint64, c_void_p
 from typing import Any
@@ -23,7 +24,8 @@ _TYPED_CALLS = typed_calls()
 _WITH_ADDRESS, _WITH_UNIQUE_ID = 1, 8
 _init = status_call("aclshmemx_init_attr", c_uint32, POINTER(InitAttr))
 _Logger = ctypes.CFUNCTYPE(None, c_int, c_char_p)
-_loggers: list[Any] = []  # The library may call any of them while it is being replaced.
+_Decrypter = ctypes.CFUNCTYPE(c_int, c_void_p, c_size_t, c_void_p, POINTER(c_size_t))
+_callbacks: list[Any] = []  # The library may call any of them while it is being replaced.
 
 team_my_pe = status_call("aclshmem_team_my_pe", c_int)
 team_n_pes = status_call("aclshmem_team_n_pes", c_int)
@@ -78,15 +80,28 @@ def set_conf_store_tls(enable: bool, tls_info: str) -> int:
 def set_conf_store_tls_key(
     tls_pk: str, tls_pk_pw: str, py_decrypt_func: Callable[[str], str] | None
 ) -> int:
-    """Nothing is encrypted on one host, so nothing is decrypted."""
+    def decrypt(cipher: int, cipher_length: int, plain: int, plain_length: Any) -> int:
+        assert py_decrypt_func is not None
+        try:
+            text = py_decrypt_func(ctypes.string_at(cipher, cipher_length).decode()).encode()
+        except Exception:
+            traceback.print_exc()  # It cannot pass through the library, whose init then fails.
+            return -1
+        if len(text) > plain_length[0]:
+            return -1
+        ctypes.memmove(plain, text, len(text))
+        plain_length[0] = len(text)
+        return 0
+
+    _callbacks.append(_Decrypter(decrypt) if py_decrypt_func else _Decrypter())
     key, password = tls_pk.encode(), tls_pk_pw.encode()
-    call = status_call("aclshmemx_set_config_store_tls_key", *2 * (c_char_p, c_uint32), c_void_p)
-    return call(key, len(key), password, len(password), None)
+    call = status_call("aclshmemx_set_config_store_tls_key", *2 * (c_char_p, c_uint32), _Decrypter)
+    return call(key, len(key), password, len(password), _callbacks[-1])
 
 
 def set_extern_logger(func: Callable[[int, str], None]) -> int:
-    _loggers.append(_Logger(lambda level, text: func(level, text.decode(errors="replace"))))
-    return status_call("aclshmemx_set_extern_logger", _Logger)(_loggers[-1])
+    _callbacks.append(_Logger(lambda level, text: func(level, text.decode(errors="replace"))))
+    return status_call("aclshmemx_set_extern_logger", _Logger)(_callbacks[-1])
 
 
 def _allocate(call: str, *sizes: int) -> int:
