@@ -25,6 +25,20 @@ TEST(Run, FillsInBracesAndLeavesOtherArgumentsAlone) {
             "x --check -- y\n");
 }
 
+TEST(Run, WaitsForEachPeToStartWhereVforkDoesNot) {
+  if (kAddressSanitizer) {
+    GTEST_SKIP() << "the sanitizer has a vfork of its own";
+  }
+  const auto with_late_vfork = [](Command command) {
+    command.environment.emplace_back("LD_PRELOAD=" LATE_VFORK);
+    return run(command);
+  };
+  const Result groups = with_late_vfork(script_job(2, "cut -d ' ' -f 5 /proc/$$/stat"));
+  expect_quiet_success(groups);
+  EXPECT_EQ(lines_of(groups.out), Words(2, lines_of(groups.out).at(0)));
+  expect_end(with_late_vfork(job(2, {"./absent"})), 127, "cannot run './absent'");
+}
+
 TEST(Run, SetsTheVariablesOfTorchrun) {
   const Result ranks = run(script_job(3, "echo $RANK/$WORLD_SIZE $LOCAL_RANK/$LOCAL_WORLD_SIZE",
                                       {"--pes-per-server", "2"}));
