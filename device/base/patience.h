@@ -53,6 +53,7 @@ inline constexpr WallTime kKillInTest = 5s;   // The test library's, on a crowde
 
 // ---- Between hosts ----
 inline constexpr WallTime kHeartbeat = 100ms;  // Of a gateway; --host-timeout counts missed ones.
+inline constexpr WallTime kFirstBeat = 10s;    // The least for that, as UCX must connect.
 inline constexpr WallTime kHostOutlivesPe = 100ms;  // Else the PE has died with its host.
 inline constexpr WallTime kRepeats = 1ms;      // Long writes wait for others of the same bytes.
 inline constexpr WallTime kHoldReplica = 5ms;  // Handing it on costs a tenth of this.

@@ -107,7 +107,7 @@ void Gateway::listen_to(int descriptor, std::uint64_t tag) const {
 void Gateway::wait_for_events() {
   std::array<epoll_event, 64> ready;
   const auto limit = std::chrono::ceil<std::chrono::milliseconds>(
-      std::max<WallTime>(next_beat_ - WallClock::now(), {}));
+      network_is_busy_ ? WallTime{} : std::max<WallTime>(next_beat_ - WallClock::now(), {}));
   const int count =
       ::epoll_wait(events_.get(), ready.data(), ready.size(), static_cast<int>(limit.count()));
   for (const epoll_event& event : std::span(ready).first(std::max(count, 0))) {
@@ -129,7 +129,7 @@ void Gateway::wait_for_events() {
   if (!has_residents() && !std::exchange(has_said_done_, true)) {
     tell_all({Label::Kind::done}, {});
   }
-  network_.progress();
+  network_is_busy_ = network_.progress();
 }
 
 void Gateway::beat() {
@@ -137,7 +137,7 @@ void Gateway::beat() {
   tell_all({Label::Kind::heartbeat}, bytes_of(board().state()));
   for (auto& [island, neighbour] : neighbours_) {
     const std::int64_t limit = std::max(beats_in(settings().host_timeout),
-                                        neighbour.was_heard ? 0 : beats_in(patience::kStall));
+                                        neighbour.was_heard ? 0 : beats_in(patience::kFirstBeat));
     if (++neighbour.missed_beats > limit && !(settings().patient && has_residents())) {
       lose(island);
     }

@@ -68,6 +68,7 @@ class Gateway {
   std::vector<Resident> residents_;
   std::map<IslandId, Neighbour> neighbours_;
   WallClock::time_point next_beat_;
+  bool network_is_busy_ = true;
   bool expects_callers_ = true;
   bool has_said_done_ = false;
 };

@@ -43,8 +43,8 @@ class Network {
   bool is_sending(IslandId to) const { return peers_[raw(to)].under_way != 0; }
 
   int descriptor() const;
-  // Does all that can be done now. The descriptor then tells when there is more.
-  void progress();
+  // Does some of its work, and returns whether there is more. If not, the descriptor will tell.
+  bool progress();
 
  private:
   struct Head {

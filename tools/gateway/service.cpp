@@ -199,8 +199,11 @@ void Service::serve(Visit& visit, const request::Lock& request, Bytes) {
   }
 }
 
-void Service::serve(Visit&, const request::Unlock& request, Bytes) {
-  hand_on(locks_[raw(request.lock)]);
+// A PE that stops while it waits for a lock takes that for its own.
+void Service::serve(Visit& visit, const request::Unlock& request, Bytes) {
+  if (Lock& lock = locks_[raw(request.lock)]; lock.holder == visit.asker.pe) {
+    hand_on(lock);
+  }
 }
 
 void Service::hand_on(Lock& lock) const {

@@ -77,7 +77,7 @@ class Service {
   void serve(Visit& visit, const request::FindStraggler& request, Bytes) const;
   void serve(Visit& visit, const request::Leave&, Bytes) const;
   void serve(Visit& visit, const request::Lock& request, Bytes);
-  void serve(Visit&, const request::Unlock& request, Bytes);
+  void serve(Visit& visit, const request::Unlock& request, Bytes);
   void serve(Visit& visit, const request::ClaimEnding&, Bytes ending) const;
   void serve(Visit& visit, const request::ClaimFinding& request, Bytes line);
   void serve(Visit& visit, const request::OpenTrace& request, Bytes chunk);
