@@ -89,9 +89,7 @@ void Backlog::add(const Operation& operation, Port& port, std::function<void(Por
 void Backlog::finish_before(TaskQueue::Number end) {
   the<Workers>().finish(*queue_, end);
   finished_ = end;
-  while (!gm_reads_.empty() && gm_reads_.front().task < end) {
-    gm_reads_.pop_front();
-  }
+  std::erase_if(gm_reads_, [&](const GmRead& read) { return read.task < end; });
 }
 
 void Backlog::finish_conflicts(const LocalTouch& touch) {

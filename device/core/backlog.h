@@ -11,7 +11,6 @@
 
 #include <array>
 #include <cstdint>
-#include <deque>
 #include <functional>
 #include <vector>
 
@@ -79,7 +78,7 @@ class Backlog {
   // Rings, by a task's number.
   std::vector<std::function<void(Port&)>> effects_;
   std::vector<std::array<LocalTouch, Operation::kMaxAccesses>> touches_;
-  std::deque<GmRead> gm_reads_;  // Of the tasks from `finished_` on.
+  std::vector<GmRead> gm_reads_;  // Of the tasks from `finished_` on.
 };
 
 // Those of all cores. Whatever changes bytes that a kept effect may touch makes way here first.

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <ctime>
-#include <span>
 #include <utility>
 
 #include "device/base/units.h"
@@ -14,6 +13,7 @@ namespace {
 
 // The part of a loop that is timed is one in so many.
 constexpr std::uint64_t kSampledShare = 16;
+constexpr std::size_t kMostQueues = 128;  // For the cube cores of a few devices.
 
 thread_local bool t_is_worker = false;
 
@@ -124,6 +124,9 @@ bool Workers::try_piece(bool from_front) {
 }
 
 TaskQueue* Workers::open(TaskQueue::Run run) {
+  if (queues_.empty()) {
+    queues_ = std::vector<TaskQueue>(kMostQueues);
+  }
   const auto queue =
       std::ranges::find_if(queues_, [](const TaskQueue& each) { return !each.run_; });
   if (queue == queues_.end()) {

@@ -5,10 +5,10 @@
 // begun, so only work in hand is ever waited for. The first starts when there is work for it.
 #pragma once
 
-#include <array>
 #include <atomic>
 #include <cstdint>
 #include <functional>
+#include <vector>
 
 #include "device/base/function_ref.h"
 #include "device/order/part.h"
@@ -104,7 +104,8 @@ class Workers : public Part<Workers> {
   Bell work_;      // For those that may.
   Bell progress_;  // For whoever waits for work in another's hand.
   SharedLoop loop_;
-  std::array<TaskQueue, 128> queues_;  // They last, so a worker may look at any at any time.
+  // Made at the first use. They last, so a worker may look at any of those used at any time.
+  std::vector<TaskQueue> queues_;
 };
 
 }  // namespace shmsim

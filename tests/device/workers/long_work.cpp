@@ -74,6 +74,7 @@ __global__ __cube__ void shuffle_cube_work(__gm__ half* inputs, uint32_t stride,
       PipeBarrier<PIPE_ALL>();
       if (stride == 0) {  // It reads what the scalar cache has yet to write back.
         DataCopy(staged[to], global(inputs)[at], kTile);
+        PipeBarrier<PIPE_ALL>();
       }
       DataCacheCleanAndInvalid<half, CacheLine::ENTIRE_DATA_CACHE>(global(inputs));
     } else {

@@ -32,7 +32,7 @@ TEST(LongWork, HasTheSameDataAndTimesOnAnyNumberOfCpus) {
 // For a debugger's sake, every effect runs at once under --patient.
 TEST(LongWork, EndsAsIfNoEffectWerePutOffEvenWhereCoresRace) {
   for (const char* name : {"cube", "racing_cube"}) {
-    for (const Words& options : {Words{}, Words{"--drain-late"}}) {
+    for (const Words& options : {Words{}, Words{"--seed", "3"}}) {
       Words patient = options;
       patient.push_back("--patient");
       const Result at_once = long_work(name, 1, patient);
