@@ -104,18 +104,20 @@ void L2Cache::drop_lines(Index index, std::uint64_t lines) {
   }
 }
 
-void L2Cache::access_scattered(GmRange range, Use use, LineCounts& counts) {
+LineCounts L2Cache::access_scattered(GmRange range, Use use) {
   const std::uint64_t number = raw(range.start) >> line_bits_;
   const std::uint64_t line = std::uint64_t{1} << number % kSectorLines;
   const Index index = find(number / kSectorLines);
   Sector& sector = sectors_[index];
   const bool misses = (sector.present & line) == 0;
   if (range.bytes > bytes_of(1) || index == kEnds || (misses && lines_ == capacity_)) [[unlikely]] {
-    return access(range, use, counts);
+    LineCounts counts;
+    access(range, use, counts);
+    return counts;
   }
   unlink(index);
   link_as_newest(index);
-  ++(misses ? counts.misses : counts.hits);
+  LineCounts counts{.hits = misses ? 0U : 1U, .misses = misses ? 1U : 0U};
   if (misses) {
     sector.present |= line;
     ++lines_;
@@ -128,6 +130,7 @@ void L2Cache::access_scattered(GmRange range, Use use, LineCounts& counts) {
     --unwritten_;
     ++counts.written_back;
   }
+  return counts;
 }
 
 // The lines that were written back early are taken to be the first to leave.

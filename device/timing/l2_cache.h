@@ -72,7 +72,7 @@ class L2Cache {
 
   // The same as `access` for a read or a write that is aligned to its size. It is faster for single
   // lines of changing sectors.
-  void access_scattered(GmRange range, Use use, LineCounts& counts);
+  LineCounts access_scattered(GmRange range, Use use);
 
  private:
   using Index = std::uint32_t;

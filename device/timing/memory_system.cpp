@@ -145,9 +145,7 @@ Duration MemorySystem::latency_of(AccessMode mode, bool missed) const {
 
 __attribute__((flatten)) Duration MemorySystem::touch(GmRange line, AccessMode mode, bool is_whole,
                                                       LineTraffic& traffic) {
-  LineCounts lines;
-  l2_.access_scattered(line, mode == AccessMode::read ? L2Cache::Use::read : L2Cache::Use::write,
-                       lines);
+  const LineCounts lines = l2_.access_scattered(line, mode == AccessMode::read ? L2Cache::Use::read : L2Cache::Use::write);
   // L2 fetches the rest of a line that threads write a part of.
   const std::uint64_t fetched = mode == AccessMode::write && is_whole ? 0 : lines.misses;
   (lines.misses != 0 ? traffic.miss_bytes : traffic.hit_bytes) += line.bytes;

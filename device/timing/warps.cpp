@@ -67,7 +67,7 @@ void Warps::Waits::add(abi::ThreadAccess load, Duration latency) {
   if (load.number != 0 && load.number <= std::exchange(last_number_, load.number)) {
     end_step();
   }
-  const std::uint8_t depth = std::max<std::uint8_t>(load.depth, 1);
+  const std::uint32_t depth = std::max<std::uint32_t>(load.depth, 1);
   const Duration longer = std::max(latency - slowest_[depth - 1], Duration{});
   depths_ = std::max(depths_, depth);
   slowest_[depth - 1] += longer;
@@ -188,43 +188,39 @@ void Warps::price_in_gm(const WarpAccess& access, std::uint32_t warp, Time now) 
 }
 
 // All that a streaming kernel costs the host, apart from its data, is in this loop.
-__attribute__((flatten)) void Warps::price(std::span<const EvenAccess> accesses,
-                                           std::uint32_t turns, std::uint32_t warp) {
+__attribute__((flatten)) void Warps::price(std::span<const EvenAccess> accesses, std::uint32_t turns, std::uint32_t warp) {
   for (std::uint32_t turn = 0; turn < turns; ++turn) {
     for (const EvenAccess& access : accesses) {
-      const std::uint64_t address =
-          access.address + static_cast<std::uint64_t>(access.turn_step * turn);
-      Duration latency = price_lines(access, address, warp);
-      for (std::uint64_t offset = width_of(access.how); offset < access.bytes;
-           offset += width_of(access.how)) {
-        ++open_.further_instructions;
-        latency = std::max(latency, price_lines(access, address + offset, warp));
-      }
-      wait_for(access.mode, access.how, latency, warp);
+      const std::uint64_t address = access.address + static_cast<std::uint64_t>(access.turn_step * turn);
+      access.mode == AccessMode::read ? price_turn<AccessMode::read>(access, address, warp)
+                                      : price_turn<AccessMode::write>(access, address, warp);
     }
   }
 }
 
-__attribute__((flatten)) Duration Warps::price_lines(const EvenAccess& access,
-                                                     std::uint64_t address, std::uint32_t warp) {
-  const auto price_for = [&](std::uint32_t lanes) __attribute__((flatten)) {
-    const auto count = [&] {
-      return lanes == ~0U ? kWarpLanes : static_cast<std::uint32_t>(std::popcount(lanes));
-    };
-    return price_line(
-        access.mode, address / kThreadLineBytes,
-        access.mode == AccessMode::write && count() * access.bytes >= kThreadLineBytes, warp);
-  };
-  if (address % kThreadLineBytes + (kWarpLanes - 1) * access.step < kThreadLineBytes) [[likely]] {
-    return price_for(access.lanes);
+template <AccessMode kMode>
+__attribute__((flatten)) void Warps::price_turn(const EvenAccess& access, std::uint64_t address, std::uint32_t warp) {
+  const bool is_whole = access.lane_count * access.bytes >= kThreadLineBytes;
+  Duration latency{};
+  for (const std::uint64_t end = address + access.bytes;; ++open_.further_instructions) {
+    const bool is_in_one_line = address % kThreadLineBytes + (kWarpLanes - 1) * access.step < kThreadLineBytes;
+    latency = std::max(latency, is_in_one_line ? price_line(kMode, address / kThreadLineBytes, is_whole, warp)
+                                               : price_lines(access, address, warp));
+    if ((address += width_of(access.how)) >= end) {
+      return wait_for(kMode, access.how, latency, warp);
+    }
   }
+}
+
+__attribute__((noinline, flatten)) Duration Warps::price_lines(const EvenAccess& access, std::uint64_t address, std::uint32_t warp) {
   const auto step = static_cast<std::uint32_t>(std::min(access.step, kThreadLineBytes));
   Duration latency{};
   for (std::uint64_t lanes = access.lanes; lanes != 0;) {
     const auto rest_of_line = static_cast<std::uint32_t>(~address % kThreadLineBytes);
     const std::uint32_t in_line = std::min(rest_of_line / step + 1, kWarpLanes);
     const std::uint64_t later = lanes >> in_line << in_line;
-    latency = std::max(latency, price_for(static_cast<std::uint32_t>(lanes ^ later)));
+    const bool is_whole = access.mode == AccessMode::write && std::popcount(lanes ^ later) * access.bytes >= kThreadLineBytes;
+    latency = std::max(latency, price_line(access.mode, address / kThreadLineBytes, is_whole, warp));
     const auto skipped =
         static_cast<std::uint32_t>(std::countr_zero(later | std::uint64_t{1} << kWarpLanes));
     lanes = later >> skipped;

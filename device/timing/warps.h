@@ -27,6 +27,7 @@ struct EvenAccess {
   std::uint64_t step;
   std::int64_t turn_step;
   std::uint32_t lanes;  // A bit for each, shifted down until the first is bit 0.
+  std::uint32_t lane_count;
 };
 
 class Warps {
@@ -63,10 +64,10 @@ class Warps {
    private:
     void end_step();
 
-    std::array<Duration, UINT8_MAX> slowest_{};  // By depth.
-    std::uint8_t depths_ = 0;
-    std::uint8_t last_number_ = 0;
     Duration sum_{};
+    std::uint32_t last_number_ = 0;
+    std::uint32_t depths_ = 0;
+    std::array<Duration, UINT8_MAX> slowest_{};  // By depth.
   };
   struct FarTraffic {
     Home home;
@@ -75,6 +76,8 @@ class Warps {
   };
 
   void price_in_gm(const WarpAccess& access, std::uint32_t warp, Time now);
+  template <AccessMode kMode>
+  void price_turn(const EvenAccess& access, std::uint64_t address, std::uint32_t warp);
   Duration price_lines(const EvenAccess& access, std::uint64_t address, std::uint32_t warp);
   Duration price_line(AccessMode mode, std::uint64_t line, bool is_whole, std::uint32_t warp);
   void wait_for(AccessMode mode, abi::ThreadAccess how, Duration latency, std::uint32_t warp);
@@ -87,7 +90,6 @@ class Warps {
   MemorySystem& memory_;
   const CoreSeat seat_;
   WarpLog log_;
-  Waits waits_;
 
   ThreadCache::Lease cache_;
 
@@ -113,6 +115,8 @@ class Warps {
   LineTraffic traffic_;
   std::vector<FarTraffic> far_;
   Time atomics_done_{};
+
+  Waits waits_;  // Of the warp that is being priced.
 };
 
 }  // namespace shmsim

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 #include <map>
 
-#include "device/ascendc/simt/thread_block.h"
+#include "device/ascendc/simt/short_turns.h"
 #include "device/memory/global_memory.h"
 #include "device/order/scheduler.h"
+#include "device/workers/workers.h"
 
 namespace shmsim::simt {
 namespace {
@@ -77,21 +79,17 @@ class Blocks {
 
 }  // namespace
 
-bool Sweep::try_run(Core& core, ThreadMeter& meter, const abi::Sweep& code, const void* arguments) {
-  plan_ = {};
-  if (core.agent().observed() || !plan_.make(core, code, arguments)) {
+bool Sweep::try_run(const void* arguments) {
+  if (!plan_.make(core_, code_, arguments)) {
     return false;
   }
-  const std::int64_t long_budget = core.registers().budget;
+  const std::int64_t long_budget = core_.registers().budget;
   const auto turns_within = [&](std::int64_t budget) {
-    return budget / std::max(code.turn_cost, 1U) + 1;
+    return budget / std::max(code_.turn_cost, 1U) + 1;
   };
   if (plan_.must_not_pause() && plan_.extents()[abi::kTurnAxis] > turns_within(long_budget)) {
     return false;
   }
-  core_ = &core;
-  meter_ = &meter;
-  code_ = &code;
   prepare(arguments);
   start_threads();
   for (std::int64_t budget = long_budget;;) {
@@ -103,13 +101,13 @@ bool Sweep::try_run(Core& core, ThreadMeter& meter, const abi::Sweep& code, cons
       while (first_turn_ != 0 && (at_start[last / kWarpLanes] >> last % kWarpLanes & 1) == 0) {
         --last;
       }
-      core.shorten_budget(budget_left(budget, last));  // For the scalar code behind the threads.
+      core_.shorten_budget(budget_left(budget, last));  // For the scalar code behind the threads.
       return true;
     }
-    meter.charge();
+    meter_.charge();
     first_turn_ += turns_;
     std::ranges::fill(once_, 0);
-    budget = takes_short_turns(code.loop_flags, static_cast<std::uint64_t>(first_turn_))
+    budget = takes_short_turns(code_.loop_flags, static_cast<std::uint64_t>(first_turn_))
                  ? kShortTurnInstructions
                  : long_budget;
   }
@@ -121,9 +119,9 @@ std::int64_t Sweep::budget_left(std::int64_t budget, std::uint32_t thread) const
   for (const Phase& phase : phases_) {
     turns +=
         phase.turns *
-        (lanes_of(code_->first_loop_piece, thread / kWarpLanes, phase) >> thread % kWarpLanes & 1);
+        (lanes_of(code_.first_loop_piece, thread / kWarpLanes, phase) >> thread % kWarpLanes & 1);
   }
-  return budget - std::max<std::int64_t>(turns - 1, 0) * code_->turn_cost;
+  return budget - std::max<std::int64_t>(turns - 1, 0) * code_.turn_cost;
 }
 
 // ---- The data ----
@@ -132,65 +130,92 @@ void Sweep::prepare(const void* arguments) {
   const SweepExtents& extents = plan_.extents();
   threads_ = static_cast<std::uint32_t>(extents[0] * extents[1] * extents[2]);
   warps_ = static_cast<std::uint32_t>(ceil_div(threads_, kWarpLanes));
-  values_.resize(code_->common_bytes + std::size_t{threads_} * code_->own_bytes);
-  block_ = {arguments, indices_in(extents), values_.data(), values_.data() + code_->common_bytes};
-  first_turn_ = 0;
-  once_.assign(std::size_t{warps_} * code_->piece_count, 0);
+  values_.resize(code_.common_bytes + std::size_t{threads_} * code_.own_bytes);
+  block_ = {arguments, indices_in(extents), values_.data(), values_.data() + code_.common_bytes};
+  once_.assign(std::size_t{warps_} * code_.piece_count, 0);
   for (const SweepPart part : kSweepParts) {
     parts_[raw(part)] = std::ranges::equal_range(
         plan_.accesses(), part, {},
-        [&](const PlannedAccess& access) { return part_of(*code_, access.piece); });
+        [&](const PlannedAccess& access) { return part_of(code_, access.piece); });
   }
 }
 
 void Sweep::start_threads() {
-  in_phases_.resize(code_->loop_piece_count);
-  going_on_ = {};
-  prefetch(SweepPart::before_loop, 0);
+  in_phases_.resize(code_.loop_piece_count);
+  prefetch(SweepPart::before_loop, 0, warps_, 0);
   for (std::uint32_t warp = 0; warp < warps_; ++warp) {
     const std::uint32_t lanes = std::min(kWarpLanes, threads_ - warp * kWarpLanes);
-    going_on_[warp] = code_->start(&block_, warp * kWarpLanes, ~LaneSet{0} >> (kWarpLanes - lanes),
-                                   in_phases_.data(), &once_[warp * code_->piece_count]);
+    going_on_[warp] = code_.start(&block_, warp * kWarpLanes, ~LaneSet{0} >> (kWarpLanes - lanes),
+                                   in_phases_.data(), &once_[warp * code_.piece_count]);
   }
 }
 
 void Sweep::run_turns(std::int64_t most) {
-  const std::uint32_t pieces = code_->loop_piece_count;
-  const std::size_t row_size = std::size_t{pieces} * warps_;
+  constexpr std::int64_t kMostSharedTurns = 256;
+  constexpr std::uint64_t kLeastSharedWarps = 4;
+  const std::size_t row_size = std::size_t{code_.loop_piece_count} * warps_;
+  const bool shares = is_worth_sharing();
   phases_.clear();
-  bool any_goes_on = std::ranges::any_of(going_on_, std::identity());
-  for (turns_ = 0; turns_ < most && any_goes_on; ++turns_) {
-    in_phases_.resize((phases_.size() + 1) * row_size);
-    LaneSet* row = &in_phases_[phases_.size() * row_size];
-    prefetch(SweepPart::in_loop, first_turn_ + turns_ + 1);
-    any_goes_on = false;
-    for (std::uint32_t warp = 0; warp < warps_; ++warp) {
-      if (LaneSet& lanes = going_on_[warp]; lanes != 0) {
-        lanes = code_->turn(&block_, warp * kWarpLanes, lanes, row + warp * pieces,
-                            &once_[warp * code_->piece_count]);
-        any_goes_on |= lanes != 0;
-      } else {
-        std::fill_n(row + warp * pieces, pieces, 0);
-      }
-    }
-    if (!phases_.empty() && std::equal(row - row_size, row, row)) {
-      ++phases_.back().turns;
+  for (turns_ = 0; turns_ < most && std::ranges::any_of(std::span(going_on_).first(warps_), std::identity());) {
+    const std::int64_t left = std::min(most, plan_.extents()[abi::kTurnAxis] - first_turn_) - turns_;
+    const auto turns = static_cast<std::uint32_t>(shares ? std::clamp<std::int64_t>(left, 1, kMostSharedTurns) : 1);
+    in_phases_.resize((phases_.size() + turns) * row_size);
+    if (shares) {
+      the<Workers>().share(warps_, kLeastSharedWarps, [&](std::uint32_t first, std::uint32_t end) { run_warps(first, end, turns); });
     } else {
-      phases_.push_back({first_turn_ + turns_, 1, static_cast<std::uint32_t>(phases_.size())});
+      run_warps(0, warps_, turns);
+    }
+    const LaneSet* row = &in_phases_[phases_.size() * row_size];
+    for (std::uint32_t turn = 0; turn < turns; ++turn, ++turns_, row += row_size) {
+      LaneSet* next = &in_phases_[phases_.size() * row_size];
+      if (!phases_.empty() && std::equal(next - row_size, next, row)) {
+        ++phases_.back().turns;
+      } else {
+        std::memmove(next, row, row_size * sizeof(LaneSet));
+        phases_.push_back({first_turn_ + turns_, 1, static_cast<std::uint32_t>(phases_.size())});
+      }
     }
   }
 }
 
-// A block's part of one turn is short, and the host would notice the stream in it too late.
-void Sweep::prefetch(SweepPart part, std::int64_t turn) const {
+// A CPU that takes a few warps has short pieces of memory, so a loop that only waits for memory
+// would lose.
+bool Sweep::is_worth_sharing() const {
+  constexpr std::uint32_t kLeastInstructions = 40;
+  abi::ThreadStep turn;
+  for (std::uint32_t piece = 0; piece < code_.loop_piece_count; ++piece) {
+    add_runs(turn, code_.pieces[code_.first_loop_piece + piece], 1);
+  }
+  return code_.turn_calls_library == 0 &&
+         (turn.instructions >= kLeastInstructions || turn.divisions + turn.functions + turn.periodic_functions != 0) &&
+         the<Workers>().are_available();
+}
+
+// On any thread. It fills in the rows behind those of the phases.
+void Sweep::run_warps(std::uint32_t first, std::uint32_t end, std::uint32_t turns) {
+  const std::uint32_t pieces = code_.loop_piece_count;
+  for (std::uint32_t turn = 0; turn < turns; ++turn) {
+    prefetch(SweepPart::in_loop, first, end, first_turn_ + turns_ + turn + 1);
+    LaneSet* in_turn = &in_phases_[((phases_.size() + turn) * warps_ + first) * pieces];
+    for (std::uint32_t warp = first; warp < end; ++warp, in_turn += pieces) {
+      const LaneSet lanes = going_on_[warp];
+      if (lanes == 0) {
+        std::fill_n(in_turn, pieces, 0);
+      } else if (const LaneSet left = code_.turn(&block_, warp * kWarpLanes, lanes, in_turn, &once_[warp * code_.piece_count]); left != lanes) {
+        going_on_[warp] = left;
+      }
+    }
+  }
+}
+
+// The warps' part of one turn is short, and the host would notice the stream in it too late.
+void Sweep::prefetch(SweepPart part, std::uint32_t first_warp, std::uint32_t end_warp, std::int64_t turn) const {
   constexpr std::uint64_t kHostLineBytes = 64;
   constexpr std::uint64_t kMostBytes = 512;
   for (const PlannedAccess& access : parts_[raw(part)]) {
-    const std::uint64_t start = address_of(access, 0, turn);
-    const std::uint64_t bytes =
-        std::min(address_of(access, threads_ - 1, turn) - start, kMostBytes);
-    for (std::uint64_t at = 0; at < bytes && access.origin.space == Space::gm;
-         at += kHostLineBytes) {
+    const std::uint64_t start = address_of(access, first_warp * kWarpLanes, turn);
+    const std::uint64_t last = address_of(access, std::min(end_warp * kWarpLanes, threads_) - 1, turn);
+    for (std::uint64_t at = 0; at < std::min(last - start, kMostBytes) && access.is_in_gm(); at += kHostLineBytes) {
       __builtin_prefetch(to_pointer(GmAddress{start + at}));
     }
   }
@@ -204,17 +229,17 @@ std::span<const Sweep::Phase> Sweep::phases_of(SweepPart part) const {
 }
 
 Sweep::LaneSet Sweep::lanes_of(std::uint32_t piece, std::uint32_t warp, const Phase& phase) const {
-  const std::uint32_t in_loop = piece - code_->first_loop_piece;
-  return in_loop < code_->loop_piece_count
-             ? in_phases_[(std::size_t{phase.row} * warps_ + warp) * code_->loop_piece_count +
+  const std::uint32_t in_loop = piece - code_.first_loop_piece;
+  return in_loop < code_.loop_piece_count
+             ? in_phases_[(std::size_t{phase.row} * warps_ + warp) * code_.loop_piece_count +
                           in_loop]
-             : once_[warp * code_->piece_count + piece];
+             : once_[warp * code_.piece_count + piece];
 }
 
 void Sweep::price_round() {
   const bool clock_moves = reads_later_writes();
   // Other cores run only if the clock moves, and then it is not used.
-  static auto& visits = *new std::vector<Visit>;
+  static auto& visits = *new Visits;
   abi::ThreadStep steps;
   for (std::uint32_t warp = 0; warp < warps_; ++warp) {
     if (warp == 0 || !runs_as_warp_before(warp)) {
@@ -226,14 +251,14 @@ void Sweep::price_round() {
            thread < std::min(threads_, (warp + 1) * kWarpLanes); ++thread) {
         replay_thread(thread, clock_moves);
       }
-      meter_->warps().price_log(warp, core_->agent(Pipe::vector).free_at());
+      meter_.warps().price_log(warp, core_.agent(Pipe::vector).free_at());
     } else {
       price_visits(warp, visits);
       if (plan_.uses_ub()) {
         price_samples_in_ub(warp);
       }
     }
-    meter_->warps().close_warp(warp, steps);
+    meter_.warps().close_warp(warp, steps);
   }
   for (const PlannedAccess& access : plan_.accesses()) {
     if (!clock_moves && access.writes() && access.is_in_gm()) {
@@ -250,7 +275,7 @@ bool Sweep::reads_later_writes() const {
   for (const PlannedAccess& access : plan_.accesses()) {
     if (!access.writes() && access.is_in_gm()) {
       access.for_each_stretch(extents, first_turn_, [&](GmRange range) {
-        the<GlobalMemory>().find_stamp(range, core_->agent(Pipe::vector).free_at(), latest);
+        the<GlobalMemory>().find_stamp(range, core_.agent(Pipe::vector).free_at(), latest);
       });
     }
   }
@@ -259,12 +284,12 @@ bool Sweep::reads_later_writes() const {
 
 abi::ThreadStep Sweep::steps_of(std::uint32_t warp) const {
   abi::ThreadStep total;
-  for (std::uint32_t piece = 0; piece < code_->piece_count; ++piece) {
+  for (std::uint32_t piece = 0; piece < code_.piece_count; ++piece) {
     std::uint32_t runs = 0;
-    for (const Phase& phase : phases_of(part_of(*code_, piece))) {
+    for (const Phase& phase : phases_of(part_of(code_, piece))) {
       runs += lanes_of(piece, warp, phase) != 0 ? phase.turns : 0;
     }
-    add_runs(total, code_->pieces[piece], runs);
+    add_runs(total, code_.pieces[piece], runs);
   }
   return total;
 }
@@ -274,7 +299,7 @@ bool Sweep::needs_log(std::uint32_t warp) const {
     return true;
   }
   for (const auto [one, other] : plan_.pieces_of_one_place()) {
-    for (const Phase& phase : phases_of(part_of(*code_, one))) {
+    for (const Phase& phase : phases_of(part_of(code_, one))) {
       if (lanes_of(one, warp, phase) != lanes_of(other, warp, phase)) {
         return true;
       }
@@ -286,7 +311,7 @@ bool Sweep::needs_log(std::uint32_t warp) const {
   }
   LaneSet sampled = 0;
   for (const PlannedAccess& access : plan_.accesses()) {
-    for (const Phase& phase : phases_of(part_of(*code_, access.piece))) {
+    for (const Phase& phase : phases_of(part_of(code_, access.piece))) {
       const LaneSet lanes = access.is_in_gm() ? 0 : lanes_of(access.piece, warp, phase);
       if (lanes != 0 && sampled != 0 && lanes != sampled) {
         return true;
@@ -303,70 +328,69 @@ bool Sweep::runs_as_warp_before(std::uint32_t warp) const {
     return std::ranges::equal(std::span(own, pieces), std::span(own - pieces, pieces),
                               std::equal_to());
   };
-  return repeats(once_.data(), code_->piece_count) &&
+  return repeats(once_.data(), code_.piece_count) &&
          std::ranges::all_of(phases_, [&](const Phase& phase) {
-           return repeats(&in_phases_[std::size_t{phase.row} * warps_ * code_->loop_piece_count],
-                          code_->loop_piece_count);
+           return repeats(&in_phases_[std::size_t{phase.row} * warps_ * code_.loop_piece_count],
+                          code_.loop_piece_count);
          });
 }
 
 // Those to GM. A log has the instructions that its first lane takes part in, then those that the
 // next one is the first to make, and so on.
-void Sweep::list_visits(std::uint32_t warp, std::vector<Visit>& visits) const {
-  static auto& by_first_lane = *new std::array<std::vector<Visit>, kWarpLanes>;
-  LaneSet first_lanes = 0;
+void Sweep::list_visits(std::uint32_t warp, Visits& visits) const {
+  static auto& by_first_lane = *new std::array<std::vector<Visits::Origin>, kWarpLanes>;
+  visits.origins.clear();
+  visits.even.clear();
+  const auto add = [&](const Visits::Origin& origin, LaneSet lanes) {
+    const PlannedAccess& access = *origin.access;
+    visits.origins.push_back(origin);
+    visits.even.push_back({access.origin.mode, access.origin.how, access.instruction_bytes, 0,
+                           static_cast<std::uint64_t>(access.steps[0]), access.steps[abi::kTurnAxis],
+                           lanes >> origin.first_lane, static_cast<std::uint32_t>(std::popcount(lanes))});
+  };
+  LaneSet later = 0;
   for (const SweepPart part : kSweepParts) {
-    for (const Phase& phase :
-         parts_[raw(part)].empty() ? std::span<const Phase>() : phases_of(part)) {
+    for (const Phase& phase : parts_[raw(part)].empty() ? std::span<const Phase>() : phases_of(part)) {
       for (const PlannedAccess& access : parts_[raw(part)]) {
-        const LaneSet lanes = lanes_of(access.piece, warp, phase);
-        if (lanes != 0 && access.is_in_gm() && access.instruction_bytes != 0) {
-          by_first_lane[first_lane(lanes)].push_back({&access, &phase, lanes});
-          first_lanes |= lanes & -lanes;
+        const LaneSet lanes = access.is_in_gm() && access.instruction_bytes != 0 ? lanes_of(access.piece, warp, phase) : 0;
+        if ((lanes & 1) != 0) {
+          add({&access, &phase, 0}, lanes);
+        } else if (lanes != 0) {
+          by_first_lane[first_lane(lanes)].push_back({&access, &phase, first_lane(lanes)});
+          later |= lanes & -lanes;
         }
       }
     }
   }
-  visits.clear();
-  for (; first_lanes != 0; first_lanes &= first_lanes - 1) {
-    std::vector<Visit>& led = by_first_lane[first_lane(first_lanes)];
-    visits.insert(visits.end(), led.begin(), led.end());
-    led.clear();
+  for (; later != 0; later &= later - 1) {
+    for (const Visits::Origin& origin : by_first_lane[first_lane(later)]) {
+      add(origin, lanes_of(origin.access->piece, warp, *origin.phase));
+    }
+    by_first_lane[first_lane(later)].clear();
   }
 }
 
-void Sweep::price_visits(std::uint32_t warp, std::span<const Visit> visits) {
-  while (!visits.empty()) {
-    // These take turns. Single turns need no such care, and go together.
-    const Visit& first = visits.front();
+void Sweep::price_visits(std::uint32_t warp, Visits& visits) {
+  for (std::size_t start = 0, end = 0; start < visits.origins.size(); start = end) {
+    // These alternate. Single turns need no such care, and go together.
+    const Visits::Origin& first = visits.origins[start];
     const std::uint32_t turns = first.phase->turns;
-    const auto takes_turns = [&](const Visit& visit) {
-      return turns == 1
-                 ? visit.phase->turns == 1
-                 : visit.phase == first.phase && first_lane(visit.lanes) == first_lane(first.lanes);
-    };
-    std::array<EvenAccess, abi::kMostSweptAccesses> even;
-    std::size_t count = 0;
-    for (; count < std::min(visits.size(), even.size()) && takes_turns(visits[count]); ++count) {
-      const auto& [access, phase, lanes] = visits[count];
-      even[count] = {access->origin.mode,
-                     access->origin.how,
-                     access->instruction_bytes,
-                     address_of(*access, warp * kWarpLanes + first_lane(lanes), phase->first_turn),
-                     static_cast<std::uint64_t>(access->steps[0]),
-                     access->steps[abi::kTurnAxis],
-                     lanes >> first_lane(lanes)};
+    for (; end < visits.origins.size(); ++end) {
+      const auto& [access, phase, lane] = visits.origins[end];
+      if (turns == 1 ? phase->turns != 1 : phase != first.phase || lane != first.first_lane) {
+        break;
+      }
+      visits.even[end].address = address_of(*access, warp * kWarpLanes + lane, phase->first_turn);
     }
     if (plan_.has_even_lanes()) {
-      meter_->warps().price({even.data(), count}, turns, warp);
-    } else {
-      for (std::uint32_t turn = 0; turn < turns; ++turn) {
-        for (const auto& [access, phase, lanes] : visits.first(count)) {
-          price_lane_by_lane(*access, warp, phase->first_turn + turn, lanes);
-        }
+      meter_.warps().price(std::span(visits.even).subspan(start, end - start), turns, warp);
+      continue;
+    }
+    for (std::uint32_t turn = 0; turn < turns; ++turn) {
+      for (const auto& [access, phase, lane] : std::span(visits.origins).subspan(start, end - start)) {
+        price_lane_by_lane(*access, warp, phase->first_turn + turn, lanes_of(access->piece, warp, *phase));
       }
     }
-    visits = visits.subspan(count);
   }
 }
 
@@ -397,13 +421,13 @@ void Sweep::price_lane_by_lane(const PlannedAccess& access, std::uint32_t warp, 
     whole.lane_addresses[whole.lanes++] =
         address_of(access, warp * kWarpLanes + first_lane(lanes), turn);
   }
-  meter_->warps().price(whole, warp, core_->agent(Pipe::vector).free_at());
+  meter_.warps().price(whole, warp, core_.agent(Pipe::vector).free_at());
 }
 
 // Tells the log what the thread would have, had it run alone.
 void Sweep::replay_thread(std::uint32_t thread, bool with_stamps) {
-  Agent& pipe = core_->agent(Pipe::vector);
-  WarpLog& log = meter_->warps().log();
+  Agent& pipe = core_.agent(Pipe::vector);
+  WarpLog& log = meter_.warps().log();
   const std::uint32_t warp = thread / kWarpLanes;
   const LaneSet lane = LaneSet{1} << thread % kWarpLanes;
   std::uint32_t ub_samples = ThreadMeter::ub_samples_in(warp);
@@ -423,7 +447,7 @@ void Sweep::replay_thread(std::uint32_t thread, bool with_stamps) {
     }
   };
   const auto move = [&](abi::LoopMove how) {
-    if (code_->notes_loop_moves != 0) {
+    if (code_.notes_loop_moves != 0) {
       log.note(how);
     }
   };
@@ -440,18 +464,18 @@ void Sweep::replay_thread(std::uint32_t thread, bool with_stamps) {
   replay(SweepPart::behind_loop, {}, 0);
   log.leave_lane();
   if (with_stamps && (going_on_[warp] & lane) != 0) {
-    the<Scheduler>().pace(core_->now());
+    the<Scheduler>().pace(core_.now());
   }
 }
 
 void Sweep::stamp_writes(const PlannedAccess& access) {
-  Agent& pipe = core_->agent(Pipe::vector);
+  Agent& pipe = core_.agent(Pipe::vector);
   const auto stamp = [&](GmRange range) { meet_stamps(pipe, AccessMode::write, range); };
   Blocks written;
   // Lanes that lie so close leave out no block between them.
   const auto step = static_cast<std::uint64_t>(access.steps[0]);
   const bool is_dense = plan_.has_even_lanes() && step < access.origin.bytes + kBlockBytes;
-  for (const Phase& phase : phases_of(part_of(*code_, access.piece))) {
+  for (const Phase& phase : phases_of(part_of(code_, access.piece))) {
     // Only such steps move all blocks alike.
     const std::int64_t turn_step = access.steps[abi::kTurnAxis];
     const std::uint32_t repeats = turn_step % std::int64_t{kBlockBytes} == 0 ? phase.turns : 1;
@@ -481,7 +505,3 @@ void Sweep::stamp_writes(const PlannedAccess& access) {
 }
 
 }  // namespace shmsim::simt
-
-bool shmsim_offer_sweep(const shmsim::abi::Sweep* sweep, const void* arguments) {
-  return shmsim::simt::ThreadBlock::current().try_sweep(*sweep, arguments);
-}

@@ -13,12 +13,13 @@
 
 namespace shmsim::simt {
 
-// It lasts as long as the core's block, since a kernel that is stopped unwinds nothing.
 class Sweep {
  public:
+  Sweep(Core& core, ThreadMeter& meter, const abi::Sweep& code) : core_(core), meter_(meter), code_(code) {}
+
   // For the first thread, before it has done anything. Returns false, with nothing changed, if the
   // threads must run one at a time. The last round is left to be charged.
-  bool try_run(Core& core, ThreadMeter& meter, const abi::Sweep& code, const void* arguments);
+  bool try_run(const void* arguments);
 
  private:
   using LaneSet = abi::LaneSet;
@@ -31,17 +32,24 @@ class Sweep {
     std::uint32_t row = 0;  // Of `in_phases_`.
   };
 
-  // Of a warp, in each turn of the phase.
-  struct Visit {
-    const PlannedAccess* access;
-    const Phase* phase;
-    LaneSet lanes;
+  // The accesses of a warp to GM, each with what it is in each turn of its phase.
+  struct Visits {
+    struct Origin {
+      const PlannedAccess* access;
+      const Phase* phase;
+      std::uint32_t first_lane;
+    };
+
+    std::vector<Origin> origins;
+    std::vector<EvenAccess> even;  // With the addresses of the warp that was priced last.
   };
 
   void prepare(const void* arguments);
   void start_threads();
   void run_turns(std::int64_t most);
-  void prefetch(SweepPart part, std::int64_t turn) const;
+  bool is_worth_sharing() const;
+  void run_warps(std::uint32_t first, std::uint32_t end, std::uint32_t turns);
+  void prefetch(SweepPart part, std::uint32_t first_warp, std::uint32_t end_warp, std::int64_t turn) const;
   std::int64_t budget_left(std::int64_t budget, std::uint32_t thread) const;
 
   void price_round();
@@ -49,8 +57,8 @@ class Sweep {
   abi::ThreadStep steps_of(std::uint32_t warp) const;
   bool needs_log(std::uint32_t warp) const;
   bool runs_as_warp_before(std::uint32_t warp) const;
-  void list_visits(std::uint32_t warp, std::vector<Visit>& visits) const;
-  void price_visits(std::uint32_t warp, std::span<const Visit> visits);
+  void list_visits(std::uint32_t warp, Visits& visits) const;
+  void price_visits(std::uint32_t warp, Visits& visits);
   void price_samples_in_ub(std::uint32_t warp);
   void price_lane_by_lane(const PlannedAccess& access, std::uint32_t warp, std::int64_t turn,
                           LaneSet lanes);
@@ -65,9 +73,9 @@ class Sweep {
     return access.address(block_.thread_indices[thread], turn);
   }
 
-  Core* core_ = nullptr;
-  ThreadMeter* meter_ = nullptr;
-  const abi::Sweep* code_ = nullptr;
+  Core& core_;
+  ThreadMeter& meter_;
+  const abi::Sweep& code_;
   SweepPlan plan_;
   std::array<Accesses, 3> parts_;  // By SweepPart.
   abi::SweptBlock block_{};

@@ -7,7 +7,7 @@
 #include <cstring>
 #include <limits>
 
-#include "device/ascendc/simt/sweep.h"
+#include "device/ascendc/simt/short_turns.h"
 #include "device/order/observer.h"
 #include "device/os/coroutine.h"
 
@@ -87,7 +87,12 @@ void ThreadBlock::run_round(std::uint32_t count, const Thread& start) {
 }
 
 bool ThreadBlock::try_sweep(const abi::Sweep& code, const void* arguments) {
-  was_swept_ = core_->state<Sweep>().try_run(*core_, *meter_, code, arguments);
+  if (core_->agent().observed()) {
+    return false;
+  }
+  sweep_ = std::make_unique<Sweep>(*core_, *meter_, code);
+  was_swept_ = sweep_->try_run(arguments);
+  sweep_.reset();  // The next core finds this memory in the host's caches.
   if (was_swept_) {
     for (Thread& thread : threads_) {
       thread.state = State::ended;

@@ -13,15 +13,16 @@
 #include <boost/context/detail/fcontext.hpp>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
 
+#include "device/ascendc/simt/sweep.h"
 #include "device/base/function_ref.h"
 #include "device/core/core.h"
 #include "device/core/vector_function.h"
 #include "shmsim/language.h"
-#include "shmsim/sweep_abi.h"
 
 namespace shmsim::simt {
 
@@ -30,16 +31,6 @@ struct Meeting {
   std::uint32_t lanes = 0;
   std::array<std::uint64_t, kWarpLanes> values{};
 };
-
-// A loop whose exit reads memory may be waiting for another thread. Threads in any other long loop
-// usually stride through an array side by side; one that went all the way alone would miss the
-// host's caches at every access, and run several times slower. Those two kinds take short turns.
-// The rest give way too, which bounds what the cost model holds of a warp.
-constexpr bool takes_short_turns(std::uint32_t loop_flags, std::uint64_t turn) {
-  constexpr std::uint64_t kLongLoopTurns = 1024;
-  return (loop_flags & abi::kExitReadsMemory) != 0 || turn >= kLongLoopTurns;
-}
-inline constexpr std::int64_t kShortTurnInstructions = 128;
 
 class ThreadBlock {
  public:
@@ -94,6 +85,7 @@ class ThreadBlock {
   const FunctionRef<void()>* body_ = nullptr;
   std::span<std::byte> stack_;
   std::vector<Thread> threads_;  // A warp joins them as it starts.
+  std::unique_ptr<Sweep> sweep_;  // Not on the stack, which a kernel that is stopped never unwinds.
   bool was_swept_ = false;
   std::uint32_t running_ = 0;
   bool reads_clock_ = false;  // Some lane of the running warp.

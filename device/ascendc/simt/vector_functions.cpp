@@ -1,4 +1,5 @@
 // Starting vector functions and pure SIMT kernels.
+#include "device/ascendc/simt/short_turns.h"
 #include "device/ascendc/simt/thread_block.h"
 #include "shmsim/ascendc/reg/engine.h"
 #include "shmsim/simt/calls.h"
@@ -72,4 +73,8 @@ void shmsim_yield_thread(const shmsim::abi::Loop* loop, uint64_t turn) {
   if (block.is_running()) {
     block.yield(shmsim::simt::takes_short_turns(loop->flags, turn));
   }
+}
+
+bool shmsim_offer_sweep(const shmsim::abi::Sweep* sweep, const void* arguments) {
+  return shmsim::simt::ThreadBlock::current().try_sweep(*sweep, arguments);
 }

@@ -15,7 +15,6 @@ namespace shmsim::abi {
 
 inline constexpr uint32_t kSweepAxes = 4;  // `threadIdx.x`, `y` and `z`, and the turn.
 inline constexpr uint32_t kTurnAxis = 3;
-inline constexpr uint32_t kMostSweptAccesses = 64;
 
 // A value of one block's threads.
 struct PlannedValue {
@@ -75,6 +74,7 @@ struct Sweep {
   uint32_t value_count;
   uint32_t common_bytes;
   uint32_t own_bytes;  // Of each thread.
+  uint32_t turn_calls_library;  // If not, it may run on any thread.
   // What the first form does in its loop.
   uint32_t turn_cost;  // Of the core's budget.
   uint32_t loop_flags;

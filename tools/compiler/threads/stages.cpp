@@ -25,6 +25,11 @@ constexpr unsigned kMostInstructionsToCopy = 300;
 
 using Blocks = llvm::SmallPtrSet<llvm::BasicBlock*, 16>;
 
+bool calls_library(const llvm::Instruction& instruction) {
+  return is_real_call(&instruction) &&
+         llvm::cast<llvm::CallInst>(instruction).getCalledOperand()->getName().contains("shmsim");
+}
+
 // `later` are the loop and what follows it.
 bool lives_in_one_stage(llvm::AllocaInst& variable, const Blocks& later) {
   llvm::SmallSetVector<llvm::Instruction*, 16> uses;
@@ -80,7 +85,7 @@ class StageWriter {
     end_lanes();
     both_.addFnAttr(llvm::Attribute::AlwaysInline);
     return {specialise(".start", false), outline_.loop ? specialise(".turn", true) : nullptr,
-            common_bytes_, own_bytes_};
+            common_bytes_, own_bytes_, turn_calls_library_};
   }
 
  private:
@@ -174,10 +179,7 @@ class StageWriter {
       stand_in->eraseFromParent();
     }
     for (llvm::Instruction& instruction : llvm::instructions(both_)) {
-      if (is_real_call(&instruction) && llvm::cast<llvm::CallInst>(instruction)
-                                            .getCalledOperand()
-                                            ->getName()
-                                            .contains("shmsim")) {
+      if (calls_library(instruction)) {
         Builder builder(&instruction);
         sites.announce(builder, registers_);
       }
@@ -255,6 +257,7 @@ class StageWriter {
     };
     llvm::BasicBlock* header = copy_of(outline_.loop->getHeader());
     const Blocks later(llvm::df_begin(header), llvm::df_end(header));
+    turn_calls_library_ = llvm::any_of(later, [](llvm::BasicBlock* block) { return llvm::any_of(*block, calls_library); });
     std::vector<Kept> kept;
     for (llvm::AllocaInst* variable : variables) {
       if (!lives_in_one_stage(*variable, later)) {
@@ -424,6 +427,7 @@ class StageWriter {
   llvm::Value* thread_number_ = nullptr;
   std::uint32_t common_bytes_ = 0;
   std::uint32_t own_bytes_ = 0;
+  bool turn_calls_library_ = false;
 };
 
 }  // namespace

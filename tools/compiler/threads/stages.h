@@ -11,6 +11,7 @@ struct Stages {
   llvm::Function* turn;  // Null without a loop.
   std::uint32_t common_bytes;
   std::uint32_t own_bytes;
+  bool turn_calls_library;
 };
 
 // An empty, private function that is compiled as `model` is.

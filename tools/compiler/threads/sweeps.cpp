@@ -98,7 +98,7 @@ llvm::Constant* write_sweep(llvm::Function& function, const ThreadSteps& steps,
            pieces.size(),
            static_cast<std::uint64_t>(llvm::find_if(pieces, is_in_loop) - pieces.begin()),
            static_cast<std::uint64_t>(llvm::count_if(pieces, is_in_loop)), outline->accesses.size(),
-           writer.value_count(), stages.common_bytes, stages.own_bytes,
+           writer.value_count(), stages.common_bytes, stages.own_bytes, stages.turn_calls_library,
            has_loop ? loops.front().cost : 0, has_loop ? loops.front().flags : 0,
            has_loop && steps.notes_moves_of(*outline->loop)}) {
     fields.push_back(word_in(module, number));

@@ -388,6 +388,7 @@ void run_right_kernels(Bench& bench) {
   RUN(broadcasting, 4, 128, 10'000);
   RUN(bound_in_memory, 2, 64, 5'000);
   RUN(mathematics, 2, 64, 2'000);
+  RUN(mathematics, 1, 1000, 300'001);  // Long enough for workers.
   RUN_ON_DEVICE(through_ub, 2, 300, 8'000);
   RUN_ON_DEVICE(through_ub, 1, 64, 8'000);
   RUN_ON_DEVICE(parting_in_ub, 2, 64, 8'000);

@@ -56,6 +56,7 @@ TEST_P(Sweeps, ChangeNeitherDataNorTime) {
   }
   EXPECT_EQ(not_swept(swept), expected);
 
+  EXPECT_EQ(run_kernels({"right"}, {"--cpus-per-pe", "3"}).out, general.out);
   EXPECT_EQ(run_kernels({"right", "decline"}).out, general.out);
 }
 
