@@ -104,35 +104,6 @@ void L2Cache::drop_lines(Index index, std::uint64_t lines) {
   }
 }
 
-LineCounts L2Cache::access_scattered(GmRange range, Use use) {
-  const std::uint64_t number = raw(range.start) >> line_bits_;
-  const std::uint64_t line = std::uint64_t{1} << number % kSectorLines;
-  const Index index = find(number / kSectorLines);
-  Sector& sector = sectors_[index];
-  const bool misses = (sector.present & line) == 0;
-  if (range.bytes > bytes_of(1) || index == kEnds || (misses && lines_ == capacity_)) [[unlikely]] {
-    LineCounts counts;
-    access(range, use, counts);
-    return counts;
-  }
-  unlink(index);
-  link_as_newest(index);
-  LineCounts counts{.hits = misses ? 0U : 1U, .misses = misses ? 1U : 0U};
-  if (misses) {
-    sector.present |= line;
-    ++lines_;
-  }
-  if (use == Use::write && (sector.dirty & line) == 0) {
-    sector.dirty |= line;
-    ++dirty_;
-    ++unwritten_;
-  } else if (use == Use::read && misses && unwritten_ > allowance_) {
-    --unwritten_;
-    ++counts.written_back;
-  }
-  return counts;
-}
-
 // The lines that were written back early are taken to be the first to leave.
 void L2Cache::forget(const Sector& sector, std::uint64_t lines) {
   lines_ -= count(sector.present & lines);

@@ -10,6 +10,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "device/base/units.h"
@@ -27,6 +28,21 @@ struct LineCounts {
   std::uint64_t hits = 0;
   std::uint64_t misses = 0;
   std::uint64_t written_back = 0;
+};
+
+// An access to one line, and what came of it.
+struct LineTouch {
+  std::uint64_t line;
+  bool writes;
+  bool fetches;  // If it misses.
+  bool missed;
+};
+
+// What repeating some touches did. All else is as the first time.
+struct RepeatCounts {
+  std::uint32_t repeats = 0;
+  std::uint64_t written_back = 0;
+  std::uint64_t fetches_with_write_back = 0;
 };
 
 class L2Cache {
@@ -73,6 +89,10 @@ class L2Cache {
   // The same as `access` for a read or a write that is aligned to its size. It is faster for single
   // lines of changing sectors.
   LineCounts access_scattered(GmRange range, Use use);
+  // The touches are the last that were made. This makes them again, `shift` lines further on each
+  // time, for at most `most` times, and only while they stay in their sectors and hit or miss as
+  // before. Touches of different repeats must not meet in a line.
+  RepeatCounts repeat(std::span<const LineTouch> touches, std::uint32_t shift, std::uint32_t most);
 
  private:
   using Index = std::uint32_t;
@@ -90,6 +110,10 @@ class L2Cache {
   };
 
   LineCounts access_lines(std::uint64_t first, std::uint64_t last, Use use);
+  struct Repeated;
+  bool try_to_mark(std::span<const LineTouch> touches, std::uint64_t pattern,
+                   std::vector<Repeated>& marked);
+  void count_lines(std::span<const Repeated> marked, RepeatCounts& counts);
   void drop_lines(Index index, std::uint64_t lines);
   void forget(const Sector& sector, std::uint64_t lines);
 

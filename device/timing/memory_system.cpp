@@ -145,7 +145,8 @@ Duration MemorySystem::latency_of(AccessMode mode, bool missed) const {
 
 __attribute__((flatten)) Duration MemorySystem::touch(GmRange line, AccessMode mode, bool is_whole,
                                                       LineTraffic& traffic) {
-  const LineCounts lines = l2_.access_scattered(line, mode == AccessMode::read ? L2Cache::Use::read : L2Cache::Use::write);
+  const LineCounts lines = l2_.access_scattered(
+      line, mode == AccessMode::read ? L2Cache::Use::read : L2Cache::Use::write);
   // L2 fetches the rest of a line that threads write a part of.
   const std::uint64_t fetched = mode == AccessMode::write && is_whole ? 0 : lines.misses;
   (lines.misses != 0 ? traffic.miss_bytes : traffic.hit_bytes) += line.bytes;
@@ -154,6 +155,20 @@ __attribute__((flatten)) Duration MemorySystem::touch(GmRange line, AccessMode m
     traffic.hbm_turning += time_to_turn_hbm(fetched, lines.written_back);
   }
   return latency_of(mode, fetched != 0);
+}
+
+std::uint32_t MemorySystem::touch_again(std::span<const LineTouch> touches,
+                                        std::uint64_t line_bytes, std::uint32_t shift,
+                                        std::uint32_t most, LineTraffic& traffic) {
+  const RepeatCounts counts =
+      line_bytes == l2_.bytes_of(1) ? l2_.repeat(touches, shift, most) : RepeatCounts{};
+  for (const LineTouch& touch : touches) {
+    (touch.missed ? traffic.miss_bytes : traffic.hit_bytes) += counts.repeats * line_bytes;
+    traffic.hbm_bytes += touch.missed && touch.fetches ? counts.repeats * line_bytes : 0;
+  }
+  traffic.hbm_bytes += l2_.bytes_of(counts.written_back);
+  traffic.hbm_turning += time_to_turn_hbm(1, 1) * counts.fetches_with_write_back;
+  return counts.repeats;
 }
 
 Duration MemorySystem::far_latency(const Home& home, AccessMode mode) {

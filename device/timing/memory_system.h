@@ -77,6 +77,9 @@ class MemorySystem {
   // For SIMT threads, which learn the latency of each line first and book their bytes afterwards.
   // `is_whole` says that the access covers the line.
   Duration touch(GmRange line, AccessMode mode, bool is_whole, LineTraffic& traffic);
+  // The same for L2Cache::repeat, whose lines must be of `line_bytes`. Returns how many it made.
+  std::uint32_t touch_again(std::span<const LineTouch> touches, std::uint64_t line_bytes,
+                            std::uint32_t shift, std::uint32_t most, LineTraffic& traffic);
   Duration far_latency(const Home& home, AccessMode mode);
   Time book(const LineTraffic& traffic, Time start, Duration alone);
   Time book_far(const Home& home, AccessMode mode, std::uint64_t bytes, Time start, Duration alone);

@@ -8,7 +8,6 @@
 namespace shmsim {
 namespace {
 
-constexpr std::uint64_t kThreadLineBytes = AtomicUnits::kSectorBytes;
 constexpr Duration kPiece = std::chrono::nanoseconds(500);
 constexpr std::uint64_t kMostPieces = 256;
 
@@ -167,6 +166,31 @@ void Warps::close_warp(std::uint32_t warp, const abi::ThreadStep& steps) {
   open_ = {};
 }
 
+// No warp finds another's lines in the data cache, so that need not hear of the followers.
+std::uint32_t Warps::price_with_followers(std::uint32_t warp, std::uint32_t most,
+                                          std::uint64_t shift, FunctionRef<void()> price) {
+  static auto& touches = *new std::vector<LineTouch>;
+  const std::uint64_t instructions_before = instructions_;
+  const Duration port_before = port_;
+  const Duration chain_before = chains_[warp];
+  touches.clear();
+  touches_ = &touches;
+  price();
+  touches_ = nullptr;
+  const std::uint32_t followers =
+      touches.empty() ? 0
+                      : memory_.touch_again(touches, kThreadLineBytes,
+                                            static_cast<std::uint32_t>(shift / kThreadLineBytes),
+                                            most, traffic_);
+  instructions_ += (instructions_ - instructions_before) * followers;
+  port_ += (port_ - port_before) * followers;
+  for (std::uint32_t follower = warp + 1; follower <= warp + followers; ++follower) {
+    chains_[follower] += chains_[warp] - chain_before;
+    last_stores_[follower] = last_stores_[warp];
+  }
+  return followers;
+}
+
 void Warps::price_in_gm(const WarpAccess& access, std::uint32_t warp, Time now) {
   const LaneAccess& first = access.first;
   Duration latency{};
@@ -188,10 +212,12 @@ void Warps::price_in_gm(const WarpAccess& access, std::uint32_t warp, Time now) 
 }
 
 // All that a streaming kernel costs the host, apart from its data, is in this loop.
-__attribute__((flatten)) void Warps::price(std::span<const EvenAccess> accesses, std::uint32_t turns, std::uint32_t warp) {
+__attribute__((flatten)) void Warps::price(std::span<const EvenAccess> accesses,
+                                           std::uint32_t turns, std::uint32_t warp) {
   for (std::uint32_t turn = 0; turn < turns; ++turn) {
     for (const EvenAccess& access : accesses) {
-      const std::uint64_t address = access.address + static_cast<std::uint64_t>(access.turn_step * turn);
+      const std::uint64_t address =
+          access.address + static_cast<std::uint64_t>(access.turn_step * turn);
       access.mode == AccessMode::read ? price_turn<AccessMode::read>(access, address, warp)
                                       : price_turn<AccessMode::write>(access, address, warp);
     }
@@ -199,28 +225,35 @@ __attribute__((flatten)) void Warps::price(std::span<const EvenAccess> accesses,
 }
 
 template <AccessMode kMode>
-__attribute__((flatten)) void Warps::price_turn(const EvenAccess& access, std::uint64_t address, std::uint32_t warp) {
+__attribute__((flatten)) void Warps::price_turn(const EvenAccess& access, std::uint64_t address,
+                                                std::uint32_t warp) {
   const bool is_whole = access.lane_count * access.bytes >= kThreadLineBytes;
   Duration latency{};
   for (const std::uint64_t end = address + access.bytes;; ++open_.further_instructions) {
-    const bool is_in_one_line = address % kThreadLineBytes + (kWarpLanes - 1) * access.step < kThreadLineBytes;
-    latency = std::max(latency, is_in_one_line ? price_line(kMode, address / kThreadLineBytes, is_whole, warp)
-                                               : price_lines(access, address, warp));
+    const bool is_in_one_line =
+        address % kThreadLineBytes + (kWarpLanes - 1) * access.step < kThreadLineBytes;
+    latency = std::max(latency, is_in_one_line
+                                    ? price_line(kMode, address / kThreadLineBytes, is_whole, warp)
+                                    : price_lines(access, address, warp));
     if ((address += width_of(access.how)) >= end) {
       return wait_for(kMode, access.how, latency, warp);
     }
   }
 }
 
-__attribute__((noinline, flatten)) Duration Warps::price_lines(const EvenAccess& access, std::uint64_t address, std::uint32_t warp) {
+__attribute__((noinline, flatten)) Duration Warps::price_lines(const EvenAccess& access,
+                                                               std::uint64_t address,
+                                                               std::uint32_t warp) {
   const auto step = static_cast<std::uint32_t>(std::min(access.step, kThreadLineBytes));
   Duration latency{};
   for (std::uint64_t lanes = access.lanes; lanes != 0;) {
     const auto rest_of_line = static_cast<std::uint32_t>(~address % kThreadLineBytes);
     const std::uint32_t in_line = std::min(rest_of_line / step + 1, kWarpLanes);
     const std::uint64_t later = lanes >> in_line << in_line;
-    const bool is_whole = access.mode == AccessMode::write && std::popcount(lanes ^ later) * access.bytes >= kThreadLineBytes;
-    latency = std::max(latency, price_line(access.mode, address / kThreadLineBytes, is_whole, warp));
+    const bool is_whole = access.mode == AccessMode::write &&
+                          std::popcount(lanes ^ later) * access.bytes >= kThreadLineBytes;
+    latency =
+        std::max(latency, price_line(access.mode, address / kThreadLineBytes, is_whole, warp));
     const auto skipped =
         static_cast<std::uint32_t>(std::countr_zero(later | std::uint64_t{1} << kWarpLanes));
     lanes = later >> skipped;
@@ -239,16 +272,26 @@ void Warps::wait_for(AccessMode mode, abi::ThreadAccess how, Duration latency, s
 }
 
 // Stores and atomics pass the data cache by.
-__attribute__((flatten)) Duration Warps::price_line(AccessMode mode, std::uint64_t line,
-                                                    bool is_whole, std::uint32_t warp) {
+__attribute__((always_inline, flatten)) inline Duration Warps::price_line(AccessMode mode,
+                                                                          std::uint64_t line,
+                                                                          bool is_whole,
+                                                                          std::uint32_t warp) {
   if (mode == AccessMode::read && cache_->read(line, warp)) {
     open_.port += figures_.threads.pass;
     return {};
   }
   open_.port += figures_.threads.line;
-  return memory_.touch({GmAddress{line * kThreadLineBytes}, kThreadLineBytes}, mode, is_whole,
-                       traffic_);
+  const std::uint64_t missed_before = traffic_.miss_bytes;
+  const Duration latency = memory_.touch({GmAddress{line * kThreadLineBytes}, kThreadLineBytes},
+                                         mode, is_whole, traffic_);
+  if (touches_ != nullptr) {
+    note_touch({line, mode != AccessMode::read, mode != AccessMode::write || !is_whole,
+                traffic_.miss_bytes != missed_before});
+  }
+  return latency;
 }
+
+__attribute__((noinline)) void Warps::note_touch(LineTouch touch) { touches_->push_back(touch); }
 
 Duration Warps::price_far(const LaneAccess& access, std::uint64_t bytes) {
   open_.port += figures_.threads.line;

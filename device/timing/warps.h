@@ -18,6 +18,8 @@
 
 namespace shmsim {
 
+inline constexpr std::uint64_t kThreadLineBytes = AtomicUnits::kSectorBytes;
+
 // An access to the device's own GM, by lanes that lie equally far apart.
 struct EvenAccess {
   AccessMode mode;  // Not an atomic.
@@ -47,6 +49,11 @@ class Warps {
   void price(const WarpAccess& access, std::uint32_t warp, Time now);
   void price(std::span<const EvenAccess> accesses, std::uint32_t turns, std::uint32_t warp);
   void close_warp(std::uint32_t warp, const abi::ThreadStep& steps);
+  // For a warp that the next `most` repeat, each `shift` bytes further on in GM, which is a whole
+  // number of lines. No line may be touched by two warps, or be read by two of its accesses.
+  // `price` prices and closes it. Returns how many of the others have been priced along with it.
+  std::uint32_t price_with_followers(std::uint32_t warp, std::uint32_t most, std::uint64_t shift,
+                                     FunctionRef<void()> price);
 
   // Charges what has been priced since the last charge. Its traffic takes turns with that of other
   // cores: `pause` is called with the start of each piece but the first.
@@ -80,6 +87,7 @@ class Warps {
   void price_turn(const EvenAccess& access, std::uint64_t address, std::uint32_t warp);
   Duration price_lines(const EvenAccess& access, std::uint64_t address, std::uint32_t warp);
   Duration price_line(AccessMode mode, std::uint64_t line, bool is_whole, std::uint32_t warp);
+  void note_touch(LineTouch touch);
   void wait_for(AccessMode mode, abi::ThreadAccess how, Duration latency, std::uint32_t warp);
   Duration price_far(const LaneAccess& access, std::uint64_t bytes);
   Duration price_atomics(const WarpAccess& access, Time now);
@@ -103,6 +111,7 @@ class Warps {
     std::uint64_t sampled_accesses = 0;
     Duration port{};
   } open_;
+  std::vector<LineTouch>* touches_ = nullptr;  // Where they are noted, if anywhere.
 
   // Since the threads last met.
   std::uint64_t instructions_ = 0;

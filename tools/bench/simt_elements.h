@@ -35,7 +35,15 @@ struct CopyPixels {
   }
 };
 
-// The lanes of these two part.
+// The lanes of these three part: over arithmetic, over a second load, and over their stores.
+struct LeakyRelu {
+  using Element = float;
+  SIMT_ELEMENT void apply(const float* x, const float*, float* z, std::uint32_t i) {
+    const float value = x[i];
+    z[i] = value > 0 ? value : value / 8;
+  }
+};
+
 struct Relu {
   using Element = float;
   SIMT_ELEMENT void apply(const float* x, const float*, float* z, std::uint32_t i) {

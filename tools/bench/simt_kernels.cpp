@@ -112,9 +112,10 @@ bool measure(const Request& request) {
 int main(int argc, char** argv) {
   using namespace shmsim::bench;
   const std::map<std::string, bool (*)(const Request&)> works = {
-      {"add", measure<AddFloats>},   {"add_bytes", measure<AddBytes>},
-      {"copy", measure<CopyPixels>}, {"floor_mod", measure<FloorModulo>},
-      {"relu", measure<Relu>},       {"sigmoid", measure<Sigmoid>}};
+      {"add", measure<AddFloats>},        {"add_bytes", measure<AddBytes>},
+      {"copy", measure<CopyPixels>},      {"floor_mod", measure<FloorModulo>},
+      {"leaky_relu", measure<LeakyRelu>}, {"relu", measure<Relu>},
+      {"sigmoid", measure<Sigmoid>}};
   if ((argc != 3 && argc != 5) || works.count(argv[1]) == 0) {
     std::fputs("usage: simt_kernels WORK ELEMENTS [BLOCKS THREADS]\n", stderr);
     return 2;

@@ -15,6 +15,7 @@ void native_loop(const Element* x, const Element* y, Element* z, std::uint32_t c
 SIMT_LOOP(AddFloats);
 SIMT_LOOP(AddBytes);
 SIMT_LOOP(CopyPixels);
+SIMT_LOOP(LeakyRelu);
 SIMT_LOOP(Relu);
 SIMT_LOOP(FloorModulo);
 SIMT_LOOP(Sigmoid);

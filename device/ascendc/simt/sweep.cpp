@@ -146,7 +146,7 @@ void Sweep::start_threads() {
   for (std::uint32_t warp = 0; warp < warps_; ++warp) {
     const std::uint32_t lanes = std::min(kWarpLanes, threads_ - warp * kWarpLanes);
     going_on_[warp] = code_.start(&block_, warp * kWarpLanes, ~LaneSet{0} >> (kWarpLanes - lanes),
-                                   in_phases_.data(), &once_[warp * code_.piece_count]);
+                                  in_phases_.data(), &once_[warp * code_.piece_count]);
   }
 }
 
@@ -156,12 +156,17 @@ void Sweep::run_turns(std::int64_t most) {
   const std::size_t row_size = std::size_t{code_.loop_piece_count} * warps_;
   const bool shares = is_worth_sharing();
   phases_.clear();
-  for (turns_ = 0; turns_ < most && std::ranges::any_of(std::span(going_on_).first(warps_), std::identity());) {
-    const std::int64_t left = std::min(most, plan_.extents()[abi::kTurnAxis] - first_turn_) - turns_;
-    const auto turns = static_cast<std::uint32_t>(shares ? std::clamp<std::int64_t>(left, 1, kMostSharedTurns) : 1);
+  for (turns_ = 0;
+       turns_ < most && std::ranges::any_of(std::span(going_on_).first(warps_), std::identity());) {
+    const std::int64_t left =
+        std::min(most, plan_.extents()[abi::kTurnAxis] - first_turn_) - turns_;
+    const auto turns = static_cast<std::uint32_t>(
+        shares ? std::clamp<std::int64_t>(left, 1, kMostSharedTurns) : 1);
     in_phases_.resize((phases_.size() + turns) * row_size);
     if (shares) {
-      the<Workers>().share(warps_, kLeastSharedWarps, [&](std::uint32_t first, std::uint32_t end) { run_warps(first, end, turns); });
+      the<Workers>().share(warps_, kLeastSharedWarps, [&](std::uint32_t first, std::uint32_t end) {
+        run_warps(first, end, turns);
+      });
     } else {
       run_warps(0, warps_, turns);
     }
@@ -187,7 +192,8 @@ bool Sweep::is_worth_sharing() const {
     add_runs(turn, code_.pieces[code_.first_loop_piece + piece], 1);
   }
   return code_.turn_calls_library == 0 &&
-         (turn.instructions >= kLeastInstructions || turn.divisions + turn.functions + turn.periodic_functions != 0) &&
+         (turn.instructions >= kLeastInstructions ||
+          turn.divisions + turn.functions + turn.periodic_functions != 0) &&
          the<Workers>().are_available();
 }
 
@@ -201,7 +207,9 @@ void Sweep::run_warps(std::uint32_t first, std::uint32_t end, std::uint32_t turn
       const LaneSet lanes = going_on_[warp];
       if (lanes == 0) {
         std::fill_n(in_turn, pieces, 0);
-      } else if (const LaneSet left = code_.turn(&block_, warp * kWarpLanes, lanes, in_turn, &once_[warp * code_.piece_count]); left != lanes) {
+      } else if (const LaneSet left = code_.turn(&block_, warp * kWarpLanes, lanes, in_turn,
+                                                 &once_[warp * code_.piece_count]);
+                 left != lanes) {
         going_on_[warp] = left;
       }
     }
@@ -209,13 +217,16 @@ void Sweep::run_warps(std::uint32_t first, std::uint32_t end, std::uint32_t turn
 }
 
 // The warps' part of one turn is short, and the host would notice the stream in it too late.
-void Sweep::prefetch(SweepPart part, std::uint32_t first_warp, std::uint32_t end_warp, std::int64_t turn) const {
+void Sweep::prefetch(SweepPart part, std::uint32_t first_warp, std::uint32_t end_warp,
+                     std::int64_t turn) const {
   constexpr std::uint64_t kHostLineBytes = 64;
   constexpr std::uint64_t kMostBytes = 512;
   for (const PlannedAccess& access : parts_[raw(part)]) {
     const std::uint64_t start = address_of(access, first_warp * kWarpLanes, turn);
-    const std::uint64_t last = address_of(access, std::min(end_warp * kWarpLanes, threads_) - 1, turn);
-    for (std::uint64_t at = 0; at < std::min(last - start, kMostBytes) && access.is_in_gm(); at += kHostLineBytes) {
+    const std::uint64_t last =
+        address_of(access, std::min(end_warp * kWarpLanes, threads_) - 1, turn);
+    for (std::uint64_t at = 0; at < std::min(last - start, kMostBytes) && access.is_in_gm();
+         at += kHostLineBytes) {
       __builtin_prefetch(to_pointer(GmAddress{start + at}));
     }
   }
@@ -240,25 +251,31 @@ void Sweep::price_round() {
   const bool clock_moves = reads_later_writes();
   // Other cores run only if the clock moves, and then it is not used.
   static auto& visits = *new Visits;
-  abi::ThreadStep steps;
-  for (std::uint32_t warp = 0; warp < warps_; ++warp) {
-    if (warp == 0 || !runs_as_warp_before(warp)) {
-      steps = steps_of(warp);
-      list_visits(warp, visits);
+  for (std::uint32_t warp = 0; warp < warps_;) {
+    std::uint32_t end = warp + 1;
+    while (end < warps_ && runs_as_warp_before(end)) {
+      ++end;
     }
-    if (clock_moves || needs_log(warp)) {
-      for (std::uint32_t thread = warp * kWarpLanes;
-           thread < std::min(threads_, (warp + 1) * kWarpLanes); ++thread) {
-        replay_thread(thread, clock_moves);
-      }
-      meter_.warps().price_log(warp, core_.agent(Pipe::vector).free_at());
-    } else {
-      price_visits(warp, visits);
-      if (plan_.uses_ub()) {
-        price_samples_in_ub(warp);
+    const abi::ThreadStep steps = steps_of(warp);
+    list_visits(warp, visits);
+    for (; warp < end; ++warp) {
+      const auto price = [&] {
+        price_visits(warp, visits);
+        if (plan_.uses_ub()) {
+          price_samples_in_ub(warp);
+        }
+        meter_.warps().close_warp(warp, steps);
+      };
+      if (clock_moves || needs_log(warp)) {
+        replay_warp(warp, clock_moves);
+        meter_.warps().close_warp(warp, steps);
+      } else if (plan_.warp_shift() != 0 && warp + 1 < end) {
+        warp +=
+            meter_.warps().price_with_followers(warp, end - warp - 1, plan_.warp_shift(), price);
+      } else {
+        price();
       }
     }
-    meter_.warps().close_warp(warp, steps);
   }
   for (const PlannedAccess& access : plan_.accesses()) {
     if (!clock_moves && access.writes() && access.is_in_gm()) {
@@ -345,14 +362,18 @@ void Sweep::list_visits(std::uint32_t warp, Visits& visits) const {
     const PlannedAccess& access = *origin.access;
     visits.origins.push_back(origin);
     visits.even.push_back({access.origin.mode, access.origin.how, access.instruction_bytes, 0,
-                           static_cast<std::uint64_t>(access.steps[0]), access.steps[abi::kTurnAxis],
-                           lanes >> origin.first_lane, static_cast<std::uint32_t>(std::popcount(lanes))});
+                           static_cast<std::uint64_t>(access.steps[0]),
+                           access.steps[abi::kTurnAxis], lanes >> origin.first_lane,
+                           static_cast<std::uint32_t>(std::popcount(lanes))});
   };
   LaneSet later = 0;
   for (const SweepPart part : kSweepParts) {
-    for (const Phase& phase : parts_[raw(part)].empty() ? std::span<const Phase>() : phases_of(part)) {
+    for (const Phase& phase :
+         parts_[raw(part)].empty() ? std::span<const Phase>() : phases_of(part)) {
       for (const PlannedAccess& access : parts_[raw(part)]) {
-        const LaneSet lanes = access.is_in_gm() && access.instruction_bytes != 0 ? lanes_of(access.piece, warp, phase) : 0;
+        const LaneSet lanes = access.is_in_gm() && access.instruction_bytes != 0
+                                  ? lanes_of(access.piece, warp, phase)
+                                  : 0;
         if ((lanes & 1) != 0) {
           add({&access, &phase, 0}, lanes);
         } else if (lanes != 0) {
@@ -387,8 +408,10 @@ void Sweep::price_visits(std::uint32_t warp, Visits& visits) {
       continue;
     }
     for (std::uint32_t turn = 0; turn < turns; ++turn) {
-      for (const auto& [access, phase, lane] : std::span(visits.origins).subspan(start, end - start)) {
-        price_lane_by_lane(*access, warp, phase->first_turn + turn, lanes_of(access->piece, warp, *phase));
+      for (const auto& [access, phase, lane] :
+           std::span(visits.origins).subspan(start, end - start)) {
+        price_lane_by_lane(*access, warp, phase->first_turn + turn,
+                           lanes_of(access->piece, warp, *phase));
       }
     }
   }
@@ -422,6 +445,14 @@ void Sweep::price_lane_by_lane(const PlannedAccess& access, std::uint32_t warp, 
         address_of(access, warp * kWarpLanes + first_lane(lanes), turn);
   }
   meter_.warps().price(whole, warp, core_.agent(Pipe::vector).free_at());
+}
+
+void Sweep::replay_warp(std::uint32_t warp, bool with_stamps) {
+  for (std::uint32_t thread = warp * kWarpLanes;
+       thread < std::min(threads_, (warp + 1) * kWarpLanes); ++thread) {
+    replay_thread(thread, with_stamps);
+  }
+  meter_.warps().price_log(warp, core_.agent(Pipe::vector).free_at());
 }
 
 // Tells the log what the thread would have, had it run alone.
@@ -489,12 +520,24 @@ void Sweep::stamp_writes(const PlannedAccess& access) {
          turn += repeats) {
       Blocks in_turn;
       for (std::uint32_t warp = 0; warp < warps_; ++warp) {
+        const auto add = [&](std::uint32_t first, std::uint32_t last) {
+          in_turn.add({GmAddress{address_of(access, first, turn)},
+                       (last - first) * step + access.origin.bytes},
+                      repeat);
+        };
+        std::uint32_t end = warp;
+        while (is_dense && access.rows_join && end < warps_ &&
+               lanes_of(access.piece, end, phase) == ~LaneSet{0}) {
+          ++end;
+        }
+        if (end != warp) {
+          add(warp * kWarpLanes, end * kWarpLanes - 1);
+          warp = end - 1;
+          continue;
+        }
         for (LaneSet lanes = lanes_of(access.piece, warp, phase); lanes != 0;) {
           const LaneSet rest = lanes & (is_dense ? lanes + (lanes & -lanes) : lanes - 1);
-          const GmAddress start{address_of(access, warp * kWarpLanes + first_lane(lanes), turn)};
-          in_turn.add(
-              {start, (last_lane(lanes ^ rest) - first_lane(lanes)) * step + access.origin.bytes},
-              repeat);
+          add(warp * kWarpLanes + first_lane(lanes), warp * kWarpLanes + last_lane(lanes ^ rest));
           lanes = rest;
         }
       }

@@ -15,7 +15,8 @@ namespace shmsim::simt {
 
 class Sweep {
  public:
-  Sweep(Core& core, ThreadMeter& meter, const abi::Sweep& code) : core_(core), meter_(meter), code_(code) {}
+  Sweep(Core& core, ThreadMeter& meter, const abi::Sweep& code)
+      : core_(core), meter_(meter), code_(code) {}
 
   // For the first thread, before it has done anything. Returns false, with nothing changed, if the
   // threads must run one at a time. The last round is left to be charged.
@@ -49,7 +50,8 @@ class Sweep {
   void run_turns(std::int64_t most);
   bool is_worth_sharing() const;
   void run_warps(std::uint32_t first, std::uint32_t end, std::uint32_t turns);
-  void prefetch(SweepPart part, std::uint32_t first_warp, std::uint32_t end_warp, std::int64_t turn) const;
+  void prefetch(SweepPart part, std::uint32_t first_warp, std::uint32_t end_warp,
+                std::int64_t turn) const;
   std::int64_t budget_left(std::int64_t budget, std::uint32_t thread) const;
 
   void price_round();
@@ -62,6 +64,7 @@ class Sweep {
   void price_samples_in_ub(std::uint32_t warp);
   void price_lane_by_lane(const PlannedAccess& access, std::uint32_t warp, std::int64_t turn,
                           LaneSet lanes);
+  void replay_warp(std::uint32_t warp, bool with_stamps);
   void replay_thread(std::uint32_t thread, bool with_stamps);
   void stamp_writes(const PlannedAccess& access);
 

@@ -132,6 +132,7 @@ bool SweepPlan::make(Core& core, const abi::Sweep& code, const void* arguments) 
     }
   }
   find_instructions(code);
+  warp_shift_ = find_warp_shift();
   return true;
 }
 
@@ -184,11 +185,12 @@ bool SweepPlan::add(Core& core, const abi::Sweep& code, const abi::SweptAccess& 
     added.steps[axis] = extents_[axis] > 1 ? address.steps[axis] : 0;
   }
   const auto [x, y, z, turn] = added.steps;
-  const bool rows_join = (extents[1] == 1 || y == x * extents[0]) &&
-                         (extents[2] == 1 || z == x * extents[0] * extents[1]);
+  added.rows_join = (extents[1] == 1 || y == x * extents[0]) &&
+                    (extents[2] == 1 || z == x * extents[0] * extents[1]);
   uses_ub_ |= in_ub;
-  has_even_lanes_ &= in_ub || (x >= 0 && (rows_join || extents[0] % kWarpLanes == 0));
+  has_even_lanes_ &= in_ub || (x >= 0 && (added.rows_join || extents[0] % kWarpLanes == 0));
   added.piece = access.piece;
+  added.is_in_loop = part_of(code, access.piece) == SweepPart::in_loop;
   added.turns = extents[abi::kTurnAxis];
   added.bounds = bounds;
   added.instruction_bytes = access.bytes;
@@ -222,6 +224,38 @@ bool SweepPlan::keep_apart(const PlannedAccess& write, const PlannedAccess& othe
   return write.steps == other.steps && std::ranges::all_of(axes, [&](const SweepAxis& axis) {
            return axis.step >= std::exchange(reach, reach + axis.step * (axis.extent - 1));
          });
+}
+
+std::uint64_t SweepPlan::find_warp_shift() const {
+  constexpr auto kLine = static_cast<std::int64_t>(kThreadLineBytes);
+  const std::int64_t step = accesses_.empty() || uses_ub_ ? 0 : accesses_.front().steps[0];
+  const std::int64_t shift = step * kWarpLanes;
+  const auto warps =
+      static_cast<std::int64_t>(ceil_div(extents_[0] * extents_[1] * extents_[2], kWarpLanes));
+  const auto lines_of = [](const PlannedAccess& access) {
+    const std::uint64_t start = round_down(raw(access.bounds.start), kThreadLineBytes);
+    return GmRange{GmAddress{start}, round_up(raw(access.bounds.end()), kThreadLineBytes) - start};
+  };
+  const auto streams = [&](const PlannedAccess& access) {
+    const std::int64_t turn_step = access.steps[abi::kTurnAxis];
+    const bool stays_in_warps_lines =
+        access.origin.address % kThreadLineBytes + access.origin.bytes <=
+        static_cast<std::uint64_t>(step);
+    const bool turns_keep_apart = access.turns == 1 || !access.is_in_loop ||
+                                  (turn_step % kLine == 0 && std::abs(turn_step) >= shift * warps);
+    return access.rows_join && access.steps[0] == step && stays_in_warps_lines &&
+           turns_keep_apart && std::ranges::all_of(accesses_, [&](const PlannedAccess& other) {
+             const bool is_in_place = other.origin.address == access.origin.address &&
+                                      other.steps == access.steps &&
+                                      (access.writes() || other.writes());
+             return &other == &access || is_in_place || !lines_of(access).overlaps(lines_of(other));
+           });
+  };
+  // A few lines next to each other never push each other out of the data cache's table.
+  return shift > 0 && shift % kLine == 0 && shift <= 16 * kLine &&
+                 std::ranges::all_of(accesses_, streams)
+             ? static_cast<std::uint64_t>(shift)
+             : 0;
 }
 
 // As WarpLog does, which lets an access widen the one before it from the same place.

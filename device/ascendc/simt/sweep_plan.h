@@ -32,6 +32,8 @@ struct PlannedAccess {
   LaneAccess origin;  // That of the first thread in the first turn.
   std::array<std::int64_t, abi::kSweepAxes> steps;
   std::uint32_t piece;
+  bool is_in_loop;
+  bool rows_join;      // It is linear in the number of the thread.
   std::int64_t turns;  // At most.
   GmRange bounds;
   // What the warp's instruction moves. It is 0 if that of an earlier access takes these bytes
@@ -50,6 +52,9 @@ class SweepPlan {
   bool uses_ub() const { return uses_ub_; }
   // In GM, the lanes of each warp lie `steps[0]` apart, and that is not negative.
   bool has_even_lanes() const { return has_even_lanes_; }
+  // How far on in GM each warp repeats the accesses of the one before, in lines of its own that it
+  // reads once. 0 unless it is so.
+  std::uint64_t warp_shift() const { return warp_shift_; }
   // It counts on a value that threads read again later, when other cores may have changed it.
   bool must_not_pause() const { return must_not_pause_; }
 
@@ -64,11 +69,13 @@ class SweepPlan {
   bool add(Core& core, const abi::Sweep& code, const abi::SweptAccess& access,
            const abi::PlannedValue& address, const abi::PlannedValue& room);
   bool keep_apart(const PlannedAccess& write, const PlannedAccess& other) const;
+  std::uint64_t find_warp_shift() const;
   void find_instructions(const abi::Sweep& code);
 
   SweepExtents extents_{};
   boost::container::small_vector<PlannedAccess, 8> accesses_;
   boost::container::small_vector<PiecePair, 4> pairs_;
+  std::uint64_t warp_shift_ = 0;
   bool uses_ub_ = false;
   bool has_even_lanes_ = true;
   bool must_not_pause_ = false;

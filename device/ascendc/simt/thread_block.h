@@ -84,7 +84,7 @@ class ThreadBlock {
   std::optional<ThreadMeter> meter_;
   const FunctionRef<void()>* body_ = nullptr;
   std::span<std::byte> stack_;
-  std::vector<Thread> threads_;  // A warp joins them as it starts.
+  std::vector<Thread> threads_;   // A warp joins them as it starts.
   std::unique_ptr<Sweep> sweep_;  // Not on the stack, which a kernel that is stopped never unwinds.
   bool was_swept_ = false;
   std::uint32_t running_ = 0;

@@ -55,6 +55,8 @@ struct SweptBlock {
 // Runs some lanes until they end or reach the start of a turn, and returns the latter. A turn
 // stores who ran each piece of the loop. Both stages add who ran each other piece to `once`, which
 // has room for all.
+// Where it only matters whether any lane has run a piece, all count as having run it, so that more
+// warps and turns are alike. That is so for a piece without accesses, but for the loop's first.
 using SweepStage = LaneSet (*)(const SweptBlock* block, uint64_t first_thread, LaneSet lanes,
                                LaneSet* in_turn, LaneSet* once);
 
@@ -73,7 +75,7 @@ struct Sweep {
   uint32_t access_count;
   uint32_t value_count;
   uint32_t common_bytes;
-  uint32_t own_bytes;  // Of each thread.
+  uint32_t own_bytes;           // Of each thread.
   uint32_t turn_calls_library;  // If not, it may run on any thread.
   // What the first form does in its loop.
   uint32_t turn_cost;  // Of the core's budget.

@@ -42,7 +42,8 @@ TEST(Workloads, ThatMeasureTheCheckerGiveItNothingToFind) {
 }
 
 TEST(Workloads, OfThreadsGiveWhatTheirNativeLoopsGive) {
-  for (const char* work : {"add", "add_bytes", "copy", "relu", "floor_mod", "sigmoid"}) {
+  for (const char* work :
+       {"add", "add_bytes", "copy", "leaky_relu", "relu", "floor_mod", "sigmoid"}) {
     for (const char* blocks : {"0", "3"}) {
       const Result result =
           run({{build_path("tools/bench/simt_kernels"), work, "10001", blocks, "256"}});

@@ -15,7 +15,7 @@ namespace shmsim::compiler {
 namespace {
 
 constexpr unsigned kMostOutlinedInstructions = 2000;  // Planning recurs over them.
-constexpr std::size_t kMostOutlinedAccesses = 64;  // Each block compares all pairs.
+constexpr std::size_t kMostOutlinedAccesses = 64;     // Each block compares all pairs.
 constexpr std::uint64_t kWidestOutlinedAccess = 512;  // The library takes a longer fill apart.
 
 bool only_computes(const llvm::CallInst& call) {

@@ -25,6 +25,12 @@ struct Outline {
     return loop != nullptr && loop->contains(block);
   }
 
+  bool has_access(const llvm::BasicBlock* block) const {
+    return llvm::any_of(accesses, [&](const OutlinedAccess& access) {
+      return access.instruction->getParent() == block;
+    });
+  }
+
   const llvm::Loop* loop = nullptr;
   // Both in an order in which a thread can reach them, with all of the loop together.
   std::vector<llvm::BasicBlock*> blocks;

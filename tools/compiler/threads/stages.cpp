@@ -257,7 +257,8 @@ class StageWriter {
     };
     llvm::BasicBlock* header = copy_of(outline_.loop->getHeader());
     const Blocks later(llvm::df_begin(header), llvm::df_end(header));
-    turn_calls_library_ = llvm::any_of(later, [](llvm::BasicBlock* block) { return llvm::any_of(*block, calls_library); });
+    turn_calls_library_ = llvm::any_of(
+        later, [](llvm::BasicBlock* block) { return llvm::any_of(*block, calls_library); });
     std::vector<Kept> kept;
     for (llvm::AllocaInst* variable : variables) {
       if (!lives_in_one_stage(*variable, later)) {
@@ -332,6 +333,26 @@ class StageWriter {
     return lanes_without(set);
   }
 
+  // The side of a branch is noted ahead of it, so that the optimiser may still do away with it.
+  llvm::Value* all_if_any_runs(llvm::BasicBlock* piece, const llvm::DominatorTree& dominators) {
+    llvm::BasicBlock* before = copy_of(piece)->getSinglePredecessor();
+    auto* fork =
+        before != nullptr ? llvm::dyn_cast<llvm::BranchInst>(before->getTerminator()) : nullptr;
+    llvm::Type* word = builder_.getInt32Ty();
+    llvm::Value* lanes = nullptr;
+    if (fork != nullptr && fork->isConditional()) {
+      llvm::Value* set = add_lane_set();
+      llvm::Value* runs = at_end_of(before).CreateXor(fork->getCondition(),
+                                                      fork->getSuccessor(0) != copy_of(piece));
+      builder_.CreateStore(
+          builder_.CreateOr(builder_.CreateLoad(word, set), builder_.CreateZExt(runs, word)), set);
+      lanes = at_end_of(done_).CreateLoad(word, set);
+    } else {
+      lanes = lanes_that_run(piece, dominators);
+    }
+    return builder_.CreateSExt(builder_.CreateIsNotNull(lanes), word);
+  }
+
   llvm::Value* lanes_without(llvm::Value* set) {
     llvm::Value* others = at_end_of(done_).CreateLoad(builder_.getInt32Ty(), set);
     return builder_.CreateXor(both_.getArg(kLanes), others);
@@ -342,7 +363,10 @@ class StageWriter {
     llvm::Type* word = builder_.getInt32Ty();
     std::uint32_t in_loop = 0;
     for (const auto [index, piece] : llvm::enumerate(pieces)) {
-      llvm::Value* lanes = lanes_that_run(piece, dominators);
+      const bool is_header = outline_.is_in_loop(piece) && piece == outline_.loop->getHeader();
+      llvm::Value* lanes = is_header || outline_.has_access(piece)
+                               ? lanes_that_run(piece, dominators)
+                               : all_if_any_runs(piece, dominators);
       if (outline_.is_in_loop(piece)) {
         builder_.CreateStore(lanes,
                              builder_.CreateConstGEP1_32(word, both_.getArg(kInTurn), in_loop++));

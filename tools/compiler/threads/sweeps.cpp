@@ -26,9 +26,7 @@ std::vector<llvm::BasicBlock*> pieces_of(const Outline& outline, const ThreadSte
   llvm::copy_if(outline.blocks, std::back_inserter(pieces), [&](const llvm::BasicBlock* block) {
     return steps.first_step_of(block) != nullptr ||
            (outline.loop != nullptr && block == outline.loop->getHeader()) ||
-           llvm::any_of(outline.accesses, [&](const OutlinedAccess& access) {
-             return access.instruction->getParent() == block;
-           });
+           outline.has_access(block);
   });
   return pieces;
 }

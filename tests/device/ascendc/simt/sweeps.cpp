@@ -176,6 +176,9 @@ BOTH void copy(Thread t, Arrays a) {
 struct Bytes {
   uint8_t bytes[3];
 };
+struct Pixel {
+  uint8_t bytes[4];
+};
 struct alignas(32) Wide {
   int32_t words[8];
 };
@@ -219,6 +222,13 @@ BOTH void parting(Thread t, Arrays a) {
     } else if (rest > 100) {
       a.z[i] = rest;
     }
+  }
+}
+
+BOTH void parting_in_arithmetic(Thread t, Arrays a) {
+  FOR_EACH_ELEMENT(i) {
+    const int32_t value = a.x[i];
+    a.z[i] = value > 950 ? value / (value - 900) : value * 3;
   }
 }
 
@@ -368,15 +378,18 @@ void run_right_kernels(Bench& bench) {
   RUN(one_each, 80, 200, 15'900);
   RUN(striding, 3, 96, 10'001);
   RUN(striding, 2, 40, kWords - 1);  // Threads give way, and the last turn reaches the next array.
+  RUN(striding, 3, 1024, kWords - 100);
   RUN(in_place, 4, 1024, 20'000);
   RUN(in_place_off_blocks, 70, 64, 9'000);
   RUN(copy<Bytes>, 2, 128, 5'000);
   RUN(copy<Wide>, 2, 128, 3'000);
+  RUN(copy<Pixel>, 2, 512, 30'000);
   RUN(fields, 2, 72, 3'000);
   RUN(whole_structs, 2, 64, 3'000);
   RUN(off_alignment, 2, 64, 3'000);
   RUN(parting, 3, 128, 10'001);
   RUN(parting, 1, 33, 100'000);
+  RUN(parting_in_arithmetic, 2, 256, 20'000);
   RUN(leaving_early, 2, 100, 20'000);
   RUN(unrolled, 2, 128, 5'000);
   RUN(a_run_each, 2, 64, 37);

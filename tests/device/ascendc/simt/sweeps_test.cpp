@@ -60,6 +60,14 @@ TEST_P(Sweeps, ChangeNeitherDataNorTime) {
   EXPECT_EQ(run_kernels({"right", "decline"}).out, general.out);
 }
 
+TEST_P(Sweeps, PushTheSameLinesOutOfASmallL2) {
+  const Words chip = {"--chip", source_path("tests/device/ascendc/simt/small_l2.toml")};
+  const Result swept = run_kernels({"right"}, chip);
+  ASSERT_EQ(swept.status, 0) << swept;
+  EXPECT_EQ(swept.out, run_kernels({"right", "decline"}, chip).out);
+  EXPECT_NE(swept.out, run_kernels({"right"}).out);
+}
+
 TEST_P(Sweeps, GiveTheSameFindings) {
   const Result swept = run_kernels({"faulty"});
   EXPECT_EQ(swept.status, kFoundError);
