@@ -333,6 +333,18 @@ class StageWriter {
     return lanes_without(set);
   }
 
+  // x86-64 chooses between floats without a branch only if nothing else uses the comparison.
+  llvm::Value* second_test(llvm::Value* condition) {
+    auto* test = llvm::dyn_cast<llvm::FCmpInst>(condition);
+    llvm::Type* type = test != nullptr ? test->getOperand(0)->getType() : nullptr;
+    if (type == nullptr || !(type->isFloatTy() || type->isDoubleTy())) {
+      return condition;
+    }
+    return builder_.CreateFCmp(test->getPredicate(),
+                               builder_.CreateArithmeticFence(test->getOperand(0), type),
+                               test->getOperand(1));
+  }
+
   // The side of a branch is noted ahead of it, so that the optimiser may still do away with it.
   llvm::Value* all_if_any_runs(llvm::BasicBlock* piece, const llvm::DominatorTree& dominators) {
     llvm::BasicBlock* before = copy_of(piece)->getSinglePredecessor();
@@ -342,7 +354,7 @@ class StageWriter {
     llvm::Value* lanes = nullptr;
     if (fork != nullptr && fork->isConditional()) {
       llvm::Value* set = add_lane_set();
-      llvm::Value* runs = at_end_of(before).CreateXor(fork->getCondition(),
+      llvm::Value* runs = at_end_of(before).CreateXor(second_test(fork->getCondition()),
                                                       fork->getSuccessor(0) != copy_of(piece));
       builder_.CreateStore(
           builder_.CreateOr(builder_.CreateLoad(word, set), builder_.CreateZExt(runs, word)), set);
