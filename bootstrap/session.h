@@ -64,7 +64,7 @@ struct HostOfJob {
 
 class Session {
  public:
-  static constexpr std::size_t kMaxBlobBytes = 1024;
+  static constexpr std::size_t kMaxBlobBytes = 1536;  // Those of 16,384 PEs fit one reply.
 
   // Returns once all PEs have joined and agree on the terms.
   Session(const MeetingPoint& where, const Member& member);

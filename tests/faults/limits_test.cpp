@@ -20,9 +20,9 @@ TEST_F(Limits, WhatIsPastOneIsRefusedByName) {
     Words trial;
     const char* message;
   } cases[] = {
-      {{"heaps", "41"}, "not 2 MiB to 40 GiB"}, {{"pes", "16385"}, "at most 16384 PEs"},
+      {{"heaps", "41"}, "not 2 MiB to 40 GiB"}, {{"pes", "16385"}, "not 1 to 16384"},
       {{"pes", "600"}, "48 TiB of addresses"},  // Without waiting for the other 599.
-      {{"blocks", "65536"}, "65535"},           {{"device", "4096"}, "they are 0 to 4095"},
+      {{"blocks", "65536"}, "65535"},           {{"device", "16384"}, "they are 0 to 16383"},
   };
   for (const auto& [words, message] : cases) {
     const Result result = run_job(1, trial(words));
@@ -36,7 +36,7 @@ TEST_F(Limits, WhatIsAtOneWorks) {
     GTEST_SKIP() << "it would take too long";
   }
   for (const Words& words : {Words{"heaps", "40"}, Words{"blocks", "65535"},
-                             Words{"device", "4095"}, Words{"streams", "2000"}}) {
+                             Words{"device", "16383"}, Words{"streams", "2000"}}) {
     expect_quiet_success(run_job(1, trial(words)));
   }
 }

@@ -81,9 +81,7 @@ bootstrap::MeetingPoint address_or_unique_id(aclshmemx_init_attr_t& attributes) 
 
 void check_attributes(const aclshmemx_init_attr_t& attributes) {
   check_job(attributes.my_pe, attributes.n_pes, attributes.local_mem_size);
-  require(attributes.n_pes <= static_cast<int>(Fabric::kMaxMembers), ACLSHMEM_INVALID_VALUE,
-          fmt::format("n_pes is {}, but shmsim runs at most {} PEs", attributes.n_pes,
-                      Fabric::kMaxMembers));
+  static_assert(ACLSHMEM_MAX_PES <= Fabric::kMaxMembers);
   const aclshmem_init_optional_attr_t& options = attributes.option_attr;
   require(options.shm_init_timeout != 0 && options.control_operation_timeout != 0,
           ACLSHMEM_INVALID_VALUE, "a timeout in option_attr is 0");

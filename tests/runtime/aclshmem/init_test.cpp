@@ -130,7 +130,7 @@ TEST(Init, RefusesBadAttributesAndSaysWhy) {
       {-1, "ip_port", [](Attributes& a) { std::memset(a.ip_port, 'x', sizeof a.ip_port); }},
       {-2, "my_pe is -1", [](Attributes& a) { a.my_pe = -1; }},
       {-2, "n_pes is 0", [](Attributes& a) { a.n_pes = 0; }},
-      {-2, "at most 16384", [](Attributes& a) { a.n_pes = 16385; }},
+      {-2, "not 1 to 16384", [](Attributes& a) { a.n_pes = 16385; }},
       {-2, "local_mem_size", [](Attributes& a) { a.local_mem_size = 0; }},
       {-2, "local_mem_size", [](Attributes& a) { a.local_mem_size += ACLSHMEM_MAX_LOCAL_SIZE; }},
       {-2, "timeout", [](Attributes& a) { a.option_attr.control_operation_timeout = 0; }},
