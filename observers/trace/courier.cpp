@@ -1,6 +1,7 @@
 #include "observers/trace/courier.h"
 
 #include "device/islands/channel.h"
+#include "proto/trace.pb.h"
 
 namespace shmsim::trace {
 namespace {
@@ -18,18 +19,21 @@ void send_chunk(Channel& channel, std::string_view chunk) {
 
 void Courier::serve(const Fabric& job, const TraceFile& file) {
   const std::uint64_t host = job.member(PeId{0}).process.host;
-  if (!job.is_remote(PeId{0}) || roots_.contains(host) || file.appended().empty()) {
+  const std::optional<TraceFile::Extent> first = file.first_chunk();
+  if (!job.is_remote(PeId{0}) || roots_.contains(host) || !first) {
     return;
   }
   // It names this PE or a random group, so no other file has it.
-  const TraceFile::Extent first = file.appended().front();
-  const std::string chunk = file.read(first);
-  if (job.channel()->ask<bool>(IslandId::root, request::OpenTrace{first.offset},
+  const std::string chunk = file.read(*first);
+  if (job.channel()->ask<bool>(IslandId::root, request::OpenTrace{first->offset},
                                std::as_bytes(std::span(chunk)))) {
     roots_[host] = job.channel();
-    for (const TraceFile::Extent& extent : file.appended()) {
-      send_chunk(*job.channel(), file.read(extent));
-    }
+    file.for_each_chunk([&](const std::string& bytes) {
+      if (wire::Chunk earlier;
+          earlier.ParseFromString(bytes) && earlier.process() == file.process()) {
+        send_chunk(*job.channel(), bytes);
+      }
+    });
   }
 }
 

@@ -126,6 +126,22 @@ std::string TraceFile::read(Extent extent) const {
   return file_ ? file_->read(extent.bytes, extent.offset) : "";
 }
 
+void TraceFile::for_each_chunk(FunctionRef<void(const std::string&)> visit) const {
+  if (!file_ || !first_chunk_) {
+    return;
+  }
+  Header header;
+  {
+    const std::lock_guard changing(*file_);
+    read_header(*file_, header);
+  }
+  FrameHead head{};
+  for (std::uint64_t at = first_chunk_->offset; at <= header.end; at += head.bytes + sizeof head) {
+    file_->read(sizeof head, at - sizeof head).copy(reinterpret_cast<char*>(&head), sizeof head);
+    visit(file_->read(head.bytes, at));
+  }
+}
+
 bool TraceFile::append(std::string_view chunk) {
   if (!file_) {
     return false;
@@ -145,7 +161,7 @@ bool TraceFile::append(std::string_view chunk) {
   if (!write_record(*file_, head, header.end) || !file_->write(chunk, header.end + sizeof head)) {
     return stop(header, Stop::write_failed, std::strerror(errno));
   }
-  appended_.push_back({header.end + sizeof head, chunk.size()});
+  first_chunk_ = first_chunk_.value_or(Extent{header.end + sizeof head, chunk.size()});
   header.end = end;
   return write_record(*file_, header);
 }

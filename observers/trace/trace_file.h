@@ -8,8 +8,8 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
+#include "device/base/function_ref.h"
 #include "device/base/shared_file.h"
 #include "observers/trace/format.h"
 
@@ -37,8 +37,10 @@ class TraceFile {
     std::uint64_t offset;
     std::uint64_t bytes;
   };
-  const std::vector<Extent>& appended() const { return appended_; }
+  std::optional<Extent> first_chunk() const { return first_chunk_; }  // Of this process.
   std::string read(Extent extent) const;
+  // Those of all processes, from this one's first on.
+  void for_each_chunk(FunctionRef<void(const std::string&)> visit) const;
 
   // Returns false once recording has stopped. The process that stops it tells the user why.
   bool append(std::string_view chunk);
@@ -51,7 +53,7 @@ class TraceFile {
   std::uint64_t limit_bytes_;
   std::optional<SharedFile> file_;  // None for /dev/null.
   std::uint32_t process_ = 0;
-  std::vector<Extent> appended_;
+  std::optional<Extent> first_chunk_;
 };
 
 }  // namespace shmsim::trace
