@@ -22,7 +22,9 @@ TEST_F(Subproject, SharesNoFlagsOrTestsWithItsParent) {
     } else if (contains(command, " -c ")) {
       ++ours;
       EXPECT_TRUE(contains(command, "-O2")) << command;
-      EXPECT_FALSE(contains(command, "PARENT") || contains(command, "visibility=hidden"))
+      EXPECT_FALSE(contains(command, "PARENT")) << command;
+      // Only the module for TLS asks for that itself.
+      EXPECT_EQ(contains(command, "visibility=hidden"), contains(command, "shmsim_tls.dir"))
           << command;
     }
   }
