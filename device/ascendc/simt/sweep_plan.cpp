@@ -114,7 +114,8 @@ bool SweepPlan::make(Core& core, const abi::Sweep& code, const void* arguments) 
   const abi::PlannedValue& room = code.turn != nullptr ? values[code.access_count] : values.back();
   const std::uint32_t* shape = core.registers().thread_count;
   extents_ = {shape[0], shape[1], shape[2], 1};
-  if ((room.is_reached != 0 && !count_turns(room)) ||
+  // What all threads read at one address counts as constant, but a lone thread may write it too.
+  if (shape[0] * shape[1] * shape[2] == 1 || (room.is_reached != 0 && !count_turns(room)) ||
       !std::ranges::all_of(values, [&](const auto& value) { return holds(value, extents_); })) {
     return false;
   }
@@ -194,11 +195,9 @@ bool SweepPlan::add(Core& core, const abi::Sweep& code, const abi::SweptAccess& 
   added.turns = extents[abi::kTurnAxis];
   added.bounds = bounds;
   added.instruction_bytes = access.bytes;
-  if ((access.flags & abi::kSteersPlan) == 0) {
-    return true;
-  }
-  must_not_pause_ |= part_of(code, access.piece) != SweepPart::before_loop;
-  return extents[0] * extents[1] * extents[2] > 1;  // A lone thread may change it unnoticed.
+  must_not_pause_ |= (access.flags & abi::kSteersPlan) != 0 &&
+                     part_of(code, access.piece) != SweepPart::before_loop;
+  return true;
 }
 
 // Accesses with equal steps are, if each axis steps over all that the shorter ones reach. The

@@ -318,6 +318,13 @@ BOTH void one_target(Thread t, Arrays a) {
   FOR_EACH_ELEMENT(i) { a.z[t.block] += a.x[i]; }
 }
 
+BOTH void lone_thread(Thread t, Arrays a) {
+  FOR_EACH_ELEMENT(i) {
+    a.y[0] += a.x[i];
+    a.z[i] = a.y[0];
+  }
+}
+
 BOTH void wrapping(Thread t, Arrays a) {
   FOR_EACH_ELEMENT(i) { a.z[static_cast<uint8_t>(i * 3)] = a.x[i]; }
 }
@@ -409,6 +416,7 @@ void run_right_kernels(Bench& bench) {
 
   RUN(shifting, 1, 64, 1'000);
   RUN(one_target, 2, 64, 1'000);
+  RUN(lone_thread, 1, 1, 100);
   RUN(wrapping, 1, 64, 1'000);
   RUN(short_rows, 2, 64, 1'000);
   RUN(gathering, 2, 64, 1'000);

@@ -49,8 +49,13 @@ TEST_P(Sweeps, ChangeNeitherDataNorTime) {
 
   const Result swept = run_kernels({"right"});
   EXPECT_EQ(swept.out, general.out);
-  std::set<std::string> expected = {"shifting",   "one_target", "wrapping",
-                                    "short_rows", "gathering",  "long_with_bound_in_memory"};
+  std::set<std::string> expected = {"shifting",
+                                    "one_target",
+                                    "lone_thread",
+                                    "wrapping",
+                                    "short_rows",
+                                    "gathering",
+                                    "long_with_bound_in_memory"};
   if (GetParam() == "sweeps_pure") {  // Its pointers into UB are plain ones.
     expected.insert({"through_ub", "parting_in_ub"});
   }
