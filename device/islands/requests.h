@@ -117,10 +117,8 @@ struct RingAll {
 struct FetchPicture {  // -> Its WaiterRecords.
   PeId pe;
 };
-struct FindStraggler {  // -> Whether there is one.
-  Time time;
-  bool awaits_hosts;
-  bool excuses_hosts;
+struct FindEarliestWork {  // -> EarliestWork.
+  Time excused_before;     // Nobody waits any more for hosts that are earlier.
 };
 struct ExpectHosts {
   Time time;
@@ -147,7 +145,7 @@ struct AppendToTrace {  // A part of a chunk.
 };
 
 using All = std::tuple<Read, Write, Replace, Watch, Load, Store, AddToWord, ClaimWord, BookPort,
-                       Look, Poke, GrantTurn, RingAll, FetchPicture, FindStraggler, ExpectHosts,
+                       Look, Poke, GrantTurn, RingAll, FetchPicture, FindEarliestWork, ExpectHosts,
                        Leave, Lock, Unlock, ClaimEnding, ClaimFinding, OpenTrace, AppendToTrace>;
 
 template <typename Request, std::size_t kIndex = 0>

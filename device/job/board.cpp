@@ -75,18 +75,23 @@ void Board::serve(const request::Look& request, std::vector<std::byte>& answer) 
   copy_bytes(bytes_of(whole), answer.data());
 }
 
-bool Board::serve(const request::FindStraggler& request, const Slot* asker) const {
-  const std::int64_t limit = earliness(request.time);
-  return std::ranges::any_of(here_, [&](PeId pe) {
-    Slot& peer = slot(pe);
-    if (request.excuses_hosts && peer.host_work > limit) {
-      peer.host_work = 0;
-    }
-    // In the opposite order to that in which the peer turns one kind of work into the next.
-    return &peer != asker && peer.fate == Fate::running &&
-           ((request.awaits_hosts && peer.host_work > limit) || peer.unseen_write > limit ||
-            peer.next_work > limit);
-  });
+EarliestWork Board::work_of(Slot& slot, Time excused_before) {
+  if (slot.host_work > earliness(excused_before)) {
+    slot.host_work = 0;
+  }
+  // In the opposite order to that in which the PE turns one kind of work into the next.
+  return slot.fate == Fate::running
+             ? EarliestWork{slot.host_work,
+                            std::max({slot.unseen_write.load(), slot.next_work.load()})}
+             : EarliestWork{};
+}
+
+EarliestWork Board::serve(const request::FindEarliestWork& request) const {
+  EarliestWork all;
+  for (const PeId pe : here_) {
+    all.add(work_of(slot(pe), request.excused_before));
+  }
+  return all;
 }
 
 void Board::serve(const request::ExpectHosts& request) const {

@@ -2,6 +2,7 @@
 // goes on when none can. It starts as zeros. A process outside any job has a board of its own.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <span>
@@ -84,6 +85,24 @@ struct alignas(8) Ending {
   Cause cause;
 };
 
+// Of some PEs, as step.h means it. Each is an earliness.
+struct EarliestWork {
+  std::int64_t of_hosts = 0;
+  std::int64_t of_devices = 0;
+
+  void add(const EarliestWork& other) {
+    *this = {std::max(of_hosts, other.of_hosts), std::max(of_devices, other.of_devices)};
+  }
+};
+
+// One PE at a time asks the other islands, for all PEs of its own.
+struct WorkElsewhere {
+  SharedLock asking;
+  std::atomic<std::int64_t> of_hosts;
+  std::atomic<std::int64_t> of_devices;
+  std::atomic<WallClock::time_point> asked_at;  // Written last.
+};
+
 struct BoardHeader {
   std::atomic<std::uint32_t> idle_count;
   std::array<SharedLock, raw(JobLockId::count)> locks;  // Of a job on one host.
@@ -95,6 +114,7 @@ struct BoardHeader {
   std::atomic<std::uint32_t> picture_round;
   std::atomic<Ending> ending;  // Written once.
   std::atomic<bool> is_over;   // Every PE now stops where it stands.
+  WorkElsewhere work_elsewhere;
   SharedFindings findings;
 };
 
@@ -141,7 +161,7 @@ class Board {
   // ---- What any PE of the job may ask ----
   IslandState state() const;
   void serve(const request::Look& request, std::vector<std::byte>& answer) const;
-  bool serve(const request::FindStraggler& request, const Slot* asker = nullptr) const;
+  EarliestWork serve(const request::FindEarliestWork& request) const;
   void serve(const request::ExpectHosts& request) const;
   void serve(const request::Poke& request) const;
   void serve(const request::GrantTurn& request) const;
@@ -152,6 +172,7 @@ class Board {
   void ring_any() const;  // One that has not retired.
   // Notes a write that a PE has yet to look at.
   void poke(PeId pe, Time time) const { raise_to(slot(pe).unseen_write, earliness(time)); }
+  static EarliestWork work_of(Slot& slot, Time excused_before);
   static Time poked_at(const Slot& slot) { return kNever - Duration(slot.unseen_write); }
 
   std::uint32_t rings() const { return own().bell.load() >> kCountShift; }

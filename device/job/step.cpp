@@ -25,25 +25,51 @@ void move_own_host_to(Time time) {
   }
 }
 
-bool has_straggler(Board& board, Time time, bool excuses_hosts) {
+// Only an answer to a question since then can tell that no PE is.
+bool may_be_late_elsewhere(const Board& board, WallClock::time_point since, Time excused_before,
+                           FunctionRef<bool(const EarliestWork&)> is_late) {
+  WorkElsewhere& known = board.header().work_elsewhere;
+  if (known.asked_at.load() >= since && !is_late({known.of_hosts, known.of_devices})) {
+    return false;
+  }
+  if (!known.asking.try_lock()) {
+    return true;
+  }
+  const std::lock_guard lock(known.asking, std::adopt_lock);
+  const WallClock::time_point now = WallClock::now();
+  EarliestWork all;
+  board.channel()->ask_each(board.channel()->others(), request::FindEarliestWork{excused_before},
+                            {}, [&](Bytes answer) { all.add(take<EarliestWork>(answer)); });
+  known.of_hosts = all.of_hosts;
+  known.of_devices = all.of_devices;
+  known.asked_at = now;
+  return is_late(all);
+}
+
+bool has_straggler(Board& board, Time time, WallClock::time_point since, bool excuses_hosts) {
   // Two PEs that are both setting up would wait for each other.
   const bool awaits_hosts = board.own().host_work <= earliness(kAfterItsKernel);
-  const request::FindStraggler find{time, awaits_hosts, excuses_hosts};
-  bool found = board.serve(find, &board.own());
-  if (Channel* channel = board.channel(); channel != nullptr && !found) {
-    channel->ask_each(channel->others(), find, {},
-                      [&](Bytes answer) { found |= take<bool>(answer); });
-  }
-  return found;
+  const auto is_late = [&](const EarliestWork& work) {
+    return (awaits_hosts && work.of_hosts > earliness(time)) || work.of_devices > earliness(time);
+  };
+  const Time excused_before = excuses_hosts ? time : Time{};
+  return std::ranges::any_of(board.here(),
+                             [&](PeId pe) {
+                               return is_late(Board::work_of(board.slot(pe), excused_before)) &&
+                                      pe != board.self();
+                             }) ||
+         (board.channel() != nullptr &&
+          may_be_late_elsewhere(board, since, excused_before, is_late));
 }
 
 void wait_for_stragglers(Time time) {
   constexpr int kYieldsBeforeSleeping = 50;
   Scheduler& scheduler = the<Scheduler>();
+  Channel::settle();  // Those whom this PE has woken then have work.
   const WallClock::time_point start = WallClock::now();
   WallTime waited{};
   const auto holds_back = [&](Membership* job) {
-    return has_straggler(job->board(), time, waited > patience::kLateHost);
+    return has_straggler(job->board(), time, start, waited > patience::kLateHost);
   };
   for (int tries = 0;
        waited < patience::kLateDevice && std::ranges::any_of(the<Jobs>().all(), holds_back);

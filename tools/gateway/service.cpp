@@ -181,7 +181,7 @@ void Service::serve(Visit& visit, const request::FetchPicture& request, Bytes) c
   visit.answer.assign(records.begin(), records.end());
 }
 
-void Service::serve(Visit& visit, const request::FindStraggler& request, Bytes) const {
+void Service::serve(Visit& visit, const request::FindEarliestWork& request, Bytes) const {
   visit.say(board_.serve(request));
 }
 

@@ -74,7 +74,7 @@ class Service {
   void serve(Visit& visit, const request::BookPort& request, Bytes) const;
   void serve(Visit& visit, const request::Look& request, Bytes) const;
   void serve(Visit& visit, const request::FetchPicture& request, Bytes) const;
-  void serve(Visit& visit, const request::FindStraggler& request, Bytes) const;
+  void serve(Visit& visit, const request::FindEarliestWork& request, Bytes) const;
   void serve(Visit& visit, const request::Leave&, Bytes) const;
   void serve(Visit& visit, const request::Lock& request, Bytes);
   void serve(Visit& visit, const request::Unlock& request, Bytes);
