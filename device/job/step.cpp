@@ -29,14 +29,18 @@ void move_own_host_to(Time time) {
 bool may_be_late_elsewhere(const Board& board, WallClock::time_point since, Time excused_before,
                            FunctionRef<bool(const EarliestWork&)> is_late) {
   WorkElsewhere& known = board.header().work_elsewhere;
-  if (known.asked_at.load() >= since && !is_late({known.of_hosts, known.of_devices})) {
-    return false;
+  const WallClock::time_point now = WallClock::now();
+  if (const WallClock::time_point asked_at = known.asked_at; asked_at >= since) {
+    // Ever rarer, or the questions would take the CPUs from those who are late.
+    const bool was_late = is_late({known.of_hosts, known.of_devices});
+    if (!was_late || now - asked_at < (now - since) / 3) {
+      return was_late;
+    }
   }
   if (!known.asking.try_lock()) {
     return true;
   }
   const std::lock_guard lock(known.asking, std::adopt_lock);
-  const WallClock::time_point now = WallClock::now();
   EarliestWork all;
   board.channel()->ask_each(board.channel()->others(), request::FindEarliestWork{excused_before},
                             {}, [&](Bytes answer) { all.add(take<EarliestWork>(answer)); });
