@@ -134,7 +134,7 @@ TEST_F(Slurm, TheTasksOfAStepOnTwoNodesFormAJob) {
 TEST_F(Slurm, ABatchScriptIsNoTask) {
   const Result result = run_in_cluster(R"(
       sbatch -n 2 -o log --wrap 'shmsim run -- $PE; shmsim run -n 3 -- $PE; echo over'
-      until grep -qs over log && [ -z "$(squeue -h)" ]; do sleep 0.02; done
+      until grep -qs over log && ! squeue -h | grep -q .; do sleep 0.02; done
       cat log)");
   EXPECT_TRUE(contains(result.out, "-n is needed")) << result;
   EXPECT_EQ(count(result.out, "met at"), 3) << result;
