@@ -5,6 +5,7 @@
 #include <sys/epoll.h>
 #include <sys/socket.h>
 
+#include <csignal>
 #include <cstdlib>
 #include <map>
 #include <sstream>
@@ -31,6 +32,7 @@ namespace pmix {
 
 constexpr std::uint16_t kString = 3;
 constexpr std::uint8_t kGlobal = 3;
+constexpr std::size_t kNone = 0;
 
 struct Process {
   char job[256];
@@ -54,6 +56,30 @@ void call(const char* name, Arguments... arguments) {
     fail_to_broadcast(fmt::format("{} returns {}", name, status));
   }
 }
+
+// It lasts until the launcher ends. If it closed before the program's own, MPI_Init would now and
+// then leave a fence without some of the host's ranks, and hang or fail.
+struct Connection {
+  Connection() {
+    // A rank can open PMIx's store in shared memory only once, so the program keeps this setting.
+    ::setenv("PMIX_MCA_gds", "hash", 1);
+    sigset_t all;
+    sigset_t before;
+    ::sigfillset(&all);
+    ::pthread_sigmask(SIG_SETMASK, &all, &before);  // PMIx's thread must not take the launcher's.
+    call("PMIx_Init", &process, nullptr, kNone);
+    ::pthread_sigmask(SIG_SETMASK, &before, nullptr);
+  }
+  ~Connection() {
+    try {
+      call("PMIx_Finalize", nullptr, kNone);
+    } catch (const std::runtime_error&) {  // mpirun is ending the job, and has its own words.
+      return;
+    }
+  }
+
+  Process process{};
+};
 
 }  // namespace pmix
 
@@ -127,27 +153,23 @@ class Pmi {
 }  // namespace
 
 std::string broadcast_by_pmix(std::uint32_t rank, const Say& say) {
-  constexpr std::size_t kNone = 0;
-  const auto fence = [&] { pmix::call("PMIx_Fence", nullptr, kNone, nullptr, kNone); };
-  pmix::Process process{};
-  // A rank can open PMIx's store in shared memory only once, so the program keeps this setting too.
-  ::setenv("PMIX_MCA_gds", "hash", 1);
-  pmix::call("PMIx_Init", &process, nullptr, kNone);
+  using pmix::kNone;
+  static const pmix::Connection kConnection;
+  pmix::Process process = kConnection.process;
   if (rank == 0) {
     const std::string own = say();
     pmix::Value value{pmix::kString, own.c_str(), {}};
     pmix::call("PMIx_Put", pmix::kGlobal, kWordsKey, &value);
     pmix::call("PMIx_Commit");
   }
-  fence();
+  pmix::call("PMIx_Fence", nullptr, kNone, nullptr, kNone);
   process.rank = 0;
   pmix::Value* value = nullptr;
   pmix::call("PMIx_Get", &process, kWordsKey, nullptr, kNone, &value);
   const std::string word = value->string;
   std::free(const_cast<char*>(value->string));
   std::free(value);
-  fence();  // Rank 0 must stay until all have asked.
-  pmix::call("PMIx_Finalize", nullptr, kNone);
+  pmix::call("PMIx_Fence", nullptr, kNone, nullptr, kNone);  // Rank 0 stays until all have asked.
   return word;
 }
 
