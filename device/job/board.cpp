@@ -169,6 +169,26 @@ bool Board::sleep(std::uint32_t rings, WallTime limit) const {
   return this->rings() != rings;
 }
 
+// A few PEs keep watch for the job, and the rest look so rarely that a job of any size costs about
+// as much while it is idle.
+WallTime Board::longest_sleep(PeId pe) const {
+  constexpr std::uint32_t kWatchers = 4;
+  constexpr std::uint32_t kLooksPerInterval = 8;
+  return patience::kLook * (raw(pe) < kWatchers ? 1 : std::max(1U, members() / kLooksPerInterval));
+}
+
+bool Board::has_stopped_member() const {
+  const WallClock::time_point now = WallClock::now();
+  return std::ranges::any_of(here_, [&](PeId pe) {
+    const Slot& member = slot(pe);
+    const bool visits = member.is_guest && member.fate == Fate::running;
+    const WallTime interval = is_idle(member) ? longest_sleep(pe) : patience::kLook;
+    return (visits || !is_retired(member)) &&
+           now - WallClock::time_point(WallTime(member.heartbeat)) >=
+               interval + patience::kLateLook;
+  });
+}
+
 void Board::retire(PeId pe) const {
   std::atomic<std::uint32_t>& bell = slot(pe).bell;
   std::uint32_t word = bell.load();

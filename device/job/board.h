@@ -108,7 +108,8 @@ struct BoardHeader {
   std::array<SharedLock, raw(JobLockId::count)> locks;  // Of a job on one host.
   std::uint64_t confirmed_progress;       // Under the lock for deciding, as are the grants.
   std::atomic<std::int64_t> progress_at;  // On the wall: when a PE here last did real work.
-  std::atomic<std::int64_t> progress_elsewhere_at;  // The same for the other islands.
+  std::atomic<std::int64_t> progress_elsewhere_at;         // The same for the other islands.
+  std::atomic<std::int32_t> islands_with_stopped_members;  // Of the others, as the gateway hears.
   std::atomic<std::int64_t> warned_at;  // The progress_at of the last stall that was reported.
   std::atomic<WallClock::time_point> last_rendezvous;  // When any PE last entered one.
   std::atomic<std::uint32_t> picture_round;
@@ -182,6 +183,11 @@ class Board {
   bool all_idle() const { return header_->idle_count >= here_.size(); }
   // Returns whether the bell has been rung since `rings`.
   bool sleep(std::uint32_t rings, WallTime limit = patience::kEndless) const;
+
+  // Between two heartbeats of an idle PE.
+  WallTime longest_sleep(PeId pe) const;
+  // One here has missed its heartbeat: it has been stopped, or sits in a debugger.
+  bool has_stopped_member() const;
 
   // The PE counts as idle from now on, however it is rung.
   void retire(PeId pe) const;

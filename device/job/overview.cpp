@@ -33,7 +33,6 @@ void Overview::add(Bytes island, const Board& board) {
   while (!island.empty()) {
     Slot& slot = slots_[raw(take<PeId>(island))];
     std::memcpy(static_cast<void*>(&slot), island.data(), sizeof slot);
-    slot.heartbeat += shift.count();
     island = island.subspan(sizeof slot);
   }
 }

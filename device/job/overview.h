@@ -7,8 +7,8 @@
 
 namespace shmsim {
 
-// On one host it shows the board itself. On several it is a copy, with its stamps moved to this
-// host's wall clock; making it passes on an ending that another island has.
+// On one host it shows the board itself. On several it is a copy, whose last progress and
+// rendezvous are on this host's wall clock; making it passes on an ending that another island has.
 class Overview {
  public:
   explicit Overview(const Board& board, request::Look look = {.wants_slots = true});

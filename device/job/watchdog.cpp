@@ -4,7 +4,6 @@
 
 #include "device/job/hang.h"
 #include "device/job/jobs.h"
-#include "device/job/overview.h"
 #include "device/os/futex.h"
 #include "device/settings/settings.h"
 
@@ -15,25 +14,9 @@ std::int64_t wall_stamp() { return WallClock::now().time_since_epoch().count(); 
 
 WallTime since(std::int64_t stamp) { return WallClock::duration(wall_stamp() - stamp); }
 
-// A few PEs keep watch for the job, and the rest look so rarely that a job of any size costs about
-// as much while it is idle.
-WallTime longest_sleep(std::span<const Slot> slots, const Slot& slot) {
-  constexpr std::ptrdiff_t kWatchers = 4;
-  constexpr std::size_t kLooksPerInterval = 8;
-  const bool watches = &slot - slots.data() < kWatchers;
-  return patience::kLook *
-         (watches ? 1 : std::max<std::size_t>(1, slots.size() / kLooksPerInterval));
-}
-
 bool has_stopped_member(Membership* job) {
-  const Overview all(job->board());
-  return std::ranges::any_of(all.slots(), [&](const Slot& slot) {
-    const bool visits = slot.is_guest && slot.fate == Fate::running;
-    const WallTime interval =
-        Board::is_idle(slot) ? longest_sleep(all.slots(), slot) : patience::kLook;
-    return (visits || !Board::is_retired(slot)) &&
-           since(slot.heartbeat) >= interval + patience::kLateLook;
-  });
+  const Board& board = job->board();
+  return board.header().islands_with_stopped_members != 0 || board.has_stopped_member();
 }
 
 }  // namespace
@@ -51,7 +34,7 @@ void Watchdog::publish_work() {
 // From the last beat, or a PE that was rung meanwhile would seem to have been stopped.
 WallTime Watchdog::time_to_next_beat() {
   const Board& board = the<Jobs>().board();
-  return longest_sleep(board.slots(), board.own()) - since(board.own().heartbeat);
+  return board.longest_sleep(board.self()) - since(board.own().heartbeat);
 }
 
 void Watchdog::beat() {

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <thread>
 
 #include "bootstrap/error.h"
 #include "device/islands/setup.h"
@@ -33,6 +34,12 @@ void reply_to(const bootstrap::Descriptor& calls, const ReplyTicket& ticket) {
 }
 
 }  // namespace
+
+// The times are of its sender's wall clock.
+struct Gateway::Pulse {
+  bool has_stopped_member;  // Read first, as a member that goes on again makes progress.
+  IslandState state;
+};
 
 Gateway::Gateway(const Plan& plan, int file)
     : plan_(plan),
@@ -110,17 +117,19 @@ void Gateway::wait_for_events() {
       network_is_busy_ ? WallTime{} : std::max<WallTime>(next_beat_ - WallClock::now(), {}));
   const int count =
       ::epoll_wait(events_.get(), ready.data(), ready.size(), static_cast<int>(limit.count()));
+  bool has_heard_a_pe = false;
   for (const epoll_event& event : std::span(ready).first(std::max(count, 0))) {
     if (event.data.u64 == kDoorTag) {
       admit_callers();
-    } else if (event.data.u64 ==
-               kSetupTag) {  // Its end says that the job has met, or has failed to.
+    } else if (event.data.u64 == kSetupTag) {
+      // Its end says that the job has met, or has failed to.
       ::epoll_ctl(events_.get(), EPOLL_CTL_DEL, kSetupSocket, nullptr);
       admit_callers();
       expects_callers_ = false;
       Network::turn_callers_away();
     } else if (event.data.u64 != kNetworkTag) {
       hear(residents_[event.data.u64]);
+      has_heard_a_pe = true;
     }
   }
   if (WallClock::now() >= next_beat_) {
@@ -129,12 +138,28 @@ void Gateway::wait_for_events() {
   if (!has_residents() && !std::exchange(has_said_done_, true)) {
     tell_all({Label::Kind::done}, {});
   }
-  network_is_busy_ = network_.progress();
+  move_network_on(has_heard_a_pe);
+}
+
+// UCX's descriptor stays ready while a connection waits for its other end. To look at it without a
+// pause would take the CPU from the very processes that must answer.
+void Gateway::move_network_on(bool has_heard_a_pe) {
+  constexpr int kMostIdleRounds = 16;
+  const bool has_worked = network_.progress();
+  network_is_busy_ = has_worked || !network_.arm();
+  if (has_worked || has_heard_a_pe) {
+    idle_rounds_ = 0;
+  } else if (idle_rounds_ < kMostIdleRounds) {
+    ++idle_rounds_;
+  } else {
+    std::this_thread::sleep_for(patience::kLongestNap);
+  }
 }
 
 void Gateway::beat() {
   next_beat_ = WallClock::now() + patience::kHeartbeat;
-  tell_all({Label::Kind::heartbeat}, bytes_of(board().state()));
+  tell_all({Label::Kind::heartbeat},
+           bytes_of(Pulse{board().has_stopped_member(), board().state()}));
   for (auto& [island, neighbour] : neighbours_) {
     const std::int64_t limit = std::max(beats_in(settings().host_timeout),
                                         neighbour.was_heard ? 0 : beats_in(patience::kFirstBeat));
@@ -257,11 +282,7 @@ void Gateway::receive(IslandId from, const Label& label, Bytes body) {
   neighbour.missed_beats = 0;
   switch (label.kind) {
     case Label::Kind::heartbeat:
-      if (const auto state = take<IslandState>(body);
-          std::exchange(neighbour.progress, state.last_progress) != state.last_progress) {
-        const WallClock::time_point here = state.last_progress + (WallClock::now() - state.now);
-        raise_to(board().header().progress_elsewhere_at, here.time_since_epoch().count());
-      }
+      hear_beat(neighbour, take<Pulse>(body));
       break;
     case Label::Kind::batch:
       service_.serve({label.pe, label.tray}, body);
@@ -275,6 +296,19 @@ void Gateway::receive(IslandId from, const Label& label, Bytes body) {
     case Label::Kind::done:
       neighbour.is_done = true;
       break;
+  }
+}
+
+void Gateway::hear_beat(Neighbour& neighbour, const Pulse& pulse) {
+  BoardHeader& header = board().header();
+  const WallClock::time_point progress = pulse.state.last_progress;
+  if (std::exchange(neighbour.progress, progress) != progress) {
+    const WallClock::time_point here = progress + (WallClock::now() - pulse.state.now);
+    raise_to(header.progress_elsewhere_at, here.time_since_epoch().count());
+  }
+  if (std::exchange(neighbour.has_stopped_member, pulse.has_stopped_member) !=
+      pulse.has_stopped_member) {
+    header.islands_with_stopped_members += pulse.has_stopped_member ? 1 : -1;
   }
 }
 

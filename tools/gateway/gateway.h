@@ -39,11 +39,15 @@ class Gateway {
     bool is_lost = false;
     std::int64_t missed_beats = 0;  // Counted, as this process may itself have been held up.
     WallClock::time_point progress = {};
+    bool has_stopped_member = false;
   };
+  struct Pulse;
 
   void listen_to(int descriptor, std::uint64_t tag) const;
   void wait_for_events();
+  void move_network_on(bool has_heard_a_pe);
   void beat();
+  void hear_beat(Neighbour& neighbour, const Pulse& pulse);
   void admit_callers();
   void hear(Resident& resident);
   void pass_on(Resident& resident, const BatchTicket& ticket);
@@ -69,6 +73,7 @@ class Gateway {
   std::map<IslandId, Neighbour> neighbours_;
   WallClock::time_point next_beat_;
   bool network_is_busy_ = true;
+  int idle_rounds_ = 0;  // In a row.
   bool expects_callers_ = true;
   bool has_said_done_ = false;
 };

@@ -204,8 +204,8 @@ int Network::descriptor() const {
   return events;
 }
 
-bool Network::progress() {
-  return ucp_worker_progress(worker_) != 0 || ucp_worker_arm(worker_) == UCS_ERR_BUSY;
-}
+bool Network::progress() { return ucp_worker_progress(worker_) != 0; }
+
+bool Network::arm() { return ucp_worker_arm(worker_) != UCS_ERR_BUSY; }
 
 }  // namespace shmsim::gateway

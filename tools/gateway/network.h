@@ -42,9 +42,11 @@ class Network {
   void lend(IslandId to, const Label& label, Bytes body);
   bool is_sending(IslandId to) const { return peers_[raw(to)].under_way != 0; }
 
-  int descriptor() const;
-  // Does some of its work, and returns whether there is more. If not, the descriptor will tell.
+  // Does some of its work, and returns whether there was any.
   bool progress();
+  // Returns false if there is more work. Otherwise the descriptor will tell when there is.
+  bool arm();
+  int descriptor() const;
 
  private:
   struct Head {
