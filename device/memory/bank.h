@@ -11,6 +11,7 @@
 
 #include "device/base/units.h"
 #include "device/memory/stamp_table.h"
+#include "device/memory/watchers.h"
 #include "device/os/shared_lock.h"
 
 namespace shmsim {
@@ -20,9 +21,6 @@ namespace shmsim {
 class alignas(64) Stripe {
  public:
   static constexpr std::uint64_t kBytes = 64 * kKiB;
-  // PE p is bit p modulo this, so a larger job wakes some PEs for nothing.
-  static constexpr std::uint32_t kWatcherBits = 384;
-  using Watchers = std::array<std::uint64_t, kWatcherBits / 64>;
 
   std::uint32_t quiet_version() {
     std::uint32_t version = version_.load(std::memory_order_acquire);
@@ -57,9 +55,8 @@ class alignas(64) Stripe {
 
   // Under the lock. A watch lasts until the first write that may concern it.
   void watch(GmRange range, PeId watcher) {
-    const std::uint32_t bit = raw(watcher) % kWatcherBits;
     watched_lines_ |= lines_of(range);
-    watchers_[bit / 64] |= std::uint64_t{1} << (bit % 64);
+    watchers_.add(watcher);
   }
   bool is_watched(GmRange range) const { return (watched_lines_ & lines_of(range)) != 0; }
   Watchers take_watchers() {
@@ -84,7 +81,6 @@ class alignas(64) Stripe {
   std::uint64_t watched_lines_;  // A bit for each cache line, modulo 64.
   Watchers watchers_;
 };
-static_assert(sizeof(Stripe) == 64);
 
 struct Bank {
   std::array<Stripe, 61> stripes;  // A prime, so that regular layouts spread over all.

@@ -1,7 +1,6 @@
 // How the bytes of one stripe are read, written and watched, by a PE or by its island's gateway.
 #pragma once
 
-#include <bit>
 #include <cstring>
 #include <optional>
 
@@ -19,7 +18,7 @@ inline void read_whole(Stripe& stripe, void* into, const std::byte* data, std::u
 }
 
 // After the bytes have changed, and before a reader can see them. Returns who must be told.
-inline std::optional<Stripe::Watchers> note_write(Bank& bank, GmRange piece, const Stamp& stamp) {
+inline std::optional<Watchers> note_write(Bank& bank, GmRange piece, const Stamp& stamp) {
   Stripe& stripe = bank.stripe(piece.start);
   bank.stamps.stamp(piece, stamp);
   return stripe.is_watched(piece) ? std::optional(stripe.take_watchers()) : std::nullopt;
@@ -35,18 +34,6 @@ inline bool differs_or_watch(Bank& bank, GmRange piece, const std::byte* data,
     stripe.watch(piece, watcher);
   }
   return differs;
-}
-
-template <typename Tell>
-void for_each_watcher(const Stripe::Watchers& watchers, std::uint32_t members, Tell tell) {
-  for (std::uint32_t word = 0; word < watchers.size(); ++word) {
-    for (std::uint64_t bits = watchers[word]; bits != 0; bits &= bits - 1) {
-      for (std::uint32_t pe = word * 64 + std::countr_zero(bits); pe < members;
-           pe += Stripe::kWatcherBits) {
-        tell(PeId{pe});
-      }
-    }
-  }
 }
 
 }  // namespace shmsim

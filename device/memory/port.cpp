@@ -22,12 +22,12 @@ constexpr std::uint64_t kLongestRun = 32 * Stripe::kBytes;
 constexpr std::size_t kMostPieces = kLongestRun / Stripe::kBytes + 1;
 static_assert(kMostPieces <= std::tuple_size_v<decltype(Bank::stripes)>);
 
-void wake_watchers(const Stripe::Watchers& watchers, Fabric* fabric, Time time) {
+void wake_watchers(const Watchers& watchers, Fabric* fabric, Time time) {
   if (fabric == nullptr) {
     the<Parking>().suspect_change();
     return;
   }
-  for_each_watcher(watchers, fabric->members(), [&](PeId pe) { fabric->tell_of_write(pe, time); });
+  watchers.for_each([&](PeId pe) { fabric->tell_of_write(pe, time); });
 }
 
 // Only its own PE's machine sees a device's private memory.
@@ -48,7 +48,7 @@ void write_piece(const Place& place, GmRange piece, const Stamp& stamp, Change c
     stripe.begin_write();
   }
   change(place.data);
-  const std::optional<Stripe::Watchers> watchers = note_write(*place.bank, piece, stamp);
+  const std::optional<Watchers> watchers = note_write(*place.bank, piece, stamp);
   if (place.fabric != nullptr) {
     stripe.end_write();
   }
@@ -189,7 +189,7 @@ bool Port::try_copy_side_by_side(GmRange to, GmAddress from, MoveBytes move) {
     GmRange read;
     std::array<std::uint32_t, 2> versions;  // Of the stripes at the two ends of what it reads.
     Time time;
-    std::optional<Stripe::Watchers> watchers;
+    std::optional<Watchers> watchers;
   };
   const auto end_of = [&](const Piece& piece, int end) -> Stripe& {
     return source.bank->stripe(piece.read.start + end * (piece.read.bytes - 1));

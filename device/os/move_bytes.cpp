@@ -9,9 +9,6 @@
 #include "device/base/units.h"
 
 namespace shmsim {
-namespace {
-
-constexpr std::uint64_t kLeastUncachedTransfer = 16 * kMiB;
 
 #ifdef __SSE2__
 void* move_past_caches(void* to, const void* from, std::size_t bytes) {
@@ -29,12 +26,13 @@ void* move_past_caches(void* to, const void* from, std::size_t bytes) {
 }
 #else
 // Arm's cores notice a stream of stores by themselves.
-constexpr MoveBytes move_past_caches = std::memmove;
+void* move_past_caches(void* to, const void* from, std::size_t bytes) {
+  return std::memmove(to, from, bytes);
+}
 #endif
 
-}  // namespace
-
 MoveBytes mover_for(std::uint64_t transfer_bytes) {
+  constexpr std::uint64_t kLeastUncachedTransfer = 16 * kMiB;
   return transfer_bytes >= kLeastUncachedTransfer ? move_past_caches : std::memmove;
 }
 

@@ -110,17 +110,18 @@ bool Service::write(Visit& visit, const request::Write& request, Bytes expected,
   Bank& bank = bank_of(request.at.owner);
   Stripe& stripe = bank.stripe(request.at.range.start);
   std::byte* data = bytes_at(request.at);
-  std::optional<Stripe::Watchers> watchers;
+  std::optional<Watchers> watchers;
   stripe.begin_write();
   const bool is_as_expected = std::equal(expected.data(), expected.data() + expected.size(), data);
   if (is_as_expected) {
     // Whole stripes come in long transfers, and nobody on this CPU reads them.
-    mover_for(bytes.size() == Stripe::kBytes ? kGiB : 0)(data, bytes.data(), bytes.size());
+    const MoveBytes move = bytes.size() == Stripe::kBytes ? move_past_caches : std::memmove;
+    move(data, bytes.data(), bytes.size());
     watchers = note_write(bank, request.at.range, request.stamp);
   }
   stripe.end_write();
   const Time time = request.stamp.time;
-  for_each_watcher(watchers.value_or(Stripe::Watchers{}), board_.members(), [&](PeId pe) {
+  watchers.value_or(Watchers{}).for_each([&](PeId pe) {
     if (request.rings_watchers && board_.is_here(pe) && !board_.slot(pe).is_guest) {
       board_.serve(request::Poke{pe, time, false});
     } else {

@@ -7,12 +7,10 @@
 #include <numeric>
 #include <random>
 
-#include "device/base/units.h"
-
 namespace shmsim::test {
 namespace {
 
-TEST(MoveBytes, ForAHugeTransferAgreesWithMemmoveAtAnyAlignmentAndOverlap) {
+TEST(MoveBytes, PastTheCachesAgreesWithMemmoveAtAnyAlignmentAndOverlap) {
   std::mt19937 random(1);
   const auto length = [&] { return random() % 2 == 0 ? random() % 8 * 16 : random() % 128; };
   for (int turn = 0; turn < 2000; ++turn) {
@@ -23,7 +21,7 @@ TEST(MoveBytes, ForAHugeTransferAgreesWithMemmoveAtAnyAlignmentAndOverlap) {
     const std::size_t from = length();
     const std::size_t count = length();
     std::memmove(&expected[to], &expected[from], count);
-    mover_for(kGiB)(&bytes[to], &bytes[from], count);
+    move_past_caches(&bytes[to], &bytes[from], count);
     ASSERT_EQ(bytes, expected) << count << " bytes from " << from << " to " << to;
   }
 }
