@@ -6,15 +6,17 @@
 // bytes, and so does any write to GM. Nobody can then tell, whether or not the program has races.
 //
 // It pays even without workers: the cores take short turns, and a long run of one core's effects
-// finds its buffers in the host's caches.
+// finds its buffers in the host's caches. And most copies of factors are never made; see origins.h.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
-#include <functional>
 #include <vector>
 
 #include "device/base/operation.h"
+#include "device/core/kept_effect.h"
+#include "device/core/origins.h"
 #include "device/memory/port.h"
 #include "device/workers/workers.h"
 
@@ -30,7 +32,7 @@ class Backlog {
   }
   // Until `run` has it, nothing is done to make way for the operation.
   void expect(const Operation* operation) { expected_ = operation; }
-  void run(Core& core, const Operation& operation, Port& port, std::function<void(Port&)>&& effect);
+  void run(Core& core, const Operation& operation, Port& port, KeptEffect&& effect);
 
   void finish();
 
@@ -48,6 +50,10 @@ class Backlog {
       return space == other.space && low < other.end && other.low < end && (writes || other.writes);
     }
 
+    Touch joined_with(const Touch& other) const {
+      return {std::min(low, other.low), std::max(end, other.end), space, writes};
+    }
+
     Address low = 0;
     Address end = 0;
     Space space = Space::gm;
@@ -60,13 +66,25 @@ class Backlog {
     TaskQueue::Number task;
   };
 
+  using LocalTouches = std::array<LocalTouch, Operation::kMaxAccesses>;
+  // What the thread that runs it needs.
+  struct Task {
+    KeptEffect effect;
+    std::array<Extent, 2> in_gm = {};  // What it is expected to read there.
+  };
+
   // Some microseconds of the host's time. Anything less costs more to hand over than to do.
   static bool is_long(const Operation& operation) {
     return operation.pipe == Pipe::cube && operation.work.amount >= 64 * 64 * 64;
   }
   bool can_lag(const Operation& operation) const;
   bool try_open(const Port& port);
-  void add(const Operation& operation, Port& port, std::function<void(Port&)>&& effect);
+  void add(const Operation& operation, Port& port, KeptEffect&& effect);
+  void post(Task task, const LocalTouches& touches, bool is_long);
+  void note_gm_read(const GmTouch& touch) { gm_reads_.push_back({touch, queue_->end()}); }
+  void note_origins_in(const GmTouch& touch);
+  void fill_in(const LocalTouch& touch);
+  void fill_in_all();
   void finish_before(TaskQueue::Number end);
   void finish_conflicts(const LocalTouch& touch);
   void finish_conflicts(const GmTouch& touch);
@@ -76,9 +94,11 @@ class Backlog {
   TaskQueue* queue_ = nullptr;      // From the first long operation of a block.
   TaskQueue::Number finished_ = 0;  // The tasks before it are known to be done.
   // Rings, by a task's number.
-  std::vector<std::function<void(Port&)>> effects_;
-  std::vector<std::array<LocalTouch, Operation::kMaxAccesses>> touches_;
+  std::vector<Task> tasks_;
+  std::vector<LocalTouches> touches_;
   std::vector<GmRead> gm_reads_;  // Of the tasks from `finished_` on.
+  Origins origins_;
+  std::vector<GmTouch> origin_bounds_;  // Each origin lies in one. Empty if there is none.
 };
 
 // Those of all cores. Whatever changes bytes that a kept effect may touch makes way here first.

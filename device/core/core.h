@@ -15,6 +15,7 @@
 #include <utility>
 
 #include "device/base/operation.h"
+#include "device/core/kept_effect.h"
 #include "device/core/launch.h"
 #include "device/core/perform.h"
 #include "device/findings/finding.h"
@@ -101,7 +102,7 @@ class Core {
         execute(operation, effect);
         break;
       case Admission::kept:
-        keep(operation, std::forward<Effect>(effect));
+        keep(operation, KeptEffect(std::forward<Effect>(effect)));
         break;
       case Admission::dropped:
         break;
@@ -186,7 +187,7 @@ class Core {
 
   Admission admit(Operation& operation);
   void execute(Operation& operation, EffectRef effect);
-  void keep(Operation& operation, std::function<void(Port&)> effect);
+  void keep(Operation& operation, KeptEffect effect);
   __attribute__((noinline)) void set_flag_in_full(Pipe from, Pipe to, EventId id);
   __attribute__((noinline)) void wait_flag_in_full(Pipe from, Pipe to, EventId id);
 

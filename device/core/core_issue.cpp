@@ -95,8 +95,9 @@ __attribute__((flatten)) void Core::execute(Operation& operation, EffectRef effe
           is_skipped(*parts_, operation) ? EffectRef(kNoEffect) : effect);
 }
 
-void Core::keep(Operation& operation, std::function<void(Port&)> effect) {
-  parts_->pipes.take(operation, is_skipped(*parts_, operation) ? kNoEffect : std::move(effect));
+void Core::keep(Operation& operation, KeptEffect effect) {
+  parts_->pipes.take(operation,
+                     is_skipped(*parts_, operation) ? KeptEffect(kNoEffect) : std::move(effect));
 }
 
 void Core::shorten_budget(std::int64_t instructions) {

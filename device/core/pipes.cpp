@@ -41,22 +41,23 @@ Pipes::Record& Pipes::add_record(Pipe pipe) {
   return queue.emplace_back(Record{sequence_++, core_.agent().mark(), core_.site()});
 }
 
-void Pipes::execute(Agent& agent, Operation& operation, std::function<void(Port&)>& effect) {
+void Pipes::execute(Agent& agent, Operation& operation, KeptEffect& effect) {
   Backlog& backlog = core_.parts().backlog;
   backlog.expect(&operation);
   perform(agent, core_.device(), operation,
           [&](Port& port) { backlog.run(core_, operation, port, std::move(effect)); });
 }
 
-void Pipes::take(Operation& operation, std::function<void(Port&)> effect) {
+void Pipes::take(Operation& operation, KeptEffect effect) {
   if (!late_ && is_empty(operation.pipe)) {
     return execute(take_from_scalar(operation.pipe), operation, effect);
   }
   Record& record = add_record(operation.pipe);
   record.is_operation = true;
-  record.step = [this, own = operation, effect = std::move(effect)](Agent& agent) mutable {
+  record.step = [this, own = operation,
+                 kept = std::make_shared<KeptEffect>(std::move(effect))](Agent& agent) mutable {
     agent.spend(the<Chaos>().short_delay());
-    execute(agent, own, effect);
+    execute(agent, own, *kept);
   };
 }
 

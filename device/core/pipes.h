@@ -46,7 +46,7 @@ class Pipes {
 
   // ---- From the scalar unit, in program order ----
   // Queues the operation, unless it may execute at issue.
-  void take(Operation& operation, std::function<void(Port&)> effect);
+  void take(Operation& operation, KeptEffect effect);
   // Calls `reached` with the pipe's agent when all its earlier work is complete.
   template <typename Reached>
   void then(Pipe pipe, Reached reached) {
@@ -98,7 +98,7 @@ class Pipes {
   void follow_scalar(Pipe pipe);
   void wait_at_shut_gate(Pipe pipe, const GateWait& wait);
   Record& add_record(Pipe pipe);
-  void execute(Agent& agent, Operation& operation, std::function<void(Port&)>& effect);
+  void execute(Agent& agent, Operation& operation, KeptEffect& effect);
   bool advance(Pipe pipe, PipeSet asking);
   bool open(const GateWait& wait, PipeSet asking);
   std::list<Record>::iterator choose_record(Pipe pipe);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <ctime>
+#include <span>
 #include <utility>
 
 #include "device/base/units.h"
@@ -77,7 +78,7 @@ std::uint32_t Workers::workers_wanted(WallClock::time_point now) {
 
 void Workers::share(std::uint64_t count, std::uint64_t unit, RangeBody body) {
   const std::uint64_t sample = round_up(ceil_div(count, kSampledShare), unit);
-  if (count < 3 * sample || count == 0) {
+  if (count < 3 * sample || count == 0 || has_ready_queue()) {
     return body(0, count);
   }
   const WallClock::time_point start = WallClock::now();
@@ -175,12 +176,17 @@ bool Workers::try_tasks(TaskQueue& queue, TaskQueue::Number end) {
     return false;
   }
   for (end = std::min(end, queue.posted_.load()); queue.done_ < end; progress_.ring()) {
-    queue.run_(queue.done_);
+    queue.run_(queue.done_, queue.done_ + 1 < queue.posted_);
     ++queue.done_;
   }
   queue.is_claimed_ = false;
   progress_.ring();
   return true;
+}
+
+bool Workers::has_ready_queue() const {
+  const std::uint32_t used = queues_used_;
+  return used != 0 && std::ranges::any_of(std::span(queues_).first(used), &TaskQueue::is_ready);
 }
 
 // Each thread goes on from the queue that it had last, whose bytes its caches still hold.
@@ -207,7 +213,7 @@ void Workers::work(std::uint32_t rank) try {
       try_tasks(*queue, queue->posted_);
     } else if (!try_piece(false)) {
       const auto has_news = [&] {
-        return loop_.has_pieces() || find_ready_queue() != nullptr || rank >= allowed_;
+        return loop_.has_pieces() || has_ready_queue() || rank >= allowed_;
       };
       if (!work_.linger_until(has_news)) {
         timesheet.leave_out([&] { work_.sleep_until(has_news); });

@@ -22,7 +22,8 @@ namespace shmsim {
 class alignas(64) TaskQueue {
  public:
   using Number = std::uint64_t;
-  using Run = std::function<void(Number)>;
+  // If `has_next`, the following task has been posted, and this one may look at it.
+  using Run = std::function<void(Number, bool has_next)>;
 
   Number end() const { return added_; }
 
@@ -47,8 +48,9 @@ class Workers : public Part<Workers> {
       : fixed_cpus_(cpus), neighbours_(std::move(neighbours)) {}
 
   // Calls `body` for ranges that together cover [0, count) once, and start at multiples of `unit`.
-  // It times the first, and if the rest would take long they run side by side. All have run when it
-  // returns. On the machine's thread or in a task, but not inside another such loop.
+  // It times the first, and if the rest would take long and no task waits for a thread, they run
+  // side by side. All have run when it returns. On the machine's thread or in a task, but not
+  // inside another such loop.
   void share(std::uint64_t count, std::uint64_t unit, RangeBody body);
 
   // ---- On the machine's thread ----
@@ -87,6 +89,7 @@ class Workers : public Part<Workers> {
   void run_loop(std::uint32_t pieces, FunctionRef<void(std::uint32_t)> run);
   bool try_piece(bool from_front);
   bool try_tasks(TaskQueue& queue, TaskQueue::Number end);
+  bool has_ready_queue() const;
   TaskQueue* find_ready_queue();
   [[noreturn]] void work(std::uint32_t rank);
 

@@ -8,6 +8,7 @@
 
 #include "device/ascendc/copy/tensor_copy.h"
 #include "device/ascendc/service/requests.h"
+#include "device/core/origins.h"
 
 namespace shmsim::ascendc {
 namespace {
@@ -55,6 +56,25 @@ struct NzCopy {
       });
     }
     column_major ? move_columns(port) : move_rows(port);
+  }
+
+  // Only of whole fractals, and of the one width whose loads all pass origins on.
+  Forwarded forward(Origins& origins) const {
+    if (from.space != Space::gm || to.space != Space::l1 || column_major || element_bytes != 2 ||
+        block_bytes != kBlockBytes || row_stride != kBlockBytes || rows % Origin::kRows != 0 ||
+        row_bytes() % kBlockBytes != 0 || to.address % Origin::kBytes != 0 ||
+        tile_stride % Origin::kBytes != 0) {
+      return {};
+    }
+    const Origin first{static_cast<const std::byte*>(to_pointer(GmAddress{from.address})),
+                       line_stride};
+    for (std::int64_t down = 0; down < rows / Origin::kRows; ++down) {
+      for (std::int64_t tile = 0, count = tiles(); tile < count; ++tile) {
+        origins.note(Space::l1, to.address + down * Origin::kBytes + tile * tile_stride,
+                     first.neighbour(down, tile));
+      }
+    }
+    return {.wholly = true};
   }
 
   // Several rows at a time, so that each tile is written in runs. Neither side is in the host's

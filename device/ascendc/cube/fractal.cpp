@@ -5,6 +5,7 @@
 
 #include "device/ascendc/numbers/convert.h"
 #include "device/os/leftovers.h"
+#include "device/os/transpose.h"
 
 namespace shmsim::ascendc {
 namespace {
@@ -80,8 +81,8 @@ void transpose_fractals(std::byte* to, const Fractals& target, const std::byte* 
     case 16:
       for (std::uint32_t row = 0; row < source.rows; ++row) {
         for (std::uint32_t column = 0; column < source.columns; ++column) {
-          transpose_fractal_of_shorts(to + target.offset(column, row),
-                                      from + source.offset(row, column));
+          transpose_square_of_shorts(to + target.offset(column, row),
+                                     from + source.offset(row, column), kBlockBytes);
         }
       }
       return;

@@ -50,7 +50,6 @@ void copy_fractals(std::byte* to, const Fractals& target, const std::byte* from,
 // The source is made of whole squares, as large as the longer side of a fractal.
 void transpose_fractals(std::byte* to, const Fractals& target, const std::byte* from,
                         const Fractals& source, std::uint32_t element_bits);
-void transpose_fractal_of_shorts(std::byte* to, const std::byte* from);
 
 // Checks the operands of a load into the cube unit's buffers. False if the call is meant
 // for the other core type.

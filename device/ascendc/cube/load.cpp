@@ -8,6 +8,7 @@
 #include "device/ascendc/core/chip_table.h"
 #include "device/ascendc/cube/fractal.h"
 #include "device/ascendc/numbers/convert.h"
+#include "device/core/origins.h"
 
 namespace shmsim::ascendc {
 namespace {
@@ -37,6 +38,37 @@ struct Load {
             repeats,
             matrix.rows > 1 ? matrix.offset(1, 0) : matrix.offset(0, 1),
             step * kFractalBytes};
+  }
+
+  // Calls `move(target, source)` with the addresses of each fractal that is moved whole.
+  template <typename Move>
+  void for_each_fractal(Move move) const {
+    for (std::int64_t repeat = 0; repeat < repeats; ++repeat) {
+      const std::uint64_t written = to.address + repeat * target_step * kFractalBytes;
+      const std::uint64_t read = from.address + repeat * source_step * kFractalBytes;
+      for (std::uint32_t column = 0; column < source.columns; ++column) {
+        for (std::uint32_t row = 0; row < source.rows; ++row) {
+          move(written + (transposes ? target.offset(column, row) : target.offset(row, column)),
+               read + source.offset(row, column));
+        }
+      }
+    }
+  }
+
+  Forwarded forward(Origins& origins) const {
+    bool has_origins = from.space == Space::l1 &&
+                       (to.space == Space::l0a || to.space == Space::l0b) &&
+                       to.address % kFractalBytes == 0 && (!transposes || bits == 16);
+    for_each_fractal([&](std::uint64_t, std::uint64_t read) {
+      has_origins = has_origins && origins.find(from.space, read);
+    });
+    if (has_origins) {
+      for_each_fractal([&](std::uint64_t written, std::uint64_t read) {
+        const Origin origin = origins.find(from.space, read);
+        origins.note(to.space, written, transposes ? origin.turned() : origin);
+      });
+    }
+    return {.wholly = has_origins};
   }
 
   void operator()(Port& port) const {

@@ -16,6 +16,7 @@
 #include "device/ascendc/cube/multiply.h"
 #include "device/ascendc/cube/unit_flags.h"
 #include "device/ascendc/numbers/convert.h"
+#include "device/core/origins.h"
 #include "device/os/leftovers.h"
 #include "device/workers/workers.h"
 
@@ -25,6 +26,7 @@ namespace {
 constexpr std::uint64_t kResultTileBytes = kFractalRows * kResultRowBytes;
 constexpr std::uint32_t kMaxSize = 4095;
 constexpr std::uint32_t kExactDepth = 256;  // A sum of this many products of bytes fits a float.
+constexpr std::uint32_t kPanelsAtOnce = 4;  // Of B. They share lines of the host's caches in GM.
 constexpr std::uint32_t kSelfOrderingTiles = 10;
 // A fractal of scales is 16 rows of 2, and each scale serves 32 elements.
 constexpr std::uint32_t kElementsPerScale = 32;
@@ -40,6 +42,7 @@ struct Factor {
   std::uint32_t depth;
   std::uint32_t lines_per_tile = kFractalRows;  // 1 for a plain row.
   Place scales = {Space::gm, 0};                // In GM where there are none.
+  Origin origin = {};                           // Of the first fractal, if all are read from GM.
 
   std::uint32_t width() const { return fractal_columns(bits_of(type)); }
   std::size_t stride() const { return std::size_t{layout.columns} * width(); }
@@ -51,6 +54,29 @@ struct Factor {
   Extent extent() const {
     return lines_per_tile == 1 ? Extent::contiguous(place.address, layout.columns * kBlockBytes)
                                : layout.extent(place.address);
+  }
+
+  // For a factor that is made of squares.
+  Origin square(const Port& port, std::uint32_t tile, std::uint32_t column) const {
+    return origin ? origin.neighbour(tile, column)
+                  : Origin{bytes_at(port, place + layout.offset(tile, column)), kBlockBytes};
+  }
+
+  // It is read from GM only if it is one block of a matrix there.
+  Forwarded::Detour forward(const Origins& origins) {
+    const Origin first = origins.find(place.space, place.address);
+    bool is_block = first && is_made_of_squares();
+    for (std::uint32_t tile = 0; is_block && tile < layout.rows; ++tile) {
+      for (std::uint32_t column = 0; column < layout.columns; ++column) {
+        is_block &= origins.find(place.space, place.address + layout.offset(tile, column)) ==
+                    first.neighbour(tile, column);
+      }
+    }
+    if (!is_block) {
+      return {};
+    }
+    origin = first;
+    return {place.space, first.extent(layout.rows, layout.columns)};
   }
 };
 
@@ -70,9 +96,6 @@ float to_float(ElementType type, std::uint8_t bits) {
 
 void decode(ElementType type, float* into, const std::byte* from, std::uint64_t count) {
   const std::uint32_t bits = bits_of(type);
-  if (type == ElementType::float16 && count == kSquareFloats) {
-    return widen_square_of_halves(into, from);
-  }
   if (bits > 8) {
     convert({ElementType::float32, type}, into, from, count);
     return;
@@ -80,6 +103,25 @@ void decode(ElementType type, float* into, const std::byte* from, std::uint64_t 
   for (std::uint64_t index = 0; index < count; ++index) {
     const auto byte = static_cast<std::uint8_t>(from[index * bits / 8]);
     into[index] = to_float(type, bits == 8 ? byte : byte >> index % 2 * 4 & 15);
+  }
+}
+
+// Some squares that lie side by side in a factor, or for B in its transpose. `square(index)` gives
+// each, and their floats start `stride` apart.
+template <typename Square>
+void decode_run(const Factor& factor, float* into, std::size_t stride, std::uint32_t count,
+                Square square) {
+  if (const Origin first = square(0); factor.origin && !first.is_turned) {
+    return widen_squares(into, stride, {factor.type, first.first_row, first.row_stride, count});
+  }
+  alignas(kBlockBytes) std::array<std::byte, kFractalBytes> bytes;
+  for (std::uint32_t index = 0; index < count; ++index, into += stride) {
+    const Origin one = square(index);
+    if (one.is_turned) {
+      one.copy_to(bytes.data());
+    }
+    widen_squares(into, stride,
+                  {factor.type, one.is_turned ? bytes.data() : one.first_row, kBlockBytes, 1});
   }
 }
 
@@ -177,10 +219,8 @@ struct Multiplication {
     };
     constexpr std::uint32_t kNarrowest = fractal_columns(32);
     if (a.is_made_of_squares()) {
-      for (std::uint32_t column = 0; column < a.layout.columns; ++column) {
-        decode(a.type, squares + column * kSquareFloats,
-               bytes_at(port, a.place + a.layout.offset(tile, column)), kSquareFloats);
-      }
+      decode_run(a, squares, kSquareFloats, a.layout.columns,
+                 [&](std::uint32_t column) { return a.square(port, tile, column); });
     } else {
       const std::uint32_t width = a.width();
       decode_tile(port, a, tile, [&](std::uint32_t line, std::uint32_t first, const float* values) {
@@ -196,16 +236,26 @@ struct Multiplication {
     }
   }
 
-  void decode_panel(Port& port, float* panel, std::uint32_t tile) const {
-    if (b.is_made_of_squares()) {
-      std::array<std::byte, kFractalBytes> turned;
-      for (std::uint32_t column = 0; column < b.layout.columns; ++column) {
-        transpose_fractal_of_shorts(turned.data(),
-                                    bytes_at(port, b.place + b.layout.offset(tile, column)));
-        decode(b.type, panel + column * kSquareFloats, turned.data(), kSquareFloats);
+  // In floats. A sparse B is twice as deep, and the extra line keeps panels apart in the caches.
+  std::size_t panel_stride() const {
+    return (sparse_indices ? 2 : 1) * b.floats_per_tile() + kSquareSide;
+  }
+
+  void decode_panels(Port& port, float* panels, std::uint32_t first, std::uint32_t count) const {
+    if (!b.is_made_of_squares()) {
+      for (std::uint32_t index = 0; index < count; ++index) {
+        decode_panel(port, panels + index * panel_stride(), first + index);
       }
       return;
     }
+    for (std::uint32_t column = 0; column < b.layout.columns; ++column) {
+      decode_run(
+          b, panels + column * kSquareFloats, panel_stride(), count,
+          [&](std::uint32_t index) { return b.square(port, first + index, column).turned(); });
+    }
+  }
+
+  void decode_panel(Port& port, float* panel, std::uint32_t tile) const {
     if (sparse_indices) {
       std::fill_n(panel, 2 * b.stride() * kResultColumns, 0.0F);
     }
@@ -244,13 +294,17 @@ struct Multiplication {
     }
   }
 
+  Forwarded forward(const Origins& origins) {
+    return {.detours = {a.forward(origins), b.forward(origins)}};
+  }
+
   void operator()(Port& port) const {
     thread_local std::vector<Line> left_lines;
     float* left = room_for(a.layout.rows * a.floats_per_tile(), left_lines);
     for (std::uint32_t tile = 0; tile < a.layout.rows; ++tile) {
       decode_squares(port, left + tile * a.floats_per_tile(), tile);
     }
-    the<Workers>().share(b.layout.rows, 1, [&](std::uint32_t first, std::uint32_t end) {
+    the<Workers>().share(b.layout.rows, 2, [&](std::uint32_t first, std::uint32_t end) {
       multiply_panels(port, left, first, end);
     });
   }
@@ -258,10 +312,13 @@ struct Multiplication {
   void multiply_panels(Port& port, const float* left, std::uint32_t first,
                        std::uint32_t end) const {
     thread_local std::vector<Line> panel_lines;
-    float* panel = room_for(2 * b.floats_per_tile(), panel_lines);
+    float* panels = room_for(kPanelsAtOnce * panel_stride(), panel_lines);
     for (std::uint32_t tile = first; tile < end; ++tile) {
       std::byte* sums = bytes_at(port, c + tile * panel_bytes());
-      decode_panel(port, panel, tile);
+      const float* panel = panels + (tile - first) % kPanelsAtOnce * panel_stride();
+      if (panel == panels) {
+        decode_panels(port, panels, tile, std::min(kPanelsAtOnce, end - tile));
+      }
       start_panel(port, sums, tile);
       if (is_integer) {
         add_integers(sums, left, panel);

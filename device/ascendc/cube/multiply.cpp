@@ -1,8 +1,8 @@
 #include "device/ascendc/cube/multiply.h"
 
-#include <algorithm>
+#include <cstring>
 
-#include "device/ascendc/numbers/convert.h"
+#include "device/workers/forecast.h"
 
 // Only here do the widest vectors pay for their build time.
 #undef HWY_DISABLED_TARGETS
@@ -35,17 +35,27 @@ HWY_INLINE void multiply_block(float* c, const float* a, const float* b, std::ui
   for (std::size_t sum = 0; sum < std::size(sums); ++sum) {
     sums[sum] = hn::LoadU(tag, place_of(sum));
     // The cores take turns, so C has left the host's caches since the last step.
-    __builtin_prefetch(place_of(sum) + kSquareFloats);
-  }
-  for (std::uint32_t first = 0; first < depth; first += kSquareSide, a += kSquareFloats) {
-    const std::size_t steps = std::min(kSquareSide, depth - first);
-    for (std::size_t step = 0; step < steps; ++step, b += kSquareSide) {
-#pragma GCC unroll 16
-      for (std::size_t sum = 0; sum < std::size(sums); ++sum) {
-        sums[sum] = hn::MulAdd(hn::Set(tag, a[sum / kVectors * kSquareSide + step]),
-                               hn::LoadU(tag, b + sum % kVectors * kLanes), sums[sum]);
-      }
+    if (sum % kVectors == 0) {
+      __builtin_prefetch(place_of(sum) + kSquareFloats);
     }
+  }
+  const auto add_step = [&](std::size_t step) HWY_ATTR __attribute__((always_inline)) {
+#pragma GCC unroll 16
+    for (std::size_t sum = 0; sum < std::size(sums); ++sum) {
+      sums[sum] =
+          hn::MulAdd(hn::Set(tag, a[sum / kVectors * kSquareSide + step]),
+                     hn::LoadU(tag, b + step * kSquareSide + sum % kVectors * kLanes), sums[sum]);
+    }
+  };
+  for (; depth >= kSquareSide; depth -= kSquareSide, a += kSquareFloats, b += kSquareFloats) {
+#pragma GCC unroll 16
+    for (std::size_t step = 0; step < kSquareSide; ++step) {
+      add_step(step);
+    }
+  }
+#pragma GCC unroll 1
+  for (std::size_t step = 0; step < depth; ++step) {
+    add_step(step);
   }
 #pragma GCC unroll 16
   for (std::size_t sum = 0; sum < std::size(sums); ++sum) {
@@ -55,11 +65,24 @@ HWY_INLINE void multiply_block(float* c, const float* a, const float* b, std::ui
 
 void multiply_blocks(float* c, const float* a, std::size_t a_stride, const float* b,
                      std::uint32_t squares, std::uint32_t depth) {
+  Forecast* const forecast = Forecast::of_this_thread();
+  const auto warm = [forecast](int times) {
+    for (; forecast != nullptr && times != 0; --times) {
+      forecast->warm_some();
+    }
+  };
   for (; squares != 0; --squares, c += kSquareFloats, a += a_stride) {
     if constexpr (kVectors == 1) {
+      warm(4);
       multiply_block<kSquareSide>(c, a, b, depth);
+    } else if constexpr (kVectors * kLanes == kSquareSide) {
+      for (std::size_t at = 0; at < kSquareFloats; at += 4 * kSquareSide) {
+        warm(1);
+        multiply_block<4>(c + at, a + at, b, depth);
+      }
     } else {
       for (std::size_t column = 0; column < kSquareSide; column += kVectors * kLanes) {
+        warm(2);
         multiply_block<6>(c + column, a, b + column, depth);
         for (const std::size_t at : {6 * kSquareSide, 11 * kSquareSide}) {
           multiply_block<5>(c + at + column, a + at, b + column, depth);
@@ -69,16 +92,38 @@ void multiply_blocks(float* c, const float* a, std::size_t a_stride, const float
   }
 }
 
-void widen_square(float* into, const std::byte* halves) {
-#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3
-  const hn::Rebind<hwy::float16_t, Tag> narrow;
-  for (std::size_t at = 0; at < kSquareFloats; at += kLanes) {
-    const auto* from = reinterpret_cast<const hwy::float16_t*>(halves) + at;
-    hn::StoreU(hn::PromoteTo(Tag(), hn::LoadU(narrow, from)), Tag(), into + at);
+// Row by row, as the rows of a wide matrix push each other out of the host's caches.
+template <typename Narrow>
+HWY_INLINE void promote_rows(float* into, std::size_t stride, NarrowSquares squares) {
+  const hn::Rebind<Narrow, Tag> narrow;
+#pragma GCC unroll 4
+  for (std::int64_t row = 0; row < kSquareSide; ++row, into += kSquareSide) {
+    const auto* from =
+        reinterpret_cast<const Narrow*>(squares.first_row + row * squares.row_stride);
+#pragma GCC unroll 1
+    for (std::size_t square = 0; square < squares.count; ++square, from += kSquareSide) {
+      for (std::size_t at = 0; at < kSquareSide; at += kLanes) {
+        hn::StoreU(hn::PromoteTo(Tag(), hn::LoadU(narrow, from + at)), Tag(),
+                   into + square * stride + at);
+      }
+    }
   }
+}
+
+void widen_rows(float* into, std::size_t stride, const NarrowSquares& squares) {
+#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3
+  squares.type == ElementType::float16 ? promote_rows<hwy::float16_t>(into, stride, squares)
+                                       : promote_rows<hwy::bfloat16_t>(into, stride, squares);
 #else
   // Where the CPU has no such instruction, Highway turns infinities into numbers.
-  convert({ElementType::float32, ElementType::float16}, into, halves, kSquareFloats);
+  std::uint16_t rows[kSquareSide][kSquareSide];
+  for (std::size_t square = 0; square < squares.count; ++square) {
+    for (std::int64_t row = 0; row < kSquareSide; ++row) {
+      std::memcpy(rows[row], squares.first_row + row * squares.row_stride + square * sizeof *rows,
+                  sizeof *rows);
+    }
+    convert({ElementType::float32, squares.type}, into + square * stride, rows, kSquareFloats);
+  }
 #endif
 }
 
@@ -95,8 +140,8 @@ void multiply_panel(float* c, const float* a, std::size_t a_stride, const float*
   SHMSIM_FOR_THIS_HOST(multiply_blocks)(c, a, a_stride, b, squares, depth);
 }
 
-void widen_square_of_halves(float* into, const std::byte* halves) {
-  SHMSIM_FOR_THIS_HOST(widen_square)(into, halves);
+void widen_squares(float* into, std::size_t stride, const NarrowSquares& squares) {
+  SHMSIM_FOR_THIS_HOST(widen_rows)(into, stride, squares);
 }
 
 }  // namespace shmsim::ascendc

@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "device/ascendc/numbers/convert.h"
+
 namespace shmsim::ascendc {
 
 // A is kept in squares of this side, each row-major. Those of one row of squares follow each other.
@@ -15,7 +17,15 @@ inline constexpr std::uint32_t kSquareFloats = kSquareSide * kSquareSide;
 void multiply_panel(float* c, const float* a, std::size_t a_stride, const float* b,
                     std::uint32_t squares, std::uint32_t depth);
 
-// Quicker than convert(), as it need not keep the bits of a NaN.
-void widen_square_of_halves(float* into, const std::byte* halves);
+// Squares of half or bfloat16 that lie side by side in a matrix.
+struct NarrowSquares {
+  ElementType type;
+  const std::byte* first_row;
+  std::int64_t row_stride;
+  std::size_t count;
+};
+
+// Their floats start `stride` apart. Quicker than convert(), as it need not keep the bits of a NaN.
+void widen_squares(float* into, std::size_t stride, const NarrowSquares& squares);
 
 }  // namespace shmsim::ascendc

@@ -91,6 +91,91 @@ __global__ __cube__ void shuffle_cube_work(__gm__ half* inputs, uint32_t stride,
   WriteGmByPassDCache(ticks + GetBlockIdx(), GetSystemCycle() - start);
 }
 
+// Blocks of a matrix in GM go through L1 and L0 into products, as in a real kernel. In between, in
+// an order drawn from the core's number, it changes the matrix and parts of the buffers, and copies
+// L1 out. The second launch begins with what the first has left in the buffers.
+__global__ __cube__ void pass_blocks_through(__gm__ half* inputs, bool is_first,
+                                             __gm__ float* results, __gm__ int64_t* ticks) {
+  constexpr uint32_t kWidth = 384;  // The matrix has kDepth rows.
+  constexpr uint32_t kFractals = kTile / CUBE_MAX_SIZE;
+  const GlobalTensor<half> matrix = global(inputs + GetBlockIdx() * kDepth * kWidth);
+  constexpr uint32_t kSpare = 1600;
+  const GlobalTensor<half> spare = global(inputs + kInputs - (1 + GetBlockIdx()) * kSpare);
+  InitSocState();
+  const int64_t start = GetSystemCycle();
+  uint32_t seed = 2 * GetBlockIdx() + (is_first ? 1 : 0);
+  const auto draw = [&](uint32_t bound) {
+    return ((seed = seed * 1664525 + 1013904223) >> 8) % bound;
+  };
+  const auto then = [] { PipeBarrier<PIPE_ALL>(); };
+  const LocalTensor<half> staged(TPosition::A1, 0, 3 * kTile), a(TPosition::A2, 0, 2 * kTile),
+      b(TPosition::B2, 0, 2 * kTile);
+  const LocalTensor<float> c(TPosition::CO1, 0, kResults);
+  const auto fetch = [&](uint32_t to, uint16_t rows = kDepth) {
+    DataCopy(staged[to], matrix[draw(kWidth - kSide)],
+             Nd2NzParams(1, rows, kSide, 0, kWidth, kDepth, 1, 0));
+    then();
+  };
+  // Each takes a block of kDepth by kSide as it is, or else its transpose.
+  const auto load_a = [&](uint32_t to, uint32_t from, bool turns) {
+    for (uint32_t tile = 0; tile < (turns ? kSide : kDepth) / 16; ++tile) {
+      const uint8_t steps = (turns ? kDepth : kSide) / 16;
+      LoadData(a[to + tile * steps * CUBE_MAX_SIZE], staged[from],
+               LoadData2DParams(turns ? tile * steps : tile, steps, turns ? 1 : kDepth / 16, 0, 0,
+                                turns, 0));
+    }
+    then();
+  };
+  const auto load_b = [&](uint32_t to, uint32_t from, bool turns) {
+    for (uint32_t step = 0; step < (turns ? kDepth : kSide) / 16; ++step) {
+      const uint8_t tiles = (turns ? kSide : kDepth) / 16;
+      LoadData(b[to + step * tiles * CUBE_MAX_SIZE], staged[from],
+               LoadData2DParams(turns ? step : step * tiles, tiles, turns ? kDepth / 16 : 1, 0, 0,
+                                turns, 0));
+    }
+    then();
+  };
+  const auto multiply = [&](uint32_t left, uint32_t right, bool turned, bool starts = false) {
+    const uint16_t side = turned ? kSide : kDepth;
+    Mmad(c, a[left], b[right], MmadParams(side, side, kTile / side, 0, false, starts)), then();
+  };
+  for (uint32_t at = 0; is_first && at < 3 * kTile; at += kTile) {
+    fetch(at), load_a(at % (2 * kTile), at, true), load_b(at % (2 * kTile), at, true);
+  }
+  multiply(0, kTile, true, true);
+  for (int step = 0; step < 400; ++step) {
+    const uint32_t choice = draw(24), slot = draw(2) * kTile, third = draw(3) * kTile;
+    const uint32_t anywhere = draw(2 * kFractals) * CUBE_MAX_SIZE;
+    const bool turns = draw(2) == 0;
+    if (choice < 5) {
+      fetch(third);
+    } else if (choice < 12) {
+      load_a(slot, third, turns), load_b(slot, draw(3) * kTile, turns), multiply(slot, slot, turns);
+    } else if (choice < 16) {
+      multiply(slot, draw(2) * kTile, turns);
+    } else if (choice == 16) {
+      turns ? fetch(anywhere) : fetch(third + 16, kDepth - 9);
+    } else if (choice == 17) {
+      DataCopy(staged[anywhere + 48], spare, kSpare), then();
+    } else if (choice == 18) {
+      LoadData((turns ? a : b)[anywhere], staged[third], LoadData2DParams(0, 1, 1, 0, 0, true, 0));
+      then();
+    } else if (choice == 19) {
+      DataCopy(turns ? spare : matrix[draw(2) * kTile], staged[anywhere + 16], kSpare), then();
+    } else if (choice == 20) {
+      matrix.SetValue(draw(kDepth * kWidth), static_cast<half>(0.5F)), then();
+      DataCacheCleanAndInvalid<half, CacheLine::ENTIRE_DATA_CACHE>(matrix);
+    } else {
+      SetAtomicAdd<float>();
+      Fixpipe(global(results)[GetBlockIdx() * kResults], c,
+              FixpipeParamsV220(kSide, kSide, kSide, kSide, false));
+      SetAtomicNone(), then();
+    }
+  }
+  fetch(0), load_a(0, 0, true), load_b(kTile, 0, true);
+  WriteGmByPassDCache(ticks + GetBlockIdx(), GetSystemCycle() - start);
+}
+
 // The count is no multiple of anything, so that the last piece of each loop is a short one.
 VECTOR_KERNEL void chain_vector_work(__gm__ half* inputs, __gm__ float* results,
                                      __gm__ int64_t* ticks) {
@@ -149,7 +234,7 @@ int count_workers() {
   return workers;
 }
 
-enum class Kind { cube, racing_cube, vector };
+enum class Kind { cube, racing_cube, blocks, vector };
 
 // The inputs are fractions, so that each sum depends on its order.
 void run(Kind kind = Kind::cube) {
@@ -164,6 +249,8 @@ void run(Kind kind = Kind::cube) {
   for (int launch = 0; launch < 2; ++launch) {
     if (kind == Kind::vector) {
       chain_vector_work<<<kCores, nullptr, nullptr>>>(inputs, results, ticks);
+    } else if (kind == Kind::blocks) {
+      pass_blocks_through<<<kCores, nullptr, nullptr>>>(inputs, launch == 0, results, ticks);
     } else {
       shuffle_cube_work<<<kCores, nullptr, nullptr>>>(inputs, kind == Kind::cube ? 3 * kTile : 0,
                                                       results, ticks);
@@ -249,6 +336,7 @@ int main(int argc, char** argv) {
                       {{"cube", [](const Job&) { run(); }},
                        {"vector", [](const Job&) { run(Kind::vector); }},
                        {"racing_cube", [](const Job&) { run(Kind::racing_cube); }},
+                       {"blocks", [](const Job&) { run(Kind::blocks); }},
                        {"transfers", transfer},
                        {"fork", run_in_child_too},
                        {"one_cpu", run_on_one_cpu},

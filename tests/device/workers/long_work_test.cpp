@@ -30,17 +30,25 @@ TEST(LongWork, HasTheSameDataAndTimesOnAnyNumberOfCpus) {
 }
 
 // For a debugger's sake, every effect runs at once under --patient.
+void expect_same_as_at_once(const char* name, const Words& options) {
+  Words patient = options;
+  patient.push_back("--patient");
+  const Result at_once = long_work(name, 1, patient);
+  ASSERT_TRUE(at_once.status == 0 && at_once.out.starts_with("data ")) << at_once;
+  EXPECT_EQ(long_work(name, 1, options).out, at_once.out) << name;
+  EXPECT_EQ(long_work(name, 2, options).out, at_once.out) << name;
+}
+
 TEST(LongWork, EndsAsIfNoEffectWerePutOffEvenWhereCoresRace) {
   for (const char* name : {"cube", "racing_cube"}) {
-    for (const Words& options : {Words{}, Words{"--seed", "3"}}) {
-      Words patient = options;
-      patient.push_back("--patient");
-      const Result at_once = long_work(name, 1, patient);
-      ASSERT_TRUE(at_once.status == 0 && at_once.out.starts_with("data ")) << at_once;
-      EXPECT_EQ(long_work(name, 1, options).out, at_once.out) << name;
-      EXPECT_EQ(long_work(name, 2, options).out, at_once.out) << name;
-    }
+    expect_same_as_at_once(name, {});
+    expect_same_as_at_once(name, {"--seed", "3"});
   }
+}
+
+TEST(LongWork, EndsAsIfEveryBlockOfAFactorWereCopied) {
+  expect_same_as_at_once("blocks", {});
+  expect_same_as_at_once("blocks", {"--drain-late"});
 }
 
 // Only PEs that take turns repeat their times exactly.

@@ -53,7 +53,7 @@ TEST(Workers, RunALongTaskThatNobodyWaitsFor) {
   Workers& workers = three_workers();
   ASSERT_TRUE(workers.are_available());
   std::atomic<int> runs = 0;
-  TaskQueue& queue = *workers.open([&](TaskQueue::Number) { ++runs; });
+  TaskQueue& queue = *workers.open([&](TaskQueue::Number, bool) { ++runs; });
   for (int posts = 1; posts <= 100; ++posts) {
     workers.post(queue, true);
     while (runs != posts) {
@@ -74,7 +74,7 @@ TEST(Workers, KeepEachQueueInOrderWhileItsTasksShareLoops) {
   Workers& workers = three_workers();
   std::array<Log, 3> logs;
   for (Log& log : logs) {
-    log.queue = workers.open([&](TaskQueue::Number number) {
+    log.queue = workers.open([&](TaskQueue::Number number, bool) {
       log.order.push_back(number - log.first);
       workers.share(log.cells.size(), 1, [&](std::uint64_t first, std::uint64_t end) {
         take_long();
