@@ -191,6 +191,27 @@ TEST(ThreadTime, LoadsWaitTogetherUnlessOneNeedsTheOther) {
   EXPECT_NEAR(ticks_of_threads<load_two_lines<true>>(32) / 100, 2 * kMissTicks, 150);
 }
 
+enum class Again { kept, loaded, loaded_as_volatile };
+
+template <Again kAgain>
+__simt_vf__ void use_a_word_twice(uint32_t* words) {
+  for (uint32_t at = threadIdx.x; at < 1 << 15; at += 32) {
+    const uint32_t word = words[at];
+    if (word < 5) {
+      words[at + (1 << 17)] = kAgain == Again::kept ? word
+                              : kAgain == Again::loaded
+                                  ? words[at]
+                                  : static_cast<volatile uint32_t*>(words)[at];
+    }
+  }
+}
+
+TEST(ThreadTime, AWordThatAThreadHasJustLoadedIsInARegister) {
+  const double kept = ticks_of_threads<use_a_word_twice<Again::kept>>(32);
+  EXPECT_NEAR(ticks_of_threads<use_a_word_twice<Again::loaded>>(32) / kept, 1, 0.005);
+  EXPECT_GT(ticks_of_threads<use_a_word_twice<Again::loaded_as_volatile>>(32) / kept, 1.02);
+}
+
 struct alignas(16) Four {
   uint32_t words[4];
 };

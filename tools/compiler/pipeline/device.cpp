@@ -30,6 +30,7 @@
 #include "tools/compiler/lowering/stacks.h"
 #include "tools/compiler/lowering/unset_values.h"
 #include "tools/compiler/lowering/variables.h"
+#include "tools/compiler/threads/repeated_loads.h"
 #include "tools/compiler/threads/sweeps.h"
 #include "tools/compiler/threads/thread_steps.h"
 #include "tools/compiler/threads/warps.h"
@@ -216,8 +217,13 @@ DeviceCode lower_device_code(llvm::Module& module, CoreKind core, const Options&
   if (has_warp_calls) {
     llvm::for_each(module, number_warp_calls);
   }
-  const LoopPlanner planner(module, sites);
   const llvm::SetVector<const llvm::Function*> thread_code = find_thread_code(module);
+  for (llvm::Function& function : module) {
+    if (options.optimize && !function.isDeclaration() && thread_code.contains(&function)) {
+      remove_repeated_loads(function);
+    }
+  }
+  const LoopPlanner planner(module, sites);
   // Sweeps add functions.
   for (llvm::Function* function : llvm::to_vector(llvm::make_pointer_range(module))) {
     if (!function->isDeclaration()) {
