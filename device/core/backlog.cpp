@@ -60,8 +60,13 @@ bool Backlog::try_open(const Port& port) {
   touches_.resize(kMostTasks);
   queue_ = the<Workers>().open([tasks = tasks_.data(), detached = port.detached()](
                                    TaskQueue::Number task, bool has_next) mutable {
-    const Forecast forecast(has_next ? tasks[(task + 1) % kMostTasks].in_gm
-                                     : std::span<const Extent>());
+    Forecast& forecast = Forecast::of_this_thread();
+    forecast.clear();
+    if (has_next) {
+      for (const Extent& extent : tasks[(task + 1) % kMostTasks].in_gm) {
+        forecast.add(extent);
+      }
+    }
     tasks[task % kMostTasks].effect(detached);
   });
   if (queue_ != nullptr) {

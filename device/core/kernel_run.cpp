@@ -63,13 +63,13 @@ void KernelRun::run_blocks() {
   if ((launch_.kernel->flags & abi::kStartTogether) != 0) {
     wait_for_room(std::min(launch_.blocks(), pool_.most(shape_)));
   }
-  const Milestone launched = stream_.mark();
-  for (Time time = launched.time; blocks_started_ < launch_.blocks();) {
+  launched_ = stream_.mark();
+  for (Time time = launched_.time; blocks_started_ < launch_.blocks();) {
     wait_for_room(1);
     if (fault_) {
       break;
     }
-    start_block(launched, time);
+    start_block(time);
     const std::uint32_t new_cores =
         blocks_started_ <= pool_.most(shape_) ? shape_.cube + shape_.vector : 0;
     time +=
@@ -90,7 +90,7 @@ void KernelRun::wait_for_room(std::uint32_t blocks) {
                      [&] { return fault_ || pool_.has_room(shape_, blocks); });
 }
 
-void KernelRun::start_block(const Milestone& launched, Time time) {
+void KernelRun::start_block(Time time) {
   std::uint32_t sub_block = 0;
   for (Core* core : pool_.take(shape_, time)) {
     const bool is_vector = core->type() == CoreType::vector;
@@ -101,16 +101,15 @@ void KernelRun::start_block(const Milestone& launched, Time time) {
     const Time start = std::max(time, core->agent().now()) + chaos.short_delay() +
                        stream_.device()->timing().overhead(Overhead::core_start);
     core->parts().run = this;
-    core->parts().fiber = &the<Scheduler>().spawn(
-        core->agent(), start, [this, core, launched, start] { run_on(*core, launched, start); },
-        core);
+    core->parts().fiber =
+        &the<Scheduler>().spawn(core->agent(), start, [this, core] { run_on(*core); }, core);
   }
   ++blocks_started_;
 }
 
-void KernelRun::run_on(Core& core, const Milestone& launched, Time time) {
-  core.agent().follow(launched, Edge::issue, launch_.site);
-  core.agent().advance_to(time);
+void KernelRun::run_on(Core& core) {
+  core.agent().follow(launched_, Edge::issue, launch_.site);
+  core.agent().advance_to(core.parts().fiber->time);
   core.begin_block();
   const abi::Kernel& kernel = *launch_.kernel;
   if (const abi::KernelEntry entry =

@@ -1,8 +1,8 @@
 // One launch, from its first block to its last.
 #pragma once
 
+#include <boost/container/flat_map.hpp>
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <string>
 
@@ -33,8 +33,8 @@ class KernelRun {
  private:
   void run_blocks();
   void wait_for_room(std::uint32_t blocks);
-  void start_block(const Milestone& launched, Time time);
-  void run_on(Core& core, const Milestone& launched, Time time);
+  void start_block(Time time);
+  void run_on(Core& core);
   void retire(Core& core);
   void stop_residents(const Core* running);
 
@@ -42,10 +42,11 @@ class KernelRun {
   const Launch& launch_;
   CorePool& pool_;
   BlockShape shape_;
+  Milestone launched_;
   std::uint32_t blocks_started_ = 0;
-  std::map<CoreName, Core*> residents_;
+  boost::container::flat_map<CoreName, Core*> residents_;
   // By physical core: its later block comes after its earlier ones.
-  std::map<AgentId, Milestone> last_ends_;
+  boost::container::flat_map<AgentId, Milestone> last_ends_;
   std::optional<KernelFault> fault_;
   WaitList ended_;
   CoreMeetings meetings_{*this};

@@ -121,8 +121,8 @@ void Loop::attend() {
   the<Turns>().take_grant();
 }
 
-// Returns false if nothing may run.
-bool Loop::step() {
+// Returns false if nothing may run. After a switch of stacks, the host mispredicts each return.
+[[gnu::always_inline]] inline bool Loop::step() {
   Turns& turns = the<Turns>();
   Parking& parking = the<Parking>();
   if (turns.limit() == Time::min()) {

@@ -48,7 +48,6 @@ void Scheduler::wake(Fiber& fiber, Time time) {
 
 void Scheduler::abandon(Fiber& fiber) {
   std::erase_if(ready_, [&](const Ready& ready) { return ready.fiber == &fiber; });
-  std::make_heap(ready_.begin(), ready_.end(), std::greater<>());
   release(fiber);
   if (&fiber == running_) {
     fiber.suspend();
@@ -68,7 +67,7 @@ Time Scheduler::next_time() const {
   if (!prompt_.empty()) {
     return Time{};
   }
-  return ready_.empty() ? kNever : ready_.front().time;
+  return ready_.empty() ? kNever : ready_.back().time;
 }
 
 bool Scheduler::run_next(Time limit) {
@@ -93,8 +92,14 @@ void Scheduler::make_ready(Fiber& fiber) {
     prompt_.push_back(&fiber);
     return;
   }
-  ready_.push_back({fiber.time, sequence_++, &fiber});
-  std::push_heap(ready_.begin(), ready_.end(), std::greater<>());
+  // Of equal times, the one that came first runs first. Most are the last in line, or nearly next.
+  auto place = ready_.begin();
+  if (!ready_.empty() && ready_.front().time > fiber.time) {
+    for (place = ready_.end(); std::prev(place)->time <= fiber.time;) {
+      --place;
+    }
+  }
+  ready_.insert(place, {fiber.time, &fiber});
   if (running_ != nullptr && !is_prompt(*running_)) {
     stop_at(fiber.time + kQuantum);
   }
@@ -106,12 +111,11 @@ Fiber& Scheduler::take_next(Time limit) {
     prompt_.pop_front();
     return fiber;
   }
-  std::pop_heap(ready_.begin(), ready_.end(), std::greater<>());
   Fiber& fiber = *ready_.back().fiber;
   ready_.pop_back();
   horizon_ = std::min(limit, fiber.time + kLongestSlice);
   if (!ready_.empty()) {
-    stop_at(ready_.front().time + kQuantum);
+    stop_at(ready_.back().time + kQuantum);
   }
   return fiber;
 }

@@ -89,7 +89,7 @@ class Scheduler : public Part<Scheduler> {
   bool give_way() { return yielder_.try_yield(); }
   void stop_at(Time time) { horizon_ = std::min(horizon_, time); }
   // Gives up the quantum, so that the fiber runs no further than the next in line.
-  void forgo_lead() { stop_at(ready_.empty() ? kNever : ready_.front().time); }
+  void forgo_lead() { stop_at(ready_.empty() ? kNever : ready_.back().time); }
   // Bandwidth goes to whoever books first, so long copies take strict turns to share it evenly.
   void share_after(Duration busy) {
     if (busy > kQuantum / 8) [[unlikely]] {
@@ -106,10 +106,7 @@ class Scheduler : public Part<Scheduler> {
  private:
   struct Ready {
     Time time;
-    std::uint64_t sequence;
     Fiber* fiber;
-
-    auto operator<=>(const Ready&) const = default;
   };
 
   bool is_prompt(const Fiber& fiber) const {
@@ -125,8 +122,7 @@ class Scheduler : public Part<Scheduler> {
   bool hosts_in_time_order_;
   CoreHooks cores_;
   Yielder yielder_{/*times_one_in=*/16};
-  std::uint64_t sequence_ = 0;
-  std::vector<Ready> ready_;  // A heap.
+  std::vector<Ready> ready_;  // The next is last. They are so few that a heap would be slower.
   std::deque<Fiber*> prompt_;
   std::deque<Fiber> fibers_;
   std::vector<Fiber*> free_;

@@ -6,6 +6,7 @@
 #include <cerrno>
 #include <memory>
 #include <system_error>
+#include <utility>
 
 #include "device/os/process.h"
 
@@ -24,7 +25,7 @@ namespace context = boost::context;
 using Stack = std::span<const std::byte>;
 
 // These two tell AddressSanitizer which stack is in use, if the program or shmsim is built with it.
-// It would otherwise lose track at the first exception. `frames` is null if there is no way back.
+// It would otherwise lose track at the first exception.
 void before_jump(void** frames, Stack target) {
   if (&__sanitizer_start_switch_fiber != nullptr) {
     __sanitizer_start_switch_fiber(frames, target.data(), target.size());
@@ -41,7 +42,7 @@ Stack after_jump(void* frames) {
   return {static_cast<const std::byte*>(start), bytes};
 }
 
-void jump(context::fiber& target, Stack stack) {
+[[gnu::always_inline]] inline void jump(context::fiber& target, Stack stack) {
   void* frames = nullptr;
   before_jump(&frames, stack);
   target = std::move(target).resume();
@@ -80,6 +81,7 @@ struct Coroutine::Contexts {
   context::fiber own;
   context::fiber scheduler;
   Stack scheduler_stack;
+  bool awaits_body = false;  // The last one has ended.
 };
 
 Coroutine::Coroutine() : memory_(map_guarded_stack()), contexts_(std::make_unique<Contexts>()) {}
@@ -92,22 +94,27 @@ bool Coroutine::guards(const void* address) const {
 
 void Coroutine::prepare(std::function<void()> body) {
   body_ = std::move(body);
+  // To make and end a context costs as much as two switches.
+  if (std::exchange(contexts_->awaits_body, false)) {
+    return;
+  }
   forget_frames(stack());  // Of functions that never returned.
   // Built over the old context, not assigned to it: that would unwind through kernel code.
   std::construct_at(&contexts_->own, std::allocator_arg, BorrowedStack{stack()},
-                    [this](context::fiber&& scheduler) {
+                    [this](context::fiber&& scheduler) -> context::fiber {
                       contexts_->scheduler_stack = after_jump(nullptr);
                       contexts_->scheduler = std::move(scheduler);
-                      body_();
-                      body_ = nullptr;
-                      before_jump(nullptr, contexts_->scheduler_stack);
-                      return std::move(contexts_->scheduler);
+                      for (;; suspend()) {
+                        body_();
+                        body_ = nullptr;
+                        contexts_->awaits_body = true;
+                      }
                     });
 }
 
 bool Coroutine::resume() {
   jump(contexts_->own, stack());
-  return !contexts_->own;
+  return contexts_->awaits_body;
 }
 
 void Coroutine::suspend() { jump(contexts_->scheduler, contexts_->scheduler_stack); }
