@@ -113,6 +113,7 @@ class L2Cache {
   struct Repeated;
   bool try_to_mark(std::span<const LineTouch> touches, std::uint64_t pattern,
                    std::vector<Repeated>& marked);
+  std::uint64_t count_repeat(std::span<const Repeated> marked);
   void count_lines(std::span<const Repeated> marked, RepeatCounts& counts);
   void drop_lines(Index index, std::uint64_t lines);
   void forget(const Sector& sector, std::uint64_t lines);

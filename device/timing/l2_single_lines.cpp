@@ -1,6 +1,5 @@
 // L2 for SIMT threads, which touch it line by line. Both functions do what `access` would.
 #include <algorithm>
-#include <tuple>
 
 #include "device/timing/l2_cache.h"
 
@@ -70,30 +69,55 @@ bool L2Cache::try_to_mark(std::span<const LineTouch> touches, std::uint64_t patt
   return true;
 }
 
-// The counts are in locals, as each depends on its last value.
-void L2Cache::count_lines(std::span<const Repeated> marked, RepeatCounts& counts) {
-  std::uint64_t lines = lines_;
-  std::uint64_t dirty = dirty_;
-  const std::uint64_t unwritten_at_start = unwritten_;
-  std::uint64_t unwritten = unwritten_;
-  std::uint64_t dirtied = 0;
+// Goes through one repeat, and returns how many of its fetches have a line written back.
+std::uint64_t L2Cache::count_repeat(std::span<const Repeated> marked) {
   std::uint64_t fetches_with_write_back = 0;
-  for (std::uint32_t repeat = 0; repeat < counts.repeats; ++repeat) {
-    for (const Repeated& touch : marked) {
-      const std::uint64_t before = unwritten += touch.dirties;
-      dirtied += touch.dirties;
-      if ((lines += touch.misses) > capacity_) [[unlikely]] {
-        std::tie(lines_, dirty_, unwritten_) = std::tuple(lines, dirty + dirtied, unwritten);
-        remove(sectors_[kEnds].newer);
-        std::tie(lines, dirty, unwritten) = std::tuple(lines_, dirty_ - dirtied, unwritten_);
-      }
-      unwritten -= touch.misses_reading & (unwritten > allowance_);
-      fetches_with_write_back += touch.fetches & (unwritten != before);
+  for (const Repeated& touch : marked) {
+    dirty_ += touch.dirties;
+    const std::uint64_t before = unwritten_ += touch.dirties;
+    if ((lines_ += touch.misses) > capacity_) [[unlikely]] {
+      remove(sectors_[kEnds].newer);
     }
+    unwritten_ -= touch.misses_reading & (unwritten_ > allowance_);
+    fetches_with_write_back += touch.fetches & (unwritten_ != before);
   }
-  counts.written_back = unwritten_at_start + dirtied - unwritten;
-  counts.fetches_with_write_back = fetches_with_write_back;
-  std::tie(lines_, dirty_, unwritten_) = std::tuple(lines, dirty + dirtied, unwritten);
+  return fetches_with_write_back;
+}
+
+// While no sector leaves, a repeat goes as the one before did if that has left as many lines
+// unwritten as it found, or if both stay within the allowance.
+void L2Cache::count_lines(std::span<const Repeated> marked, RepeatCounts& counts) {
+  std::uint64_t misses = 0;
+  std::uint64_t dirties = 0;
+  for (const Repeated& touch : marked) {
+    misses += touch.misses;
+    dirties += touch.dirties;
+  }
+  const auto times_within = [](std::uint64_t room, std::uint64_t each) {
+    return each == 0 ? UINT32_MAX : static_cast<std::uint32_t>(room / each);
+  };
+  const std::uint64_t unwritten_at_start = unwritten_;
+  for (std::uint64_t left = counts.repeats; left != 0;) {
+    const std::uint64_t lines = lines_;
+    const std::uint64_t unwritten = unwritten_;
+    const std::uint64_t fetches_with_write_back = count_repeat(marked);
+    --left;
+    const bool is_steady = unwritten_ == unwritten;
+    const bool is_within = unwritten + dirties <= allowance_;
+    std::uint64_t alike = 0;
+    if (lines_ == lines + misses && (is_steady || is_within)) {
+      alike = std::min<std::uint64_t>(left, times_within(capacity_ - lines_, misses));
+      alike = is_steady
+                  ? alike
+                  : std::min<std::uint64_t>(alike, times_within(allowance_ - unwritten_, dirties));
+    }
+    left -= alike;
+    lines_ += alike * misses;
+    dirty_ += alike * dirties;
+    unwritten_ += alike * (unwritten_ - unwritten);
+    counts.fetches_with_write_back += (1 + alike) * fetches_with_write_back;
+  }
+  counts.written_back = unwritten_at_start + counts.repeats * dirties - unwritten_;
 }
 
 // The touches' sectors are the newest, and each repeat leaves them in the same order. They cannot

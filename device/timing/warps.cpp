@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 
 #include "device/timing/ub_banks.h"
 
@@ -18,6 +19,11 @@ Duration overlapped(Duration one, Duration other) {
   const __int128_t shorter = std::min(one, other).count();
   return longer == Duration{} ? longer
                               : longer + Duration(shorter * shorter / (2 * longer.count()));
+}
+
+Duration longest(std::span<const Duration> durations) {
+  return std::reduce(durations.begin(), durations.end(), Duration{},
+                     [](Duration one, Duration other) { return std::max(one, other); });
 }
 
 // The different units of `unit_bytes` in which the lanes' accesses start, with the lanes in each.
@@ -323,9 +329,8 @@ Duration Warps::time_so_far() const {
   const Duration busy = overlapped(issue, port_);
   const auto warps = static_cast<std::int64_t>(chains_.size());
   // The slowest warp's own share of that is in its chain.
-  return figures_.compute.simt.latency +
-         overlapped(busy - busy / warps, std::ranges::max(chains_)) +
-         std::ranges::max(last_stores_);
+  return figures_.compute.simt.latency + overlapped(busy - busy / warps, longest(chains_)) +
+         longest(last_stores_);
 }
 
 Time Warps::book(std::uint64_t piece, std::uint64_t pieces, Time start, Duration alone) {

@@ -65,10 +65,10 @@ HWY_INLINE void multiply_block(float* c, const float* a, const float* b, std::ui
 
 void multiply_blocks(float* c, const float* a, std::size_t a_stride, const float* b,
                      std::uint32_t squares, std::uint32_t depth) {
-  Forecast* const forecast = Forecast::of_this_thread();
-  const auto warm = [forecast](int times) {
-    for (; forecast != nullptr && times != 0; --times) {
-      forecast->warm_some();
+  Forecast& forecast = Forecast::of_this_thread();
+  const auto warm = [&](int times) {
+    for (; times != 0; --times) {
+      forecast.warm(2);  // The rows of A are mostly no longer.
     }
   };
   for (; squares != 0; --squares, c += kSquareFloats, a += a_stride) {

@@ -17,13 +17,12 @@ using ThreadIndex = std::uint32_t[3];
 
 // Blocks of one shape share a table, which lasts: there are few shapes.
 const ThreadIndex* indices_in(const SweepExtents& extents) {
-  static auto& tables =
-      *new std::map<std::array<std::int64_t, 2>, ThreadIndex[kMaxThreadsPerBlock]>;
+  static auto& tables = *new std::map<std::uint32_t, ThreadIndex[kMaxThreadsPerBlock]>;
   const auto width =
       static_cast<std::uint32_t>(extents[1] * extents[2] == 1 ? kMaxThreadsPerBlock : extents[0]);
   const auto height =
       static_cast<std::uint32_t>(extents[2] == 1 ? kMaxThreadsPerBlock : extents[1]);
-  const auto [table, is_new] = tables.try_emplace({width, height});
+  const auto [table, is_new] = tables.try_emplace(width << 16 | height);
   for (std::uint32_t thread = 0; is_new && thread < kMaxThreadsPerBlock; ++thread) {
     std::ranges::copy(std::array{thread % width, thread / width % height, thread / width / height},
                       table->second[thread]);
@@ -79,13 +78,16 @@ class Blocks {
 
 }  // namespace
 
-bool Sweep::try_run(const void* arguments) {
-  if (!plan_.make(core_, code_, arguments)) {
+bool Sweep::try_run(Core& core, ThreadMeter& meter, const abi::Sweep& code, const void* arguments) {
+  core_ = &core;
+  meter_ = &meter;
+  code_ = &code;
+  if (!plan_.make(core, code, arguments)) {
     return false;
   }
-  const std::int64_t long_budget = core_.registers().budget;
+  const std::int64_t long_budget = core_->registers().budget;
   const auto turns_within = [&](std::int64_t budget) {
-    return budget / std::max(code_.turn_cost, 1U) + 1;
+    return budget / std::max(code_->turn_cost, 1U) + 1;
   };
   if (plan_.must_not_pause() && plan_.extents()[abi::kTurnAxis] > turns_within(long_budget)) {
     return false;
@@ -93,24 +95,28 @@ bool Sweep::try_run(const void* arguments) {
   prepare(arguments);
   start_threads();
   for (std::int64_t budget = long_budget;;) {
-    const auto at_start = going_on_;
+    std::uint32_t last = threads_ - 1;
+    while (first_turn_ != 0 && (going_on_[last / kWarpLanes] >> last % kWarpLanes & 1) == 0) {
+      --last;
+    }
     run_turns(turns_within(budget));
     price_round();
-    if (std::ranges::none_of(going_on_, std::identity())) {
-      std::uint32_t last = threads_ - 1;
-      while (first_turn_ != 0 && (at_start[last / kWarpLanes] >> last % kWarpLanes & 1) == 0) {
-        --last;
-      }
-      core_.shorten_budget(budget_left(budget, last));  // For the scalar code behind the threads.
+    if (!any_goes_on()) {
+      core_->shorten_budget(budget_left(budget, last));  // For the scalar code behind the threads.
       return true;
     }
-    meter_.charge();
+    meter_->charge();
     first_turn_ += turns_;
     std::ranges::fill(once_, 0);
-    budget = takes_short_turns(code_.loop_flags, static_cast<std::uint64_t>(first_turn_))
+    budget = takes_short_turns(code_->loop_flags, static_cast<std::uint64_t>(first_turn_))
                  ? kShortTurnInstructions
                  : long_budget;
   }
+}
+
+bool Sweep::any_goes_on() const {
+  return code_->turn != nullptr &&
+         std::ranges::any_of(std::span(going_on_).first(warps_), std::identity());
 }
 
 // Each turn but the thread's last has ended at the back-edge.
@@ -119,9 +125,9 @@ std::int64_t Sweep::budget_left(std::int64_t budget, std::uint32_t thread) const
   for (const Phase& phase : phases_) {
     turns +=
         phase.turns *
-        (lanes_of(code_.first_loop_piece, thread / kWarpLanes, phase) >> thread % kWarpLanes & 1);
+        (lanes_of(code_->first_loop_piece, thread / kWarpLanes, phase) >> thread % kWarpLanes & 1);
   }
-  return budget - std::max<std::int64_t>(turns - 1, 0) * code_.turn_cost;
+  return budget - std::max<std::int64_t>(turns - 1, 0) * code_->turn_cost;
 }
 
 // ---- The data ----
@@ -130,34 +136,55 @@ void Sweep::prepare(const void* arguments) {
   const SweepExtents& extents = plan_.extents();
   threads_ = static_cast<std::uint32_t>(extents[0] * extents[1] * extents[2]);
   warps_ = static_cast<std::uint32_t>(ceil_div(threads_, kWarpLanes));
-  values_.resize(code_.common_bytes + std::size_t{threads_} * code_.own_bytes);
-  block_ = {arguments, indices_in(extents), values_.data(), values_.data() + code_.common_bytes};
-  once_.assign(std::size_t{warps_} * code_.piece_count, 0);
+  values_.resize(code_->common_bytes + std::size_t{threads_} * code_->own_bytes);
+  block_ = {arguments, indices_in(extents), values_.data(), values_.data() + code_->common_bytes,
+            nullptr};
+  first_turn_ = 0;
+  once_.assign(std::size_t{warps_} * code_->piece_count, 0);
   for (const SweepPart part : kSweepParts) {
     parts_[raw(part)] = std::ranges::equal_range(
         plan_.accesses(), part, {},
-        [&](const PlannedAccess& access) { return part_of(code_, access.piece); });
+        [&](const PlannedAccess& access) { return part_of(*code_, access.piece); });
   }
 }
 
+abi::SweptBlock Sweep::block_in_turn(std::int64_t turn, Rows& rows) const {
+  for (const PlannedAccess& access : plan_.accesses()) {
+    const std::uint64_t address = access.address({}, turn);
+    rows[access.number] = access.is_in_gm()
+                              ? static_cast<unsigned char*>(to_pointer(GmAddress{address}))
+                              : core_->registers().ub + address;
+  }
+  abi::SweptBlock block = block_;
+  block.rows = rows.data();
+  return block;
+}
+
 void Sweep::start_threads() {
-  in_phases_.resize(code_.loop_piece_count);
-  prefetch(SweepPart::before_loop, 0, warps_, 0);
-  for (std::uint32_t warp = 0; warp < warps_; ++warp) {
-    const std::uint32_t lanes = std::min(kWarpLanes, threads_ - warp * kWarpLanes);
-    going_on_[warp] = code_.start(&block_, warp * kWarpLanes, ~LaneSet{0} >> (kWarpLanes - lanes),
-                                  in_phases_.data(), &once_[warp * code_.piece_count]);
+  Rows rows;
+  const abi::SweptBlock block = block_in_turn(0, rows);
+  in_phases_.resize(code_->loop_piece_count);
+  const std::uint32_t whole = threads_ / kWarpLanes;
+  const abi::SweepStage stage =
+      code_->turn == nullptr && plan_.is_dense(0, whole, 0) ? code_->dense : code_->start;
+  LaneSet* const in_turn = in_phases_.data();
+  LaneSet* once = once_.data();
+  for (std::uint32_t warp = 0; warp < whole; ++warp, once += code_->piece_count) {
+    going_on_[warp] = stage(&block, warp * kWarpLanes, ~LaneSet{0}, in_turn, once);
+  }
+  if (const std::uint32_t rest = threads_ % kWarpLanes; rest != 0) {
+    going_on_[whole] =
+        code_->start(&block, whole * kWarpLanes, (LaneSet{1} << rest) - 1, in_turn, once);
   }
 }
 
 void Sweep::run_turns(std::int64_t most) {
   constexpr std::int64_t kMostSharedTurns = 256;
   constexpr std::uint64_t kLeastSharedWarps = 4;
-  const std::size_t row_size = std::size_t{code_.loop_piece_count} * warps_;
+  const std::size_t row_size = std::size_t{code_->loop_piece_count} * warps_;
   const bool shares = is_worth_sharing();
   phases_.clear();
-  for (turns_ = 0;
-       turns_ < most && std::ranges::any_of(std::span(going_on_).first(warps_), std::identity());) {
+  for (turns_ = 0; turns_ < most && any_goes_on();) {
     const std::int64_t left =
         std::min(most, plan_.extents()[abi::kTurnAxis] - first_turn_) - turns_;
     const auto turns = static_cast<std::uint32_t>(
@@ -188,10 +215,10 @@ void Sweep::run_turns(std::int64_t most) {
 bool Sweep::is_worth_sharing() const {
   constexpr std::uint32_t kLeastInstructions = 40;
   abi::ThreadStep turn;
-  for (std::uint32_t piece = 0; piece < code_.loop_piece_count; ++piece) {
-    add_runs(turn, code_.pieces[code_.first_loop_piece + piece], 1);
+  for (std::uint32_t piece = 0; piece < code_->loop_piece_count; ++piece) {
+    add_runs(turn, code_->pieces[code_->first_loop_piece + piece], 1);
   }
-  return code_.turn_calls_library == 0 &&
+  return code_->turn_calls_library == 0 &&
          (turn.instructions >= kLeastInstructions ||
           turn.divisions + turn.functions + turn.periodic_functions != 0) &&
          the<Workers>().are_available();
@@ -199,16 +226,21 @@ bool Sweep::is_worth_sharing() const {
 
 // On any thread. It fills in the rows behind those of the phases.
 void Sweep::run_warps(std::uint32_t first, std::uint32_t end, std::uint32_t turns) {
-  const std::uint32_t pieces = code_.loop_piece_count;
+  const std::uint32_t pieces = code_->loop_piece_count;
   for (std::uint32_t turn = 0; turn < turns; ++turn) {
-    prefetch(SweepPart::in_loop, first, end, first_turn_ + turns_ + turn + 1);
+    const std::int64_t number = first_turn_ + turns_ + turn;
+    Rows rows;
+    const abi::SweptBlock block = block_in_turn(number, rows);
+    prefetch(first, end, number + 1);
+    const abi::SweepStage of_whole_warps =
+        plan_.is_dense(first, end, number) ? code_->dense : code_->turn;
     LaneSet* in_turn = &in_phases_[((phases_.size() + turn) * warps_ + first) * pieces];
     for (std::uint32_t warp = first; warp < end; ++warp, in_turn += pieces) {
       const LaneSet lanes = going_on_[warp];
       if (lanes == 0) {
         std::fill_n(in_turn, pieces, 0);
-      } else if (const LaneSet left = code_.turn(&block_, warp * kWarpLanes, lanes, in_turn,
-                                                 &once_[warp * code_.piece_count]);
+      } else if (const LaneSet left = (lanes == ~LaneSet{0} ? of_whole_warps : code_->turn)(
+                     &block, warp * kWarpLanes, lanes, in_turn, &once_[warp * code_->piece_count]);
                  left != lanes) {
         going_on_[warp] = left;
       }
@@ -217,11 +249,10 @@ void Sweep::run_warps(std::uint32_t first, std::uint32_t end, std::uint32_t turn
 }
 
 // The warps' part of one turn is short, and the host would notice the stream in it too late.
-void Sweep::prefetch(SweepPart part, std::uint32_t first_warp, std::uint32_t end_warp,
-                     std::int64_t turn) const {
+void Sweep::prefetch(std::uint32_t first_warp, std::uint32_t end_warp, std::int64_t turn) const {
   constexpr std::uint64_t kHostLineBytes = 64;
   constexpr std::uint64_t kMostBytes = 512;
-  for (const PlannedAccess& access : parts_[raw(part)]) {
+  for (const PlannedAccess& access : parts_[raw(SweepPart::in_loop)]) {
     const std::uint64_t start = address_of(access, first_warp * kWarpLanes, turn);
     const std::uint64_t last =
         address_of(access, std::min(end_warp * kWarpLanes, threads_) - 1, turn);
@@ -240,11 +271,11 @@ std::span<const Sweep::Phase> Sweep::phases_of(SweepPart part) const {
 }
 
 Sweep::LaneSet Sweep::lanes_of(std::uint32_t piece, std::uint32_t warp, const Phase& phase) const {
-  const std::uint32_t in_loop = piece - code_.first_loop_piece;
-  return in_loop < code_.loop_piece_count
-             ? in_phases_[(std::size_t{phase.row} * warps_ + warp) * code_.loop_piece_count +
+  const std::uint32_t in_loop = piece - code_->first_loop_piece;
+  return in_loop < code_->loop_piece_count
+             ? in_phases_[(std::size_t{phase.row} * warps_ + warp) * code_->loop_piece_count +
                           in_loop]
-             : once_[warp * code_.piece_count + piece];
+             : once_[warp * code_->piece_count + piece];
 }
 
 void Sweep::price_round() {
@@ -252,10 +283,7 @@ void Sweep::price_round() {
   // Other cores run only if the clock moves, and then it is not used.
   static auto& visits = *new Visits;
   for (std::uint32_t warp = 0; warp < warps_;) {
-    std::uint32_t end = warp + 1;
-    while (end < warps_ && runs_as_warp_before(end)) {
-      ++end;
-    }
+    const std::uint32_t end = end_of_warps_like(warp);
     const abi::ThreadStep steps = steps_of(warp);
     list_visits(warp, visits);
     for (; warp < end; ++warp) {
@@ -264,14 +292,14 @@ void Sweep::price_round() {
         if (plan_.uses_ub()) {
           price_samples_in_ub(warp);
         }
-        meter_.warps().close_warp(warp, steps);
+        meter_->warps().close_warp(warp, steps);
       };
       if (clock_moves || needs_log(warp)) {
         replay_warp(warp, clock_moves);
-        meter_.warps().close_warp(warp, steps);
+        meter_->warps().close_warp(warp, steps);
       } else if (plan_.warp_shift() != 0 && warp + 1 < end) {
         warp +=
-            meter_.warps().price_with_followers(warp, end - warp - 1, plan_.warp_shift(), price);
+            meter_->warps().price_with_followers(warp, end - warp - 1, plan_.warp_shift(), price);
       } else {
         price();
       }
@@ -292,7 +320,7 @@ bool Sweep::reads_later_writes() const {
   for (const PlannedAccess& access : plan_.accesses()) {
     if (!access.writes() && access.is_in_gm()) {
       access.for_each_stretch(extents, first_turn_, [&](GmRange range) {
-        the<GlobalMemory>().find_stamp(range, core_.agent(Pipe::vector).free_at(), latest);
+        the<GlobalMemory>().find_stamp(range, core_->agent(Pipe::vector).free_at(), latest);
       });
     }
   }
@@ -301,12 +329,12 @@ bool Sweep::reads_later_writes() const {
 
 abi::ThreadStep Sweep::steps_of(std::uint32_t warp) const {
   abi::ThreadStep total;
-  for (std::uint32_t piece = 0; piece < code_.piece_count; ++piece) {
+  for (std::uint32_t piece = 0; piece < code_->piece_count; ++piece) {
     std::uint32_t runs = 0;
-    for (const Phase& phase : phases_of(part_of(code_, piece))) {
+    for (const Phase& phase : phases_of(part_of(*code_, piece))) {
       runs += lanes_of(piece, warp, phase) != 0 ? phase.turns : 0;
     }
-    add_runs(total, code_.pieces[piece], runs);
+    add_runs(total, code_->pieces[piece], runs);
   }
   return total;
 }
@@ -316,7 +344,7 @@ bool Sweep::needs_log(std::uint32_t warp) const {
     return true;
   }
   for (const auto [one, other] : plan_.pieces_of_one_place()) {
-    for (const Phase& phase : phases_of(part_of(code_, one))) {
+    for (const Phase& phase : phases_of(part_of(*code_, one))) {
       if (lanes_of(one, warp, phase) != lanes_of(other, warp, phase)) {
         return true;
       }
@@ -328,7 +356,7 @@ bool Sweep::needs_log(std::uint32_t warp) const {
   }
   LaneSet sampled = 0;
   for (const PlannedAccess& access : plan_.accesses()) {
-    for (const Phase& phase : phases_of(part_of(code_, access.piece))) {
+    for (const Phase& phase : phases_of(part_of(*code_, access.piece))) {
       const LaneSet lanes = access.is_in_gm() ? 0 : lanes_of(access.piece, warp, phase);
       if (lanes != 0 && sampled != 0 && lanes != sampled) {
         return true;
@@ -339,17 +367,22 @@ bool Sweep::needs_log(std::uint32_t warp) const {
   return false;
 }
 
-bool Sweep::runs_as_warp_before(std::uint32_t warp) const {
-  const auto repeats = [&](const LaneSet* row, std::uint32_t pieces) {
+// Those that follow it, and in which the same lanes run the same pieces.
+std::uint32_t Sweep::end_of_warps_like(std::uint32_t warp) const {
+  std::uint32_t end = warps_;
+  const auto compare = [&](const LaneSet* row, std::uint32_t pieces) {
     const LaneSet* own = row + warp * pieces;
-    return std::ranges::equal(std::span(own, pieces), std::span(own - pieces, pieces),
-                              std::equal_to());
+    const LaneSet* last = row + (end - 1) * pieces;
+    if (!std::equal(own, last, own + pieces)) {
+      end = warp + 1 + (std::mismatch(own, last, own + pieces).first - own) / pieces;
+    }
   };
-  return repeats(once_.data(), code_.piece_count) &&
-         std::ranges::all_of(phases_, [&](const Phase& phase) {
-           return repeats(&in_phases_[std::size_t{phase.row} * warps_ * code_.loop_piece_count],
-                          code_.loop_piece_count);
-         });
+  compare(once_.data(), code_->piece_count);
+  for (auto phase = phases_.begin(); phase != phases_.end() && end != warp + 1; ++phase) {
+    compare(&in_phases_[std::size_t{phase->row} * warps_ * code_->loop_piece_count],
+            code_->loop_piece_count);
+  }
+  return end;
 }
 
 // Those to GM. A log has the instructions that its first lane takes part in, then those that the
@@ -360,11 +393,16 @@ void Sweep::list_visits(std::uint32_t warp, Visits& visits) const {
   visits.even.clear();
   const auto add = [&](const Visits::Origin& origin, LaneSet lanes) {
     const PlannedAccess& access = *origin.access;
-    visits.origins.push_back(origin);
-    visits.even.push_back({access.origin.mode, access.origin.how, access.instruction_bytes, 0,
-                           static_cast<std::uint64_t>(access.steps[0]),
-                           access.steps[abi::kTurnAxis], lanes >> origin.first_lane,
-                           static_cast<std::uint32_t>(std::popcount(lanes))});
+    // In place, as the host stalls when it copies what it has just written in smaller pieces.
+    visits.origins.emplace_back() = {&access, origin.phase, origin.first_lane};
+    visits.even.emplace_back() = {access.origin.mode,
+                                  access.origin.how,
+                                  access.instruction_bytes,
+                                  0,
+                                  static_cast<std::uint64_t>(access.steps[0]),
+                                  access.steps[abi::kTurnAxis],
+                                  lanes >> origin.first_lane,
+                                  static_cast<std::uint32_t>(std::popcount(lanes))};
   };
   LaneSet later = 0;
   for (const SweepPart part : kSweepParts) {
@@ -404,7 +442,7 @@ void Sweep::price_visits(std::uint32_t warp, Visits& visits) {
       visits.even[end].address = address_of(*access, warp * kWarpLanes + lane, phase->first_turn);
     }
     if (plan_.has_even_lanes()) {
-      meter_.warps().price(std::span(visits.even).subspan(start, end - start), turns, warp);
+      meter_->warps().price(std::span(visits.even).subspan(start, end - start), turns, warp);
       continue;
     }
     for (std::uint32_t turn = 0; turn < turns; ++turn) {
@@ -444,7 +482,7 @@ void Sweep::price_lane_by_lane(const PlannedAccess& access, std::uint32_t warp, 
     whole.lane_addresses[whole.lanes++] =
         address_of(access, warp * kWarpLanes + first_lane(lanes), turn);
   }
-  meter_.warps().price(whole, warp, core_.agent(Pipe::vector).free_at());
+  meter_->warps().price(whole, warp, core_->agent(Pipe::vector).free_at());
 }
 
 void Sweep::replay_warp(std::uint32_t warp, bool with_stamps) {
@@ -452,13 +490,13 @@ void Sweep::replay_warp(std::uint32_t warp, bool with_stamps) {
        thread < std::min(threads_, (warp + 1) * kWarpLanes); ++thread) {
     replay_thread(thread, with_stamps);
   }
-  meter_.warps().price_log(warp, core_.agent(Pipe::vector).free_at());
+  meter_->warps().price_log(warp, core_->agent(Pipe::vector).free_at());
 }
 
 // Tells the log what the thread would have, had it run alone.
 void Sweep::replay_thread(std::uint32_t thread, bool with_stamps) {
-  Agent& pipe = core_.agent(Pipe::vector);
-  WarpLog& log = meter_.warps().log();
+  Agent& pipe = core_->agent(Pipe::vector);
+  WarpLog& log = meter_->warps().log();
   const std::uint32_t warp = thread / kWarpLanes;
   const LaneSet lane = LaneSet{1} << thread % kWarpLanes;
   std::uint32_t ub_samples = ThreadMeter::ub_samples_in(warp);
@@ -478,7 +516,7 @@ void Sweep::replay_thread(std::uint32_t thread, bool with_stamps) {
     }
   };
   const auto move = [&](abi::LoopMove how) {
-    if (code_.notes_loop_moves != 0) {
+    if (code_->notes_loop_moves != 0) {
       log.note(how);
     }
   };
@@ -495,18 +533,21 @@ void Sweep::replay_thread(std::uint32_t thread, bool with_stamps) {
   replay(SweepPart::behind_loop, {}, 0);
   log.leave_lane();
   if (with_stamps && (going_on_[warp] & lane) != 0) {
-    the<Scheduler>().pace(core_.now());
+    the<Scheduler>().pace(core_->now());
   }
 }
 
 void Sweep::stamp_writes(const PlannedAccess& access) {
-  Agent& pipe = core_.agent(Pipe::vector);
+  Agent& pipe = core_->agent(Pipe::vector);
   const auto stamp = [&](GmRange range) { meet_stamps(pipe, AccessMode::write, range); };
   Blocks written;
+  const bool are_alike = end_of_warps_like(0) == warps_;
   // Lanes that lie so close leave out no block between them.
   const auto step = static_cast<std::uint64_t>(access.steps[0]);
   const bool is_dense = plan_.has_even_lanes() && step < access.origin.bytes + kBlockBytes;
-  for (const Phase& phase : phases_of(part_of(code_, access.piece))) {
+  for (const Phase& phase : phases_of(part_of(*code_, access.piece))) {
+    const bool is_one_run = is_dense && access.rows_join && are_alike &&
+                            lanes_of(access.piece, 0, phase) == ~LaneSet{0};
     // Only such steps move all blocks alike.
     const std::int64_t turn_step = access.steps[abi::kTurnAxis];
     const std::uint32_t repeats = turn_step % std::int64_t{kBlockBytes} == 0 ? phase.turns : 1;
@@ -525,7 +566,7 @@ void Sweep::stamp_writes(const PlannedAccess& access) {
                        (last - first) * step + access.origin.bytes},
                       repeat);
         };
-        std::uint32_t end = warp;
+        std::uint32_t end = is_one_run ? warps_ : warp;
         while (is_dense && access.rows_join && end < warps_ &&
                lanes_of(access.piece, end, phase) == ~LaneSet{0}) {
           ++end;

@@ -13,14 +13,12 @@
 
 namespace shmsim::simt {
 
+// One serves block after block, and keeps its memory.
 class Sweep {
  public:
-  Sweep(Core& core, ThreadMeter& meter, const abi::Sweep& code)
-      : core_(core), meter_(meter), code_(code) {}
-
   // For the first thread, before it has done anything. Returns false, with nothing changed, if the
   // threads must run one at a time. The last round is left to be charged.
-  bool try_run(const void* arguments);
+  bool try_run(Core& core, ThreadMeter& meter, const abi::Sweep& code, const void* arguments);
 
  private:
   using LaneSet = abi::LaneSet;
@@ -46,19 +44,20 @@ class Sweep {
   };
 
   void prepare(const void* arguments);
+  using Rows = std::array<unsigned char*, abi::kMostSweptAccesses>;
+  abi::SweptBlock block_in_turn(std::int64_t turn, Rows& rows) const;
   void start_threads();
   void run_turns(std::int64_t most);
   bool is_worth_sharing() const;
   void run_warps(std::uint32_t first, std::uint32_t end, std::uint32_t turns);
-  void prefetch(SweepPart part, std::uint32_t first_warp, std::uint32_t end_warp,
-                std::int64_t turn) const;
+  void prefetch(std::uint32_t first_warp, std::uint32_t end_warp, std::int64_t turn) const;
   std::int64_t budget_left(std::int64_t budget, std::uint32_t thread) const;
 
   void price_round();
   bool reads_later_writes() const;
   abi::ThreadStep steps_of(std::uint32_t warp) const;
   bool needs_log(std::uint32_t warp) const;
-  bool runs_as_warp_before(std::uint32_t warp) const;
+  std::uint32_t end_of_warps_like(std::uint32_t warp) const;
   void list_visits(std::uint32_t warp, Visits& visits) const;
   void price_visits(std::uint32_t warp, Visits& visits);
   void price_samples_in_ub(std::uint32_t warp);
@@ -68,6 +67,8 @@ class Sweep {
   void replay_thread(std::uint32_t thread, bool with_stamps);
   void stamp_writes(const PlannedAccess& access);
 
+  bool any_goes_on() const;
+
   // What lies outside the loop has one phase of one turn.
   std::span<const Phase> phases_of(SweepPart part) const;
   LaneSet lanes_of(std::uint32_t piece, std::uint32_t warp, const Phase& phase) const;
@@ -76,9 +77,9 @@ class Sweep {
     return access.address(block_.thread_indices[thread], turn);
   }
 
-  Core& core_;
-  ThreadMeter& meter_;
-  const abi::Sweep& code_;
+  Core* core_ = nullptr;
+  ThreadMeter* meter_ = nullptr;
+  const abi::Sweep* code_ = nullptr;
   SweepPlan plan_;
   std::array<Accesses, 3> parts_;  // By SweepPart.
   abi::SweptBlock block_{};

@@ -1,6 +1,7 @@
 #include "device/ascendc/simt/sweep_plan.h"
 
 #include <algorithm>
+#include <boost/container/small_vector.hpp>
 #include <boost/container/static_vector.hpp>
 #include <cstdlib>
 
@@ -21,8 +22,11 @@ struct Interval {
 Interval interval_of(const abi::PlannedValue& value, const SweepExtents& extents) {
   Interval found{value.origin, value.origin};
   for (std::uint32_t axis = 0; axis < abi::kSweepAxes; ++axis) {
-    const Wide reach = Wide{value.steps[axis]} * (extents[axis] - 1);
-    (reach < 0 ? found.lowest : found.highest) += reach;
+    if (const std::int64_t step = value.steps[axis]; step < 0) {
+      found.lowest += Wide{step} * (extents[axis] - 1);
+    } else if (step > 0) {
+      found.highest += Wide{step} * (extents[axis] - 1);
+    }
   }
   return found;
 }
@@ -107,21 +111,25 @@ void PlannedAccess::for_each_stretch(SweepExtents extents, std::int64_t first_tu
 }
 
 bool SweepPlan::make(Core& core, const abi::Sweep& code, const void* arguments) {
-  boost::container::small_vector<abi::PlannedValue, 32> values(code.value_count + 1,
+  boost::container::small_vector<abi::PlannedValue, 32> values(code.value_count,
                                                                boost::container::default_init);
   code.plan(arguments, values.data());
-  values.back() = {};  // Of a loop that is not there.
-  const abi::PlannedValue& room = code.turn != nullptr ? values[code.access_count] : values.back();
+  accesses_.clear();
+  pairs_.clear();
+  uses_ub_ = must_not_pause_ = needs_log_ = false;
+  has_even_lanes_ = true;
+  room_ = values[code.access_count];
   const std::uint32_t* shape = core.registers().thread_count;
   extents_ = {shape[0], shape[1], shape[2], 1};
   // What all threads read at one address counts as constant, but a lone thread may write it too.
-  if (shape[0] * shape[1] * shape[2] == 1 || (room.is_reached != 0 && !count_turns(room)) ||
+  if (shape[0] * shape[1] * shape[2] == 1 ||
+      (code.turn != nullptr && room_.is_reached != 0 && !count_turns()) ||
       !std::ranges::all_of(values, [&](const auto& value) { return holds(value, extents_); })) {
     return false;
   }
+  is_dense_ = code.dense != nullptr && room_.is_reached != 0 && is_linear_in_number(room_.steps);
   for (std::uint32_t index = 0; index < code.access_count; ++index) {
-    if (values[index].is_reached != 0 &&
-        !add(core, code, code.accesses[index], values[index], room)) {
+    if (values[index].is_reached != 0 && !add(core, code, index, values[index])) {
       return false;
     }
   }
@@ -138,18 +146,27 @@ bool SweepPlan::make(Core& core, const abi::Sweep& code, const void* arguments) 
 }
 
 // The last turn is the one that finds no room.
-bool SweepPlan::count_turns(const abi::PlannedValue& room) {
-  const Wide step = -Wide{room.steps[abi::kTurnAxis]};
+bool SweepPlan::count_turns() {
+  const Wide step = -Wide{room_.steps[abi::kTurnAxis]};
   if (step <= 0) {
     return false;
   }
-  const Wide turns = (std::max<Wide>(interval_of(room, extents_).highest, 0) + step - 1) / step;
+  const Wide turns = (std::max<Wide>(interval_of(room_, extents_).highest, 0) + step - 1) / step;
   extents_[abi::kTurnAxis] = static_cast<std::int64_t>(turns) + 1;
   return turns < kMostSweptTurns;
 }
 
-bool SweepPlan::add(Core& core, const abi::Sweep& code, const abi::SweptAccess& access,
-                    const abi::PlannedValue& address, const abi::PlannedValue& room) {
+bool SweepPlan::is_linear_in_number(const std::int64_t* steps) const {
+  return (extents_[1] == 1 || steps[1] == Wide{steps[0]} * extents_[0]) &&
+         (extents_[2] == 1 || steps[2] == Wide{steps[0]} * extents_[0] * extents_[1]);
+}
+
+bool SweepPlan::add(Core& core, const abi::Sweep& code, std::uint32_t number,
+                    const abi::PlannedValue& address) {
+  const abi::SweptAccess& access = code.accesses[number];
+  const bool needs_row =
+      (access.flags & abi::kSameForAllLanes) == 0 &&
+      (code.turn == nullptr || part_of(code, access.piece) != SweepPart::before_loop);
   const bool is_behind_test = (access.flags & abi::kBehindLoopTest) != 0;
   SweepExtents extents = extents_;
   if (is_behind_test && --extents[abi::kTurnAxis] == 0) {
@@ -157,7 +174,7 @@ bool SweepPlan::add(Core& core, const abi::Sweep& code, const abi::SweptAccess& 
   }
   Interval starts = interval_of(address, extents);
   if (is_behind_test) {
-    clip(starts, address, room, extents);
+    clip(starts, address, room_, extents);
   }
   const GmRange bounds{GmAddress{static_cast<std::uint64_t>(starts.lowest)},
                        static_cast<std::uint64_t>(starts.highest - starts.lowest) + access.bytes};
@@ -167,6 +184,7 @@ bool SweepPlan::add(Core& core, const abi::Sweep& code, const abi::SweptAccess& 
     return false;
   }
   if (!in_ub && is_on_stack(core, bounds)) {
+    is_dense_ &= !needs_row;
     return !writes;
   }
   if (access.site == nullptr ||
@@ -185,11 +203,12 @@ bool SweepPlan::add(Core& core, const abi::Sweep& code, const abi::SweptAccess& 
   for (std::uint32_t axis = 0; axis < abi::kSweepAxes; ++axis) {
     added.steps[axis] = extents_[axis] > 1 ? address.steps[axis] : 0;
   }
-  const auto [x, y, z, turn] = added.steps;
-  added.rows_join = (extents[1] == 1 || y == x * extents[0]) &&
-                    (extents[2] == 1 || z == x * extents[0] * extents[1]);
+  const std::int64_t x = added.steps[0];
+  added.rows_join = is_linear_in_number(added.steps.data());
+  is_dense_ &= !needs_row || (added.rows_join && x == access.bytes);
   uses_ub_ |= in_ub;
   has_even_lanes_ &= in_ub || (x >= 0 && (added.rows_join || extents[0] % kWarpLanes == 0));
+  added.number = number;
   added.piece = access.piece;
   added.is_in_loop = part_of(code, access.piece) == SweepPart::in_loop;
   added.turns = extents[abi::kTurnAxis];
@@ -235,6 +254,10 @@ std::uint64_t SweepPlan::find_warp_shift() const {
     const std::uint64_t start = round_down(raw(access.bounds.start), kThreadLineBytes);
     return GmRange{GmAddress{start}, round_up(raw(access.bounds.end()), kThreadLineBytes) - start};
   };
+  const auto is_in_place = [](const PlannedAccess& one, const PlannedAccess& other) {
+    return one.origin.address == other.origin.address && one.steps == other.steps &&
+           (one.writes() || other.writes());
+  };
   const auto streams = [&](const PlannedAccess& access) {
     const std::int64_t turn_step = access.steps[abi::kTurnAxis];
     const bool stays_in_warps_lines =
@@ -244,10 +267,8 @@ std::uint64_t SweepPlan::find_warp_shift() const {
                                   (turn_step % kLine == 0 && std::abs(turn_step) >= shift * warps);
     return access.rows_join && access.steps[0] == step && stays_in_warps_lines &&
            turns_keep_apart && std::ranges::all_of(accesses_, [&](const PlannedAccess& other) {
-             const bool is_in_place = other.origin.address == access.origin.address &&
-                                      other.steps == access.steps &&
-                                      (access.writes() || other.writes());
-             return &other == &access || is_in_place || !lines_of(access).overlaps(lines_of(other));
+             return &other == &access || !lines_of(access).overlaps(lines_of(other)) ||
+                    is_in_place(access, other);
            });
   };
   // A few lines next to each other never push each other out of the data cache's table.
@@ -271,9 +292,9 @@ void SweepPlan::find_instructions(const abi::Sweep& code) {
       first->instruction_bytes += std::exchange(next->instruction_bytes, 0);
     }
     for (const PlannedAccess& other : accesses_) {
-      const std::uint64_t in_next_turn = other.address({}, 1);
-      needs_log_ |= has_room_for(other) && (other.steps != first->steps ||
-                                            other.origin.address == end() || in_next_turn == end());
+      needs_log_ |=
+          has_room_for(other) && (other.steps != first->steps || other.origin.address == end() ||
+                                  other.address({}, 1) == end());
       if (share_place(*first, other) && other.piece > first->piece) {
         needs_log_ |= part_of(code, first->piece) != part_of(code, other.piece);
         pairs_.push_back({first->piece, other.piece});

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <array>
-#include <boost/container/small_vector.hpp>
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "device/base/function_ref.h"
 #include "device/core/core.h"
@@ -31,6 +31,7 @@ struct PlannedAccess {
 
   LaneAccess origin;  // That of the first thread in the first turn.
   std::array<std::int64_t, abi::kSweepAxes> steps;
+  std::uint32_t number;  // Among the code's accesses.
   std::uint32_t piece;
   bool is_in_loop;
   bool rows_join;      // It is linear in the number of the thread.
@@ -48,13 +49,19 @@ class SweepPlan {
   bool make(Core& core, const abi::Sweep& code, const void* arguments);
 
   const SweepExtents& extents() const { return extents_; }
-  std::span<const PlannedAccess> accesses() const { return {accesses_.data(), accesses_.size()}; }
+  std::span<const PlannedAccess> accesses() const { return accesses_; }
   bool uses_ub() const { return uses_ub_; }
   // In GM, the lanes of each warp lie `steps[0]` apart, and that is not negative.
   bool has_even_lanes() const { return has_even_lanes_; }
   // How far on in GM each warp repeats the accesses of the one before, in lines of its own that it
   // reads once. 0 unless it is so.
   std::uint64_t warp_shift() const { return warp_shift_; }
+  // Whether abi::Sweep::dense may run the warps from one to another, if they are whole.
+  bool is_dense(std::uint32_t first_warp, std::uint32_t end_warp, std::int64_t turn) const {
+    const std::int64_t step = room_.steps[0];
+    const std::int64_t tightest = step < 0 ? end_warp * kWarpLanes - 1 : first_warp * kWarpLanes;
+    return is_dense_ && room_.origin + step * tightest + room_.steps[abi::kTurnAxis] * turn > 0;
+  }
   // It counts on a value that threads read again later, when other cores may have changed it.
   bool must_not_pause() const { return must_not_pause_; }
 
@@ -62,20 +69,23 @@ class SweepPlan {
   // such pair. Otherwise the log of the warp must put them together.
   bool needs_log() const { return needs_log_; }
   using PiecePair = std::array<std::uint32_t, 2>;
-  std::span<const PiecePair> pieces_of_one_place() const { return {pairs_.data(), pairs_.size()}; }
+  std::span<const PiecePair> pieces_of_one_place() const { return pairs_; }
 
  private:
-  bool count_turns(const abi::PlannedValue& room);
-  bool add(Core& core, const abi::Sweep& code, const abi::SweptAccess& access,
-           const abi::PlannedValue& address, const abi::PlannedValue& room);
+  bool count_turns();
+  bool is_linear_in_number(const std::int64_t* steps) const;
+  bool add(Core& core, const abi::Sweep& code, std::uint32_t number,
+           const abi::PlannedValue& address);
   bool keep_apart(const PlannedAccess& write, const PlannedAccess& other) const;
   std::uint64_t find_warp_shift() const;
   void find_instructions(const abi::Sweep& code);
 
   SweepExtents extents_{};
-  boost::container::small_vector<PlannedAccess, 8> accesses_;
-  boost::container::small_vector<PiecePair, 4> pairs_;
+  abi::PlannedValue room_{};
+  std::vector<PlannedAccess> accesses_;
+  std::vector<PiecePair> pairs_;
   std::uint64_t warp_shift_ = 0;
+  bool is_dense_ = false;
   bool uses_ub_ = false;
   bool has_even_lanes_ = true;
   bool must_not_pause_ = false;

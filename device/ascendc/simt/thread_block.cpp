@@ -16,6 +16,11 @@ namespace {
 
 namespace context = boost::context::detail;
 
+struct SweepsOfLaunch {
+  decltype(Closure::call) last_swept = nullptr;
+  std::vector<std::unique_ptr<Sweep>> spare;  // The last is still in the host's caches.
+};
+
 }  // namespace
 
 ThreadBlock& ThreadBlock::current() {
@@ -27,7 +32,7 @@ ThreadBlock& ThreadBlock::current() {
   return block;
 }
 
-void ThreadBlock::run(Core& core, dim3 shape, FunctionRef<void()> body) {
+void ThreadBlock::run(Core& core, dim3 shape, Closure body) {
   const std::uint64_t count = std::uint64_t{shape.x} * shape.y * shape.z;
   if (count == 0 || count > kMaxThreadsPerBlock ||
       std::max({shape.x, shape.y, shape.z}) > kMaxThreadsPerBlock) {
@@ -51,7 +56,7 @@ void ThreadBlock::run(Core& core, dim3 shape, FunctionRef<void()> body) {
   body_ = &body;
   const Thread start{registers_->site, registers_->callers};
   meter_.emplace(core, static_cast<std::uint32_t>(count));
-  was_swept_ = false;
+  offer_ = Offer::awaited;
   bool have_met = true;
   do {
     if (have_met) {
@@ -76,7 +81,16 @@ void ThreadBlock::run(Core& core, dim3 shape, FunctionRef<void()> body) {
 }
 
 void ThreadBlock::run_round(std::uint32_t count, const Thread& start) {
-  for (std::uint32_t first = 0; first < count && !was_swept_; first += kWarpLanes) {
+  if (threads_.empty() && core_->launch_state().get<SweepsOfLaunch>().last_swept == body_->call) {
+    ask_for_sweep(start);
+  }
+  if (threads_.empty() && offer_ != Offer::taken) {  // It may sweep all the others.
+    resume(threads_.emplace_back(start));
+  }
+  if (offer_ == Offer::taken) {
+    return meter_->leave_warp();
+  }
+  for (std::uint32_t first = 0; first < count; first += kWarpLanes) {
     const std::uint32_t end = std::min(first + kWarpLanes, count);
     if (threads_.size() < end) {
       threads_.reserve(first == 0 ? end : count);
@@ -86,19 +100,32 @@ void ThreadBlock::run_round(std::uint32_t count, const Thread& start) {
   }
 }
 
-bool ThreadBlock::try_sweep(const abi::Sweep& code, const void* arguments) {
-  if (core_->agent().observed()) {
+// Code that has once offered a sweep does so before all else, and then returns if it is told to. So
+// it needs no context of its own for that.
+void ThreadBlock::ask_for_sweep(const Thread& start) {
+  offer_ = Offer::asked_for;
+  load_registers(0, start);
+  body_->call(body_->object);
+  meter_->leave_thread();
+}
+
+bool ThreadBlock::take_offer(const abi::Sweep& code, const void* arguments) {
+  if (core_->agent().observed() || offer_ == Offer::declined) {
     return false;
   }
-  sweep_ = std::make_unique<Sweep>(*core_, *meter_, code);
-  was_swept_ = sweep_->try_run(arguments);
-  sweep_.reset();  // The next core finds this memory in the host's caches.
-  if (was_swept_) {
-    for (Thread& thread : threads_) {
-      thread.state = State::ended;
-    }
+  const bool was_asked_for = offer_ == Offer::asked_for;
+  auto& [last_swept, spare] = core_->launch_state().get<SweepsOfLaunch>();
+  if (spare.empty()) {
+    spare.push_back(std::make_unique<Sweep>());
   }
-  return was_swept_;
+  sweep_ = std::move(spare.back());
+  spare.pop_back();
+  offer_ = sweep_->try_run(*core_, *meter_, code, arguments) ? Offer::taken : Offer::declined;
+  spare.push_back(std::move(sweep_));
+  if (offer_ == Offer::taken) {
+    last_swept = body_->call;
+  }
+  return offer_ == Offer::taken || was_asked_for;
 }
 
 void ThreadBlock::run_warp(std::span<Thread> warp) {
@@ -156,8 +183,8 @@ bool ThreadBlock::wake(std::span<Thread> threads, State waiting) {
   return any;
 }
 
-void ThreadBlock::resume(Thread& thread) {
-  running_ = static_cast<std::uint32_t>(&thread - threads_.data());
+void ThreadBlock::load_registers(std::uint32_t number, const Thread& thread) {
+  running_ = number;
   const std::uint32_t* count = registers_->thread_count;
   const std::uint32_t row = running_ < count[0] ? 0 : running_ / count[0];
   const std::uint32_t plane = row < count[1] ? 0 : row / count[1];
@@ -169,6 +196,10 @@ void ThreadBlock::resume(Thread& thread) {
   registers_->site = thread.site;
   registers_->callers = thread.callers;
   meter_->enter_thread(running_);
+}
+
+void ThreadBlock::resume(Thread& thread) {
+  load_registers(static_cast<std::uint32_t>(&thread - threads_.data()), thread);
   if (std::exchange(thread.takes_short_turns, false)) {
     core_->shorten_budget(kShortTurnInstructions);
   }
@@ -194,7 +225,7 @@ void ThreadBlock::resume(Thread& thread) {
 void ThreadBlock::enter(context::transfer_t scheduler) {
   ThreadBlock& block = *static_cast<ThreadBlock*>(scheduler.data);
   block.scheduler_ = scheduler.fctx;
-  (*block.body_)();
+  block.body_->call(block.body_->object);
   block.suspend(State::ended);
   std::abort();  // An ended thread is never resumed.
 }

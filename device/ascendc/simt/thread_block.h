@@ -19,10 +19,10 @@
 #include <vector>
 
 #include "device/ascendc/simt/sweep.h"
-#include "device/base/function_ref.h"
 #include "device/core/core.h"
 #include "device/core/vector_function.h"
 #include "shmsim/language.h"
+#include "shmsim/simt/calls.h"
 
 namespace shmsim::simt {
 
@@ -38,13 +38,13 @@ class ThreadBlock {
   // Ends the run if the caller is not a thread.
   static ThreadBlock& current();
 
-  void run(Core& core, dim3 shape, FunctionRef<void()> body);
+  void run(Core& core, dim3 shape, Closure body);
   bool is_running() const { return body_ != nullptr; }
 
   // ---- For the running thread ----
 
-  // For the first, as it starts. If this succeeds all threads have run, and it must end.
-  bool try_sweep(const abi::Sweep& code, const void* arguments);
+  // For the first, as it starts. True if it must end at once, as when all threads have then run.
+  bool take_offer(const abi::Sweep& code, const void* arguments);
   std::uint32_t lane() const { return running_ % kWarpLanes; }
   // The result lasts until the thread next waits.
   const Meeting& meet(std::uint64_t value);
@@ -71,22 +71,25 @@ class ThreadBlock {
   };
 
   [[noreturn]] static void enter(boost::context::detail::transfer_t scheduler);
+  void ask_for_sweep(const Thread& start);
   void run_round(std::uint32_t count, const Thread& start);
   void run_warp(std::span<Thread> warp);
   bool open_meeting(std::span<Thread> warp);
   bool show_clock(std::span<Thread> warp);
   static bool wake(std::span<Thread> threads, State waiting);
+  void load_registers(std::uint32_t number, const Thread& thread);
   void resume(Thread& thread);
   void suspend(State state);
 
   Core* core_ = nullptr;
   abi::CoreRegisters* registers_ = nullptr;
   std::optional<ThreadMeter> meter_;
-  const FunctionRef<void()>* body_ = nullptr;
+  const Closure* body_ = nullptr;
   std::span<std::byte> stack_;
   std::vector<Thread> threads_;   // A warp joins them as it starts.
   std::unique_ptr<Sweep> sweep_;  // Not on the stack, which a kernel that is stopped never unwinds.
-  bool was_swept_ = false;
+  enum class Offer : std::uint8_t { awaited, asked_for, declined, taken };
+  Offer offer_ = Offer::awaited;
   std::uint32_t running_ = 0;
   bool reads_clock_ = false;  // Some lane of the running warp.
   boost::context::detail::fcontext_t scheduler_ = nullptr;

@@ -7,7 +7,7 @@
 namespace shmsim::simt {
 namespace {
 
-void run_threads_of(Core& core, dim3 shape, FunctionRef<void()> body) {
+void run_threads_of(Core& core, dim3 shape, Closure body) {
   core.run_on_vector_pipe("SIMT threads", WorkKind::simt,
                           [&] { ThreadBlock::of(core).run(core, shape, body); });
 }
@@ -22,9 +22,7 @@ void run_simd_function(Closure body) {
   shmsim_leave_simd(scope);
 }
 
-void run_threads(dim3 shape, Closure body) {
-  run_threads_of(Core::current(), shape, [&] { body.call(body.object); });
-}
+void run_threads(dim3 shape, Closure body) { run_threads_of(Core::current(), shape, body); }
 
 void wait_for_block() { ThreadBlock::current().wait_for_block(); }
 
@@ -65,7 +63,7 @@ void shmsim_run_simt_kernel(shmsim::abi::KernelEntry thread, const void* argumen
   const uint32_t* threads = core.launch().shape.threads;
   const dim3 shape =
       core.launch().called_directly ? dim3() : dim3(threads[0], threads[1], threads[2]);
-  shmsim::simt::run_threads_of(core, shape, [&] { thread(arguments); });
+  shmsim::simt::run_threads_of(core, shape, {thread, arguments});
 }
 
 void shmsim_yield_thread(const shmsim::abi::Loop* loop, uint64_t turn) {
@@ -76,5 +74,5 @@ void shmsim_yield_thread(const shmsim::abi::Loop* loop, uint64_t turn) {
 }
 
 bool shmsim_offer_sweep(const shmsim::abi::Sweep* sweep, const void* arguments) {
-  return shmsim::simt::ThreadBlock::current().try_sweep(*sweep, arguments);
+  return shmsim::simt::ThreadBlock::current().take_offer(*sweep, arguments);
 }

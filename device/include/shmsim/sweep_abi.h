@@ -15,6 +15,7 @@ namespace shmsim::abi {
 
 inline constexpr uint32_t kSweepAxes = 4;  // `threadIdx.x`, `y` and `z`, and the turn.
 inline constexpr uint32_t kTurnAxis = 3;
+inline constexpr uint32_t kMostSweptAccesses = 64;  // Each block compares all pairs.
 
 // A value of one block's threads.
 struct PlannedValue {
@@ -31,6 +32,7 @@ enum SweptAccessFlag : uint32_t {
   kSweptInUb = 1U << 1,
   kSteersPlan = 1U << 2,      // The plan has read it, and counts on its value.
   kBehindLoopTest = 1U << 3,  // It is in the loop, and made only while there is room.
+  kSameForAllLanes = 1U << 4,
 };
 
 struct SweptAccess {
@@ -50,6 +52,8 @@ struct SweptBlock {
   // What the threads carry from one stage to the next.
   void* common_values;
   void* own_values;
+  // For the dense stage, by access: where the first thread's bytes are in this process, this turn.
+  unsigned char* const* rows;
 };
 
 // Runs some lanes until they end or reach the start of a turn, and returns the latter. A turn
@@ -61,11 +65,15 @@ using SweepStage = LaneSet (*)(const SweptBlock* block, uint64_t first_thread, L
                                LaneSet* in_turn, LaneSet* once);
 
 struct Sweep {
-  // Gives the address of each access, then the loop's room if there is a loop, then values that are
-  // only there for their bounds. A thread leaves the loop at the latest when its room is 0 or less.
+  // Gives the address of each access, then the room, then values that are only there for their
+  // bounds. The room is above 0 if a thread passes one test: that of the loop, which it leaves
+  // otherwise, or without a loop any that stands before all accesses that differ between threads.
   void (*plan)(const void* arguments, PlannedValue* values);
   SweepStage start;
   SweepStage turn;  // Null without a loop.
+  // Stands in for `turn`, or else for `start`, in the host's vectors. It is for a whole warp whose
+  // lanes all have room, and whose bytes in each access follow each other. May be null.
+  SweepStage dense;
   // Both in the order in which a thread can reach them.
   const ThreadStep* pieces;
   const SweptAccess* accesses;
@@ -87,7 +95,7 @@ struct Sweep {
 
 extern "C" {
 
-// The first thread of a block offers this as it starts. True if all threads have then been run.
+// The first thread of a block offers this as it starts. If true, it must return at once.
 bool shmsim_offer_sweep(const shmsim::abi::Sweep* sweep, const void* arguments);
 
 // A plan cannot tell whether threads will make a load. This gives the address itself if a sweep may

@@ -8,6 +8,7 @@
 
 #include <functional>
 
+#include "shmsim/sweep_abi.h"
 #include "tools/compiler/lowering/sites.h"
 #include "tools/compiler/lowering/stacks.h"
 
@@ -15,7 +16,6 @@ namespace shmsim::compiler {
 namespace {
 
 constexpr unsigned kMostOutlinedInstructions = 2000;  // Planning recurs over them.
-constexpr std::size_t kMostOutlinedAccesses = 64;     // Each block compares all pairs.
 constexpr std::uint64_t kWidestOutlinedAccess = 512;  // The library takes a longer fill apart.
 
 bool only_computes(const llvm::CallInst& call) {
@@ -114,7 +114,7 @@ std::optional<Outline> Outline::of(llvm::Function& function, const Flow& flow) {
       return std::nullopt;
     }
   }
-  return outline.accesses.size() <= kMostOutlinedAccesses ? std::optional(outline) : std::nullopt;
+  return outline.accesses.size() <= abi::kMostSweptAccesses ? std::optional(outline) : std::nullopt;
 }
 
 std::optional<std::uint64_t> register_read_by(const llvm::Value& value) {

@@ -52,13 +52,7 @@ bool PlanWriter::write() {
     llvm::BasicBlock* block = access.instruction->getParent();
     values_.push_back(unbounded(linear(access.pointer, block), block));
   }
-  if (outline_.loop != nullptr) {
-    llvm::Value* room = nullptr;
-    for (llvm::BasicBlock* block : outline_.blocks) {
-      room = room == nullptr && outline_.is_in_loop(block) ? room_at(*block) : room;
-    }
-    values_.push_back(unbounded(room, outline_.loop->getHeader()));
-  }
+  values_.push_back(find_room());
   if (llvm::any_of(values_, [](const Planned& value) { return value.form == nullptr; })) {
     return false;
   }
@@ -424,25 +418,52 @@ llvm::Value* PlanWriter::step_to(llvm::Value* value, llvm::PHINode& counter) {
   return subtracts ? builder_.CreateSub(step, amount) : builder_.CreateAdd(step, amount);
 }
 
-llvm::Value* PlanWriter::room_at(llvm::BasicBlock& exiting) {
-  auto* test = llvm::dyn_cast_or_null<llvm::ICmpInst>(condition_of(&exiting));
-  auto* branch = llvm::dyn_cast<llvm::BranchInst>(exiting.getTerminator());
-  if (test == nullptr || branch == nullptr || test->isEquality() || uniform(test) != nullptr ||
-      !outline_.loop->isLoopExiting(&exiting) ||
-      !flow_.dominators.dominates(&exiting, outline_.loop->getLoopLatch())) {
+// ---- The room ----
+
+PlanWriter::Planned PlanWriter::find_room() {
+  const llvm::Loop* loop = outline_.loop;
+  for (llvm::BasicBlock* block : outline_.blocks) {
+    if (llvm::Value* room = room_at(*block)) {
+      return unbounded(room, loop != nullptr ? loop->getHeader() : block);
+    }
+  }
+  return unbounded(loop != nullptr ? nullptr : form_of(builder_.getInt64(1)),
+                   outline_.blocks.front());
+}
+
+bool PlanWriter::guards_the_work(const llvm::BasicBlockEdge& edge) const {
+  if (const llvm::Loop* loop = outline_.loop) {
+    return loop->contains(edge.getStart()) && loop->contains(edge.getEnd()) &&
+           loop->isLoopExiting(edge.getStart()) &&
+           flow_.dominators.dominates(edge.getStart(), loop->getLoopLatch());
+  }
+  return llvm::all_of(outline_.accesses, [&](const OutlinedAccess& access) {
+    return uniforms_.lookup(access.pointer) != nullptr ||
+           flow_.dominators.dominates(edge, access.instruction->getParent());
+  });
+}
+
+llvm::Value* PlanWriter::room_at(llvm::BasicBlock& fork) {
+  auto* test = llvm::dyn_cast_or_null<llvm::ICmpInst>(condition_of(&fork));
+  auto* branch = llvm::dyn_cast<llvm::BranchInst>(fork.getTerminator());
+  if (test == nullptr || branch == nullptr || test->isEquality()) {
     return nullptr;
   }
-  const bool stays_if_true = outline_.is_in_loop(branch->getSuccessor(0));
+  const bool stays_if_true = guards_the_work({&fork, branch->getSuccessor(0)});
+  if (!(stays_if_true || guards_the_work({&fork, branch->getSuccessor(1)})) ||
+      uniform(test) != nullptr) {
+    return nullptr;
+  }
   const auto stays = stays_if_true ? test->getPredicate() : test->getInversePredicate();
   const unsigned low = llvm::ICmpInst::isLT(stays) || llvm::ICmpInst::isLE(stays) ? 0 : 1;
-  llvm::Value* lower = linear(test->getOperand(low), &exiting);
-  llvm::Value* higher = linear(test->getOperand(1 - low), &exiting);
+  llvm::Value* lower = linear(test->getOperand(low), &fork);
+  llvm::Value* higher = linear(test->getOperand(1 - low), &fork);
   if (lower == nullptr || higher == nullptr) {
     return nullptr;
   }
-  passed_test_.emplace(&exiting, branch->getSuccessor(stays_if_true ? 0 : 1));
-  lower = widen(lower, test->isSigned(), &exiting);
-  llvm::Value* room = builder_.CreateSub(widen(higher, test->isSigned(), &exiting), lower);
+  passed_test_.emplace(&fork, branch->getSuccessor(stays_if_true ? 0 : 1));
+  lower = widen(lower, test->isSigned(), &fork);
+  llvm::Value* room = builder_.CreateSub(widen(higher, test->isSigned(), &fork), lower);
   return builder_.CreateAdd(room,
                             form_of(builder_.getInt64(llvm::CmpInst::isNonStrictPredicate(stays))));
 }

@@ -28,6 +28,8 @@ class PlanWriter {
   std::uint32_t value_count() const { return static_cast<std::uint32_t>(values_.size()); }
   bool is_steered_by(const llvm::Instruction* load) const { return steering_.contains(load); }
   bool is_behind_test(const llvm::BasicBlock* block) const;
+  // The way of a thread that has room. Nothing if all have.
+  std::optional<llvm::BasicBlockEdge> passed_test() const { return passed_test_; }
   bool is_uniform(llvm::Value* value);
 
  private:
@@ -50,7 +52,9 @@ class PlanWriter {
   llvm::Value* derive_division(llvm::BinaryOperator& operation, llvm::Value* dividend);
   llvm::Value* derive_counter(llvm::PHINode& counter);
   llvm::Value* step_to(llvm::Value* value, llvm::PHINode& counter);
-  llvm::Value* room_at(llvm::BasicBlock& exiting);
+  Planned find_room();
+  bool guards_the_work(const llvm::BasicBlockEdge& edge) const;
+  llvm::Value* room_at(llvm::BasicBlock& fork);
 
   // Whether threads may get there, as far as uniform conditions tell.
   llvm::Value* reaches(llvm::BasicBlock* block);

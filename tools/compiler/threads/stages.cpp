@@ -11,13 +11,21 @@
 #include "shmsim/sweep_abi.h"
 #include "tools/compiler/lowering/divisions.h"
 #include "tools/compiler/lowering/unset_values.h"
-#include "tools/compiler/threads/plan_writer.h"
+#include "tools/compiler/threads/dense_form.h"
 
 namespace shmsim::compiler {
 namespace {
 
-// Those of abi::SweepStage; whether the lanes go on at the loop's header; whether they are all 32.
-enum StageParameter : unsigned { kBlock, kFirstThread, kLanes, kInTurn, kOnce, kResumes, kIsWhole };
+enum StageParameter : unsigned {
+  kBlock,  // Those of abi::SweepStage come first.
+  kFirstThread,
+  kLanes,
+  kInTurn,
+  kOnce,
+  kResumes,  // The lanes go on at the loop's header.
+  kIsWhole,  // They are all 32.
+  kIsDense,
+};
 
 constexpr unsigned kLanesOfWarp = 32;
 // Beside longer code the loop over the lanes costs little, and is not worth a second form.
@@ -51,15 +59,16 @@ bool lives_in_one_stage(llvm::AllocaInst& variable, const Blocks& later) {
 // the header of the thread's loop lead on to the next lane instead.
 class StageWriter {
  public:
-  StageWriter(const Outline& outline, llvm::function_ref<bool(llvm::Value*)> is_uniform)
+  StageWriter(const Outline& outline, PlanWriter& plan)
       : outline_(outline),
-        is_uniform_(is_uniform),
+        plan_(plan),
         thread_(*outline.blocks.front()->getParent()),
         builder_(thread_.getContext()),
-        both_(*add_function_beside(
-            thread_, ".lanes", builder_.getInt32Ty(),
-            {builder_.getPtrTy(), builder_.getInt64Ty(), builder_.getInt32Ty(), builder_.getPtrTy(),
-             builder_.getPtrTy(), builder_.getInt1Ty(), builder_.getInt1Ty()})),
+        both_(
+            *add_function_beside(thread_, ".lanes", builder_.getInt32Ty(),
+                                 {builder_.getPtrTy(), builder_.getInt64Ty(), builder_.getInt32Ty(),
+                                  builder_.getPtrTy(), builder_.getPtrTy(), builder_.getInt1Ty(),
+                                  builder_.getInt1Ty(), builder_.getInt1Ty()})),
         registers_(both_) {}
 
   Stages write(llvm::ArrayRef<llvm::BasicBlock*> pieces, const llvm::DominatorTree& dominators,
@@ -78,14 +87,23 @@ class StageWriter {
     for (llvm::AllocaInst* variable : variables) {
       variable->moveBefore(entry_->getTerminator());
     }
+    const bool has_dense_form =
+        thread_.getInstructionCount() <= kMostInstructionsToCopy && DenseForm::can_be_had_of(both_);
+    if (has_dense_form) {
+      add_dense_form();
+    }
     if (outline_.loop != nullptr) {
       cut_loop(variables);
     }
     record_pieces(pieces, dominators);
     end_lanes();
     both_.addFnAttr(llvm::Attribute::AlwaysInline);
-    return {specialise(".start", false), outline_.loop ? specialise(".turn", true) : nullptr,
-            common_bytes_, own_bytes_, turn_calls_library_};
+    return {specialise(".start", false),
+            outline_.loop ? specialise(".turn", true) : nullptr,
+            has_dense_form ? specialise_dense() : nullptr,
+            common_bytes_,
+            own_bytes_,
+            turn_calls_library_};
   }
 
  private:
@@ -153,10 +171,12 @@ class StageWriter {
         llvm::Value* index =
             at_end_of(lane_).CreateGEP(llvm::ArrayType::get(builder_.getInt32Ty(), 3), indices,
                                        {thread_number_, builder_.getInt32(*axis)});
-        copy->replaceAllUsesWith(builder_.CreateLoad(original.getType(), index));
+        index = builder_.CreateLoad(original.getType(), index);
+        copy->replaceAllUsesWith(index);
+        thread_indices_.push_back(index);
       } else if (const auto offset = register_read_by(original)) {
         copy->replaceAllUsesWith(registers_.load(at_end_of(entry_), original.getType(), *offset));
-      } else if (!original.getType()->isVoidTy() && is_uniform_(&original)) {
+      } else if (!original.getType()->isVoidTy() && plan_.is_uniform(&original)) {
         uniform_.insert(copy);
       }
     }
@@ -217,6 +237,14 @@ class StageWriter {
       Builder builder(&access);
       pointer.set(builder.CreatePtrAdd(ub, builder.CreatePtrToInt(pointer, builder.getInt64Ty())));
     }
+  }
+
+  void add_dense_form() {
+    for (llvm::Value* load : thread_indices_) {
+      dense_.mark_as_lanes_own(load);
+    }
+    auto* rows = llvm::cast<llvm::Instruction>(load_from_block(offsetof(abi::SweptBlock, rows)));
+    dense_.add(outline_, plan_, copies_, {both_.getArg(kIsDense), rows, thread_number_});
   }
 
   llvm::Value* add_lane_set() {
@@ -309,9 +337,13 @@ class StageWriter {
       }
       llvm::Value* value =
           at_end_of(is_common ? entry_ : resume).CreateAlignedLoad(type, place, llvm::Align(1));
+      dense_.mark_as_lanes_own(value);
       at_end_of(resume).CreateStore(value, variable);
       value = at_end_of(kind == Kind::changing ? pause : first_pause).CreateLoad(type, variable);
-      builder_.CreateAlignedStore(value, place, llvm::Align(1));
+      value = builder_.CreateAlignedStore(value, place, llvm::Align(1));
+      if (!is_common) {
+        dense_.mark_as_lanes_own(value);
+      }
     }
   }
 
@@ -408,7 +440,7 @@ class StageWriter {
     llvm::Value* is_last = builder_.CreateSelect(
         both_.getArg(kIsWhole), builder_.CreateICmpEQ(count, builder_.getInt64(kLanesOfWarp)),
         builder_.CreateIsNull(left));
-    builder_.CreateCondBr(is_last, done_, lane_);
+    dense_.mark_loop_over_lanes(builder_.CreateCondBr(is_last, done_, lane_));
     lanes_left_->addIncoming(left, next_lane_);
     count_->addIncoming(count, next_lane_);
     done_->getTerminator()->eraseFromParent();
@@ -416,17 +448,32 @@ class StageWriter {
     builder_.CreateRet(going_on);
   }
 
-  llvm::Function* specialise(llvm::StringRef suffix, bool resumes) {
+  llvm::Function* add_stage(llvm::StringRef suffix) {
     llvm::Function* stage =
         add_function_beside(thread_, suffix, both_.getReturnType(),
                             both_.getFunctionType()->params().take_front(kResumes));
-    Builder builder(llvm::BasicBlock::Create(both_.getContext(), "", stage));
-    llvm::SmallVector<llvm::Value*> arguments(llvm::make_pointer_range(stage->args()));
-    const auto run = [&](bool is_whole) {
-      arguments.resize(kResumes);
-      arguments.append({builder.getInt1(resumes), builder.getInt1(is_whole)});
-      builder.CreateRet(builder.CreateCall(&both_, arguments));
-    };
+    llvm::BasicBlock::Create(both_.getContext(), "", stage);
+    return stage;
+  }
+
+  void run_lanes(Builder& builder, bool resumes, bool is_whole, bool is_dense = false) {
+    llvm::SmallVector<llvm::Value*> arguments(
+        llvm::make_pointer_range(builder.GetInsertBlock()->getParent()->args()));
+    arguments.append(
+        {builder.getInt1(resumes), builder.getInt1(is_whole), builder.getInt1(is_dense)});
+    builder.CreateRet(builder.CreateCall(&both_, arguments));
+  }
+
+  llvm::Function* specialise_dense() {
+    llvm::Function* stage = add_stage(".dense");
+    Builder builder(&stage->getEntryBlock());
+    run_lanes(builder, outline_.loop != nullptr, /*is_whole=*/true, /*is_dense=*/true);
+    return stage;
+  }
+
+  llvm::Function* specialise(llvm::StringRef suffix, bool resumes) {
+    llvm::Function* stage = add_stage(suffix);
+    Builder builder(&stage->getEntryBlock());
     if (thread_.getInstructionCount() <= kMostInstructionsToCopy &&
         resumes == (outline_.loop != nullptr)) {
       auto* whole = llvm::BasicBlock::Create(both_.getContext(), "", stage);
@@ -434,21 +481,23 @@ class StageWriter {
       builder.CreateCondBr(builder.CreateICmpEQ(stage->getArg(kLanes), builder.getInt32(~0U)),
                            whole, some);
       builder.SetInsertPoint(whole);
-      run(true);
+      run_lanes(builder, resumes, /*is_whole=*/true);
       builder.SetInsertPoint(some);
     }
-    run(false);
+    run_lanes(builder, resumes, /*is_whole=*/false);
     return stage;
   }
 
   const Outline& outline_;
-  llvm::function_ref<bool(llvm::Value*)> is_uniform_;
+  PlanWriter& plan_;
   llvm::Function& thread_;
   Builder builder_;
   llvm::Function& both_;
   Registers registers_;
   llvm::ValueToValueMapTy copies_;
   llvm::SmallPtrSet<const llvm::Value*, 32> uniform_;  // Among the copies.
+  std::vector<llvm::Value*> thread_indices_;
+  DenseForm dense_{both_.getContext()};
 
   // Where the thread leaves its loop, and a block on that edge in the copy.
   std::vector<llvm::Loop::Edge> exits_;
@@ -482,9 +531,8 @@ llvm::Function* add_function_beside(llvm::Function& model, llvm::StringRef suffi
 }
 
 Stages write_stages(const Outline& outline, const Flow& flow,
-                    llvm::ArrayRef<llvm::BasicBlock*> pieces,
-                    llvm::function_ref<bool(llvm::Value*)> is_uniform, Sites& sites) {
-  return StageWriter(outline, is_uniform).write(pieces, flow.dominators, sites);
+                    llvm::ArrayRef<llvm::BasicBlock*> pieces, PlanWriter& plan, Sites& sites) {
+  return StageWriter(outline, plan).write(pieces, flow.dominators, sites);
 }
 
 }  // namespace shmsim::compiler

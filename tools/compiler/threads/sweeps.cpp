@@ -44,7 +44,7 @@ llvm::Constant* record_steps(llvm::Module& module, llvm::ArrayRef<llvm::BasicBlo
 }
 
 llvm::Constant* record_accesses(llvm::Module& module, const Outline& outline,
-                                llvm::ArrayRef<llvm::BasicBlock*> pieces, const PlanWriter& plan,
+                                llvm::ArrayRef<llvm::BasicBlock*> pieces, PlanWriter& plan,
                                 Sites& sites) {
   std::vector<llvm::Constant*> records;
   for (const auto& [instruction, pointer, bytes, writes] : outline.accesses) {
@@ -53,7 +53,8 @@ llvm::Constant* record_accesses(llvm::Module& module, const Outline& outline,
         (writes ? abi::kSweptWrite : 0U) |
         (pointer->getType()->getPointerAddressSpace() != 0 ? abi::kSweptInUb : 0U) |
         (plan.is_steered_by(instruction) ? abi::kSteersPlan : 0U) |
-        (plan.is_behind_test(block) ? abi::kBehindLoopTest : 0U);
+        (plan.is_behind_test(block) ? abi::kBehindLoopTest : 0U) |
+        (plan.is_uniform(pointer) ? abi::kSameForAllLanes : 0U);
     records.push_back(llvm::ConstantStruct::getAnon(
         {or_null(module, sites.record_of(instruction->getDebugLoc())),
          word_in(module, std::bit_cast<std::uint32_t>(thread_access_of(*instruction))),
@@ -84,12 +85,15 @@ llvm::Constant* write_sweep(llvm::Function& function, const ThreadSteps& steps,
   }
   const std::vector<llvm::BasicBlock*> pieces = pieces_of(*outline, steps);
   llvm::Constant* accesses = record_accesses(module, *outline, pieces, writer, sites);
-  const Stages stages = write_stages(
-      *outline, flow, pieces, [&](llvm::Value* value) { return writer.is_uniform(value); }, sites);
+  const Stages stages = write_stages(*outline, flow, pieces, writer, sites);
   guard_divisions(*plan, sites);
 
-  std::vector<llvm::Constant*> fields = {plan, stages.start, or_null(module, stages.turn),
-                                         record_steps(module, pieces, steps), accesses};
+  std::vector<llvm::Constant*> fields = {plan,
+                                         stages.start,
+                                         or_null(module, stages.turn),
+                                         or_null(module, stages.dense),
+                                         record_steps(module, pieces, steps),
+                                         accesses};
   const auto is_in_loop = [&](const llvm::BasicBlock* piece) { return outline->is_in_loop(piece); };
   const bool has_loop = outline->loop != nullptr;
   for (const std::uint64_t number : std::initializer_list<std::uint64_t>{

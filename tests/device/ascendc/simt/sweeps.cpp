@@ -22,7 +22,8 @@
 namespace {
 
 bool g_declines = false;
-uint32_t g_swept_blocks = 0;
+uint32_t g_offers = 0;
+uint32_t g_declined = 0;
 
 constexpr uint32_t kWords = 1 << 19;  // Of each array. They lie one behind the other.
 
@@ -99,7 +100,7 @@ class Bench {
   template <Body kBody>
   std::vector<int32_t> run_on_device(const char* name, uint32_t blocks, dim3 shape, int32_t n) {
     require(aclrtMemcpy(memory_, kBytes, input_.data(), kBytes, ACL_MEMCPY_HOST_TO_DEVICE));
-    g_swept_blocks = 0;
+    g_offers = g_declined = 0;
     require(aclrtRecordEvent(start_, nullptr));
     launch<kBody>(blocks, shape, arrays_in(static_cast<int32_t*>(memory_), n));
     require(aclrtRecordEvent(end_, nullptr));
@@ -110,7 +111,7 @@ class Bench {
     require(aclrtMemcpy(found.data(), kBytes, memory_, kBytes, ACL_MEMCPY_DEVICE_TO_HOST));
     const std::string_view bytes(reinterpret_cast<const char*>(found.data()), kBytes);
     std::printf("%s: %zx in %.9g ms\n", name, std::hash<std::string_view>()(bytes), milliseconds);
-    std::fprintf(stderr, "%s: %u blocks not swept\n", name, blocks - g_swept_blocks);
+    std::fprintf(stderr, "%s: %u blocks not swept\n", name, g_offers == 0 ? blocks : g_declined);
     return found;
   }
 
@@ -160,6 +161,15 @@ BOTH void in_place(Thread t, Arrays a) {
   FOR_EACH_ELEMENT(i) {
     a.y[i] += a.x[i];
     a.y[i] *= 3;
+  }
+}
+
+// The second load is of a value that the thread has; the third follows a store to the same word.
+BOTH void loading_again(Thread t, Arrays a) {
+  FOR_EACH_ELEMENT(i) {
+    a.z[i] = a.x[i] > 0 ? a.x[i] : 0;
+    a.z[i - 2 * int32_t{kWords}] += 1;
+    a.y[i] = a.x[i];
   }
 }
 
@@ -229,6 +239,33 @@ BOTH void parting_in_arithmetic(Thread t, Arrays a) {
   FOR_EACH_ELEMENT(i) {
     const int32_t value = a.x[i];
     a.z[i] = value > 950 ? value / (value - 900) : value * 3;
+  }
+}
+
+BOTH void parting_over_a_load(Thread t, Arrays a) {
+  FOR_EACH_ELEMENT(i) { a.z[i] = a.x[i] > 0 ? a.y[i] : 0; }
+}
+
+template <typename T>
+BOTH void adding(Thread t, Arrays a) {
+  const auto typed = [](__gm__ int32_t* words) { return reinterpret_cast<__gm__ T*>(words); };
+  FOR_EACH_ELEMENT(i) { typed(a.z)[i + 1] = static_cast<T>(typed(a.x)[i] + typed(a.y)[i + 3]); }
+}
+
+// The threads without room are the first, and a sum and a second counter go from turn to turn.
+BOTH void late_starters(Thread t, Arrays a) {
+  int32_t sum = 0;
+  int32_t at = t.first();
+  for (int32_t left = a.n + t.first(); left > 700; left -= t.stride(), at += t.stride()) {
+    a.z[at] = sum += a.x[at];
+  }
+  a.y[t.first()] = sum;
+}
+
+BOTH void rows_in_range(Thread t, Arrays a) {
+  const int32_t i = (t.block * t.height + t.y) * t.width + t.x;
+  if (a.n <= i && t.x < 50) {
+    a.z[i] = a.x[i] - a.y[0];
   }
 }
 
@@ -310,6 +347,11 @@ BOTH void mathematics(Thread t, Arrays a) {
 
 // ---- Threads that must not be swept ----
 
+// Only in its third block do the threads meet in the same words.
+BOTH void clashing_in_one_block(Thread t, Arrays a) {
+  a.z[t.block * t.width + t.x * (t.block == 2 ? 0 : 1)] = a.x[t.first()];
+}
+
 BOTH void shifting(Thread t, Arrays a) {
   FOR_EACH_ELEMENT(i) { a.x[i] = a.x[i + 1]; }
 }
@@ -383,6 +425,15 @@ __simt_callee__ __attribute__((always_inline)) inline void using_unset(Thread t,
 
 void run_right_kernels(Bench& bench) {
   RUN(one_each, 80, 200, 15'900);
+  RUN(one_each, 150, 1024, 150'000);
+  RUN(adding<uint8_t>, 3, 256, 50'001);
+  RUN(adding<int16_t>, 3, 256, 50'001);
+  RUN(adding<int64_t>, 3, 256, 50'001);
+  RUN(loading_again, 3, 128, 10'001);
+  RUN(parting_over_a_load, 3, 128, 10'001);
+  RUN(late_starters, 4, 256, 5'000);
+  RUN(late_starters, 4, 256, 300);
+  RUN(rows_in_range, 5, dim3(64, 4), 300);
   RUN(striding, 3, 96, 10'001);
   RUN(striding, 2, 40, kWords - 1);  // Threads give way, and the last turn reaches the next array.
   RUN(striding, 3, 1024, kWords - 100);
@@ -414,6 +465,7 @@ void run_right_kernels(Bench& bench) {
   RUN_ON_DEVICE(parting_in_ub, 2, 64, 8'000);
   RUN_ON_DEVICE(halves, 2, 64, 2'000);
 
+  RUN(clashing_in_one_block, 5, 64, 0);
   RUN(shifting, 1, 64, 1'000);
   RUN(one_target, 2, 64, 1'000);
   RUN(lone_thread, 1, 1, 100);
@@ -428,7 +480,8 @@ void run_right_kernels(Bench& bench) {
 extern "C" bool __real_shmsim_offer_sweep(const void* sweep, const void* arguments);
 extern "C" bool __wrap_shmsim_offer_sweep(const void* sweep, const void* arguments) {
   const bool is_done = !g_declines && __real_shmsim_offer_sweep(sweep, arguments);
-  g_swept_blocks += is_done ? 1 : 0;
+  ++g_offers;
+  g_declined += is_done ? 0 : 1;
   return is_done;
 }
 

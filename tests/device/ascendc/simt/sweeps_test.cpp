@@ -49,7 +49,8 @@ TEST_P(Sweeps, ChangeNeitherDataNorTime) {
 
   const Result swept = run_kernels({"right"});
   EXPECT_EQ(swept.out, general.out);
-  std::set<std::string> expected = {"shifting",
+  std::set<std::string> expected = {"clashing_in_one_block",
+                                    "shifting",
                                     "one_target",
                                     "lone_thread",
                                     "wrapping",
