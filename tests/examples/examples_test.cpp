@@ -4,6 +4,7 @@
 
 #include <sstream>
 
+#include "tests/examples/collectives.h"
 #include "tests/support/files.h"
 #include "tests/support/jobs.h"
 
@@ -36,10 +37,7 @@ TEST_P(Collective, PassesTheCheckerAndAHostileSchedule) {
   expect_right(run_job(4, example(GetParam()), {"--check", "--seed", "1"}), 4);
 }
 
-INSTANTIATE_TEST_SUITE_P(Examples, Collective,
-                         ::testing::Values("all_gather", "all_gather_matmul", "all_gather_sdma",
-                                           "all_reduce", "all_to_all", "broadcast",
-                                           "hccl_all_gather", "moe", "reduce_scatter", "ring_put"),
+INSTANTIATE_TEST_SUITE_P(Examples, Collective, ::testing::ValuesIn(collective_examples()),
                          [](const auto& info) { return info.param; });
 
 TEST(Examples, RunWithoutTheLauncher) {

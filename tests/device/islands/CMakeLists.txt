@@ -1,5 +1,5 @@
 shmsim_scenario_test(islands_test SOURCES memory_test.cpp same_test.cpp
   PROGRAMS across example_all_gather example_all_gather_matmul example_all_gather_sdma
     example_all_reduce example_all_to_all example_broadcast example_hccl_all_gather example_moe
-    example_reduce_scatter example_ring_put)
+    example_reduce_scatter example_ring_put example_benchmark example_hello_address)
 add_dependencies(islands_test hangs shmsim_gateway)

@@ -1,4 +1,5 @@
 // A job on several hosts is held to the same job on one.
+#include "tests/examples/collectives.h"
 #include "tests/support/hosts.h"
 #include "tests/support/scenario_commands.h"
 
@@ -22,21 +23,15 @@ std::string times_in(const std::string& trace) {
   return read_file(folder / "operations") + read_file(folder / "launches");
 }
 
-class Example : public ::testing::TestWithParam<std::string> {
- protected:
-  const Words program_ = pe_program(build_path("examples/" + GetParam()));
-};
-
-TEST_P(Example, HasTheSameDataVerdictAndTimes) {
-  SKIP_WITHOUT_HOSTS();
+void expect_the_same_on_hosts(const Words& program, const std::string& sign_of_success) {
   const TemporaryDirectory folder;
-  const Result alone = run_job(kPes, program_, {"--trace", folder / "trace"});
-  ASSERT_EQ(count(alone.out, ": ok\n"), kPes) << alone;
+  const Result alone = run_job(kPes, program, {"--trace", folder / "trace"});
+  ASSERT_EQ(count(alone.out, sign_of_success), kPes) << alone;
   const std::string times = times_in(folder / "trace");
   for (const int count : {2, 4}) {
     const Hosts hosts(count);
     for (const Words& options : {Words{}, Words{"--check"}, Words{"--trace", "trace"}}) {
-      const Result spread = hosts.run_job(kPes, program_, options);
+      const Result spread = hosts.run_job(kPes, program, options);
       expect_quiet_success(spread);
       EXPECT_EQ(sorted_lines(spread.out), sorted_lines(alone.out));
     }
@@ -47,11 +42,25 @@ TEST_P(Example, HasTheSameDataVerdictAndTimes) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(OnHosts, Example,
-                         ::testing::Values("all_gather", "all_gather_matmul", "all_gather_sdma",
-                                           "all_reduce", "all_to_all", "broadcast",
-                                           "hccl_all_gather", "moe", "reduce_scatter", "ring_put"),
+class Example : public ::testing::TestWithParam<std::string> {};
+
+TEST_P(Example, HasTheSameDataVerdictAndTimes) {
+  SKIP_WITHOUT_HOSTS();
+  expect_the_same_on_hosts(pe_program(build_path("examples/" + GetParam())), ": ok\n");
+}
+
+INSTANTIATE_TEST_SUITE_P(OnHosts, Example, ::testing::ValuesIn(collective_examples()),
                          [](const auto& info) { return info.param; });
+
+TEST(OnHosts, HelloHasTheSameGreetings) {
+  SKIP_WITHOUT_HOSTS();
+  expect_the_same_on_hosts(pe_program(build_path("examples/hello_address")), "Hello");
+}
+
+TEST(OnHosts, TheBenchmarkHasTheSameTable) {
+  SKIP_WITHOUT_HOSTS();
+  expect_the_same_on_hosts(pe_program(build_path("examples/benchmark"), {"16384"}), ": ok\n");
+}
 
 TEST(OnHosts, ATraceOnASharedFileSystemHasEachPeOnce) {
   SKIP_WITHOUT_HOSTS();
