@@ -44,8 +44,8 @@ void rounds(Attributes attributes, int count) {
     REQUIRE(init(attributes));
     pass_a_signal_round(round);
     REQUIRE(aclshmem_finalize() == 0);
-    if (round == count / 5 || round == count) {
-      print_usage(round == count ? "last" : "early");
+    if (round == count / 5 || round == 3 * count / 5 || round == count) {
+      print_usage(round == count ? "last" : round == count / 5 ? "early" : "middle");
     }
   }
 }
