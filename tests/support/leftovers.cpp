@@ -47,6 +47,13 @@ Leftovers::~Leftovers() {
   ::prctl(PR_SET_CHILD_SUBREAPER, 0);
 }
 
+void Leftovers::kill_processes() {
+  while (const pid_t child = first_child()) {
+    ::kill(child, SIGKILL);
+    ::waitpid(child, nullptr, 0);
+  }
+}
+
 Words Leftovers::find() const {
   Words found;
   while (const pid_t child = first_child()) {

@@ -22,6 +22,8 @@ class Leftovers {
   // shmsim's in /dev/shm, and each descriptor that this process has gained. For after every Process
   // has been destroyed.
   Words find() const;
+  // For those of a program that is not under test.
+  static void kill_processes();
 
  private:
   const TemporaryDirectory folder_;

@@ -15,6 +15,7 @@
 #include "tests/support/hosts.h"
 #include "tests/support/isolation.h"
 #include "tests/support/jobs.h"
+#include "tests/support/leftovers.h"
 
 namespace shmsim::test {
 namespace {
@@ -63,6 +64,9 @@ class Slurm : public testing::Test {
     }
   }
 
+  // A step's daemon can outlive that of its node.
+  void TearDown() override { Leftovers::kill_processes(); }
+
   // `shmsim` and `$PE`, which stands for a program and its arguments, are known to the script.
   Result run_in_cluster(const std::string& script) const {
     char host[256] = {};
@@ -91,6 +95,7 @@ class Slurm : public testing::Test {
   }
 
   TemporaryDirectory folder_;
+  Leftovers leftovers_;
 };
 
 TEST_F(Slurm, TheTasksOfAStepFormAJobWithEachKindOfPmi) {
