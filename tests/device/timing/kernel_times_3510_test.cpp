@@ -198,10 +198,9 @@ __simt_vf__ void use_a_word_twice(uint32_t* words) {
   for (uint32_t at = threadIdx.x; at < 1 << 15; at += 32) {
     const uint32_t word = words[at];
     if (word < 5) {
-      words[at + (1 << 17)] = kAgain == Again::kept ? word
-                              : kAgain == Again::loaded
-                                  ? words[at]
-                                  : static_cast<volatile uint32_t*>(words)[at];
+      std::conditional_t<kAgain == Again::loaded_as_volatile, volatile uint32_t, uint32_t>* again =
+          words;
+      words[at + (1 << 17)] = kAgain == Again::kept ? +word : +again[at];
     }
   }
 }
