@@ -6,14 +6,12 @@
 #include <filesystem>
 
 #include "bootstrap/error.h"
+#include "device/base/installed_prefix.h"
 
 namespace shmsim::bootstrap {
 
 std::shared_ptr<Tls> start_tls(const TlsOptions& options) try {
-  Dl_info library{};
-  ::dladdr(reinterpret_cast<void*>(&start_tls), &library);
-  const std::filesystem::path path =
-      std::filesystem::canonical(library.dli_fname).replace_filename("shmsim/libshmsim-tls.so");
+  const std::filesystem::path path = installed_prefix() / "lib/shmsim/libshmsim-tls.so";
   void* module = ::dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
   if (module == nullptr) {
     throw std::runtime_error(::dlerror());

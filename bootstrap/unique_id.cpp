@@ -6,13 +6,13 @@
 #include <cstring>
 #include <deque>
 #include <mutex>
-#include <random>
 
 #include "bootstrap/endpoint.h"
 #include "bootstrap/error.h"
 #include "bootstrap/launch_record.h"
 #include "bootstrap/reach.h"
 #include "bootstrap/secret.h"
+#include "device/base/random_word.h"
 
 namespace shmsim::bootstrap {
 namespace {
@@ -70,12 +70,8 @@ UniqueId create_unique_id() { return create_unique_id(address_from_environment()
 
 UniqueId create_unique_id(const Address& address) {
   ReservedPort port = reserve_port(address);
-  std::random_device entropy;
-  Layout layout{.tag = kTag,
-                .name = std::uniform_int_distribution<std::uint64_t>(1)(entropy),
-                .host = host_identity(),
-                .secret = {},
-                .address = {}};
+  Layout layout{
+      .tag = kTag, .name = random_word(), .host = host_identity(), .secret = {}, .address = {}};
   // To other hosts, a name that is loopback here may well mean this one.
   if (!resolve(address).is_loopback() ||
       (!address.means_loopback() && started_on_several_hosts())) {

@@ -32,18 +32,15 @@ bool is_in_pinned_memory(const Watch& watch) {
   return block != nullptr && block->kind == AllocationKind::pinned;
 }
 
-// Before this PE waits, as others may in turn be waiting for these.
-void finish_with_islands() {
-  Replica::release_all();
-  Channel::settle();
-}
-
 // A host may write its own memory, or dereference the device's, without telling anybody. While PEs
 // take turns, a peer's write is looked at only in this PE's own turn.
 bool has_changed_unannounced(const Watch& watch) {
   const Place place = the<GlobalMemory>().place_of(watch.range.start);
   if (place.fabric != nullptr && the<Turns>().are_taken()) {
     return false;
+  }
+  if (place.fabric == nullptr) {
+    return !std::equal(watch.seen.begin(), watch.seen.end(), place.data);
   }
   std::vector<std::byte> now(watch.range.bytes);
   the<GlobalMemory>().peek(now.data(), watch.range);

@@ -81,8 +81,7 @@ void wind_up(int status) {
   if (t_is_machine_thread) {
     Replica::hold_all();
     announce(&Observer::on_exit);
-    Replica::release_all();
-    Channel::settle();
+    finish_with_islands();
   }
 }
 

@@ -67,4 +67,10 @@ class Replica {
   std::size_t protected_again_ = 0;     // So many of them are read-only already.
 };
 
+// Before this PE waits or ends, as others may in turn be waiting for these.
+inline void finish_with_islands() {
+  Replica::release_all();
+  Channel::settle();
+}
+
 }  // namespace shmsim

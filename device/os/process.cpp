@@ -1,6 +1,5 @@
 #include "device/os/process.h"
 
-#include <dlfcn.h>
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/stat.h>
@@ -12,7 +11,6 @@
 #include <cstdio>
 #include <cstdlib>
 #include <iostream>
-#include <random>
 
 #include "device/base/parse_number.h"
 #include "device/os/threads.h"
@@ -92,21 +90,10 @@ void count_as(PeId member, std::uint32_t members, bool takes_over) {
   }
 }
 
-std::filesystem::path installed_prefix() {
-  Dl_info library{};
-  ::dladdr(reinterpret_cast<void*>(&write_all), &library);
-  return std::filesystem::canonical(library.dli_fname).parent_path().parent_path();
-}
-
 const std::filesystem::path& folder_of_outputs() {
   std::error_code is_gone;
   static const auto& kFolder = *new std::filesystem::path(std::filesystem::current_path(is_gone));
   return kFolder;
-}
-
-std::uint64_t random_word() {
-  std::random_device source;
-  return std::uniform_int_distribution<std::uint64_t>(1)(source);
 }
 
 void print_error(std::string_view lines) { write_all(STDERR_FILENO, lines); }

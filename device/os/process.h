@@ -50,12 +50,8 @@ void count_as(PeId member, std::uint32_t members, bool takes_over);
 // To add to an error, in a child that was forked from a process that used a device. Otherwise null.
 inline const char* g_fork_hint = nullptr;
 
-// The tree that libshmsim stands in.
-std::filesystem::path installed_prefix();
 // The working directory at the first call, from which the run's outputs are found.
 const std::filesystem::path& folder_of_outputs();
-
-std::uint64_t random_word();  // Never 0.
 
 // Writes whole lines to standard error in one piece.
 void print_error(std::string_view lines);

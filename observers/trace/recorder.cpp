@@ -6,6 +6,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "device/base/random_word.h"
 #include "device/core/core.h"
 #include "device/core/core_parts.h"
 #include "device/core/launch.h"

@@ -11,6 +11,7 @@
 #include <mutex>
 
 #include "bootstrap/mailbox.h"
+#include "device/base/installed_prefix.h"
 #include "device/islands/setup.h"
 #include "device/os/process.h"
 #include "proto/gateway.pb.h"

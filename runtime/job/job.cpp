@@ -7,6 +7,7 @@
 
 #include "bootstrap/build_id.h"
 #include "bootstrap/memory_file.h"
+#include "device/base/random_word.h"
 #include "device/job/ending.h"
 #include "device/job/step.h"
 #include "device/memory/allocation.h"

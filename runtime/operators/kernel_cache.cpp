@@ -11,6 +11,7 @@
 #include <sstream>
 
 #include "bootstrap/descriptor.h"
+#include "device/base/installed_prefix.h"
 #include "device/os/process.h"
 
 namespace shmsim::operators {

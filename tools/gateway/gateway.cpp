@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "bootstrap/error.h"
+#include "device/base/random_word.h"
 #include "device/islands/setup.h"
 #include "device/os/process.h"
 #include "device/settings/settings.h"

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "device/base/patience.h"
+#include "device/base/random_word.h"
 #include "device/os/process.h"
 #include "device/os/shared_lock.h"
 
