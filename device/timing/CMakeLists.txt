@@ -11,3 +11,6 @@ foreach(profile IN LISTS profiles)
 endforeach()
 configure_file(built_in_profiles.cpp.in built_in_profiles.cpp @ONLY)
 target_sources(shmsim_timing PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/built_in_profiles.cpp")
+# Small records of counts are returned word by word. To add two at once, the host would have to wait
+# for those stores.
+target_compile_options(shmsim_timing PRIVATE -fno-tree-slp-vectorize)

@@ -58,7 +58,7 @@ class L2Cache {
   std::uint64_t bytes_of(std::uint64_t lines) const { return lines << line_bits_; }
 
   // The range is not empty.
-  void access(GmRange range, Use use, LineCounts& counts) {
+  [[gnu::always_inline]] void access(GmRange range, Use use, LineCounts& counts) {
     const std::uint64_t first = raw(range.start) >> line_bits_;
     const std::uint64_t last = (raw(range.end()) - 1) >> line_bits_;
     if (first == last && use == Use::read) {

@@ -66,7 +66,8 @@ Duration MemorySystem::time_to_turn_hbm(std::uint64_t fetched, std::uint64_t wri
                   figures_.hbm.time_for(l2_.bytes_of(std::min(fetched, written_back))) / 2);
 }
 
-Traffic MemorySystem::move_own(const Access& access, const Mover& mover, Time start) {
+[[gnu::flatten]] Traffic MemorySystem::move_own(const Access& access, const Mover& mover,
+                                                Time start) {
   using Use = L2Cache::Use;
   const Extent extent = merged(access.extent);
   const Use use = mover.bypasses_l2 ? Use::look : access.writes() ? Use::write : Use::read;
