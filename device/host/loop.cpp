@@ -257,7 +257,11 @@ void Loop::look_at_the_wall() {
   }
   if (jobs.board().all_idle()) {
     // A thread of the program may have ended since the standing was worked out.
-    own.standing.may_act == standing().may_act ? meet() : jobs.wake();
+    if (own.standing.may_act != standing().may_act) {
+      jobs.wake();
+    } else if (Turns::is_time_to_meet(time_to_next_look())) {
+      meet();
+    }
   }
 }
 

@@ -45,7 +45,8 @@ void Board::declare_over() const {
 }
 
 IslandState Board::state() const {
-  return {.all_idle = all_idle(),
+  return {.island = island_of(self_),
+          .all_idle = all_idle(),
           .now = WallClock::now(),
           .last_progress = WallClock::time_point(WallTime(header_->progress_at)),
           .last_rendezvous = header_->last_rendezvous,

@@ -116,11 +116,15 @@ struct BoardHeader {
   std::atomic<Ending> ending;  // Written once.
   std::atomic<bool> is_over;   // Every PE now stops where it stands.
   WorkElsewhere work_elsewhere;
+  // These two spare the other islands questions; see Turns.
+  std::atomic<std::uint32_t> last_busy_island;  // Counted from 1.
+  std::atomic<WallClock::time_point> last_unprompted_meeting;
   SharedFindings findings;
 };
 
 // What an island tells the others of its board. The times are of its own wall clock.
 struct IslandState {
+  IslandId island{};
   bool all_idle = false;
   std::uint64_t rings = 0;  // Of all its bells.
   WallClock::time_point now = {};

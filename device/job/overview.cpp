@@ -23,6 +23,9 @@ void Overview::add(Bytes island, const Board& board) {
   const auto state = take<IslandState>(island);
   const WallTime shift = WallClock::now() - state.now;
   whole_.all_idle &= state.all_idle;
+  if (!state.all_idle && state.island != board.island_of(board.self())) {
+    busy_island_ = state.island;
+  }
   whole_.rings += state.rings;
   whole_.last_progress = std::max(whole_.last_progress, state.last_progress + shift);
   whole_.last_rendezvous = std::max(whole_.last_rendezvous, state.last_rendezvous + shift);

@@ -1,6 +1,7 @@
 // A job's board as a whole. Each island has a board on which only its own PEs' slots are in use.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "device/job/board.h"
@@ -17,6 +18,8 @@ class Overview {
   // If two overviews in a row have all idle after as many rings, all were idle in between.
   bool all_idle() const { return whole_.all_idle; }
   std::uint64_t rings() const { return whole_.rings; }
+  // Of another island that is not idle, if there is one.
+  std::optional<IslandId> busy_island() const { return busy_island_; }
   // It changes whenever any PE does real work.
   std::uint64_t progress_mark() const { return progress_mark_; }
   WallClock::time_point last_progress() const { return whole_.last_progress; }
@@ -29,6 +32,7 @@ class Overview {
   std::span<Slot> slots_;
   IslandState whole_{.all_idle = true};
   std::uint64_t progress_mark_ = 0;
+  std::optional<IslandId> busy_island_;
 };
 
 // One of the locks that a whole job shares.

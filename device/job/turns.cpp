@@ -74,12 +74,43 @@ void grant_to_earliest(const Board& board, std::span<const Slot> slots, bool may
   tell_island_of(board, request::GrantTurn{earliest, grant});
 }
 
+// One island that is still busy shows that the job is not idle, and spares asking them all.
+bool is_still_busy_elsewhere(const Board& board) {
+  const std::uint32_t busy = board.header().last_busy_island;
+  return busy != 0 && board.channel()->others().size() > 1 &&
+         !board.channel()->ask<IslandState>(IslandId{busy - 1}, request::Look{}).all_idle;
+}
+
 }  // namespace
+
+// One PE then looks for its island, and among many islands only the root does so each time.
+bool Turns::is_time_to_meet(WallTime interval) {
+  constexpr std::uint32_t kIslandsInInterval = 4;
+  const Board& board = the<Jobs>().board();
+  const Channel* channel = board.channel();
+  if (channel == nullptr) {
+    return true;
+  }
+  const auto rarity = static_cast<std::int64_t>(
+      channel->own() == IslandId::root ? 1
+                                       : ceil_div(channel->others().size(), kIslandsInInterval));
+  std::atomic<WallClock::time_point>& last = board.header().last_unprompted_meeting;
+  const WallClock::time_point now = WallClock::now();
+  WallClock::time_point before = last;
+  return now - before >= std::min(interval, patience::kLook) * rarity / 2 &&
+         last.compare_exchange_strong(before, now);
+}
 
 bool Turns::meet() const {
   Board& board = the<Jobs>().board();
+  if (is_still_busy_elsewhere(board)) {
+    return false;
+  }
   // Two looks are needed on several hosts, and mostly the first spares taking the lock.
   const Overview before(board, {.wants_slots = false});
+  if (board.channel() != nullptr) {
+    board.header().last_busy_island = before.busy_island() ? raw(*before.busy_island()) + 1 : 0;
+  }
   if (!before.all_idle()) {
     return false;
   }

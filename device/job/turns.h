@@ -29,6 +29,8 @@ class Turns : public Part<Turns> {
 
   // Holds the meeting, if all are idle. Returns whether it has proved that nobody can move.
   bool meet() const;
+  // For a PE that finds them idle as it looks at the wall, which it does once in an `interval`.
+  static bool is_time_to_meet(WallTime interval);
 
  private:
   const bool are_taken_;

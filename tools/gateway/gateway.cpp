@@ -30,6 +30,17 @@ std::int64_t beats_in(std::chrono::duration<double> time) {
   return static_cast<std::int64_t>(time / patience::kHeartbeat);
 }
 
+// Among many hosts each hears less often, but still several times within the timeout, and long
+// before the job would count as stalled.
+std::int64_t beats_between_pulses(std::int64_t neighbours) {
+  constexpr std::int64_t kPulsesInBeat = 3;
+  constexpr std::int64_t kLeastPulses = 8;
+  const std::int64_t patient_for =
+      std::min(beats_in(settings().host_timeout), beats_in(patience::kStall));
+  return std::max<std::int64_t>(std::min(neighbours / kPulsesInBeat, patient_for / kLeastPulses),
+                                1);
+}
+
 void reply_to(const bootstrap::Descriptor& calls, const ReplyTicket& ticket) {
   ::send(calls.get(), &ticket, sizeof ticket, MSG_NOSIGNAL);
 }
@@ -159,9 +170,14 @@ void Gateway::move_network_on(bool has_heard_a_pe) {
 
 void Gateway::beat() {
   next_beat_ = WallClock::now() + patience::kHeartbeat;
-  tell_all({Label::Kind::heartbeat},
-           bytes_of(Pulse{board().has_stopped_member(), board().state()}));
+  const Pulse pulse{board().has_stopped_member(), board().state()};
+  const std::int64_t interval = beats_between_pulses(std::ssize(neighbours_));
+  const std::int64_t beat = beats_++;
   for (auto& [island, neighbour] : neighbours_) {
+    if (!neighbour.is_lost && (beat == 0 || (beat + raw(island)) % interval == 0)) {
+      const Bytes body = bytes_of(pulse);
+      network_.send(island, {Label::Kind::heartbeat}, {body.begin(), body.end()});
+    }
     const std::int64_t limit = std::max(beats_in(settings().host_timeout),
                                         neighbour.was_heard ? 0 : beats_in(patience::kFirstBeat));
     if (++neighbour.missed_beats > limit && !(settings().patient && has_residents())) {

@@ -72,6 +72,7 @@ class Gateway {
   std::vector<Resident> residents_;
   std::map<IslandId, Neighbour> neighbours_;
   WallClock::time_point next_beat_;
+  std::int64_t beats_ = 0;
   bool network_is_busy_ = true;
   int idle_rounds_ = 0;  // In a row.
   bool expects_callers_ = true;
