@@ -31,19 +31,13 @@ void expect_no_growth(int rounds, const Words& variables, int spare_bytes) {
   for (const Result& result : run_by_hand(2, each)) {
     ASSERT_EQ(result.status, 0) << result;
     const Usage early = usage_in(result, "early");
-    const Usage middle = usage_in(result, "middle");
     const Usage last = usage_in(result, "last");
     EXPECT_EQ(last.descriptors, early.descriptors) << result;
     EXPECT_LE(last.threads, early.threads + 2) << result;  // Joined threads linger for a moment.
     if (!kAddressSanitizer) {                              // It holds freed memory back.
       EXPECT_LT(last.allocated_bytes - early.allocated_bytes, spare_bytes) << result;
       EXPECT_LT(last.resident_bytes - early.resident_bytes, 1024 * 1024) << result;
-      // A leak shows in both halves. A fiber's stack is mapped once, in whichever round first needs
-      // that many at a time.
-      EXPECT_LT(std::min(middle.mapped_bytes - early.mapped_bytes,
-                         last.mapped_bytes - middle.mapped_bytes),
-                1024 * 1024)
-          << result;
+      EXPECT_LT(last.mapped_bytes - early.mapped_bytes, 4 * 1024 * 1024) << result;
     }
   }
 }

@@ -39,13 +39,20 @@ void print_usage(const char* when) {
               resident_pages * ::getpagesize(), mapped_pages * ::getpagesize());
 }
 
+VECTOR_KERNEL void take_a_fiber() {}
+
 void rounds(Attributes attributes, int count) {
   for (int round = 1; round <= count; ++round) {
     REQUIRE(init(attributes));
+    // A fiber keeps its stack, and how many a round needs at once depends on the order of events.
+    if (round == 1) {
+      take_a_fiber<<<4, nullptr, nullptr>>>();
+      REQUIRE(aclrtSynchronizeDevice() == 0);
+    }
     pass_a_signal_round(round);
     REQUIRE(aclshmem_finalize() == 0);
-    if (round == count / 5 || round == 3 * count / 5 || round == count) {
-      print_usage(round == count ? "last" : round == count / 5 ? "early" : "middle");
+    if (round == count / 5 || round == count) {
+      print_usage(round == count ? "last" : "early");
     }
   }
 }
