@@ -60,13 +60,8 @@ bool Backlog::try_open(const Port& port) {
   touches_.resize(kMostTasks);
   queue_ = the<Workers>().open([tasks = tasks_.data(), detached = port.detached()](
                                    TaskQueue::Number task, bool has_next) mutable {
-    Forecast& forecast = Forecast::of_this_thread();
-    forecast.clear();
-    if (has_next) {
-      for (const Extent& extent : tasks[(task + 1) % kMostTasks].in_gm) {
-        forecast.add(extent);
-      }
-    }
+    Forecast::of_this_thread().expect(has_next ? tasks[(task + 1) % kMostTasks].in_gm
+                                               : Forecast::Extents{});
     tasks[task % kMostTasks].effect(detached);
   });
   if (queue_ != nullptr) {

@@ -66,23 +66,18 @@ HWY_INLINE void multiply_block(float* c, const float* a, const float* b, std::ui
 void multiply_blocks(float* c, const float* a, std::size_t a_stride, const float* b,
                      std::uint32_t squares, std::uint32_t depth) {
   Forecast& forecast = Forecast::of_this_thread();
-  const auto warm = [&](int times) {
-    for (; times != 0; --times) {
-      forecast.warm(2);  // The rows of A are mostly no longer.
-    }
-  };
   for (; squares != 0; --squares, c += kSquareFloats, a += a_stride) {
     if constexpr (kVectors == 1) {
-      warm(4);
+      forecast.warm(4);
       multiply_block<kSquareSide>(c, a, b, depth);
     } else if constexpr (kVectors * kLanes == kSquareSide) {
       for (std::size_t at = 0; at < kSquareFloats; at += 4 * kSquareSide) {
-        warm(1);
+        forecast.warm(1);
         multiply_block<4>(c + at, a + at, b, depth);
       }
     } else {
       for (std::size_t column = 0; column < kSquareSide; column += kVectors * kLanes) {
-        warm(2);
+        forecast.warm(2);
         multiply_block<6>(c + column, a, b + column, depth);
         for (const std::size_t at : {6 * kSquareSide, 11 * kSquareSide}) {
           multiply_block<5>(c + at + column, a + at, b + column, depth);
