@@ -27,8 +27,8 @@ class CorePool {
   std::uint32_t most(BlockShape shape) const;  // Blocks on an empty chip.
   bool has_room(BlockShape shape, std::uint32_t blocks) const;
 
-  // There must be room. Takes the cores that are free soonest after `time`, the cube core first.
   using Cores = boost::container::static_vector<Core*, 3>;
+  // There must be room. Takes the cores that are free soonest after `time`, the cube core first.
   Cores take(BlockShape shape, Time time);
   void give_back(Core& core);
 

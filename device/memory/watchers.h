@@ -12,7 +12,7 @@ namespace shmsim {
 
 // It has every PE that was added. PE p is bit p modulo kBits, so it may also have others between
 // the lowest and the highest, if those two are that far apart. So it is exact for one PE, and for
-// the PEs of one host, however large the job is.
+// a host's PEs if their numbers follow each other, however large the job is.
 class Watchers {
  public:
   static constexpr std::uint32_t kBits = 512;
