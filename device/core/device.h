@@ -31,6 +31,7 @@ class Device {
   // The chip's GM, private to this process and costing memory only where it is written. Reserved at
   // first use; throws std::system_error if the address space cannot be had.
   const Window& memory();
+  const Window* memory_if_reserved() const { return memory_; }
   // Gives the whole pages in a range of it back to the system; they then read as zeros.
   void discard(GmRange range);
 

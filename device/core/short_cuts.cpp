@@ -5,7 +5,7 @@ namespace shmsim {
 __attribute__((flatten)) void short_cuts::finish_load(Core& core, LocalAddress to, GmRange from,
                                                       Time start) {
   Agent& loader = core.agent(Pipe::mte2);
-  const Charge charge = core.device().timing().charge_row_load(from, start, seat_of(core));
+  const Charge charge = core.device().timing().row_loads().charge(from, start, seat_of(core));
   Port port(the<GlobalMemory>(), loader, start, charge.done);
   port.read(core.buffer(Space::ub) + raw(to), from.start, from.bytes);
   loader.occupy(charge.released + (port.done() - charge.done), port.done());

@@ -88,12 +88,20 @@ class Agent : public std::enable_shared_from_this<Agent> {
   Time now() const { return done_; }         // All its work so far is complete.
   Time free_at() const { return free_at_; }  // It can start more; earlier where work overlaps.
 
-  void spend(Duration duration) { occupy(free_at_ + duration, free_at_ + duration); }
+  void spend(Duration duration) { advance_to(free_at_ + duration); }
+  // `released` is no later than `done`.
   void occupy(Time released, Time done) {
     free_at_ = std::max(free_at_, released);
     done_ = std::max(done_, done);
   }
-  void advance_to(Time time) { occupy(time, time); }
+  // Each time follows from the last, so the host would wait for every maximum. It guesses a branch.
+  void advance_to(Time time) {
+    if (time >= done_) [[likely]] {
+      free_at_ = done_ = time;
+    } else if (time > free_at_) [[likely]] {
+      free_at_ = time;
+    }
+  }
 
   Milestone mark() { return observed_ ? observed_mark() : Milestone{done_, nullptr, nullptr}; }
 

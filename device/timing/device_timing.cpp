@@ -6,6 +6,7 @@
 
 #include "device/timing/figures.h"
 #include "device/timing/memory_system.h"
+#include "device/timing/row_loads.h"
 #include "device/timing/ub_banks.h"
 
 namespace shmsim {
@@ -69,14 +70,13 @@ struct DeviceTiming::Model {
       : arch(chip.arch),
         cycle(chip.cycle),
         figures(*chip.figures),
-        ub_loader(core_mover(figures.copy.gm_to_ub, false)),
-        memory(chip) {}
+        memory(chip),
+        row_loads(chip, core_mover(figures.copy.gm_to_ub, false), memory) {}
 
   Mover core_mover(Rate rate, bool bypasses_l2) const {
     return {rate, figures.copy.beyond_l2, figures.copy.row, bypasses_l2, Links::Network::nearest};
   }
 
-  // The commonest operation by far: one row of this device's GM, loaded into UB.
   static bool is_row_load(const Operation& operation) {
     const auto accesses = operation.accesses();
     return operation.pipe == Pipe::mte2 && accesses.size() == 2 && operation.work.amount == 0 &&
@@ -84,11 +84,6 @@ struct DeviceTiming::Model {
            accesses[0].mode == AccessMode::read && accesses[0].home.kind == Home::Kind::own &&
            accesses[1].space == Space::ub && accesses[0].extent.rows == 1 &&
            accesses[0].extent.planes == 1;
-  }
-
-  Charge charge_for_load(const Traffic& traffic, Time start) const {
-    const Time released = std::max(traffic.passage.sent, start + figures.copy.least);
-    return {released, released + traffic.passage.latency, traffic.hit_bytes, traffic.miss_bytes};
   }
 
   // The accesses of one operation stream side by side, so the slowest decides.
@@ -235,49 +230,23 @@ struct DeviceTiming::Model {
   const abi::Arch arch;
   const Duration cycle;
   const TimingFigures figures;
-  const Mover ub_loader;
-  LinePrice line_price{};  // Of the last such load, as the next is mostly as long.
   MemorySystem memory;
+  RowLoads row_loads;
 };
 
 DeviceTiming::DeviceTiming(const Chip& chip)
     : overheads_(chip.figures->overheads),
-      line_bytes_(chip.figures->memory.line_bytes),
-      model_(std::make_unique<Model>(chip)) {}
+      model_(std::make_unique<Model>(chip)),
+      row_loads_(model_->row_loads) {}
 
 DeviceTiming::~DeviceTiming() = default;
-
-__attribute__((flatten)) Charge DeviceTiming::charge_line_load(GmRange range, Time start) {
-  Model& model = *model_;
-  if (range.bytes != model.line_price.bytes) [[unlikely]] {
-    model.line_price = model.memory.price_of_line(range.bytes, model.ub_loader);
-  }
-  return model.charge_for_load(model.memory.read_line(range.start, model.line_price, start), start);
-}
-
-__attribute__((flatten)) Charge DeviceTiming::charge_row_load(GmRange range, Time start,
-                                                              std::optional<CoreSeat> seat) {
-  if (is_one_line(range)) {
-    return charge_line_load(range, start);
-  }
-  Mover mover = model_->ub_loader;
-  mover.seat = seat;
-  const Access row{Extent::contiguous(raw(range.start), range.bytes),
-                   Space::gm,
-                   AccessMode::read,
-                   false,
-                   {},
-                   nullptr,
-                   false};
-  return model_->charge_for_load(model_->memory.move_own(row, mover, start), start);
-}
 
 Charge DeviceTiming::charge(AgentKind agent, const Operation& operation, Time start,
                             std::optional<CoreSeat> seat) {
   if (agent == AgentKind::pipe && operation.work.kind == WorkKind::transfer &&
       Model::is_row_load(operation)) {
     const Extent& row = operation.accesses()[0].extent;
-    return charge_row_load({GmAddress{row.start}, row.row_bytes}, start, seat);
+    return row_loads_.charge({GmAddress{row.start}, row.row_bytes}, start, seat);
   }
   return model_->any(agent, operation, start, seat);
 }

@@ -15,6 +15,7 @@
 namespace shmsim {
 
 class MemorySystem;
+class RowLoads;
 enum class CoreSeat : std::uint8_t;
 
 struct Charge {
@@ -59,12 +60,7 @@ class DeviceTiming {
                           std::optional<CoreSeat> seat, FunctionRef<void(Time)> pause);
 
   // The same as `charge` for a copy of one row of this device's own GM to UB.
-  Charge charge_row_load(GmRange range, Time start, std::optional<CoreSeat> seat);
-  // For a row that lies in one line.
-  bool is_one_line(GmRange range) const {
-    return (raw(range.start) & (line_bytes_ - 1)) + range.bytes <= line_bytes_;
-  }
-  Charge charge_line_load(GmRange range, Time start);
+  RowLoads& row_loads() { return row_loads_; }
 
   Duration overhead(Overhead which) const { return overheads_[raw(which)]; }
 
@@ -77,8 +73,8 @@ class DeviceTiming {
   struct Model;
 
   std::array<Duration, kOverheadCount> overheads_;
-  std::uint64_t line_bytes_;
   std::unique_ptr<Model> model_;
+  RowLoads& row_loads_;
 };
 
 }  // namespace shmsim

@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "device/ascendc/core/chip_table.h"
+#include "device/core/short_cuts.h"
 #include "shmsim/ascendc/sync.h"
 
 namespace shmsim::ascendc {
@@ -27,6 +28,13 @@ bool has_mutex(Core& core, std::uint32_t id) {
               fmt::format("uses mutex {}; a kernel has the ids 0 to {}", id, kUserMutexes - 1));
   }
   return true;
+}
+
+[[gnu::noinline]] void set_and_wait(pipe_t from, pipe_t to, std::int32_t id,
+                                    const abi::SourceSite* wait) {
+  set_pipe_flag(from, to, id);
+  Core::current().registers().site = wait;
+  wait_pipe_flag(from, to, id);
 }
 
 }  // namespace
@@ -95,3 +103,16 @@ void release_mutex(std::uint32_t id) {
 }
 
 }  // namespace shmsim::ascendc
+
+[[gnu::flatten]] void shmsim_pass_flag(uint32_t from, uint32_t to, int32_t id,
+                                       const shmsim::abi::SourceSite* wait) {
+  using namespace shmsim;
+  Core& core = Core::current();
+  if (std::max(from, to) <= PIPE_MTE3 &&
+      short_cuts::try_pass_flag(core, static_cast<Pipe>(from), static_cast<Pipe>(to),
+                                static_cast<EventId>(id))) [[likely]] {
+    core.registers().site = wait;
+  } else {
+    ascendc::set_and_wait(static_cast<pipe_t>(from), static_cast<pipe_t>(to), id, wait);
+  }
+}

@@ -259,6 +259,9 @@ void shmsim_require_workspace(const void* whole);
 [[noreturn]] void shmsim_exceed_launch_bounds(const shmsim::abi::SourceSite* function,
                                               uint32_t threads, uint32_t most);
 
+// A SetFlag at the running line, and then its WaitFlag at another. `from` and `to` are pipe_t.
+void shmsim_pass_flag(uint32_t from, uint32_t to, int32_t id, const shmsim::abi::SourceSite* wait);
+
 // Between these two, the kernel's code runs on the vector pipe.
 shmsim::abi::SimdScope shmsim_enter_simd(void);
 void shmsim_leave_simd(shmsim::abi::SimdScope scope);

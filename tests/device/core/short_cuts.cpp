@@ -82,11 +82,75 @@ VECTOR_KERNEL void shuffle_flags(__gm__ int32_t* words, __gm__ int32_t* ticks, u
   *ticks = static_cast<int32_t>(AscendC::GetSystemCycle() - start);
 }
 
-void shuffled_flags(const Job& job) {
+// Pairs of flags between work that keeps either side busy, and calls that only look like a pair.
+VECTOR_KERNEL void shuffle_pairs(__gm__ int32_t* words, __gm__ int32_t* ticks, uint32_t seed) {
+  const AscendC::LocalTensor<int32_t> tile(AscendC::TPosition::VECIN, 0, kWords);
+  AscendC::GlobalTensor<int32_t> global;
+  global.SetGlobalBuffer(words, kWords);
+  const int64_t start = AscendC::GetSystemCycle();
+  for (int step = 0; step < 2000; ++step) {
+    seed = seed * 1664525 + 1013904223;
+    switch (seed >> 29) {
+      case 0:
+        order<HardEvent::MTE2_V>();
+        break;
+      case 1:
+        order<HardEvent::V_S>();
+        break;
+      case 2:
+        order<HardEvent::S_MTE2>();
+        break;
+      case 3:
+        AscendC::DataCopy(tile, global, kWords);
+        break;
+      case 4:
+        AscendC::Adds(tile, tile, 1, kWords);
+        break;
+      case 5:
+        AscendC::SetFlag<HardEvent::MTE2_S>(EVENT_ID1);
+        AscendC::DataCopy(tile, global, kWords);
+        AscendC::SetFlag<HardEvent::MTE2_S>(EVENT_ID0);
+        AscendC::WaitFlag<HardEvent::MTE2_S>(EVENT_ID1);
+        AscendC::Adds(tile, tile, 1, kWords);
+        AscendC::WaitFlag<HardEvent::MTE2_S>(EVENT_ID0);
+        break;
+      case 6:
+        AscendC::WaitFlag<HardEvent::S_MTE2>(EVENT_ID1);
+        order<HardEvent::MTE2_V>();
+        AscendC::SetFlag<HardEvent::S_MTE2>(EVENT_ID1);
+        break;
+      default:
+        order<HardEvent::MTE2_S>();
+    }
+  }
+  AscendC::PipeBarrier<PIPE_ALL>();
+  *ticks = static_cast<int32_t>(AscendC::GetSystemCycle() - start);
+}
+
+VECTOR_KERNEL void misuse_a_pair(bool sets_twice) {
+  order<HardEvent::MTE2_V>();
+  if (sets_twice) {
+    AscendC::SetFlag<HardEvent::MTE2_V>(EVENT_ID0);
+  } else {
+    AscendC::WaitFlag<HardEvent::MTE2_V>(EVENT_ID0);
+  }
+  AscendC::SetFlag<HardEvent::MTE2_V>(EVENT_ID0);   // the pair's set
+  AscendC::WaitFlag<HardEvent::MTE2_V>(EVENT_ID0);  // the pair's wait
+}
+
+template <bool kSetsTwice>
+void misused_pair(const Job& job) {
+  misuse_a_pair<<<1, nullptr, job.stream>>>(kSetsTwice);
+  job.wait();
+}
+
+template <bool kPairs>
+void shuffled(const Job& job) {
   int32_t* words = job.zeros(kWords);
   int32_t* ticks = job.zeros(kLineWords);
   for (uint32_t seed = 0; seed < 5; ++seed) {
-    shuffle_flags<<<1, nullptr, job.stream>>>(words, ticks, seed);
+    kPairs ? shuffle_pairs<<<1, nullptr, job.stream>>>(words, ticks, seed)
+           : shuffle_flags<<<1, nullptr, job.stream>>>(words, ticks, seed);
     job.wait();
     std::printf("%d ticks\n", Job::read(ticks));
   }
@@ -94,5 +158,9 @@ void shuffled_flags(const Job& job) {
 
 int main(int argc, char** argv) {
   return run_scenario(argc, argv,
-                      {{"short_loads", short_loads}, {"shuffled_flags", shuffled_flags}});
+                      {{"short_loads", short_loads},
+                       {"shuffled_flags", shuffled<false>},
+                       {"shuffled_pairs", shuffled<true>},
+                       {"set_twice", misused_pair<true>},
+                       {"waited_twice", misused_pair<false>}});
 }

@@ -23,5 +23,33 @@ TEST(Time, BeingWatchedDoesNotChangeWhatFlagsCost) {
   EXPECT_EQ(timed(1, {"shuffled_flags"}, {"--trace", folder / "trace"}).out, plain.out);
 }
 
+TEST(FlagPairs, AreOneCallUnlessTheKernelIsBuiltForADebugger) {
+  const std::string program = build_path("tests/device/core/short_cuts");
+  EXPECT_GT(count(read_file(program), "shmsim_pass_flag"), 0);
+  EXPECT_EQ(count(read_file(program + "_debug"), "shmsim_pass_flag"), 0);
+}
+
+TEST(FlagPairs, TakeAsLongInOneCallAsInTwo) {
+  const TemporaryDirectory folder;
+  const Result apart = run_job(1, scenario("device/core/short_cuts_debug", {"shuffled_pairs"}));
+  EXPECT_EQ(count(apart.out, "ticks"), 5) << apart;
+  EXPECT_EQ(apart.err, "");
+  EXPECT_EQ(timed(1, {"shuffled_pairs"}).out, apart.out);
+  EXPECT_EQ(timed(1, {"shuffled_pairs"}, {"--trace", folder / "trace"}).out, apart.out);
+}
+
+TEST(FlagPairs, KeepTheLineOfEachCall) {
+  const auto line = [](const char* mark) {
+    return marked_line("tests/device/core/short_cuts.cpp", mark);
+  };
+  const Result twice = timed(1, {"set_twice"});
+  EXPECT_EQ(count(twice.err, "again before any wait"), 1) << twice;
+  EXPECT_GT(count(twice.err, line("the pair's set")), 0) << twice;
+  EXPECT_EQ(count(twice.err, line("the pair's wait")), 0) << twice;
+  const Result stalled = timed(1, {"waited_twice"});
+  EXPECT_GT(count(stalled.err, "deadlock"), 0) << stalled;
+  EXPECT_GT(count(stalled.err, line("the pair's wait")), 0) << stalled;
+}
+
 }  // namespace
 }  // namespace shmsim::test

@@ -20,6 +20,7 @@
 #include "tools/compiler/lowering/comparisons.h"
 #include "tools/compiler/lowering/derivations.h"
 #include "tools/compiler/lowering/divisions.h"
+#include "tools/compiler/lowering/flag_pairs.h"
 #include "tools/compiler/lowering/kernels.h"
 #include "tools/compiler/lowering/launch_bounds.h"
 #include "tools/compiler/lowering/linkage.h"
@@ -230,6 +231,9 @@ DeviceCode lower_device_code(llvm::Module& module, CoreKind core, const Options&
       const Role role = {thread_code.contains(function),
                          options.optimize && is_whole_thread(*function)};
       instrument(*function, planner, extras, role, sites, problems);
+      if (options.optimize && !options.keep_debug_info) {
+        join_flag_pairs(*function, sites);
+      }
     }
   }
   name_for_core(module, core, options, problems);
