@@ -19,6 +19,7 @@ inline constexpr WallTime kEndless = 24h;  // Means never, and does not overflow
 inline constexpr WallTime kYielding = 1ms;      // Longer, and a sleep would have been cheaper.
 inline constexpr WallTime kNoYielding = 200ms;  // The longest rest after yields that were slow.
 inline constexpr WallTime kNap = 500us;         // Between looks at what nobody rings for.
+inline constexpr WallTime kNapForHost = 250us;  // While a host may be queued on another CPU.
 inline constexpr WallTime kLongestNap = 2ms;    // For waits that hundreds of PEs make at once.
 
 // ---- Workers on spare CPUs ----

@@ -16,6 +16,7 @@
 #include "device/memory/global_memory.h"
 #include "device/order/observer.h"
 #include "device/os/yielder.h"
+#include "device/workers/cpu_supply.h"
 
 namespace shmsim {
 namespace {
@@ -25,6 +26,23 @@ namespace {
 bool awaits_host() {
   return the<HostThreads>().any_away() &&
          (!the<Turns>().are_taken() || the<HostThreads>().next_time() <= the<Turns>().limit());
+}
+
+// The host may be queued on another CPU, behind a peer's long kernel. Linux takes a thread from
+// there at its next tick, or when this CPU falls idle and the thread has not run for 500 us. So it
+// falls idle a few times. With more PEs than CPUs it has other work anyway.
+bool is_rung_while_napping(Jobs& jobs) {
+  constexpr int kNaps = 4;
+  static const std::uint32_t kCpus = CpuLimits::of_this_thread().own;
+  if (kCpus == 1 || jobs.board().here().size() > kCpus) {
+    return false;
+  }
+  for (int naps = 0; naps < kNaps; ++naps) {
+    if (jobs.board().sleep(jobs.rings_heard(), patience::kNapForHost)) {
+      return true;
+    }
+  }
+  return false;
 }
 
 bool is_in_pinned_memory(const Watch& watch) {
@@ -181,6 +199,9 @@ void Loop::rest() {
   Replica::hold_all();
   announce(&Observer::on_idle);
   finish_with_islands();
+  if (awaits_host() && is_rung_while_napping(jobs)) {
+    return;
+  }
   while (!jobs.board().sleep(jobs.rings_heard(), time_to_next_look())) {
     look_at_the_wall();
     finish_with_islands();
