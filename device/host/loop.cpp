@@ -31,10 +31,9 @@ bool awaits_host() {
 // The host may be queued on another CPU, behind a peer's long kernel. Linux takes a thread from
 // there at its next tick, or when this CPU falls idle and the thread has not run for 500 us. So it
 // falls idle a few times. With more PEs than CPUs it has other work anyway.
-bool is_rung_while_napping(Jobs& jobs) {
+bool is_rung_while_napping(Jobs& jobs, std::uint32_t cpus) {
   constexpr int kNaps = 4;
-  static const std::uint32_t kCpus = CpuLimits::of_this_thread().own;
-  if (kCpus == 1 || jobs.board().here().size() > kCpus) {
+  if (cpus == 1 || jobs.board().here().size() > cpus) {
     return false;
   }
   for (int naps = 0; naps < kNaps; ++naps) {
@@ -67,7 +66,7 @@ bool has_changed_unannounced(const Watch& watch) {
 
 }  // namespace
 
-Loop::Loop(WallClock::time_point process_start) {
+Loop::Loop(WallClock::time_point process_start) : cpus_(cpus_in_mask_of(kThisThread)) {
   if (settings().timeout) {
     deadline_ = process_start + std::chrono::ceil<WallTime>(*settings().timeout);
   }
@@ -199,7 +198,7 @@ void Loop::rest() {
   Replica::hold_all();
   announce(&Observer::on_idle);
   finish_with_islands();
-  if (awaits_host() && is_rung_while_napping(jobs)) {
+  if (awaits_host() && is_rung_while_napping(jobs, cpus_)) {
     return;
   }
   while (!jobs.board().sleep(jobs.rings_heard(), time_to_next_look())) {

@@ -32,6 +32,7 @@ class Loop : public Part<Loop> {
   WallTime time_to_next_look() const;
   void look_at_the_wall();
 
+  const std::uint32_t cpus_;
   WallClock::time_point deadline_ = WallClock::time_point::max();  // Of --timeout.
   WallClock::time_point next_look_;
   std::atomic<int> signal_ = 0;

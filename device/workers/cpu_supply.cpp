@@ -1,7 +1,6 @@
 #include "device/workers/cpu_supply.h"
 
 #include <sched.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -16,13 +15,6 @@ namespace {
 // PEs that work one after another would otherwise each keep a thread for every CPU.
 constexpr std::uint32_t kMostThreadsPerCpu = 8;
 
-// 0 if the mask cannot be read.
-std::uint32_t cpus_in_mask_of(pid_t thread) {
-  std::array<cpu_set_t, 8> mask{};  // Linux has at most 8,192 CPUs.
-  ::sched_getaffinity(thread, sizeof mask, mask.data());
-  return static_cast<std::uint32_t>(CPU_COUNT_S(sizeof mask, mask.data()));
-}
-
 // Where there is no quota, version 1 says "-1" and version 2 "max".
 std::optional<std::uint32_t> quota_of_group(const std::filesystem::path& group) {
   std::int64_t time = 0;
@@ -36,9 +28,10 @@ std::optional<std::uint32_t> quota_of_group(const std::filesystem::path& group) 
 
 }  // namespace
 
-CpuLimits CpuLimits::of_this_thread() {
-  static const std::optional<std::uint32_t> kQuota = cpu_quota();
-  return {cpus_in_mask_of(0), cpus_in_mask_of(::getppid()), kQuota};
+std::uint32_t cpus_in_mask_of(pid_t thread) {
+  std::array<cpu_set_t, 8> mask{};  // Linux has at most 8,192 CPUs.
+  ::sched_getaffinity(thread, sizeof mask, mask.data());
+  return static_cast<std::uint32_t>(CPU_COUNT_S(sizeof mask, mask.data()));
 }
 
 std::uint32_t CpuLimits::share(Neighbours neighbours) const {
@@ -72,12 +65,11 @@ std::optional<std::uint32_t> cpu_quota(const std::filesystem::path& root) {
   return tightest;
 }
 
-std::optional<int> idle_cpus() {
-  static const auto kOnline = static_cast<int>(::sysconf(_SC_NPROCESSORS_ONLN));
+std::optional<int> idle_cpus(int online) {
   std::string average;
   int runnable = 0;  // The reader is one, but a sandbox may say 0.
   std::ifstream("/proc/loadavg") >> average >> average >> average >> runnable;
-  return runnable > 0 ? std::optional(kOnline - runnable) : std::nullopt;
+  return runnable > 0 ? std::optional(online - runnable) : std::nullopt;
 }
 
 }  // namespace shmsim

@@ -1,6 +1,8 @@
 // How many CPUs this process may use, and how many of them the host has to spare.
 #pragma once
 
+#include <sys/types.h>
+
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -13,10 +15,12 @@ struct Neighbours {
   std::uint32_t busy = 1;
 };
 
+inline constexpr pid_t kThisThread = 0;
+// 0 if the mask cannot be read.
+std::uint32_t cpus_in_mask_of(pid_t thread);
+
 // In CPUs.
 struct CpuLimits {
-  static CpuLimits of_this_thread();
-
   // What one PE may take without taking from its neighbours. At least 1.
   std::uint32_t share(Neighbours neighbours) const;
 
@@ -30,8 +34,8 @@ struct CpuLimits {
 // stands for "/".
 std::optional<std::uint32_t> cpu_quota(const std::filesystem::path& root = "/");
 
-// The host's CPUs less its threads that can run at this moment, so less than 0 where they queue.
+// The `online` CPUs less the threads that can run at this moment, so less than 0 where they queue.
 // Nothing if the system does not tell.
-std::optional<int> idle_cpus();
+std::optional<int> idle_cpus(int online);
 
 }  // namespace shmsim

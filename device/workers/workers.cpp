@@ -1,5 +1,7 @@
 #include "device/workers/workers.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <ctime>
 #include <span>
@@ -70,10 +72,15 @@ std::uint32_t Workers::workers_wanted(WallClock::time_point now) {
   if (fixed_cpus_ != 0) {
     return fixed_cpus_ - 1;
   }
-  const std::uint32_t share = CpuLimits::of_this_thread().share(neighbours_());
+  if (!supply_) {
+    supply_ = Supply{cpu_quota(), static_cast<int>(::sysconf(_SC_NPROCESSORS_ONLN))};
+  }
+  const CpuLimits limits{cpus_in_mask_of(kThisThread), cpus_in_mask_of(::getppid()),
+                         supply_->quota};
+  const std::uint32_t share = limits.share(neighbours_());
   const std::uint32_t asleep = std::min(started_, leave_.sleepers() + work_.sleepers());
-  return allowance_.revise(
-      now, {share, share > 1 ? idle_cpus() : 0, started_ - asleep, were_crowded_.exchange(false)});
+  return allowance_.revise(now, {share, share > 1 ? idle_cpus(supply_->online) : 0,
+                                 started_ - asleep, were_crowded_.exchange(false)});
 }
 
 void Workers::share(std::uint64_t count, std::uint64_t unit, RangeBody body) {

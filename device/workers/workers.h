@@ -8,6 +8,7 @@
 #include <atomic>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "device/base/function_ref.h"
@@ -84,6 +85,12 @@ class Workers : public Part<Workers> {
     const FunctionRef<void(std::uint32_t)>* run = nullptr;  // Valid for whoever holds a piece.
   };
 
+  // Read once. In a static, it would be locked for ever in a child that is forked meanwhile.
+  struct Supply {
+    std::optional<std::uint32_t> quota;
+    int online;
+  };
+
   bool are_available_at(WallClock::time_point now);
   std::uint32_t workers_wanted(WallClock::time_point now);
   void run_loop(std::uint32_t pieces, FunctionRef<void(std::uint32_t)> run);
@@ -95,6 +102,7 @@ class Workers : public Part<Workers> {
 
   const std::uint32_t fixed_cpus_;
   std::function<Neighbours()> neighbours_;
+  std::optional<Supply> supply_;
   Allowance allowance_;
   WallClock::time_point next_look_;
   std::uint32_t started_ = 0;
