@@ -23,7 +23,7 @@ inline constexpr WallTime kNapForHost = 250us;  // While a host may be queued on
 inline constexpr WallTime kLongestNap = 2ms;    // For waits that hundreds of PEs make at once.
 
 // ---- Workers on spare CPUs ----
-inline constexpr WallTime kSharedLoop = 16us;  // A shorter one gains less than a hand-over costs.
+inline constexpr WallTime kSharedLoop = 8us;   // A shorter one gains less than a hand-over costs.
 inline constexpr WallTime kPieceOfLoop = 2us;  // Taking one costs a few misses in the caches.
 inline constexpr WallTime kLinger = 250us;     // Spans the copies between two long operations.
 inline constexpr WallTime kLookAtCpus = 4ms;   // A look costs some microseconds.
