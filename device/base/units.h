@@ -59,6 +59,7 @@ inline constexpr std::uint64_t kMiB = 1024 * kKiB;
 inline constexpr std::uint64_t kGiB = 1024 * kMiB;
 inline constexpr std::uint64_t kBlockBytes = 32;      // The unit of copies and vector operands.
 inline constexpr std::uint64_t kCacheLineBytes = 64;  // Of the scalar cache.
+inline constexpr std::uint64_t kHostLineBytes = 64;   // Of the host's own caches.
 
 constexpr std::uint64_t ceil_div(std::uint64_t value, std::uint64_t unit) {
   return (value + unit - 1) / unit;

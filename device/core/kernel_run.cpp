@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "device/core/core_parts.h"
@@ -96,7 +97,7 @@ void KernelRun::start_block(Time time) {
     const bool is_vector = core->type() == CoreType::vector;
     core->assign(launch_, blocks_started_, is_vector ? sub_block++ : 0,
                  is_vector ? shape_.vector : 1);
-    residents_[CoreName::of(*core)] = core;
+    residents_.emplace_hint(residents_.end(), CoreName::of(*core), core);
     Chaos& chaos = the<Chaos>();
     const Time start = std::max(time, core->agent().now()) + chaos.short_delay() +
                        stream_.device()->timing().overhead(Overhead::core_start);
@@ -121,8 +122,15 @@ void KernelRun::run_on(Core& core) {
 }
 
 void KernelRun::retire(Core& core) {
-  last_ends_[core.agent().id()] = core.agent().mark();
-  residents_.erase(CoreName::of(core));
+  const AgentId id = core.agent().id();
+  std::size_t& place = core.parts().place_of_last_end;
+  if (place >= last_ends_.size() || last_ends_.nth(place)->first != id) {
+    place = last_ends_.index_of(last_ends_.try_emplace(id).first);
+  }
+  last_ends_.nth(place)->second = core.agent().mark();
+  // It is mostly among the first, where a binary search would mispredict each step.
+  residents_.erase(
+      std::ranges::find(residents_, &core, [](const auto& each) { return each.second; }));
   core.forget_block();
   pool_.give_back(core);
   if (residents_.empty()) {

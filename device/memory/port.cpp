@@ -77,7 +77,6 @@ bool try_shared_copy(const Place& target, GmRange piece, const Place& source, Gm
 }  // namespace
 
 void Port::warm(Space space, const Extent& extent) const {
-  constexpr std::uint64_t kHostLineBytes = 64;
   extent.for_each_row([&](std::uint64_t start) {
     const void* row = space != Space::gm ? local(space, LocalAddress(start))
                       : is_detached_     ? to_pointer(GmAddress{start})

@@ -33,10 +33,10 @@ class Attachments {
   [[gnu::noinline]] State& make() {
     std::size_t& index = index_of<State>;
     index = index == kUnused ? types_used++ : index;
-    const auto made = std::make_shared<State>();
+    std::shared_ptr<void> made = std::make_shared<State>();
     states_.resize(std::max(states_.size(), index + 1));
-    states_[index] = made;
-    return *made;
+    states_[index] = std::move(made);
+    return *static_cast<State*>(states_[index].get());
   }
 
   std::vector<std::shared_ptr<void>> states_;

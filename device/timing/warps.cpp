@@ -291,13 +291,16 @@ __attribute__((always_inline, flatten)) inline Duration Warps::price_line(Access
   const Duration latency = memory_.touch({GmAddress{line * kThreadLineBytes}, kThreadLineBytes},
                                          mode, is_whole, traffic_);
   if (touches_ != nullptr) {
-    note_touch({line, mode != AccessMode::read, mode != AccessMode::write || !is_whole,
-                traffic_.miss_bytes != missed_before});
+    note_touch(line, mode, is_whole, traffic_.miss_bytes != missed_before);
   }
   return latency;
 }
 
-__attribute__((noinline)) void Warps::note_touch(LineTouch touch) { touches_->push_back(touch); }
+__attribute__((noinline)) void Warps::note_touch(std::uint64_t line, AccessMode mode, bool is_whole,
+                                                 bool missed) {
+  touches_->emplace_back() = {line, mode != AccessMode::read,
+                              mode != AccessMode::write || !is_whole, missed};
+}
 
 Duration Warps::price_far(const LaneAccess& access, std::uint64_t bytes) {
   open_.port += figures_.threads.line;

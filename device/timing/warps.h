@@ -87,7 +87,7 @@ class Warps {
   void price_turn(const EvenAccess& access, std::uint64_t address, std::uint32_t warp);
   Duration price_lines(const EvenAccess& access, std::uint64_t address, std::uint32_t warp);
   Duration price_line(AccessMode mode, std::uint64_t line, bool is_whole, std::uint32_t warp);
-  void note_touch(LineTouch touch);
+  void note_touch(std::uint64_t line, AccessMode mode, bool is_whole, bool missed);
   void wait_for(AccessMode mode, abi::ThreadAccess how, Duration latency, std::uint32_t warp);
   Duration price_far(const LaneAccess& access, std::uint64_t bytes);
   Duration price_atomics(const WarpAccess& access, Time now);

@@ -22,21 +22,20 @@ class Forecast {
 
   void warm(int steps) {
     for (; steps != 0 && (next_ < row_end_ || try_next_row()); --steps) {
-      for (int line = 0; line < kLinesInStep; ++line, next_ += kLineBytes) {
+      for (int line = 0; line < kLinesInStep; ++line, next_ += kHostLineBytes) {
         __builtin_prefetch(to_pointer(GmAddress{next_}), 0, 1);
       }
     }
   }
 
  private:
-  static constexpr std::uint64_t kLineBytes = 64;
   static constexpr int kLinesInStep = 2;  // The rows of a product's A are mostly no longer.
 
   bool try_next_row() {
     for (; current_ < extents_.size(); ++current_, row_ = 0) {
       if (const Extent& extent = extents_[current_]; row_ < extent.rows) {
         const std::uint64_t start = extent.start + row_++ * extent.row_stride;
-        next_ = round_down(start, kLineBytes);
+        next_ = round_down(start, kHostLineBytes);
         row_end_ = start + extent.row_bytes;
         return true;
       }

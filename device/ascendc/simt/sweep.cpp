@@ -82,6 +82,7 @@ bool Sweep::try_run(Core& core, ThreadMeter& meter, const abi::Sweep& code, cons
   core_ = &core;
   meter_ = &meter;
   code_ = &code;
+  next_block_.fetch_part();
   if (!plan_.make(core, code, arguments)) {
     return false;
   }
@@ -94,13 +95,16 @@ bool Sweep::try_run(Core& core, ThreadMeter& meter, const abi::Sweep& code, cons
   }
   prepare(arguments);
   start_threads();
+  next_block_.guess_from(plan_.accesses());
   for (std::int64_t budget = long_budget;;) {
     std::uint32_t last = threads_ - 1;
     while (first_turn_ != 0 && (going_on_[last / kWarpLanes] >> last % kWarpLanes & 1) == 0) {
       --last;
     }
     run_turns(turns_within(budget));
+    next_block_.fetch_part();
     price_round();
+    next_block_.fetch_part();
     if (!any_goes_on()) {
       core_->shorten_budget(budget_left(budget, last));  // For the scalar code behind the threads.
       return true;
@@ -141,10 +145,12 @@ void Sweep::prepare(const void* arguments) {
             nullptr};
   first_turn_ = 0;
   once_.assign(std::size_t{warps_} * code_->piece_count, 0);
+  Accesses rest = plan_.accesses();
   for (const SweepPart part : kSweepParts) {
-    parts_[raw(part)] = std::ranges::equal_range(
-        plan_.accesses(), part, {},
-        [&](const PlannedAccess& access) { return part_of(*code_, access.piece); });
+    const auto end = std::ranges::find_if(
+        rest, [&](const PlannedAccess& access) { return part_of(*code_, access.piece) != part; });
+    parts_[raw(part)] = {rest.begin(), end};
+    rest = {end, rest.end()};
   }
 }
 
@@ -250,7 +256,6 @@ void Sweep::run_warps(std::uint32_t first, std::uint32_t end, std::uint32_t turn
 
 // The warps' part of one turn is short, and the host would notice the stream in it too late.
 void Sweep::prefetch(std::uint32_t first_warp, std::uint32_t end_warp, std::int64_t turn) const {
-  constexpr std::uint64_t kHostLineBytes = 64;
   constexpr std::uint64_t kMostBytes = 512;
   for (const PlannedAccess& access : parts_[raw(SweepPart::in_loop)]) {
     const std::uint64_t start = address_of(access, first_warp * kWarpLanes, turn);
@@ -282,8 +287,9 @@ void Sweep::price_round() {
   const bool clock_moves = reads_later_writes();
   // Other cores run only if the clock moves, and then it is not used.
   static auto& visits = *new Visits;
+  const std::uint32_t first_end = end_of_warps_like(0);
   for (std::uint32_t warp = 0; warp < warps_;) {
-    const std::uint32_t end = end_of_warps_like(warp);
+    const std::uint32_t end = warp == 0 ? first_end : end_of_warps_like(warp);
     const abi::ThreadStep steps = steps_of(warp);
     list_visits(warp, visits);
     for (; warp < end; ++warp) {
@@ -305,9 +311,10 @@ void Sweep::price_round() {
       }
     }
   }
+  next_block_.fetch_part();
   for (const PlannedAccess& access : plan_.accesses()) {
     if (!clock_moves && access.writes() && access.is_in_gm()) {
-      stamp_writes(access);
+      stamp_writes(access, first_end == warps_);
     }
   }
 }
@@ -327,7 +334,8 @@ bool Sweep::reads_later_writes() const {
   return static_cast<bool>(latest);
 }
 
-abi::ThreadStep Sweep::steps_of(std::uint32_t warp) const {
+// Inlined, its result would be copied in wider pieces than it was just written in, which stalls.
+[[gnu::noinline]] abi::ThreadStep Sweep::steps_of(std::uint32_t warp) const {
   abi::ThreadStep total;
   for (std::uint32_t piece = 0; piece < code_->piece_count; ++piece) {
     std::uint32_t runs = 0;
@@ -537,16 +545,15 @@ void Sweep::replay_thread(std::uint32_t thread, bool with_stamps) {
   }
 }
 
-void Sweep::stamp_writes(const PlannedAccess& access) {
+void Sweep::stamp_writes(const PlannedAccess& access, bool warps_are_alike) {
   Agent& pipe = core_->agent(Pipe::vector);
   const auto stamp = [&](GmRange range) { meet_stamps(pipe, AccessMode::write, range); };
   Blocks written;
-  const bool are_alike = end_of_warps_like(0) == warps_;
   // Lanes that lie so close leave out no block between them.
   const auto step = static_cast<std::uint64_t>(access.steps[0]);
   const bool is_dense = plan_.has_even_lanes() && step < access.origin.bytes + kBlockBytes;
   for (const Phase& phase : phases_of(part_of(*code_, access.piece))) {
-    const bool is_one_run = is_dense && access.rows_join && are_alike &&
+    const bool is_one_run = is_dense && access.rows_join && warps_are_alike &&
                             lanes_of(access.piece, 0, phase) == ~LaneSet{0};
     // Only such steps move all blocks alike.
     const std::int64_t turn_step = access.steps[abi::kTurnAxis];

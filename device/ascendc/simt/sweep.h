@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "device/ascendc/simt/next_block.h"
 #include "device/ascendc/simt/sweep_plan.h"
 #include "device/core/vector_function.h"
 
@@ -65,7 +66,7 @@ class Sweep {
                           LaneSet lanes);
   void replay_warp(std::uint32_t warp, bool with_stamps);
   void replay_thread(std::uint32_t thread, bool with_stamps);
-  void stamp_writes(const PlannedAccess& access);
+  void stamp_writes(const PlannedAccess& access, bool warps_are_alike);
 
   bool any_goes_on() const;
 
@@ -81,6 +82,7 @@ class Sweep {
   ThreadMeter* meter_ = nullptr;
   const abi::Sweep* code_ = nullptr;
   SweepPlan plan_;
+  NextBlock next_block_;
   std::array<Accesses, 3> parts_;  // By SweepPart.
   abi::SweptBlock block_{};
   std::uint32_t threads_ = 0;

@@ -1,7 +1,6 @@
 #include "device/ascendc/simt/sweep_plan.h"
 
 #include <algorithm>
-#include <boost/container/small_vector.hpp>
 #include <boost/container/static_vector.hpp>
 #include <cstdlib>
 
@@ -111,25 +110,72 @@ void PlannedAccess::for_each_stretch(SweepExtents extents, std::int64_t first_tu
 }
 
 bool SweepPlan::make(Core& core, const abi::Sweep& code, const void* arguments) {
-  boost::container::small_vector<abi::PlannedValue, 32> values(code.value_count,
-                                                               boost::container::default_init);
-  code.plan(arguments, values.data());
+  std::swap(values_, last_values_);
+  values_.resize(code.value_count);
+  code.plan(arguments, values_.data());
+  room_ = values_[code.access_count];
+  if (try_moving_last(core, code)) {
+    return true;
+  }
+  movable_for_ = nullptr;
+  if (!make_anew(core, code)) {
+    return false;
+  }
+  // The loop's room and a core's stack do not move along.
+  const auto reached = std::ranges::count_if(std::span(values_).first(code.access_count),
+                                             &abi::PlannedValue::is_reached);
+  if (code.turn == nullptr && !uses_ub_ && reached == std::ssize(accesses_) && reached != 0) {
+    movable_for_ = &code;
+  }
+  return true;
+}
+
+// Most blocks repeat the one before, some whole lines further on. All that follows from where the
+// accesses lie towards each other and in their lines then still holds.
+bool SweepPlan::try_moving_last(const Core& core, const abi::Sweep& code) {
+  const std::uint32_t* shape = core.registers().thread_count;
+  if (movable_for_ != &code || extents_ != SweepExtents{shape[0], shape[1], shape[2], 1}) {
+    return false;
+  }
+  for (std::uint32_t index = 0; index < code.value_count; ++index) {
+    const abi::PlannedValue& value = values_[index];
+    const abi::PlannedValue& last = last_values_[index];
+    if (value.is_reached != last.is_reached ||
+        !std::equal(value.steps, value.steps + abi::kSweepAxes, last.steps, std::equal_to()) ||
+        !holds(value, extents_)) {
+      return false;
+    }
+  }
+  const auto shift_of = [&](const PlannedAccess& access) {
+    return static_cast<std::uint64_t>(values_[access.number].origin) - access.origin.address;
+  };
+  const std::uint64_t shift = shift_of(accesses_.front());
+  for (PlannedAccess& access : accesses_) {
+    access.bounds.start = access.bounds.start + shift;
+    if (shift_of(access) != shift || !is_private_gm_of(core, access.bounds)) {
+      return false;
+    }
+    access.origin.address += shift;
+  }
+  return shift % kThreadLineBytes == 0;
+}
+
+bool SweepPlan::make_anew(Core& core, const abi::Sweep& code) {
   accesses_.clear();
   pairs_.clear();
   uses_ub_ = must_not_pause_ = needs_log_ = false;
   has_even_lanes_ = true;
-  room_ = values[code.access_count];
   const std::uint32_t* shape = core.registers().thread_count;
   extents_ = {shape[0], shape[1], shape[2], 1};
   // What all threads read at one address counts as constant, but a lone thread may write it too.
   if (shape[0] * shape[1] * shape[2] == 1 ||
       (code.turn != nullptr && room_.is_reached != 0 && !count_turns()) ||
-      !std::ranges::all_of(values, [&](const auto& value) { return holds(value, extents_); })) {
+      !std::ranges::all_of(values_, [&](const auto& value) { return holds(value, extents_); })) {
     return false;
   }
   is_dense_ = code.dense != nullptr && room_.is_reached != 0 && is_linear_in_number(room_.steps);
   for (std::uint32_t index = 0; index < code.access_count; ++index) {
-    if (values[index].is_reached != 0 && !add(core, code, index, values[index])) {
+    if (values_[index].is_reached != 0 && !add(core, code, index, values_[index])) {
       return false;
     }
   }

@@ -72,6 +72,8 @@ class SweepPlan {
   std::span<const PiecePair> pieces_of_one_place() const { return pairs_; }
 
  private:
+  bool try_moving_last(const Core& core, const abi::Sweep& code);
+  bool make_anew(Core& core, const abi::Sweep& code);
   bool count_turns();
   bool is_linear_in_number(const std::int64_t* steps) const;
   bool add(Core& core, const abi::Sweep& code, std::uint32_t number,
@@ -80,6 +82,9 @@ class SweepPlan {
   std::uint64_t find_warp_shift() const;
   void find_instructions(const abi::Sweep& code);
 
+  const abi::Sweep* movable_for_ = nullptr;  // The code of the last plan, if that may be moved.
+  std::vector<abi::PlannedValue> values_;
+  std::vector<abi::PlannedValue> last_values_;
   SweepExtents extents_{};
   abi::PlannedValue room_{};
   std::vector<PlannedAccess> accesses_;

@@ -352,6 +352,17 @@ BOTH void clashing_in_one_block(Thread t, Arrays a) {
   a.z[t.block * t.width + t.x * (t.block == 2 ? 0 : 1)] = a.x[t.first()];
 }
 
+// The read gains on the write by whole lines, and meets it in the third block.
+BOTH void catching_up(Thread t, Arrays a) {
+  const int32_t block = t.block;
+  const int32_t x = t.x;
+  a.z[block * 256 + x] = a.z[block * 384 - 255 + x];
+}
+
+BOTH void wrapping_in_one_block(Thread t, Arrays a) {
+  a.z[static_cast<uint8_t>(t.first() + 32)] = 7;
+}
+
 BOTH void shifting(Thread t, Arrays a) {
   FOR_EACH_ELEMENT(i) { a.x[i] = a.x[i + 1]; }
 }
@@ -466,6 +477,8 @@ void run_right_kernels(Bench& bench) {
   RUN_ON_DEVICE(halves, 2, 64, 2'000);
 
   RUN(clashing_in_one_block, 5, 64, 0);
+  RUN(catching_up, 4, 64, 0);
+  RUN(wrapping_in_one_block, 4, 64, 0);
   RUN(shifting, 1, 64, 1'000);
   RUN(one_target, 2, 64, 1'000);
   RUN(lone_thread, 1, 1, 100);

@@ -50,6 +50,8 @@ TEST_P(Sweeps, ChangeNeitherDataNorTime) {
   const Result swept = run_kernels({"right"});
   EXPECT_EQ(swept.out, general.out);
   std::set<std::string> expected = {"clashing_in_one_block",
+                                    "catching_up",
+                                    "wrapping_in_one_block",
                                     "shifting",
                                     "one_target",
                                     "lone_thread",
