@@ -132,15 +132,17 @@ TEST_F(Recording, TwoJobsThatAreStartedByHandStayApart) {
   std::vector<Process> first =
       start_by_hand(2, {pe_program(RELAY, {"linger"}), {"SHMSIM_TRACE=" + path}}, port);
   for (const Process& pe : first) {
-    ASSERT_TRUE(stops(pe.pid()));
+    ASSERT_TRUE(pe.wait_for("lingering"));
   }
   for (const Result& pe : run_by_hand(3, {pe_program(RELAY), {"SHMSIM_TRACE=" + path}})) {
     EXPECT_EQ(pe.status, 0) << pe;
   }
   for (const Process& pe : first) {
-    pe.signal(SIGCONT);
+    pe.signal(SIGUSR1);
   }
-  finish_all(first);
+  for (const Result& pe : finish_all(first)) {
+    EXPECT_EQ(pe.status, 0) << pe;
+  }
 
   const Trace last = read_trace(path);
   EXPECT_EQ(last.processes.size(), 3U);

@@ -39,6 +39,18 @@ static bool join_alone() {
          aclshmemx_init_attr(ACLSHMEMX_INIT_WITH_UNIQUEID, &alone) == 0 && aclshmem_finalize() == 0;
 }
 
+// Until SIGUSR1. If it stopped instead, it might do so while its machine has locked the trace.
+void linger() {
+  sigset_t leave;
+  sigemptyset(&leave);
+  sigaddset(&leave, SIGUSR1);
+  pthread_sigmask(SIG_BLOCK, &leave, nullptr);
+  std::puts("lingering");
+  std::fflush(stdout);
+  int number = 0;
+  sigwait(&leave, &number);
+}
+
 int main(int argc, char** argv) {
   const std::string_view mode = argc > 4 ? argv[4] : "";
   aclshmemx_init_attr_t job{};
@@ -80,7 +92,7 @@ int main(int argc, char** argv) {
   }
   const int status = aclshmem_finalize();
   if (mode == "linger") {
-    std::raise(SIGSTOP);
+    linger();
   }
   return status;
 }
