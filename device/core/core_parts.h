@@ -51,7 +51,6 @@ struct CoreParts {
   std::optional<Warps> warps;
   KernelRun* run = nullptr;
   Fiber* fiber = nullptr;
-  std::size_t place_of_last_end = 0;  // A guess, for the table of the KernelRun.
   Pipes pipes;
   Flags flags;
   AutoSync auto_sync;

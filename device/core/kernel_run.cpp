@@ -122,12 +122,7 @@ void KernelRun::run_on(Core& core) {
 }
 
 void KernelRun::retire(Core& core) {
-  const AgentId id = core.agent().id();
-  std::size_t& place = core.parts().place_of_last_end;
-  if (place >= last_ends_.size() || last_ends_.nth(place)->first != id) {
-    place = last_ends_.index_of(last_ends_.try_emplace(id).first);
-  }
-  last_ends_.nth(place)->second = core.agent().mark();
+  last_ends_[core.agent().id()] = core.agent().mark();
   // It is mostly among the first, where a binary search would mispredict each step.
   residents_.erase(
       std::ranges::find(residents_, &core, [](const auto& each) { return each.second; }));

@@ -93,18 +93,13 @@ void Scheduler::make_ready(Fiber& fiber) {
     return;
   }
   // Of equal times, the one that came first runs first. Most are the last in line, or nearly next.
-  const Time time = fiber.time;
-  const bool is_last = ready_.empty() || ready_.front().time <= time;
-  Ready* place = &ready_.emplace_back();
-  if (is_last) {
-    std::copy_backward(ready_.data(), place, place + 1);
-    place = ready_.data();
-  } else {
-    for (; place[-1].time <= time; --place) {
-      *place = place[-1];
+  auto place = ready_.begin();
+  if (!ready_.empty() && ready_.front().time > fiber.time) {
+    for (place = ready_.end(); std::prev(place)->time <= fiber.time;) {
+      --place;
     }
   }
-  *place = {time, &fiber};
+  ready_.insert(place, {fiber.time, &fiber});
   if (running_ != nullptr && !is_prompt(*running_)) {
     stop_at(fiber.time + kQuantum);
   }
