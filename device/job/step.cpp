@@ -68,8 +68,6 @@ bool has_straggler(Board& board, Time time, WallClock::time_point since, bool ex
 
 void wait_for_stragglers(Time time) {
   constexpr int kYieldsBeforeSleeping = 50;
-  // The more PEs wait, the more of the CPUs their looks take from those who are late.
-  const int nap_step = std::max<int>(2, the<Jobs>().board().here().size() / 8);
   Scheduler& scheduler = the<Scheduler>();
   Channel::settle();  // Those whom this PE has woken then have work.
   const WallClock::time_point start = WallClock::now();
@@ -85,6 +83,8 @@ void wait_for_stragglers(Time time) {
     scheduler.pace(time);
     Replica::release_all();
     if (tries >= kYieldsBeforeSleeping || !scheduler.give_way()) {
+      // The more PEs wait, the more of the CPUs their looks take from those who are late.
+      const int nap_step = std::max<int>(2, the<Jobs>().board().here().size() / 8);
       const std::chrono::microseconds nap(std::max(nap_step * (tries - kYieldsBeforeSleeping), 1));
       std::this_thread::sleep_for(std::min<WallTime>(nap, patience::kLongestNap));
     }

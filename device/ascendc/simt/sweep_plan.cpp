@@ -150,6 +150,9 @@ bool SweepPlan::try_moving_last(const Core& core, const abi::Sweep& code) {
     return static_cast<std::uint64_t>(values_[access.number].origin) - access.origin.address;
   };
   const std::uint64_t shift = shift_of(accesses_.front());
+  if (shift % kThreadLineBytes != 0) {
+    return false;
+  }
   for (PlannedAccess& access : accesses_) {
     access.bounds.start = access.bounds.start + shift;
     if (shift_of(access) != shift || !is_private_gm_of(core, access.bounds)) {
@@ -157,7 +160,7 @@ bool SweepPlan::try_moving_last(const Core& core, const abi::Sweep& code) {
     }
     access.origin.address += shift;
   }
-  return shift % kThreadLineBytes == 0;
+  return true;
 }
 
 bool SweepPlan::make_anew(Core& core, const abi::Sweep& code) {
