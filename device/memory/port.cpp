@@ -4,6 +4,7 @@
 #include <cstring>
 #include <span>
 
+#include "device/base/prefetch.h"
 #include "device/memory/bank_access.h"
 #include "device/memory/global_memory.h"
 #include "device/order/observer.h"
@@ -81,9 +82,7 @@ void Port::warm(Space space, const Extent& extent) const {
     const void* row = space != Space::gm ? local(space, LocalAddress(start))
                       : is_detached_     ? to_pointer(GmAddress{start})
                                          : memory_.place_of(GmAddress{start}).data;
-    for (std::uint64_t at = 0; at < extent.row_bytes; at += kHostLineBytes) {
-      __builtin_prefetch(static_cast<const std::byte*>(row) + at, 0, 2);
-    }
+    prefetch_lines</*kForWriting=*/false, /*kLocality=*/2>(row, extent.row_bytes);
   });
 }
 

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "device/ascendc/simt/sweep_plan.h"
+#include "device/base/prefetch.h"
 
 namespace shmsim::simt {
 
@@ -36,9 +37,7 @@ class NextBlock {
     }
     for (const GmRange& first_part : first_parts_) {
       const GmAddress start = first_part.start + parts_done_ * first_part.bytes;
-      for (std::uint64_t at = 0; at < first_part.bytes; at += kHostLineBytes) {
-        __builtin_prefetch(to_pointer(start + at));
-      }
+      prefetch_lines(to_pointer(start), first_part.bytes);
     }
     ++parts_done_;
   }

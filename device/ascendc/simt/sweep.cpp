@@ -6,6 +6,7 @@
 #include <map>
 
 #include "device/ascendc/simt/short_turns.h"
+#include "device/base/prefetch.h"
 #include "device/memory/global_memory.h"
 #include "device/order/scheduler.h"
 #include "device/workers/workers.h"
@@ -261,9 +262,8 @@ void Sweep::prefetch(std::uint32_t first_warp, std::uint32_t end_warp, std::int6
     const std::uint64_t start = address_of(access, first_warp * kWarpLanes, turn);
     const std::uint64_t last =
         address_of(access, std::min(end_warp * kWarpLanes, threads_) - 1, turn);
-    for (std::uint64_t at = 0; at < std::min(last - start, kMostBytes) && access.is_in_gm();
-         at += kHostLineBytes) {
-      __builtin_prefetch(to_pointer(GmAddress{start + at}));
+    if (access.is_in_gm()) {
+      prefetch_lines(to_pointer(GmAddress{start}), std::min(last - start, kMostBytes));
     }
   }
 }

@@ -10,6 +10,7 @@
 #include <memory>
 #include <utility>
 
+#include "device/base/prefetch.h"
 #include "device/base/units.h"
 
 namespace shmsim::checker {
@@ -50,9 +51,7 @@ using Shared = boost::intrusive_ptr<Value>;
 
 // With many cores, what a core needs has left the CPU's cache by its next turn.
 inline void prefetch(const void* start, std::size_t bytes) {
-  for (std::size_t offset = 0; offset < bytes; offset += kCacheLineBytes) {
-    __builtin_prefetch(static_cast<const std::byte*>(start) + offset, 1);
-  }
+  prefetch_lines</*kForWriting=*/true>(start, bytes);
 }
 
 // Unlike a deque, such a queue keeps its room when it is emptied.
